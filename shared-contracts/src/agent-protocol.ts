@@ -1,0 +1,112 @@
+/**
+ * Version 1 of what agents say under `/api/agent/v1`. Old agents will speak it for years: add only
+ * optional fields, and keep open-ended values (capabilities, kinds, causes) as plain strings.
+ */
+import { z } from 'zod';
+import { entityId, timestamp } from './envelope';
+
+export const AGENT_API = '/api/agent/v1';
+
+export const REPORT_LIMITS = { reports: 500, bytes: 4 * 1024 * 1024 } as const;
+
+export const hostFacts = z.object({
+  hostname: z.string().min(1),
+  /** As Node names it: `linux`, `darwin`, `win32`. */
+  platform: z.string(),
+  /** For people: "Debian GNU/Linux 12". */
+  system: z.string(),
+  architecture: z.string(),
+});
+export type HostFacts = z.infer<typeof hostFacts>;
+
+const introduction = z.object({
+  host: hostFacts,
+  version: z.string(),
+  capabilities: z.array(z.string()).max(200),
+});
+
+/** `POST /enroll`, with an enrolment key as bearer token. */
+export const enrollBody = introduction.extend({
+  /** Made and saved before the first attempt, so that a retry finds the same agent. */
+  install_id: entityId,
+});
+export type EnrollBody = z.infer<typeof enrollBody>;
+
+export const enrollment = z.object({
+  agent_id: entityId,
+  organization_id: entityId,
+  organization_name: z.string(),
+  /** The bearer token of every later call. */
+  credential: z.string(),
+});
+export type Enrollment = z.infer<typeof enrollment>;
+
+export const coverage = z.object({
+  /** Such as `folder-watch`. */
+  sensor: z.string(),
+  folders: z.array(z.string()).max(1000),
+  problems: z
+    .array(z.object({ folder: z.string().optional(), cause: z.string(), cure: z.string() }))
+    .max(100),
+});
+export type Coverage = z.infer<typeof coverage>;
+
+/** `POST /poll`. */
+export const pollBody = introduction.extend({
+  /** New at each start of the agent. */
+  stream: entityId,
+  /** The endpoint's clock, from which the server works out its skew. */
+  sent_at: timestamp,
+  /** The version of the policy in force, if any. */
+  policy_version: z.string().optional(),
+  coverage,
+  /** How many reports the agent has ever had to drop. */
+  dropped_reports: z.int().min(0).default(0),
+  /** How long the server may hold this poll before it answers. */
+  max_wait_ms: z.int().min(0).default(0),
+  /** The last poll of a clean stop. */
+  stopping: z.boolean().default(false),
+});
+export type PollBody = z.input<typeof pollBody>;
+
+export const policy = z.object({
+  /** Opaque; it changes whenever the rest does. */
+  version: z.string(),
+  /** Watched when the agent was given no `--watch`. Those that do not exist are passed over. */
+  watch_folders: z.array(z.string()),
+  alert_only_mode: z.boolean(),
+  wiper_alert_only_mode: z.boolean(),
+});
+export type Policy = z.infer<typeof policy>;
+
+export const pollAnswer = z.object({
+  server_time: timestamp,
+  poll_after_ms: z.int().min(0),
+  /** Present when it differs from the agent's `policy_version`. */
+  policy: policy.optional(),
+});
+export type PollAnswer = z.infer<typeof pollAnswer>;
+
+export const report = z.object({
+  /** From 1, rising within a stream. */
+  seq: z.int().min(1),
+  /** Such as `finding`. */
+  kind: z.string(),
+  /** Checked report by report, so that a bad one costs only itself. */
+  data: z.unknown(),
+});
+export type Report = z.infer<typeof report>;
+
+/** `POST /reports`. The stream is the one that made the reports, which may be an earlier start's. */
+export const reportsBody = z.object({
+  stream: entityId,
+  reports: z.array(report).min(1).max(REPORT_LIMITS.reports),
+});
+export type ReportsBody = z.infer<typeof reportsBody>;
+
+export const reportsAnswer = z.object({
+  /** Everything in the stream up to this number is committed or rejected, and may be forgotten. */
+  acknowledged: z.int(),
+  rejected: z.array(z.object({ seq: z.int(), message: z.string() })),
+});
+export type ReportsAnswer = z.infer<typeof reportsAnswer>;

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { entityId, timestamp } from './envelope';
+import { name } from './fields';
+
+export const keyScope = z.enum(['enroll', 'ingest', 'read', 'write']);
+export type KeyScope = z.infer<typeof keyScope>;
+
+export const keyStatus = z.enum(['active', 'inactive']);
+export type KeyStatus = z.infer<typeof keyStatus>;
+
+const key = z.object({
+  entity_id: entityId,
+  organization_id: entityId,
+  label: z.string(),
+  status: keyStatus,
+  scopes: z.array(keyScope),
+  /** The start of the secret, enough to recognise it. */
+  secret_prefix: z.string(),
+  parentId: entityId.nullable(),
+  created_by: z.string().nullable(),
+  created_at: timestamp,
+  expires_at: timestamp.nullable(),
+  last_used_at: timestamp.nullable(),
+});
+
+export const apiKey = key.extend({
+  /** The short-lived enrolment keys made from this one. */
+  children: z.array(key),
+  /** Present once, in the answer to the request that made the key. */
+  secret: z.string().optional(),
+});
+export type ApiKey = z.infer<typeof apiKey>;
+
+/**
+ * With `entity_id`, changes the given fields of that key. With `parentId`, makes an enrolment key
+ * that lasts 24 hours. Otherwise makes a key, which needs a label.
+ */
+export const saveApiKeyBody = z.object({
+  entity_id: entityId.optional(),
+  parentId: entityId.optional(),
+  label: name.optional(),
+  status: keyStatus.optional(),
+  scopes: z.array(keyScope).min(1, 'Choose at least one scope').optional(),
+  expires_at: z.iso.datetime({ offset: true }).nullish(),
+});
+export type SaveApiKeyBody = z.input<typeof saveApiKeyBody>;
+
+export const deleteApiKeyBody = z.object({ entity_id: entityId });

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { entityId } from './envelope';
+import { email, existingPassword, name, newPassword, oneTimeCode, optionalName } from './fields';
+import { organizationSummary } from './organizations';
+
+const zeroOrOne = z.literal([0, 1]);
+
+export const user = z.object({
+  entity_id: entityId,
+  email: z.string(),
+  user_name: z.string(),
+  first_name: z.string(),
+  last_name: z.string(),
+  full_name: z.string(),
+  profileImage: z.string().nullable(),
+  verified: zeroOrOne,
+  mfa_enabled: z.boolean(),
+  mfa_verified: z.boolean(),
+  /** The server refuses this user everything but enrolment until MFA is on. */
+  mfa_required: z.boolean(),
+  latest_clickwrap_accepted: zeroOrOne,
+  /** Direct memberships, oldest first. `GET /user/organizations` adds the inherited ones. */
+  organizations: z.array(organizationSummary),
+  is_employee: z.boolean(),
+  is_platform_admin: z.boolean(),
+  isUserOfMssp: z.boolean(),
+  access_token: z.string().optional(),
+  /** Epoch seconds. */
+  access_token_expiry: z.int().optional(),
+});
+export type User = z.infer<typeof user>;
+
+/** Either a session (`access_token`) or a challenge (`mfa_token`). */
+export const loginAnswer = z.object({
+  success: z.literal(true),
+  user,
+  auth: z.object({
+    access_token: z.string().optional(),
+    access_token_expiry: z.int().optional(),
+    mfa_token: z.string().optional(),
+  }),
+});
+export type LoginAnswer = z.infer<typeof loginAnswer>;
+
+const credentials = z.object({ email, password: existingPassword });
+export type Credentials = z.input<typeof credentials>;
+
+/** `{email, password}`, bare or inside `credentials`. */
+export const loginBody = z.preprocess(
+  (body) => (typeof body === 'object' && body && 'credentials' in body ? body.credentials : body),
+  credentials,
+);
+
+const secretToken = z.string().min(1).max(500);
+
+export const loginMfaBody = z.object({ mfa_token: secretToken, otp: oneTimeCode });
+
+export const recoveryCodeBody = z.object({
+  mfa_token: secretToken,
+  code: z.string().trim().min(1).max(100),
+});
+
+export const setupBody = z.object({
+  token: secretToken,
+  email,
+  password: newPassword,
+  first_name: name,
+  last_name: optionalName.default(''),
+});
+export type SetupBody = z.input<typeof setupBody>;
+
+export const terms = z.object({
+  version: z.string(),
+  /** Plain text; a blank line separates paragraphs. */
+  text: z.string(),
+});
+export type Terms = z.infer<typeof terms>;
+
+export const updatePasswordBody = z.object({
+  current_password: existingPassword,
+  new_password: newPassword,
+});
+
+export const qrCodeBody = z.object({
+  password: existingPassword.optional(),
+  login_type: z.union([z.string(), z.looseObject({})]).optional(),
+});
+
+export const qrCode = z.object({
+  /** A PNG data URL. */
+  image: z.string(),
+  /** Base32, for typing in. */
+  secret: z.string(),
+});
+export type QrCode = z.infer<typeof qrCode>;
+
+export const verifyOtpBody = z.object({ otp: oneTimeCode });
+
+export const recoveryCodes = z.object({ codes: z.array(z.string()) });
+export type RecoveryCodes = z.infer<typeof recoveryCodes>;
+
+export const setupMfaBody = z.object({
+  mfa_enabled: z.boolean(),
+  otp: oneTimeCode,
+  password: existingPassword.optional(),
+});

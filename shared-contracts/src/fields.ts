@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+/** An address as people type it: any letter case, with or without spaces around it. */
+export const email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .regex(/^[^\s@<>,;:"()]+@[^\s@<>,;:"()]+$/u, 'Enter an address such as name@example.com');
+
+export const optionalEmail = z.union([z.string().trim().length(0), email], {
+  error: 'Enter an address such as name@example.com',
+});
+
+export const newPassword = z.string().min(8, 'Min 8 characters').max(1024, 'Max 1024 characters');
+
+export const existingPassword = z.string().min(1).max(1024);
+
+/** An authenticator code, with or without the space that apps show in it. */
+export const oneTimeCode = z
+  .string()
+  .overwrite((code) => code.normalize('NFKC').replace(/[\s-]/gu, ''))
+  .regex(/^\d{6}$/, 'Enter the 6 digits from your authenticator');
+
+export const optionalName = z.string().trim().max(200);
+
+export const name = optionalName.min(1, 'Must not be empty');

@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { entityId, timestamp } from './envelope';
+import { name, optionalEmail, optionalName } from './fields';
+
+export const organizationType = z.enum(['superadmin', 'mssp', 'client']);
+export type OrganizationType = z.infer<typeof organizationType>;
+
+export const role = z.enum(['admin', 'analyst', 'viewer']);
+export type Role = z.infer<typeof role>;
+
+export const agentSettings = z.object({
+  alert_only_mode: z.boolean(),
+  wiper_alert_only_mode: z.boolean(),
+});
+
+/** What the console needs to enter an organization. */
+export const organizationSummary = z.object({
+  entity_id: entityId,
+  name: z.string(),
+  organization_type: organizationType,
+  managed_by: entityId.nullable(),
+  managed_by_name: z.string().nullable(),
+  is_managed: z.boolean(),
+  /** The caller's role here, direct or inherited. */
+  role,
+  global_agent_settings: agentSettings,
+});
+export type OrganizationSummary = z.infer<typeof organizationSummary>;
+
+export const organization = organizationSummary.extend({
+  first_name: z.string(),
+  last_name: z.string(),
+  contact_email: z.string(),
+  contact_phone: z.string(),
+  /** A secret: empty unless the caller is an admin of the organization. */
+  slack_hook_url: z.string(),
+  created_at: timestamp,
+  open_alerts: z.int(),
+  open_wiper_alerts: z.int(),
+  agents_total: z.int(),
+  agents_online: z.int(),
+  agents_silent: z.int(),
+});
+export type Organization = z.infer<typeof organization>;
+
+const contact = z.object({
+  first_name: optionalName,
+  last_name: optionalName,
+  email: optionalEmail,
+  contact_phone: z.string().trim().max(50),
+  slack_hook_url: z.union(
+    [z.string().trim().length(0), z.url({ protocol: /^https?$/ }).max(2000)],
+    {
+      error: 'Enter an address that starts with https://',
+    },
+  ),
+});
+
+export const createOrganizationBody = contact.partial().extend({
+  organization_name: name,
+  organization_type: organizationType.default('client'),
+  managed_by: entityId.nullish(),
+});
+export type CreateOrganizationBody = z.input<typeof createOrganizationBody>;
+
+/** Fields that are left out keep their value. Without `entity_id`, the header's organization. */
+export const updateOrganizationBody = contact.partial().extend({
+  entity_id: entityId.optional(),
+  organization_name: name.optional(),
+});
+export type UpdateOrganizationBody = z.input<typeof updateOrganizationBody>;
+
+export const organizationLogo = z.object({
+  organization_id: entityId,
+  /** A PNG data URL: the organization's own, else its provider's, else null. */
+  file: z.string().nullable(),
+});
+export type OrganizationLogo = z.infer<typeof organizationLogo>;

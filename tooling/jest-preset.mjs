@@ -1,0 +1,39 @@
+// @ts-check
+import { fileURLToPath } from 'node:url';
+
+/** Jest runs CommonJS, and these packages ship only as ES modules. */
+const ESM_ONLY = [
+  'cookie',
+  'content-disposition',
+  'jose',
+  'marked',
+  'oauth4webapi',
+  'openid-client',
+];
+
+/** @type {import('jest').Config} */
+export const nodeTests = {
+  testEnvironment: 'node',
+  testMatch: ['<rootDir>/src/**/*.test.{ts,tsx}'],
+  transform: {
+    '\\.(m?js|tsx?)$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2022',
+          parser: { syntax: 'typescript', tsx: true },
+          transform: { react: { runtime: 'automatic' } },
+        },
+      },
+    ],
+  },
+  transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?(${ESM_ONLY.join('|')})/)`],
+  modulePathIgnorePatterns: ['<rootDir>/dist/'],
+};
+
+/** @type {import('jest').Config} */
+export const browserTests = {
+  ...nodeTests,
+  testEnvironment: 'jsdom',
+  setupFilesAfterEnv: [fileURLToPath(new URL('jsdom-setup.ts', import.meta.url))],
+};
