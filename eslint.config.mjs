@@ -76,7 +76,7 @@ const boundaries = Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
 }));
 
 export default ts.config(
-  { ignores: ['**/dist', '.cache', '.nx', '.redoubt', 'test-results', 'coverage'] },
+  { ignores: ['**/dist', '.cache', '.nx', '.redoubt', 'redoubt-data', 'test-results', 'coverage'] },
   js.configs.recommended,
   ts.configs.recommended,
   {

@@ -32,7 +32,10 @@ export function repeated<Value extends z.ZodType>(
   value: Value,
 ): z.ZodOptional<z.ZodType<z.output<Value>[]>> {
   return z
-    .preprocess((given) => (Array.isArray(given) ? given : [given]), z.array(value).max(100))
+    .preprocess(
+      (given): unknown => (Array.isArray(given) ? given : [given]),
+      z.array(value).max(100),
+    )
     .optional();
 }
 
