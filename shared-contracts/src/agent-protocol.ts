@@ -93,7 +93,7 @@ export const report = z.object({
   /** Such as `finding`. */
   kind: z.string(),
   /** Checked report by report, so that a bad one costs only itself. */
-  data: z.unknown(),
+  data: z.unknown().optional(),
 });
 export type Report = z.infer<typeof report>;
 

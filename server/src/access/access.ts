@@ -1,0 +1,57 @@
+import type { KeyScope } from '@redoubt/shared-contracts/api-keys';
+import type { Role } from '@redoubt/shared-contracts/organizations';
+
+/** What a signed-in user must have done first. The terms come before MFA. */
+export type Gates = 'none' | 'terms' | 'terms and mfa';
+
+interface MemberOptions {
+  /** API keys with this scope may call too. */
+  key?: 'read' | 'write';
+  /** A request field that names the organization, in place of the header. */
+  organizationFrom?: ['params' | 'query' | 'body', string];
+}
+
+/** Who may call a route. Every route has one, as `config.access`. */
+export type Access =
+  | { who: 'anyone' }
+  | { who: 'user'; gates: Gates; key?: 'read' }
+  | ({ who: 'member'; role: Role } & MemberOptions)
+  | { who: 'key'; key: KeyScope }
+  | { who: 'agent' };
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    access?: Access;
+  }
+}
+
+export const anyone: Access = { who: 'anyone' };
+export const enrolledAgent: Access = { who: 'agent' };
+
+export function signedIn(gates: Gates, options: { key?: 'read' } = {}): Access {
+  return { who: 'user', gates, ...options };
+}
+
+/** A user past both gates who has at least this role in the request's organization. */
+export function member(role: Role, options: MemberOptions = {}): Access {
+  return { who: 'member', role, ...options };
+}
+
+export function keyWith(key: KeyScope): Access {
+  return { who: 'key', key };
+}
+
+export const reader = member('viewer', { key: 'read' });
+export const responder = member('analyst', { key: 'write' });
+
+export function describeAccess(access: Access): string {
+  const key = 'key' in access && access.key && `an API key with the ${access.key} scope`;
+  const people = {
+    anyone: 'anyone',
+    user: 'a signed-in user',
+    member: `a user with at least the ${'role' in access ? access.role : ''} role`,
+    key: undefined,
+    agent: 'an enrolled agent',
+  }[access.who];
+  return [people, key].filter(Boolean).join(', or ');
+}

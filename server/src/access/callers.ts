@@ -1,0 +1,114 @@
+import type { KeyScope } from '@redoubt/shared-contracts/api-keys';
+import { actorFor, loadAccount, type Account } from '../accounts/account';
+import type { Actor } from '../audit/audit';
+import { unauthorized } from '../http/refusal';
+import { digest } from '../secrets/tokens';
+import type { Services } from '../services';
+import { after, MINUTE } from '../time';
+import type { Reach } from './reach';
+
+export interface UserCaller {
+  kind: 'user';
+  actor: Actor;
+  reach: Reach;
+  account: Account;
+  sessionId: string;
+}
+
+export interface KeyCaller {
+  kind: 'key';
+  actor: Actor;
+  reach: Reach;
+  keyId: string;
+  organizationId: string;
+  scopes: KeyScope[];
+}
+
+export interface AgentCaller {
+  kind: 'agent';
+  agentId: string;
+  organizationId: string;
+}
+
+export type Caller = UserCaller | KeyCaller | AgentCaller;
+
+export async function findUser(
+  { database, now }: Services,
+  token: string,
+  address: string | null,
+): Promise<UserCaller> {
+  const session = await database.unscoped
+    .selectFrom('sessions')
+    .innerJoin('users', 'users.id', 'sessions.user_id')
+    .selectAll('users')
+    .select('sessions.id as sessionId')
+    .where('token_hash', '=', digest(token))
+    .where('expires_at', '>', now())
+    .executeTakeFirst();
+  if (!session) throw unauthorized('session_ended', 'Your session has ended. Sign in again.');
+  const { sessionId, ...user } = session;
+  const account = await loadAccount(database.unscoped, user);
+  return { kind: 'user', actor: actorFor(user, address), reach: account.reach, account, sessionId };
+}
+
+export async function findKey(
+  { database, now }: Services,
+  secret: string,
+  address: string | null,
+): Promise<KeyCaller> {
+  const key = await database.unscoped
+    .selectFrom('api_keys')
+    .innerJoin('organizations', 'organizations.id', 'api_keys.organization_id')
+    .selectAll('api_keys')
+    .select('organization_type')
+    .where('secret_hash', '=', digest(secret))
+    .executeTakeFirst();
+  if (!key) {
+    throw unauthorized(
+      'key_unknown',
+      'The API key is wrong or was deleted. Make one under API Keys.',
+    );
+  }
+  if (key.status !== 'active') {
+    throw unauthorized('key_inactive', 'The API key is inactive. Activate it under API Keys.');
+  }
+  if (key.expires_at && key.expires_at <= now()) {
+    throw unauthorized('key_expired', 'The API key has expired. Make a new one under API Keys.');
+  }
+
+  const { id, organization_id, organization_type, scopes } = key;
+  // To the minute, so that a busy key does not turn every read into a write.
+  if (!key.last_used_at || after(key.last_used_at, MINUTE) <= now()) {
+    await database.unscoped
+      .updateTable('api_keys')
+      .set({ last_used_at: now() })
+      .where('secret_hash', '=', key.secret_hash)
+      .execute();
+  }
+  const role = scopes.includes('write') ? 'analyst' : 'viewer';
+  return {
+    kind: 'key',
+    actor: { kind: 'key', id, name: `API key ${key.label}`, address },
+    reach: { grants: [{ organization_id, organization_type, role }] },
+    keyId: id,
+    organizationId: organization_id,
+    scopes,
+  };
+}
+
+export async function findAgent({ database }: Services, credential: string): Promise<AgentCaller> {
+  const agent = await database.unscoped
+    .selectFrom('agents')
+    .select(['id', 'organization_id', 'revoked_at'])
+    .where('credential_hash', '=', digest(credential))
+    .executeTakeFirst();
+  if (!agent) {
+    throw unauthorized('agent_unknown', "This server does not know the agent's credential.");
+  }
+  if (agent.revoked_at) throw unauthorized('agent_revoked', "The agent's credential was revoked.");
+  return { kind: 'agent', agentId: agent.id, organizationId: agent.organization_id };
+}
+
+export function grantsScope(scopes: KeyScope[], needed: KeyScope): boolean {
+  return scopes.includes(needed) || (needed === 'read' && scopes.includes('write'));
+}

@@ -1,0 +1,129 @@
+import { isIP } from 'node:net';
+import { entityId } from '@redoubt/shared-contracts/envelope';
+import type { FastifyRequest } from 'fastify';
+import { hasAcceptedTerms, mustEnrolMfa } from '../accounts/account';
+import type { App } from '../http/create-app';
+import { badField, forbidden, unauthorized } from '../http/refusal';
+import { kindOfToken } from '../secrets/tokens';
+import type { Services } from '../services';
+import { describeAccess, type Access } from './access';
+import { findAgent, findKey, findUser, grantsScope, type Caller } from './callers';
+import { workOutScope, type Scope } from './scope';
+
+const callers = new WeakMap<FastifyRequest, Caller>();
+const scopes = new WeakMap<FastifyRequest, Scope>();
+
+/** The caller that the route's access let in. */
+export function callerOf<Kind extends Caller['kind']>(
+  request: FastifyRequest,
+  ...kinds: Kind[]
+): Extract<Caller, { kind: Kind }> {
+  const caller = callers.get(request);
+  if (!kinds.some((kind) => kind === caller?.kind)) {
+    throw new Error(`The access of ${request.routeOptions.url} does not ask for a ${kinds.join()}`);
+  }
+  return caller as Extract<Caller, { kind: Kind }>;
+}
+
+export function scopeOf(request: FastifyRequest): Scope {
+  const scope = scopes.get(request);
+  if (!scope) throw new Error(`The access of ${request.routeOptions.url} gives no scope`);
+  return scope;
+}
+
+/** A proxy may pass on something that is no address; then the proxy's own is all we know. */
+export function addressOf(request: FastifyRequest): string | null {
+  const address = isIP(request.ip) ? request.ip : request.socket.remoteAddress;
+  return address?.replace(/^::ffff:(?=\d+\.)/i, '') ?? null;
+}
+
+export function enforceAccess(app: App, services: Services): void {
+  app.addHook('onRoute', ({ method, url, config, schema }) => {
+    const route = `${String(method)} ${url}`;
+    if (!config?.access) throw new Error(`${route} does not declare who may call it`);
+    if (!schema?.response) throw new Error(`${route} does not declare its response`);
+  });
+
+  // Before the body is read, so that a stranger cannot make us parse one.
+  app.addHook('onRequest', async (request) => {
+    const { access } = request.routeOptions.config;
+    if (!access || access.who === 'anyone') return;
+    const caller = await identify(services, request, access);
+    admit(services, caller, access);
+    callers.set(request, caller);
+  });
+
+  // After validation, because the organization may be named in the request's fields.
+  app.addHook('preHandler', async (request) => {
+    const { access } = request.routeOptions.config;
+    if (access?.who !== 'member') return;
+    const named = access.organizationFrom && fieldOf(request, ...access.organizationFrom);
+    const hasScope = request.routeOptions.schema?.querystring !== undefined;
+    const scope = await workOutScope(services.database.unscoped, callerOf(request, 'user', 'key'), {
+      role: access.role,
+      organizationId: named ?? organizationInHeader(request),
+      managed: hasScope && fieldOf(request, 'query', 'scope') === 'managed',
+    });
+    scopes.set(request, scope);
+  });
+}
+
+function fieldOf(
+  request: FastifyRequest,
+  part: 'params' | 'query' | 'body',
+  name: string,
+): string | undefined {
+  return (request[part] as Record<string, string | null | undefined>)[name] ?? undefined;
+}
+
+export function organizationInHeader(request: FastifyRequest): string | undefined {
+  const given = request.headers['x-organization-id'];
+  if (!given) return undefined;
+  const { data } = entityId.safeParse(given);
+  if (!data) throw badField('x-organization-id', "Expected an organization's entity_id");
+  return data;
+}
+
+function identify(services: Services, request: FastifyRequest, access: Access): Promise<Caller> {
+  const token = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  if (!token) {
+    throw unauthorized(
+      'token_missing',
+      'Sign in, or send the header "Authorization: Bearer <key>".',
+    );
+  }
+  // What looks like none of our tokens is refused as the kind that the route expects.
+  switch (kindOfToken(token) ?? access.who) {
+    case 'key':
+      return findKey(services, token, addressOf(request));
+    case 'agent':
+      return findAgent(services, token);
+    default:
+      return findUser(services, token, addressOf(request));
+  }
+}
+
+function admit({ config }: Services, caller: Caller, access: Access): void {
+  if (caller.kind === 'agent' && access.who === 'agent') return;
+
+  if (caller.kind === 'key' && 'key' in access && access.key) {
+    if (grantsScope(caller.scopes, access.key)) return;
+    throw forbidden(
+      'scope_required',
+      `The API key lacks the ${access.key} scope. Add it under API Keys, or use another key.`,
+    );
+  }
+
+  if (caller.kind === 'user' && (access.who === 'user' || access.who === 'member')) {
+    const gates = access.who === 'user' ? access.gates : 'terms and mfa';
+    if (gates !== 'none' && !hasAcceptedTerms(config, caller.account)) {
+      throw forbidden('terms_required', 'Accept the terms of service first');
+    }
+    if (gates === 'terms and mfa' && mustEnrolMfa(config, caller.account)) {
+      throw forbidden('mfa_required', 'Turn on multi-factor authentication first');
+    }
+    return;
+  }
+
+  throw forbidden('caller_forbidden', `This call is for ${describeAccess(access)}`);
+}

@@ -1,0 +1,76 @@
+import type {
+  OrganizationSummary,
+  OrganizationType,
+  Role,
+} from '@redoubt/shared-contracts/organizations';
+import type { Queries } from '../database/database';
+import { among } from '../database/queries';
+
+/** A role held directly. It also holds in every organization that this one manages. */
+export interface Grant {
+  organization_id: string;
+  organization_type: OrganizationType;
+  role: Role;
+}
+
+/** Which organizations a user or a key may enter. */
+export interface Reach {
+  /** Oldest first. */
+  grants: Grant[];
+  /** An employee's role in organizations where no grant gives more. */
+  everywhere?: Role;
+}
+
+const ROLES: Role[] = ['viewer', 'analyst', 'admin'];
+
+export function atLeast(role: Role, needed: Role): boolean {
+  return ROLES.indexOf(role) >= ROLES.indexOf(needed);
+}
+
+function roleIn(reach: Reach, id: string, managedBy: string | null): Role | undefined {
+  const held = reach.grants
+    .filter(
+      ({ organization_id, organization_type }) =>
+        organization_type === 'superadmin' || [id, managedBy].includes(organization_id),
+    )
+    .map((grant) => grant.role);
+  return ROLES.findLast((role) => role === reach.everywhere || held.includes(role));
+}
+
+export function defaultOrganizationId({ grants }: Reach): string | undefined {
+  const preferred = grants.find((grant) => grant.organization_type !== 'client');
+  return (preferred ?? grants[0])?.organization_id;
+}
+
+const byName = new Intl.Collator('en', { numeric: true });
+
+/** By name. With `only`, just those of the given organizations that are in reach. */
+export async function organizationsInReach(
+  db: Queries,
+  reach: Reach,
+  only?: string[],
+): Promise<OrganizationSummary[]> {
+  let query = db
+    .selectFrom('organizations as o')
+    .leftJoin('organizations as provider', 'provider.id', 'o.managed_by')
+    .select(['o.id', 'o.name', 'o.organization_type', 'o.managed_by'])
+    .select(['o.alert_only_mode', 'o.wiper_alert_only_mode', 'provider.name as managed_by_name'])
+    .orderBy('o.id');
+  if (only) query = query.where(among('o.id', only));
+  if (
+    !reach.everywhere &&
+    !reach.grants.some((grant) => grant.organization_type === 'superadmin')
+  ) {
+    const held = reach.grants.map((grant) => grant.organization_id);
+    query = query.where((eb) => eb.or([among('o.id', held), among('o.managed_by', held)]));
+  }
+
+  return (await query.execute())
+    .flatMap(({ id, alert_only_mode, wiper_alert_only_mode, ...row }) => {
+      const role = roleIn(reach, id, row.managed_by);
+      if (!role) return [];
+      const global_agent_settings = { alert_only_mode, wiper_alert_only_mode };
+      return { ...row, entity_id: id, is_managed: !!row.managed_by, role, global_agent_settings };
+    })
+    .sort((one, other) => byName.compare(one.name, other.name));
+}

@@ -1,0 +1,58 @@
+import type { OrganizationSummary, Role } from '@redoubt/shared-contracts/organizations';
+import type { Actor } from '../audit/audit';
+import type { Queries } from '../database/database';
+import { forbidden } from '../http/refusal';
+import { atLeast, defaultOrganizationId, organizationsInReach, type Reach } from './reach';
+
+/** Who acts and where. Every function on tenant data takes one. */
+export interface Scope {
+  actor: Actor;
+  organization: OrganizationSummary;
+  /** That organization, and with `scope=managed` those it manages, where the role is no lower. */
+  organizationIds: string[];
+}
+
+interface Wanted {
+  role: Role;
+  organizationId?: string;
+  managed?: boolean;
+}
+
+export async function workOutScope(
+  db: Queries,
+  { actor, reach }: { actor: Actor; reach: Reach },
+  wanted: Wanted,
+): Promise<Scope> {
+  const id = wanted.organizationId ?? defaultOrganizationId(reach);
+  // An employee may belong nowhere, and then starts in the first organization.
+  const [organization] = await organizationsInReach(db, reach, id ? [id] : undefined);
+  // The same answer whether or not it exists.
+  if (!organization) {
+    throw forbidden('organization_forbidden', 'You have no access to this organization');
+  }
+  if (!atLeast(organization.role, wanted.role)) {
+    throw forbidden(
+      'role_required',
+      `This needs the ${wanted.role} role in ${organization.name}; yours is ${organization.role}`,
+    );
+  }
+  const organizationIds = wanted.managed
+    ? await withManaged(db, organization)
+    : [organization.entity_id];
+  return { actor, organization, organizationIds };
+}
+
+export async function withManaged(
+  db: Queries,
+  organization: OrganizationSummary,
+): Promise<string[]> {
+  const { entity_id, organization_type } = organization;
+  const rows = await db
+    .selectFrom('organizations')
+    .select('id')
+    .$if(organization_type !== 'superadmin', (query) =>
+      query.where((eb) => eb('id', '=', entity_id).or('managed_by', '=', entity_id)),
+    )
+    .execute();
+  return rows.map((row) => row.id);
+}

@@ -1,0 +1,95 @@
+import ipaddr from 'ipaddr.js';
+import { Refusal } from '../http/refusal';
+import { digest } from '../secrets/tokens';
+import type { Services } from '../services';
+import { after, MINUTE, SECOND } from '../time';
+
+const WINDOW = 15 * MINUTE;
+
+/**
+ * Wrong guesses allowed in a window. One address runs out of passwords well before the account
+ * does, so that a stranger cannot lock a user out from a single machine.
+ */
+export const ATTEMPT_LIMITS = {
+  password: { accountFromAddress: 10, account: 50, address: 100 },
+  code: { accountFromAddress: 10, account: 10, address: 100 },
+} as const;
+
+export interface Attempt {
+  secret: keyof typeof ATTEMPT_LIMITS;
+  /** As typed, whether or not such an account exists. */
+  email: string;
+  address: string | null;
+}
+
+/** One subscriber has a whole IPv6 /64 to send from. */
+function networkOf(address: string | null): string | null {
+  if (!address || !ipaddr.IPv6.isValid(address)) return address;
+  return ipaddr.IPv6.parse(address).parts.slice(0, 4).join(':');
+}
+
+function countersFor({ secret, email, address }: Attempt): { counter: string; limit: number }[] {
+  const limits = ATTEMPT_LIMITS[secret];
+  const network = networkOf(address);
+  const name = (subject: object): string => digest(JSON.stringify({ secret, ...subject }));
+  return [
+    { counter: name({ network }), limit: limits.address },
+    { counter: name({ email }), limit: limits.account },
+    { counter: name({ email, network }), limit: limits.accountFromAddress },
+  ];
+}
+
+function tooMany(waitMs: number): Refusal {
+  const minutes = Math.ceil(waitMs / MINUTE);
+  return new Refusal(
+    429,
+    `Too many wrong attempts. Try again in ${minutes} ${minutes === 1 ? 'minute' : 'minutes'}.`,
+    { code: 'too_many_attempts' },
+    { 'retry-after': String(Math.ceil(waitMs / SECOND)) },
+  );
+}
+
+/**
+ * Runs a check of a guessable secret, which throws if the guess is wrong. The attempt is counted
+ * first and given back on success, so guesses sent side by side cannot outrun the count.
+ */
+export async function limitAttempts<Result>(
+  { database, now }: Services,
+  attempt: Attempt,
+  check: () => Promise<Result>,
+): Promise<Result> {
+  const counters = countersFor(attempt);
+  const at = now();
+
+  await database.transaction(async (tx) => {
+    for (const { counter, limit } of counters) {
+      await tx
+        .deleteFrom('attempts')
+        .where('counter', '=', counter)
+        .where('expires_at', '<=', at)
+        .execute();
+      const { count, expires_at } = await tx
+        .insertInto('attempts')
+        .values({ counter, count: 1, expires_at: after(at, WINDOW) })
+        .onConflict((conflict) =>
+          conflict.column('counter').doUpdateSet((eb) => ({ count: eb('attempts.count', '+', 1) })),
+        )
+        .returningAll()
+        .executeTakeFirstOrThrow();
+      if (count > limit) throw tooMany(expires_at.getTime() - at.getTime());
+    }
+  });
+
+  const result = await check();
+  await database.transaction(async (tx) => {
+    // In the order of counting, or two sign-ins could deadlock.
+    for (const { counter } of counters) {
+      await tx
+        .updateTable('attempts')
+        .set((eb) => ({ count: eb('count', '-', 1) }))
+        .where('counter', '=', counter)
+        .execute();
+    }
+  });
+  return result;
+}

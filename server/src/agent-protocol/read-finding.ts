@@ -1,0 +1,76 @@
+/**
+ * Evidence of an attack is not thrown away over a detail. What a finding cannot do without is its
+ * variant, level, severity and rule; any other part that is odd is mended or left out.
+ */
+import {
+  attribution,
+  fileAction,
+  finding,
+  FINDING_LIMITS,
+  findingResponse,
+  processDetails,
+  rule,
+  signal,
+  touchedFile,
+  type Finding,
+} from '@redoubt/shared-contracts/findings';
+import { z } from 'zod';
+import { json } from '../database/text';
+import { validate } from '../http/validation';
+
+/** Far beyond any real count, and low enough that sums stay exact. */
+const MOST_FILES = 1_000_000_000;
+
+/** The same object, except that an optional field which does not fit is dropped. */
+function forgiving<Shape extends z.ZodRawShape>(schema: z.ZodObject<Shape>): z.ZodObject<Shape> {
+  const fields = Object.entries(schema.shape).map(([name, field]) => [
+    name,
+    field instanceof z.ZodOptional ? field.catch(undefined).optional() : field,
+  ]);
+  return z.object(Object.fromEntries(fields) as Shape);
+}
+
+function listOf<Item extends z.ZodType>(item: Item, most: number): z.ZodType<z.output<Item>[]> {
+  return z
+    .array(z.unknown())
+    .transform((items) => items.slice(0, most).flatMap((given) => item.safeParse(given).data ?? []))
+    .catch([]);
+}
+
+/** A reader for the findings of one batch. A time that cannot be read becomes that of its arrival. */
+export function findingReader(receivedAt: Date): (data: unknown) => Finding | { problem: string } {
+  const time = z.iso
+    .datetime({ offset: true })
+    .transform((text) => new Date(text).toISOString())
+    .pipe(z.iso.datetime())
+    .catch(receivedAt.toISOString());
+  const program = forgiving(processDetails);
+  const file = forgiving(touchedFile).extend({ action: fileAction.catch('changed'), at: time });
+
+  const schema = forgiving(finding).extend({
+    rule: forgiving(rule),
+    signals: listOf(signal, FINDING_LIMITS.signals),
+    ambiguous: z.boolean().catch(false),
+    drill: z.boolean().catch(false),
+    started_at: time,
+    ended_at: time,
+    process: program
+      .extend({
+        attribution: attribution.catch('unknown'),
+        parents: listOf(program, FINDING_LIMITS.parents),
+      })
+      .catch({ attribution: 'unknown', parents: [] }),
+    files: listOf(file, FINDING_LIMITS.files),
+    file_count: z.number().catch(0),
+    response: forgiving(findingResponse).catch({ action: 'none' }),
+  });
+
+  return (data) => {
+    const result = validate(schema, data, 'data');
+    if ('error' in result) return { problem: result.error.message };
+    const { files } = data as { files?: unknown };
+    const listed = Array.isArray(files) ? files.length : 0;
+    const file_count = Math.min(Math.max(Math.round(result.value.file_count), listed), MOST_FILES);
+    return JSON.parse(json({ ...result.value, file_count }, FINDING_LIMITS.text)) as Finding;
+  };
+}

@@ -1,0 +1,64 @@
+import {
+  AGENT_API,
+  enrollBody,
+  enrollment,
+  pollAnswer,
+  pollBody,
+  REPORT_LIMITS,
+  reportsAnswer,
+  reportsBody,
+} from '@redoubt/shared-contracts/agent-protocol';
+import { enrolledAgent, keyWith } from '../access/access';
+import { callerOf } from '../access/enforce';
+import { answers, ok } from '../http/answers';
+import type { App } from '../http/create-app';
+import type { Services } from '../services';
+import { enroll } from './enroll';
+import { answerPoll } from './poll';
+import { takeReports } from './reports';
+
+/** With room for the wrapping, for an agent that measures only the reports. */
+const bodyLimit = REPORT_LIMITS.bytes + 64 * 1024;
+
+export function agentProtocolRoutes(app: App, services: Services): void {
+  app.post(
+    `${AGENT_API}/enroll`,
+    {
+      config: { access: keyWith('enroll') },
+      schema: {
+        summary: "Trade an enrolment key for an agent's own credential",
+        body: enrollBody,
+        response: answers(enrollment),
+      },
+    },
+    async (request) => ok(await enroll(services, callerOf(request, 'key'), request.body)),
+  );
+
+  app.post(
+    `${AGENT_API}/poll`,
+    {
+      config: { access: enrolledAgent },
+      bodyLimit,
+      schema: {
+        summary: 'Show a sign of life, and fetch the policy',
+        body: pollBody,
+        response: answers(pollAnswer),
+      },
+    },
+    async (request) => ok(await answerPoll(services, callerOf(request, 'agent'), request.body)),
+  );
+
+  app.post(
+    `${AGENT_API}/reports`,
+    {
+      config: { access: enrolledAgent },
+      bodyLimit,
+      schema: {
+        summary: 'Deliver a batch of reports',
+        body: reportsBody,
+        response: answers(reportsAnswer),
+      },
+    },
+    async (request) => ok(await takeReports(services, callerOf(request, 'agent'), request.body)),
+  );
+}

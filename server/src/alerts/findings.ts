@@ -1,0 +1,68 @@
+import type {
+  CollapsedAlert,
+  collapsedAlertFilters,
+  collapsedAlertsQuery,
+} from '@redoubt/shared-contracts/alerts';
+import type { Total } from '@redoubt/shared-contracts/envelope';
+import type { SelectQueryBuilder } from 'kysely';
+import type { z } from 'zod';
+import type { Queries } from '../database/database';
+import { pageOf, totalOf } from '../database/queries';
+import type { Tables } from '../database/tables';
+import type { Services } from '../services';
+import { processName } from './program';
+import { groupsMatching, type Queue } from './queue';
+
+type Filters = z.output<typeof collapsedAlertFilters>;
+
+function findingsMatching(
+  tx: Queries,
+  queue: Queue,
+  { group_id, ...filters }: Filters,
+): SelectQueryBuilder<Tables, 'alert_groups' | 'findings', object> {
+  const groups = group_id
+    ? groupsMatching(tx, queue, { ...filters, dismissed: undefined }).where(
+        'alert_groups.id',
+        '=',
+        group_id,
+      )
+    : groupsMatching(tx, queue, filters);
+  return groups.innerJoin('findings', (join) =>
+    join
+      .onRef('findings.organization_id', '=', 'alert_groups.organization_id')
+      .onRef('findings.group_id', '=', 'alert_groups.id'),
+  );
+}
+
+export async function listFindings(
+  { database }: Services,
+  queue: Queue,
+  query: z.output<typeof collapsedAlertsQuery>,
+): Promise<CollapsedAlert[]> {
+  const direction = query.sort_desc ? 'desc' : 'asc';
+  const rows = await database.scoped(queue.organizationIds, (tx) =>
+    pageOf(findingsMatching(tx, queue, query), query)
+      .select(['findings.id as entity_id', 'alert_groups.id as group_id', 'hostname'])
+      .select(['findings.organization_id', 'findings.agent_id', 'received_at', 'data'])
+      // Within a group, position is the order of arrival and has an index.
+      .orderBy(query.group_id ? 'position' : 'received_at', direction)
+      .orderBy('findings.serial', direction)
+      .execute(),
+  );
+  return rows.map(({ data, received_at, ...row }) => ({
+    ...data,
+    ...row,
+    process_name: processName(data.process),
+    received_at: received_at.toISOString(),
+  }));
+}
+
+export function countFindings(
+  { database }: Services,
+  queue: Queue,
+  filters: Filters,
+): Promise<Total> {
+  return database.scoped(queue.organizationIds, (tx) =>
+    totalOf(findingsMatching(tx, queue, filters)),
+  );
+}

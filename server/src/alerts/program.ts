@@ -1,0 +1,43 @@
+import { posix, win32 } from 'node:path';
+import type { Finding, FindingProcess } from '@redoubt/shared-contracts/findings';
+import { digest } from '../secrets/tokens';
+
+export const UNKNOWN_PROCESS = 'Unknown process';
+
+function isWindowsPath(path: string): boolean {
+  return /^([a-z]:[\\/]|\\\\)/i.test(path);
+}
+
+/** One spelling for each file. Letter case counts, except on Windows. */
+export function normalisePath(path: string): string {
+  if (isWindowsPath(path)) {
+    return win32.normalize(path.replace(/^\\\\\?\\(?=[a-z]:)/i, '')).toLowerCase();
+  }
+  // Linux adds this to the path of a program that has removed itself.
+  return posix.normalize(path.replace(/ \(deleted\)$/, ''));
+}
+
+export function isKnown({ attribution, sha256, path, name }: FindingProcess): boolean {
+  return attribution !== 'unknown' && !!(sha256 || path || name);
+}
+
+export function processName(process: FindingProcess): string {
+  if (!isKnown(process)) return UNKNOWN_PROCESS;
+  const { name, path = '', sha256 = '' } = process;
+  return (
+    name || (isWindowsPath(path) ? win32 : posix).basename(path) || path || sha256.slice(0, 12)
+  );
+}
+
+function identity({ process, folder }: Finding): string[] {
+  if (!isKnown(process)) return ['folder', normalisePath(folder ?? '')];
+  const script = process.script ? [normalisePath(process.script)] : [];
+  if (process.sha256) return ['sha256', process.sha256.toLowerCase(), ...script];
+  if (process.path) return ['path', normalisePath(process.path), ...script];
+  return ['name', process.name ?? '', ...script];
+}
+
+/** Equal for the findings of one host that belong together. It is stored: keep it stable. */
+export function groupKey(finding: Finding): string {
+  return digest(JSON.stringify([finding.variant, finding.drill, ...identity(finding)]));
+}

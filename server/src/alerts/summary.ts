@@ -1,0 +1,47 @@
+import type { FileAction } from '@redoubt/shared-contracts/findings';
+import { DAY, HOUR, MINUTE, SECOND } from '../time';
+import type { Tally } from './tally';
+
+const VERBS: Record<FileAction, string> = {
+  rewritten: 'rewrote',
+  replaced: 'replaced',
+  renamed: 'renamed',
+  created: 'created',
+  deleted: 'deleted',
+  truncated: 'truncated',
+  zeroed: 'zeroed',
+  changed: 'changed',
+};
+
+const OUTCOMES = {
+  none: '',
+  suspended: '; suspended',
+  killed: '; killed',
+  failed: '; could not be stopped',
+};
+
+function duration(milliseconds: number): string {
+  const inUnits = (unit: number): number => Math.round(milliseconds / unit);
+  if (milliseconds < SECOND) return 'in under 1 s';
+  if (milliseconds < 2 * MINUTE) return `in ${inUnits(SECOND)} s`;
+  if (milliseconds < 2 * HOUR) return `over ${inUnits(MINUTE)} min`;
+  if (milliseconds < 2 * DAY) return `over ${inUnits(HOUR)} h`;
+  return `over ${inUnits(DAY)} days`;
+}
+
+/** "Probably openssl rewrote 14 files in /srv/docs in 2 s". A guess reads as one. */
+export function summarise(tally: Tally): string {
+  const { process_name, file_count, folder } = tally;
+  const subject = {
+    certain: process_name,
+    probable: `Probably ${process_name}`,
+    unknown: 'An unknown process',
+  }[tally.attribution];
+  const outcome = OUTCOMES[tally.response.action];
+  if (file_count === 0) return `${subject} set off the rule "${tally.rule_title}"${outcome}`;
+
+  const files = `${file_count.toLocaleString('en')} ${file_count === 1 ? 'file' : 'files'}`;
+  const where = folder ? ` in ${folder}` : '';
+  const howFast = file_count > 1 ? ` ${duration(tally.ended_ms - tally.started_ms)}` : '';
+  return `${subject} ${VERBS[tally.file_action]} ${files}${where}${howFast}${outcome}`;
+}

@@ -1,0 +1,89 @@
+import {
+  attribution,
+  severity,
+  type FileAction,
+  type Finding,
+} from '@redoubt/shared-contracts/findings';
+import type { Row } from '../database/tables';
+import { isKnown, processName } from './program';
+
+/** The columns of a group that follow from its findings alone. */
+export type Tally = Pick<
+  Row<'alert_groups'>,
+  | 'severity'
+  | 'rule_id'
+  | 'rule_title'
+  | 'rule_technique'
+  | 'process_name'
+  | 'process_path'
+  | 'attribution'
+  | 'folder'
+  | 'file_action'
+  | 'response'
+  | 'count'
+  | 'file_count'
+  | 'started_ms'
+  | 'ended_ms'
+  | 'first_seen'
+  | 'last_seen'
+>;
+
+/** A mix of actions gets the word that is true of them all. */
+function commonAction(actions: FileAction[]): FileAction {
+  const [first = 'changed'] = actions;
+  return actions.every((action) => action === first) ? first : 'changed';
+}
+
+export function tallyOf(finding: Finding, receivedAt: Date): Tally {
+  const { process, rule } = finding;
+  const known = isKnown(process);
+  return {
+    severity: finding.severity,
+    rule_id: rule.id,
+    rule_title: rule.title,
+    rule_technique: rule.technique ?? null,
+    process_name: processName(process),
+    process_path: (known && process.path) || null,
+    attribution: known ? process.attribution : 'unknown',
+    folder: finding.folder || null,
+    file_action: commonAction(finding.files.map((file) => file.action)),
+    response: finding.response,
+    count: 1,
+    file_count: finding.file_count,
+    started_ms: Date.parse(finding.started_at),
+    ended_ms: Date.parse(finding.ended_at),
+    first_seen: receivedAt,
+    last_seen: receivedAt,
+  };
+}
+
+/** The rule is that of the worst finding, and the process that of the surest. */
+export function combine(earlier: Tally, later: Tally): Tally {
+  const weight = (tally: Tally): number => severity.options.indexOf(tally.severity);
+  const doubt = (tally: Tally): number => attribution.options.indexOf(tally.attribution);
+  const worst = weight(later) > weight(earlier) ? later : earlier;
+  const surest = doubt(later) < doubt(earlier) ? later : earlier;
+  const withFiles = [earlier, later].filter((tally) => tally.file_count > 0);
+  const folders = new Set(
+    (withFiles.length ? withFiles : [earlier, later]).map((tally) => tally.folder),
+  );
+  return {
+    severity: worst.severity,
+    rule_id: worst.rule_id,
+    rule_title: worst.rule_title,
+    rule_technique: worst.rule_technique,
+    process_name: surest.process_name,
+    process_path: surest.process_path,
+    attribution: surest.attribution,
+    folder: folders.size === 1 ? ([...folders][0] ?? null) : null,
+    file_action: commonAction(withFiles.map((tally) => tally.file_action)),
+    // The latest, because "suspended" would mislead once the program is at work again.
+    response: later.response,
+    count: earlier.count + later.count,
+    file_count: earlier.file_count + later.file_count,
+    started_ms: Math.min(earlier.started_ms, later.started_ms),
+    ended_ms: Math.max(earlier.ended_ms, later.ended_ms),
+    first_seen: earlier.first_seen,
+    last_seen: later.last_seen > earlier.last_seen ? later.last_seen : earlier.last_seen,
+  };
+}

@@ -1,0 +1,188 @@
+import { randomUUID } from 'node:crypto';
+import type { ApiKey, SaveApiKeyBody } from '@redoubt/shared-contracts/api-keys';
+import { grantsScope } from '../access/callers';
+import { withManaged, type Scope } from '../access/scope';
+import { audit } from '../audit/audit';
+import type { Queries } from '../database/database';
+import { badField, notFound } from '../http/refusal';
+import { digest, newToken } from '../secrets/tokens';
+import type { Services } from '../services';
+import { after, DAY, storableTime } from '../time';
+import { keysOf, presentKey, type KeyRow } from './list';
+
+const CHILD_LIFETIME = DAY;
+
+type Terms = Pick<KeyRow, 'label' | 'status' | 'scopes' | 'expires_at' | 'parent_id'>;
+
+/** What the three kinds of change work with. */
+interface Change extends Services {
+  tx: Queries;
+  scope: Scope;
+}
+
+function termsOf({ label, status, scopes, expires_at, parent_id }: KeyRow): Terms {
+  return { label, status, scopes, expires_at, parent_id };
+}
+
+function isUsable(key: Terms, now: Date): boolean {
+  return key.status === 'active' && (!key.expires_at || key.expires_at > now);
+}
+
+const mayEnrol = (key: Terms, now: Date): boolean =>
+  isUsable(key, now) && key.scopes.includes('enroll');
+const mayRead = (key: Terms, now: Date): boolean =>
+  isUsable(key, now) && grantsScope(key.scopes, 'read');
+
+function applied(terms: Terms, body: SaveApiKeyBody, now: Date): Terms {
+  let { expires_at } = terms;
+  if (body.expires_at !== undefined) {
+    expires_at = body.expires_at === null ? null : storableTime(body.expires_at);
+    // An expired key may be sent back as it is, with only its label changed.
+    if (expires_at && expires_at <= now && expires_at.getTime() !== terms.expires_at?.getTime()) {
+      throw badField('expires_at', 'Choose a time in the future');
+    }
+  }
+  const { label = terms.label, status = terms.status, scopes = terms.scopes } = body;
+  return { ...terms, label, status, scopes: [...new Set(scopes)], expires_at };
+}
+
+async function lockKey({ tx, scope }: Change, id: string): Promise<KeyRow> {
+  const key = await tx
+    .selectFrom('api_keys')
+    .selectAll()
+    .where('organization_id', '=', scope.organization.entity_id)
+    .where('id', '=', id)
+    .forUpdate()
+    .executeTakeFirst();
+  if (!key) throw notFound('The API key');
+  return key;
+}
+
+async function termsOfChild(change: Change, parentId: string, label?: string): Promise<Terms> {
+  const parent = await lockKey(change, parentId);
+  if (parent.parent_id || !mayEnrol(parent, change.now())) {
+    throw badField('parentId', 'Choose an active key that has the enroll scope and no parent');
+  }
+  const longest = after(change.now(), CHILD_LIFETIME);
+  return {
+    label: label ?? parent.label,
+    status: 'active',
+    scopes: ['enroll'],
+    expires_at: parent.expires_at && parent.expires_at < longest ? parent.expires_at : longest,
+    parent_id: parent.id,
+  };
+}
+
+function termsOfParent(body: SaveApiKeyBody, now: Date): Terms {
+  if (!body.label) throw badField('label', 'Required');
+  const defaults = { status: 'active', expires_at: null, parent_id: null } as const;
+  return applied({ ...defaults, label: body.label, scopes: ['enroll'] }, body, now);
+}
+
+async function createKey(change: Change, body: SaveApiKeyBody): Promise<ApiKey> {
+  const { tx, scope, live, now } = change;
+  const terms = body.parentId
+    ? await termsOfChild(change, body.parentId, body.label)
+    : termsOfParent(body, now());
+  const secret = newToken('key');
+  const key = await tx
+    .insertInto('api_keys')
+    .values({
+      ...terms,
+      organization_id: scope.organization.entity_id,
+      id: randomUUID(),
+      secret_hash: digest(secret),
+      secret_prefix: secret.slice(0, 10),
+      created_by_id: scope.actor.id,
+      created_by: scope.actor.name,
+      created_at: now(),
+    })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  await audit(tx, key.organization_id, {
+    action: 'api_key.created',
+    actor: scope.actor,
+    at: now(),
+    targetId: key.id,
+    after: terms,
+  });
+  live.hint('create', 'api_key', key.organization_id, [key.id]);
+  return { ...presentKey(key), secret };
+}
+
+/** A child never has more than its parent gave it, and once ended it stays so. */
+function refuseWidening(before: Terms, wanted: Terms): void {
+  const reason = 'Cannot be changed on an enrolment key. Make a new one from its parent.';
+  if (before.status !== wanted.status && wanted.status === 'active')
+    throw badField('status', reason);
+  if (before.scopes.join() !== wanted.scopes.join()) throw badField('scopes', reason);
+  if (before.expires_at?.getTime() !== wanted.expires_at?.getTime())
+    throw badField('expires_at', reason);
+}
+
+async function updateKey(change: Change, id: string, body: SaveApiKeyBody): Promise<ApiKey> {
+  const { tx, scope, live, now } = change;
+  const key = await lockKey(change, id);
+  const before = termsOf(key);
+  const terms = applied(before, body, now());
+  if (key.parent_id) refuseWidening(before, terms);
+
+  const keys = tx.updateTable('api_keys').where('organization_id', '=', key.organization_id);
+  await keys.set(terms).where('id', '=', id).execute();
+  const children = keys.where('parent_id', '=', id);
+  if (!mayEnrol(terms, now())) await children.set({ status: 'inactive' }).execute();
+  const { expires_at } = terms;
+  if (expires_at) await children.set({ expires_at }).where('expires_at', '>', expires_at).execute();
+
+  await audit(tx, key.organization_id, {
+    action: 'api_key.updated',
+    actor: scope.actor,
+    at: now(),
+    targetId: id,
+    before,
+    after: terms,
+  });
+  if (mayRead(before, now()) && !mayRead(terms, now()))
+    await live.retireChannels(tx, scope.organizationIds);
+  live.hint('update', 'api_key', key.organization_id, [key.id]);
+  return presentKey({ ...key, ...terms }, await keysOf(tx, key.organization_id));
+}
+
+/** The scope takes in the managed organizations, whose channels a provider's key could hear too. */
+async function changeKeys<Result>(
+  services: Services,
+  given: Scope,
+  work: (change: Change) => Promise<Result>,
+): Promise<Result> {
+  const { database } = services;
+  const organizationIds = await withManaged(database.unscoped, given.organization);
+  const scope = { ...given, organizationIds };
+  return database.scoped(organizationIds, (tx) => work({ ...services, tx, scope }));
+}
+
+export function saveKey(services: Services, scope: Scope, body: SaveApiKeyBody): Promise<ApiKey> {
+  return changeKeys(services, scope, (change) =>
+    body.entity_id ? updateKey(change, body.entity_id, body) : createKey(change, body),
+  );
+}
+
+export function deleteKey(services: Services, given: Scope, id: string): Promise<void> {
+  return changeKeys(services, given, async (change) => {
+    const { tx, scope, live, now } = change;
+    const key = await lockKey(change, id);
+    await tx
+      .deleteFrom('api_keys')
+      .where('organization_id', '=', key.organization_id)
+      .where('id', '=', id)
+      .execute();
+    await audit(tx, key.organization_id, {
+      action: 'api_key.deleted',
+      actor: scope.actor,
+      at: now(),
+      targetId: id,
+      before: termsOf(key),
+    });
+    if (grantsScope(key.scopes, 'read')) await live.retireChannels(tx, scope.organizationIds);
+    live.hint('update', 'api_key', key.organization_id, [key.id]);
+  });
+}

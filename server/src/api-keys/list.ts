@@ -1,0 +1,44 @@
+import type { ApiKey } from '@redoubt/shared-contracts/api-keys';
+import type { Scope } from '../access/scope';
+import type { Queries } from '../database/database';
+import type { Row } from '../database/tables';
+import type { Services } from '../services';
+import { isoOrNull } from '../time';
+
+export type KeyRow = Row<'api_keys'>;
+
+export function keysOf(tx: Queries, organizationId: string): Promise<KeyRow[]> {
+  return tx
+    .selectFrom('api_keys')
+    .selectAll()
+    .where('organization_id', '=', organizationId)
+    .orderBy('created_at', 'desc')
+    .orderBy('id')
+    .execute();
+}
+
+export function presentKey(key: KeyRow, others: KeyRow[] = []): ApiKey {
+  return {
+    entity_id: key.id,
+    organization_id: key.organization_id,
+    label: key.label,
+    status: key.status,
+    scopes: key.scopes,
+    secret_prefix: key.secret_prefix,
+    parentId: key.parent_id,
+    created_by: key.created_by,
+    created_at: key.created_at.toISOString(),
+    expires_at: isoOrNull(key.expires_at),
+    last_used_at: isoOrNull(key.last_used_at),
+    children: others
+      .filter((other) => other.parent_id === key.id)
+      .map((child) => presentKey(child)),
+  };
+}
+
+export async function listKeys({ database }: Services, scope: Scope): Promise<ApiKey[]> {
+  const keys = await database.scoped(scope.organizationIds, (tx) =>
+    keysOf(tx, scope.organization.entity_id),
+  );
+  return keys.filter((key) => !key.parent_id).map((key) => presentKey(key, keys));
+}

@@ -1,0 +1,55 @@
+import { apiKey, deleteApiKeyBody, saveApiKeyBody } from '@redoubt/shared-contracts/api-keys';
+import { entityId } from '@redoubt/shared-contracts/envelope';
+import { z } from 'zod';
+import { member } from '../access/access';
+import { scopeOf } from '../access/enforce';
+import { answers, ok } from '../http/answers';
+import type { App } from '../http/create-app';
+import type { Services } from '../services';
+import { deleteKey, saveKey } from './changes';
+import { listKeys } from './list';
+
+const admin = member('admin', { organizationFrom: ['params', 'id'] });
+const params = z.object({ id: entityId });
+
+export function apiKeyRoutes(app: App, services: Services): void {
+  app.get(
+    '/organization/:id/api_keys',
+    {
+      config: { access: admin },
+      schema: { summary: 'API keys, newest first', params, response: answers(z.array(apiKey)) },
+    },
+    async (request) => ok(await listKeys(services, scopeOf(request))),
+  );
+
+  app.post(
+    '/organization/:id/api_keys',
+    {
+      config: { access: admin },
+      schema: {
+        summary: 'Make or change an API key',
+        params,
+        body: saveApiKeyBody,
+        response: answers(apiKey),
+      },
+    },
+    async (request) => ok(await saveKey(services, scopeOf(request), request.body)),
+  );
+
+  app.delete(
+    '/organization/:id/api_keys',
+    {
+      config: { access: admin },
+      schema: {
+        summary: 'Delete an API key and its children',
+        params,
+        body: deleteApiKeyBody,
+        response: answers(z.null()),
+      },
+    },
+    async (request) => {
+      await deleteKey(services, scopeOf(request), request.body.entity_id);
+      return ok(null);
+    },
+  );
+}

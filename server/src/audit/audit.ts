@@ -1,0 +1,84 @@
+import type { Queries } from '../database/database';
+import { json } from '../database/text';
+
+export interface Actor {
+  kind: 'user' | 'key' | 'anonymous' | 'system';
+  id: string | null;
+  /** As it was at the time. */
+  name: string;
+  address: string | null;
+}
+
+/** Each action, with the type by which the trail is filtered. Both are stored, so both are for good. */
+const LOG_TYPES = {
+  'login.succeeded': 'login_attempt',
+  'login.failed': 'login_attempt',
+  'login.ended': 'login_attempt',
+  'account.created': 'account_update',
+  'account.terms_accepted': 'account_update',
+  'account.password_changed': 'account_update',
+  'account.mfa_enrolment_started': 'account_update',
+  'account.recovery_codes_made': 'account_update',
+  'account.mfa_enabled': 'account_update',
+  'account.mfa_disabled': 'account_update',
+  'membership.added': 'user_role_update',
+  'organization.created': 'organization_update',
+  'organization.updated': 'organization_update',
+  'api_key.created': 'api_key_update',
+  'api_key.updated': 'api_key_update',
+  'api_key.deleted': 'api_key_update',
+  'agent.enrolled': 'agent_update',
+  'alert.dismissed': 'alert_update',
+  'alert.reopened': 'alert_update',
+} as const;
+
+export interface AuditEntry {
+  action: keyof typeof LOG_TYPES;
+  actor: Actor;
+  at: Date;
+  targetId?: string;
+  /** Never a secret. */
+  before?: object;
+  after?: object;
+}
+
+/** Takes the transaction of the change, so that both are committed or neither. */
+export async function audit(
+  tx: Queries,
+  organizationId: string | null,
+  { action, actor, at, targetId, before, after }: AuditEntry,
+): Promise<void> {
+  await tx
+    .insertInto('audit_log')
+    .values({
+      organization_id: organizationId,
+      at,
+      log_type: LOG_TYPES[action],
+      action,
+      actor_kind: actor.kind,
+      actor_id: actor.id,
+      actor_name: actor.name,
+      ip_address: actor.address,
+      target_id: targetId,
+      before: before && json(before),
+      after: after && json(after),
+    })
+    .execute();
+}
+
+/** What happens to an account shows in the trail of each organization that it belongs to. */
+export async function auditAccount(
+  tx: Queries,
+  userId: string | undefined,
+  entry: Omit<AuditEntry, 'targetId'>,
+): Promise<void> {
+  const memberships = await tx
+    .selectFrom('memberships')
+    .select('organization_id')
+    .where('user_id', '=', userId ?? null)
+    .execute();
+  const organizationIds = memberships.map((membership) => membership.organization_id);
+  for (const organizationId of organizationIds.length ? organizationIds : [null]) {
+    await audit(tx, organizationId, { ...entry, targetId: userId });
+  }
+}

@@ -1,0 +1,108 @@
+import { email } from '@redoubt/shared-contracts/fields';
+import ipaddr from 'ipaddr.js';
+import { z } from 'zod';
+import { StartupError } from '../startup-error';
+
+// Each message completes the sentence "Set it to ...".
+
+const flag = z.stringbool({ error: 'true or false' });
+
+function urlWhere(expected: string, fits: (url: URL) => boolean): z.ZodString {
+  return z.string().refine((text) => URL.canParse(text) && fits(new URL(text)), expected);
+}
+
+const isWeb = (url: URL): boolean => /^https?:$/.test(url.protocol) && !url.username;
+const isBase = (url: URL): boolean => isWeb(url) && !url.search && !url.hash;
+
+const origin = urlWhere(
+  'an address with no path, such as https://redoubt.example.com',
+  (url) => isBase(url) && url.pathname === '/',
+).transform((text) => new URL(text).origin);
+
+const baseUrl = urlWhere('an address such as https://example.com/path', isBase).transform((text) =>
+  new URL(text).href.replace(/\/+$/, ''),
+);
+
+function listOf(expected: string, fits: (item: string) => boolean): z.ZodType<string[], string> {
+  return z
+    .string()
+    .transform((text) => text.split(/[\s,;]+/).filter(Boolean))
+    .refine((items) => items.every(fits), expected);
+}
+
+const isAddress = (text: string): boolean => email.safeParse(text).success;
+const isNetwork = (text: string): boolean =>
+  z.union([z.ipv4(), z.ipv6()]).safeParse(text).success ||
+  (ipaddr.isValidCIDR(text) && !text.endsWith('/0'));
+
+const settings = z.object({
+  HOST: z.string().default('127.0.0.1'),
+  PORT: z
+    .string()
+    .refine((text) => /^\d+$/.test(text) && Number(text) <= 65535, 'a number from 0 to 65535')
+    .transform(Number)
+    .default(4000),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'an address such as postgres://user:password@host:5432/redoubt')
+    .optional(),
+  REDOUBT_DATA_DIR: z.string().default('redoubt-data'),
+  REDOUBT_ENCRYPTION_KEY: z
+    .string()
+    .min(32, 'at least 32 random characters, such as the output of "openssl rand -hex 32"')
+    .optional(),
+
+  REDOUBT_PUBLIC_URL: origin.optional(),
+  REDOUBT_API_BASE_URL: baseUrl.optional(),
+  REDOUBT_DOWNLOAD_BASE_URL: baseUrl.optional(),
+  REDOUBT_DOCUMENTATION_URL: urlWhere('an address that starts with https://', isWeb).optional(),
+  REDOUBT_TRUSTED_PROXIES: listOf(
+    'addresses or networks with commas between, such as 127.0.0.1,10.0.0.0/8',
+    isNetwork,
+  ).default([]),
+
+  REDOUBT_ADMIN_EMAIL: z.string().refine(isAddress, 'an e-mail address').optional(),
+  REDOUBT_ADMIN_PASSWORD: z
+    .string()
+    .min(8, 'at least 8 characters')
+    .max(1024, 'at most 1024 characters')
+    .optional(),
+  REDOUBT_PLATFORM_ADMINS: listOf('e-mail addresses with commas between', isAddress).default([]),
+  REDOUBT_ENFORCE_ADMIN_MFA: flag.default(true),
+  REDOUBT_TERMS_FILE: z.string().optional(),
+  REDOUBT_TERMS_VERSION: z.string().default('1'),
+
+  REDOUBT_PUSH_ON_PREMISES: flag.default(true),
+  REDOUBT_PUSHER_APP_ID: z.string().optional(),
+  REDOUBT_PUSHER_KEY: z.string().optional(),
+  REDOUBT_PUSHER_SECRET: z.string().optional(),
+  REDOUBT_PUSHER_CLUSTER: z
+    .string()
+    .regex(/^[a-z0-9-]+$/, 'the name of a Pusher cluster, such as eu')
+    .optional(),
+  REDOUBT_PUSHER_API_URL: origin.optional(),
+
+  REDOUBT_AGENT_VERSION: z.string().optional(),
+  REDOUBT_SHOW_FUTURE_FEATURES: flag.default(false),
+  REDOUBT_LOG_LEVEL: z
+    .enum(['silent', 'error', 'warn', 'info'], { error: 'silent, error, warn or info' })
+    .default('warn'),
+});
+
+export type Settings = z.infer<typeof settings>;
+export type Environment = Record<string, string | undefined>;
+
+export const SETTING_NAMES = settings.keyof().options;
+
+/** A blank setting counts as unset. No value is ever repeated in an error: it may hold a secret. */
+export function readSettings(environment: Environment): Settings {
+  const given = SETTING_NAMES.map((name) => {
+    const value = environment[name];
+    const isExact = name === 'REDOUBT_ADMIN_PASSWORD';
+    return [name, (isExact ? value : value?.trim()) || undefined];
+  });
+  const result = settings.safeParse(Object.fromEntries(given));
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new StartupError(`${String(issue?.path[0])} is not valid`, `Set it to ${issue?.message}`);
+}

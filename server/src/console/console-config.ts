@@ -1,0 +1,29 @@
+import type { ConsoleConfig } from '@redoubt/shared-contracts/config';
+import { ownerExists } from '../accounts/first-run';
+import { storedSetting } from '../database/stored-settings';
+import { PRODUCT_NAME } from '../installation';
+import { ON_PREMISES_KEY } from '../live/endpoint';
+import type { Services } from '../services';
+import { listRemotes } from './remotes';
+
+export async function configForConsole(services: Services): Promise<ConsoleConfig> {
+  const { config, database } = services;
+  const { publicUrl, pusher } = config;
+  return {
+    product_name: PRODUCT_NAME,
+    public_url: publicUrl,
+    api_base_url: config.apiBaseUrl ?? '/api',
+    download_base_url: config.downloadBaseUrl ?? `${publicUrl}/downloads`,
+    documentation_url: config.documentationUrl ?? `${publicUrl}/docs`,
+    agent_version: config.agentVersion,
+    push: pusher
+      ? { key: pusher.key, cluster: pusher.cluster, on_premises: false }
+      : // pusher-js wants a cluster even where there is none.
+        { key: ON_PREMISES_KEY, cluster: 'local', on_premises: true },
+    enforce_admin_mfa: config.enforceAdminMfa,
+    show_future_features: config.showFutureFeatures,
+    setup_pending: !(await ownerExists(database.unscoped)),
+    sample_data: (await storedSetting(database.unscoped, 'sample_data')) === 'true',
+    remotes: await listRemotes(services),
+  };
+}

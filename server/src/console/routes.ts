@@ -1,0 +1,73 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import fastifyStatic from '@fastify/static';
+import { consoleConfig } from '@redoubt/shared-contracts/config';
+import type { FastifyReply } from 'fastify';
+import { anyone } from '../access/access';
+import { answersBare } from '../http/answers';
+import { pathOf, type App } from '../http/create-app';
+import { CACHING, isFileIn, publicFile, sendFileIn } from '../http/files';
+import { notFound, Refusal } from '../http/refusal';
+import { allowStyles } from '../http/security-headers';
+import type { Services } from '../services';
+import { configForConsole } from './console-config';
+import { isRemoteName } from './remotes';
+
+/** Under these, what is missing is a 404. The console's page in its place would fail obscurely. */
+const NEVER_A_SCREEN =
+  /^(api(\/|$)|(assets|remotes|docs)\/|downloads\/.|service-worker\.js$|favicon\.ico$)/;
+
+export async function consoleRoutes(app: App, services: Services): Promise<void> {
+  const { config } = services;
+  const shell = join(config.packageRoot, 'shell/dist');
+  await app.register(fastifyStatic, { serve: false, preCompressed: true, cacheControl: false });
+
+  async function sendPage(reply: FastifyReply): Promise<FastifyReply> {
+    const page = await readFile(join(shell, 'index.html'), 'utf8').catch(() => {
+      throw new Refusal(503, 'The console is not built. Run "npm run build", then reload.');
+    });
+    const nonce = allowStyles(reply, config);
+    return reply.type('text/html; charset=utf-8').send(page.replaceAll('__CSP_NONCE__', nonce));
+  }
+
+  app.get(
+    '/config.json',
+    { config: { access: anyone }, schema: { hide: true, response: answersBare(consoleConfig) } },
+    () => configForConsole(services),
+  );
+
+  app.get<{ Params: { name: string; '*': string } }>(
+    '/remotes/:name/*',
+    publicFile,
+    (request, reply) => {
+      const { name, '*': path } = request.params;
+      if (!isRemoteName(name)) throw notFound('The remote');
+      const caching = path === 'remote.json' ? CACHING.revalidate : CACHING.forEver;
+      return sendFileIn(reply, join(config.packageRoot, name, 'dist'), path, caching);
+    },
+  );
+
+  app.get('/downloads/redoubt-agent', publicFile, (_request, reply) => {
+    reply.header('content-disposition', 'attachment; filename="redoubt-agent"');
+    return sendFileIn(
+      reply,
+      join(config.packageRoot, 'agent/dist'),
+      'redoubt-agent.cjs',
+      CACHING.revalidate,
+    );
+  });
+
+  app.get<{ Params: { '*': string } }>('/*', publicFile, async (request, reply) => {
+    const path = request.params['*'];
+    if (path !== 'index.html' && (await isFileIn(shell, path))) {
+      return sendFileIn(
+        reply,
+        shell,
+        path,
+        path.startsWith('assets/') ? CACHING.forEver : CACHING.revalidate,
+      );
+    }
+    if (NEVER_A_SCREEN.test(path)) throw notFound(`GET ${pathOf(request)}`);
+    return sendPage(reply);
+  });
+}

@@ -1,0 +1,96 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { Kysely, PostgresDialect, sql, type PostgresPoolClient } from 'kysely';
+import type { Connection, Engine } from './engine';
+import type { Tables } from './tables';
+import { storable } from './text';
+
+export type Queries = Kysely<Tables>;
+type Work<Result> = (tx: Queries) => Promise<Result>;
+
+/**
+ * Row-level security binds neither a superuser nor a table's owner, so tenant queries change role.
+ * This built-in role owns none of our tables, and a database's owner may take it without the right
+ * to create roles. A dump also restores on any cluster, as the role is always there.
+ */
+export const TENANT_ROLE = 'pg_database_owner';
+
+export interface Database extends Pick<Engine, 'location' | 'broadcast' | 'listen' | 'close'> {
+  /** A transaction that can see and write only the rows of these organizations. */
+  scoped: <Result>(organizationIds: readonly string[], work: Work<Result>) => Promise<Result>;
+  /** A transaction without row-level security: for accounts, and to find out who is calling. */
+  transaction: <Result>(work: Work<Result>) => Promise<Result>;
+  /** Single statements without row-level security. */
+  unscoped: Queries;
+  /** Runs when the open transaction has committed, or at once if there is none. */
+  afterCommit: (effect: () => void) => void;
+}
+
+interface OpenTransaction {
+  /** Timers made inside a transaction inherit its context, and outlive it. */
+  ended: boolean;
+  effects: (() => void)[];
+}
+
+export function createDatabase(engine: Engine): Database {
+  const context = new AsyncLocalStorage<OpenTransaction>();
+  const current = (): OpenTransaction | undefined => {
+    const open = context.getStore();
+    return open?.ended ? undefined : open;
+  };
+
+  async function connect(): Promise<PostgresPoolClient> {
+    // It would wait for ever on the embedded engine, and on PostgreSQL only under load.
+    if (current()) throw new Error('A second connection was taken inside a transaction');
+    return asKyselyClient(await engine.connect());
+  }
+
+  const unscoped = new Kysely<Tables>({
+    dialect: new PostgresDialect({ pool: { connect, end: engine.close } }),
+  });
+
+  async function transaction<Result>(work: Work<Result>): Promise<Result> {
+    const open: OpenTransaction = { ended: false, effects: [] };
+    const result = await unscoped
+      .transaction()
+      .execute((tx) => context.run(open, work, tx))
+      .finally(() => (open.ended = true));
+    for (const effect of open.effects) effect();
+    return result;
+  }
+
+  return {
+    ...engine,
+    unscoped,
+    transaction,
+    scoped: (organizationIds, work) =>
+      transaction(async (tx) => {
+        // SET LOCAL ROLE and the scope, in one round trip.
+        await sql`select set_config('role', ${TENANT_ROLE}, true),
+          set_config('redoubt.scope', ${organizationIds.join(',')}, true)`.execute(tx);
+        return work(tx);
+      }),
+    afterCommit(effect) {
+      const open = current();
+      if (open) open.effects.push(effect);
+      else effect();
+    },
+  };
+}
+
+function storableParameter(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(storableParameter);
+  return typeof value === 'string' ? storable(value) : value;
+}
+
+function asKyselyClient(connection: Connection): PostgresPoolClient {
+  async function query(text: string, parameters: readonly unknown[]): Promise<unknown> {
+    const result = await connection.query(text, parameters.map(storableParameter));
+    // After a failed statement, PostgreSQL answers COMMIT with a rollback and no error.
+    if (text === 'commit' && result.command === 'ROLLBACK') {
+      throw new Error('The transaction was rolled back, because a statement in it had failed');
+    }
+    return result;
+  }
+  // Kysely's type also has an overload for cursors, which neither engine is given.
+  return { query, release: connection.release } as unknown as PostgresPoolClient;
+}

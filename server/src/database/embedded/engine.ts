@@ -1,0 +1,89 @@
+import { EventEmitter } from 'node:events';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { reasonOf, StartupError } from '../../startup-error';
+import { MINUTE } from '../../time';
+import type { Connection, Engine, EngineOptions } from '../engine';
+import { lockFolder } from './lock';
+import { startThread, type DatabaseThread } from './thread';
+
+const UPKEEP_INTERVAL = 5 * MINUTE;
+
+export async function openEmbedded(folder: string, options: EngineOptions): Promise<Engine> {
+  const { thread, unlock } = await openFolder(folder, options);
+  const broadcasts = new EventEmitter();
+
+  // There is one connection. Whoever holds it keeps it until their transaction ends.
+  let lastInLine: Promise<void> = Promise.resolve();
+  function connect(): Promise<Connection> {
+    const turn = lastInLine;
+    return new Promise((grant) => {
+      lastInLine = new Promise((release) => {
+        void turn.then(() => grant({ query: thread.query, release }));
+      });
+    });
+  }
+
+  const upkeep = setInterval(() => {
+    keepUp({ connect }).catch((err: unknown) => {
+      options.log.warn({ err }, 'The embedded database could not be vacuumed');
+    });
+  }, UPKEEP_INTERVAL);
+
+  return {
+    location: folder,
+    connect,
+    broadcast: async (topic, payload) => void broadcasts.emit(topic, payload),
+    listen: async (topic, listener) => void broadcasts.on(topic, listener.onMessage),
+    async close() {
+      clearInterval(upkeep);
+      const { release } = await connect();
+      await thread.close().finally(release).finally(unlock);
+    },
+  };
+}
+
+/** Stands in for autovacuum and the checkpointer, a table at a time so that requests get between. */
+export async function keepUp({ connect }: Pick<Engine, 'connect'>): Promise<void> {
+  async function run(text: string): Promise<unknown[]> {
+    const { query, release } = await connect();
+    return (await query(text, []).finally(release)).rows;
+  }
+  const tables = await run(
+    `select quote_ident(tablename) as name from pg_tables where schemaname = 'public'`,
+  );
+  for (const { name } of tables as { name: string }[]) await run(`vacuum (analyze) ${name}`);
+  await run('checkpoint');
+}
+
+async function openFolder(
+  folder: string,
+  { onFatal, onProgress }: EngineOptions,
+): Promise<{ thread: DatabaseThread; unlock: () => Promise<void> }> {
+  let unlock: () => Promise<void>;
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    unlock = await lockFolder(folder, onFatal);
+  } catch (error) {
+    if (error instanceof StartupError) throw error;
+    throw new StartupError(
+      `The data folder ${folder} cannot be used (${reasonOf(error)})`,
+      'Set REDOUBT_DATA_DIR to a folder that this user may write to',
+    );
+  }
+
+  const files = join(folder, 'database');
+  const failure = (what: string, error: unknown): StartupError =>
+    new StartupError(
+      `The embedded database in ${files} ${what} (${reasonOf(error)})`,
+      'Check that the disk has room and that this user may write there, or restore a backup',
+    );
+  if (!existsSync(files)) onProgress?.('Creating the database, which takes a few seconds');
+  try {
+    const thread = await startThread(files, (error) => onFatal(failure('stopped', error)));
+    return { thread, unlock };
+  } catch (error) {
+    await unlock();
+    throw failure('cannot be opened', error);
+  }
+}

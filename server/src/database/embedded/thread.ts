@@ -1,0 +1,69 @@
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import { DatabaseUnavailable, type StatementResult } from '../engine';
+import type { WorkerAnswer, WorkerRequest } from './messages';
+
+export interface DatabaseThread {
+  query: (text: string, parameters: unknown[]) => Promise<StatementResult>;
+  close: () => Promise<void>;
+}
+
+function spawn(workerData: string): Worker {
+  const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
+  if (!import.meta.url.endsWith('.ts')) {
+    return new Worker(beside('embedded-worker.mjs'), { workerData });
+  }
+  // Run from source, by the tests and the demo.
+  const loader = createRequire(import.meta.url).resolve('tsx/cjs');
+  return new Worker(beside('worker.ts'), { workerData, execArgv: ['--require', loader] });
+}
+
+export async function startThread(
+  folder: string,
+  onCrash: (error: Error) => void,
+): Promise<DatabaseThread> {
+  const worker = spawn(folder);
+  const waiting: ((answer: WorkerAnswer) => void)[] = [];
+  let state: 'opening' | 'open' | 'closed' = 'opening';
+  let cause = 'its thread ended';
+
+  worker.on('message', (answer: WorkerAnswer) => waiting.shift()?.(answer));
+  worker.on('error', (error) => (cause = error.message));
+  worker.on('exit', () => {
+    const crashed = state === 'open';
+    state = 'closed';
+    for (const settle of waiting.splice(0)) settle({ error: { message: cause } });
+    if (crashed) onCrash(new Error(cause));
+  });
+
+  async function nextAnswer(): Promise<StatementResult> {
+    const answer = await new Promise<WorkerAnswer>((resolve) => waiting.push(resolve));
+    if ('result' in answer) return answer.result;
+    throw Object.assign(new Error(), answer.error);
+  }
+
+  async function ask(request: WorkerRequest): Promise<StatementResult> {
+    if (state === 'closed') throw new DatabaseUnavailable('The embedded database is closed');
+    worker.postMessage(request);
+    return nextAnswer();
+  }
+
+  try {
+    await nextAnswer();
+    state = 'open';
+  } catch (error) {
+    await worker.terminate();
+    throw error;
+  }
+
+  return {
+    query: (text, parameters) => ask({ text, parameters }),
+    async close() {
+      if (state === 'closed') return;
+      const closing = ask('close');
+      state = 'closed';
+      await closing.finally(() => worker.terminate());
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import type { Log } from '../services';
+
+export interface StatementResult {
+  command: string;
+  rowCount: number | null;
+  rows: unknown[];
+}
+
+export interface Connection {
+  /** Without parameters, the text may hold several statements. */
+  query: (text: string, parameters: unknown[]) => Promise<StatementResult>;
+  release: () => void;
+}
+
+export interface BroadcastListener {
+  onMessage: (payload: string) => void;
+  /** Messages may have been missed. */
+  onGap: () => void;
+}
+
+/** All that differs between PostgreSQL and the embedded database. */
+export interface Engine {
+  /** For people. It never holds a password. */
+  location: string;
+  connect: () => Promise<Connection>;
+  /** Reaches the listeners of every server process on this database, this one included. */
+  broadcast: (topic: string, payload: string) => Promise<void>;
+  listen: (topic: string, listener: BroadcastListener) => Promise<void>;
+  close: () => Promise<void>;
+}
+
+export interface EngineOptions {
+  log: Log;
+  onFatal: (error: Error) => void;
+  onProgress?: (line: string) => void;
+}
+
+/** The database is away for the moment; the same request may work later. */
+export class DatabaseUnavailable extends Error {}

@@ -1,0 +1,12 @@
+import { accounts } from './0001-accounts';
+import { organizations } from './0002-organizations';
+import { agents } from './0003-agents';
+import { alerts } from './0004-alerts';
+
+/** Forward only, in this order. A released migration is never edited: add another. */
+export const MIGRATIONS: Record<string, string> = {
+  '0001-accounts': accounts,
+  '0002-organizations': organizations,
+  '0003-agents': agents,
+  '0004-alerts': alerts,
+};

@@ -1,0 +1,111 @@
+import pg from 'pg';
+import { codeOf, reasonOf, StartupError } from '../startup-error';
+import { SECOND } from '../time';
+import { TENANT_ROLE } from './database';
+import { DatabaseUnavailable, type Connection, type Engine, type EngineOptions } from './engine';
+import { listenForNotifications } from './postgres-listener';
+
+const CURES: Record<string, string> = {
+  '28000': 'Check the user in DATABASE_URL, and that pg_hba.conf lets it in',
+  '28P01': 'Check the user and password in DATABASE_URL',
+  '3D000': 'Create it with createdb, or correct its name in DATABASE_URL',
+};
+
+export async function openPostgres(url: string, { log }: EngineOptions): Promise<Engine> {
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const settings: pg.ClientConfig = {
+    connectionString: url,
+    application_name: 'redoubt',
+    connectionTimeoutMillis: 10 * SECOND,
+    keepAlive: true,
+    types,
+  };
+  const location = await examine(settings);
+
+  const pool = new pg.Pool(settings);
+  pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));
+  // A connection that breaks while in use fails its query; unheard, it would also end the process.
+  pool.on('connect', (client) => client.on('error', () => undefined));
+  const stopListening: (() => Promise<void>)[] = [];
+
+  async function connect(): Promise<Connection> {
+    const client = await pool.connect().catch((error: unknown) => {
+      throw new DatabaseUnavailable(reasonOf(error));
+    });
+    return {
+      query: (text, parameters) => client.query(text, parameters),
+      release: () => client.release(),
+    };
+  }
+
+  return {
+    location,
+    connect,
+    async broadcast(topic, payload) {
+      await pool.query('select pg_notify($1, $2)', [topic, payload]);
+    },
+    async listen(topic, listener) {
+      stopListening.push(await listenForNotifications(settings, topic, listener, log));
+    },
+    async close() {
+      await Promise.all(stopListening.map((stop) => stop()));
+      await pool.end();
+    },
+  };
+}
+
+function clientFor(settings: pg.ClientConfig): pg.Client {
+  try {
+    return new pg.Client(settings);
+  } catch (error) {
+    const isFile = codeOf(error) === 'ENOENT' || codeOf(error) === 'EACCES';
+    throw new StartupError(
+      'DATABASE_URL is not valid',
+      isFile
+        ? 'Check the certificate files that it names'
+        : 'Write it as postgres://user:password@host:5432/redoubt, with any # / ? or @ in the password percent-encoded',
+    );
+  }
+}
+
+/** Checks that the database will do, and says where it is. */
+async function examine(settings: pg.ClientConfig): Promise<string> {
+  const client = clientFor(settings);
+  const location = `PostgreSQL at ${client.host}:${client.port}/${client.database}`;
+  client.on('error', () => undefined);
+  try {
+    await client.connect();
+    const { rows } = await client.query<{ version: number; encoding: string; owner: boolean }>(
+      `select current_setting('server_version_num')::int as version,
+        current_setting('server_encoding') as encoding,
+        pg_has_role(to_regrole($1), 'member') as owner`,
+      [TENANT_ROLE],
+    );
+    const [found] = rows;
+    if (!found || found.version < 140000) {
+      throw new StartupError(`${location} is too old`, 'Use PostgreSQL 14 or later');
+    }
+    if (found.encoding !== 'UTF8') {
+      throw new StartupError(
+        `${location} has the encoding ${found.encoding}`,
+        'Create the database with "createdb --encoding UTF8 --template template0"',
+      );
+    }
+    if (!found.owner) {
+      throw new StartupError(
+        `The user ${client.user} does not own ${location}`,
+        `Run ALTER DATABASE "${client.database}" OWNER TO "${client.user}"`,
+      );
+    }
+    return location;
+  } catch (error) {
+    if (error instanceof StartupError) throw error;
+    throw new StartupError(
+      `Cannot connect to the database, ${location} (${reasonOf(error)})`,
+      CURES[codeOf(error) ?? ''] ?? 'Start it, or correct DATABASE_URL',
+    );
+  } finally {
+    await client.end();
+  }
+}

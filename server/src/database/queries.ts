@@ -1,0 +1,25 @@
+import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from 'kysely';
+
+/** One parameter however many ids there are, and valid with none. */
+export function among(column: string, ids: readonly string[]): Expression<SqlBool> {
+  return sql<SqlBool>`${sql.ref(column)} = any(${ids}::uuid[])`;
+}
+
+export interface Paging {
+  page: number;
+  per_page: number;
+}
+
+export function pageOf<Tables, From extends keyof Tables, Row>(
+  query: SelectQueryBuilder<Tables, From, Row>,
+  { page, per_page }: Paging,
+): SelectQueryBuilder<Tables, From, Row> {
+  return query.limit(per_page).offset((page - 1) * per_page);
+}
+
+export async function totalOf<Tables, From extends keyof Tables>(
+  query: SelectQueryBuilder<Tables, From, object>,
+): Promise<{ total: number }> {
+  const row = await query.select(sql<number>`count(*)`.as('total')).executeTakeFirstOrThrow();
+  return row as { total: number };
+}

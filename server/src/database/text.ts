@@ -1,0 +1,24 @@
+import { sql, type Expression, type SqlBool } from 'kysely';
+
+/** PostgreSQL refuses NUL, and jsonb refuses lone surrogates too. Endpoints send both. */
+export function storable(text: string): string {
+  return text.replace(/[\0\p{Surrogate}]/gu, '\uFFFD');
+}
+
+/** The value for a jsonb column, with each text in it cut to `longest` characters. */
+export function json(value: unknown, longest = Infinity): string {
+  return JSON.stringify(value, (_key, item: unknown) =>
+    typeof item === 'string' ? cut(item, longest) : item,
+  );
+}
+
+export function cut(text: string, longest: number): string {
+  return storable(text.length > longest ? `${text.slice(0, longest - 1)}…` : text);
+}
+
+/** True when any of the columns holds the text, in any letter case. No character is special. */
+export function contains(columns: string[], text: string): Expression<SqlBool> {
+  const pattern = `%${text.replace(/[\\%_]/g, '\\$&')}%`;
+  const tests = columns.map((column) => sql`${sql.ref(column)} ilike ${pattern}`);
+  return sql<SqlBool>`(${sql.join(tests, sql` or `)})`;
+}

@@ -1,0 +1,20 @@
+import type { Services } from './services';
+import { MINUTE } from './time';
+
+const EXPIRING = ['sessions', 'one_time_tokens', 'attempts'] as const;
+
+/** Only frees space: every reader checks expiry itself, and any process may run this at any time. */
+export async function removeExpired({ database, now }: Services): Promise<void> {
+  for (const table of EXPIRING) {
+    await database.unscoped.deleteFrom(table).where('expires_at', '<=', now()).execute();
+  }
+}
+
+export function startHousekeeping(services: Services): () => void {
+  const timer = setInterval(() => {
+    removeExpired(services).catch((err: unknown) => {
+      services.log.warn({ err }, 'Expired sessions and tokens could not be removed');
+    });
+  }, 15 * MINUTE);
+  return () => clearInterval(timer);
+}

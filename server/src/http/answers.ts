@@ -1,0 +1,20 @@
+import { failure, success } from '@redoubt/shared-contracts/envelope';
+import type { z } from 'zod';
+
+/** A route's response schemas, for an answer that has an envelope of its own. */
+export function answersBare<Body extends z.ZodType>(
+  body: Body,
+): { 200: Body; '4xx': typeof failure } {
+  return { 200: body, '4xx': failure };
+}
+
+/** A route's response schemas. Whatever the schema does not list is left out of the answer. */
+export function answers<Data extends z.ZodType>(
+  data: Data,
+): { 200: ReturnType<typeof success<Data>>; '4xx': typeof failure } {
+  return answersBare(success(data));
+}
+
+export function ok<Data>(data: Data): { success: true; data: Data } {
+  return { success: true, data };
+}

@@ -1,0 +1,99 @@
+import type { Failure } from '@redoubt/shared-contracts/envelope';
+import Fastify from 'fastify';
+import type {
+  FastifyBaseLogger,
+  FastifyError,
+  FastifyInstance,
+  FastifyReply,
+  FastifyRequest,
+  RawReplyDefaultExpression,
+  RawRequestDefaultExpression,
+  RawServerDefault,
+} from 'fastify';
+import { serializerCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { z } from 'zod';
+import type { Config } from '../config/config';
+import { DatabaseUnavailable } from '../database/engine';
+import { notFound, Refusal } from './refusal';
+import { validate } from './validation';
+
+export type App = FastifyInstance<
+  RawServerDefault,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  FastifyBaseLogger,
+  ZodTypeProvider
+>;
+
+/** Without the query, where links carry their tokens. */
+export function pathOf(request: { url?: string }): string {
+  return request.url?.split('?')[0] ?? '';
+}
+
+export function createApp(config: Pick<Config, 'logLevel' | 'trustedProxies'>): App {
+  const app = Fastify({
+    logger: {
+      level: config.logLevel,
+      stream: process.stderr,
+      serializers: {
+        req: (request) => ({ method: request.method, url: pathOf(request), ip: request.ip }),
+        // A database error's other properties quote the row, hashes and all.
+        err: ({ name, message, code, stack = '' }) => ({ type: name, message, code, stack }),
+      },
+    },
+    trustProxy: config.trustedProxies.length > 0 && config.trustedProxies,
+    frameworkErrors: answerError,
+  }).withTypeProvider<ZodTypeProvider>();
+
+  app.setValidatorCompiler<z.ZodType>(
+    ({ schema, httpPart }) =>
+      (given) =>
+        validate(schema, httpPart === 'body' ? (given ?? {}) : given, httpPart),
+  );
+  app.setSerializerCompiler(serializerCompiler);
+  app.setErrorHandler(answerError);
+  app.setNotFoundHandler((request) => {
+    throw notFound(`${request.method} ${pathOf(request)}`);
+  });
+
+  // Many clients send the JSON content type on every call, with or without a body.
+  const parseJson = app.getDefaultJsonParser('remove', 'remove');
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser<string>(
+    'application/json',
+    { parseAs: 'string' },
+    (request, text, done) => (text ? parseJson(request, text, done) : done(null, undefined)),
+  );
+  return app;
+}
+
+function asRefusal(error: FastifyError, request: FastifyRequest): Refusal {
+  if (error instanceof Refusal) return error;
+  switch (error.code) {
+    case 'FST_ERR_CTP_INVALID_JSON_BODY':
+      return new Refusal(400, 'body: Not valid JSON');
+    case 'FST_ERR_CTP_INVALID_MEDIA_TYPE':
+      return new Refusal(415, 'Send JSON, with the header "Content-Type: application/json"');
+    case 'FST_ERR_CTP_BODY_TOO_LARGE':
+      return new Refusal(413, `body: Larger than ${request.routeOptions.bodyLimit} bytes`);
+  }
+  if (error.statusCode && error.statusCode < 500)
+    return new Refusal(error.statusCode, error.message);
+
+  request.log.error({ err: error, req: request }, 'A request failed');
+  return error instanceof DatabaseUnavailable
+    ? new Refusal(
+        503,
+        'The database cannot be reached. Try again shortly.',
+        {},
+        { 'retry-after': '5' },
+      )
+    : new Refusal(500, `The server failed. Its log has the cause, under ${request.id}.`);
+}
+
+function answerError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
+  const { status, message, details, headers } = asRefusal(error, request);
+  const failure: Failure = { success: false, message, ...details };
+  reply.code(status).headers(headers).header('cache-control', 'no-store');
+  void reply.type('application/json').send(failure);
+}

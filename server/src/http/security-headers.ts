@@ -1,0 +1,65 @@
+import { randomBytes } from 'node:crypto';
+import helmet from '@fastify/helmet';
+import type { FastifyReply } from 'fastify';
+import type { ServingConfig } from '../config/config';
+import type { App } from './create-app';
+
+function contentSecurityPolicy(config: ServingConfig, styleNonce?: string): string {
+  const api = new URL(config.apiBaseUrl ?? config.publicUrl).origin;
+  const push = config.pusher
+    ? `wss://ws-${config.pusher.cluster}.pusher.com`
+    : api.replace(/^http/, 'ws');
+  // A policy cannot name an IPv6 address; 'self' covers one.
+  const peers = [config.apiBaseUrl ? api : '', push].filter((peer) => peer && !peer.includes('['));
+  return [
+    `default-src 'none'`,
+    `script-src 'self'`,
+    `style-src 'self'${styleNonce ? ` 'nonce-${styleNonce}'` : ''}`,
+    `img-src 'self' data:`,
+    `font-src 'self'`,
+    `manifest-src 'self'`,
+    `worker-src 'self'`,
+    [`connect-src 'self'`, ...peers].join(' '),
+    `base-uri 'none'`,
+    `form-action 'self'`,
+    `frame-ancestors 'none'`,
+    ...(config.publicUrl.startsWith('https:') ? ['upgrade-insecure-requests'] : []),
+  ].join('; ');
+}
+
+/** Lets this one response use style elements that carry the returned nonce. */
+export function allowStyles(reply: FastifyReply, config: ServingConfig): string {
+  const nonce = randomBytes(16).toString('base64');
+  reply.header('content-security-policy', contentSecurityPolicy(config, nonce));
+  return nonce;
+}
+
+export async function addSecurityHeaders(app: App, config: ServingConfig): Promise<void> {
+  const secure = config.publicUrl.startsWith('https:');
+  await app.register(helmet, {
+    contentSecurityPolicy: false,
+    strictTransportSecurity: secure && { includeSubDomains: false },
+    // Browsers refuse these two over plain HTTP, with an error in their console.
+    crossOriginOpenerPolicy: secure,
+    originAgentCluster: secure,
+    xFrameOptions: { action: 'deny' },
+  });
+
+  const policy = contentSecurityPolicy(config);
+  app.addHook('onRequest', async (request, reply) => {
+    reply.header('content-security-policy', policy).header('cache-control', 'no-store');
+    if (!config.apiBaseUrl || !request.url.startsWith('/api/')) return;
+
+    reply.header('vary', 'origin');
+    if (request.headers.origin !== config.publicUrl) return;
+    reply.header('access-control-allow-origin', config.publicUrl);
+    reply.header('access-control-expose-headers', 'retry-after');
+    if (request.method !== 'OPTIONS') return;
+    return reply
+      .code(204)
+      .header('access-control-allow-methods', 'GET, POST, PUT, DELETE')
+      .header('access-control-allow-headers', 'authorization, content-type, x-organization-id')
+      .header('access-control-max-age', '7200')
+      .send();
+  });
+}

@@ -1,0 +1,53 @@
+import { CHANNEL_RETIRED, type LiveAction, type LiveKind } from '@redoubt/shared-contracts/live';
+import type { Queries } from '../database/database';
+import { among } from '../database/queries';
+import type { Services } from '../services';
+import { createBatcher } from './batcher';
+import { addressHints, channelName } from './channels';
+import { hostedPusher } from './hosted-pusher';
+import { onPremises } from './on-premises';
+import type { Transport } from './transport';
+
+export interface Live extends Pick<Transport, 'sign' | 'upgrade'> {
+  /** Inside a transaction, the hint leaves only if and when that commits. */
+  hint: (action: LiveAction, kind: LiveKind, organizationId: string, entityIds: string[]) => void;
+  /** Renames channels after someone has lost access, as hosted Pusher cannot evict a listener. */
+  retireChannels: (tx: Queries, organizationIds: string[]) => Promise<void>;
+  stop: () => Promise<void>;
+}
+
+export async function startLive(services: Omit<Services, 'live'>): Promise<Live> {
+  const { config, database, log } = services;
+  const transport = config.pusher ? hostedPusher(config.pusher) : await onPremises(services);
+  // The change is committed and the API is the truth, so a lost hint fails no request.
+  const warn = (err: unknown): void => log.warn({ err }, 'Live events could not be sent');
+  const batcher = createBatcher((hints) =>
+    addressHints(database.unscoped, hints).then(transport.publish).catch(warn),
+  );
+
+  return {
+    sign: transport.sign,
+    upgrade: transport.upgrade,
+    hint(action, kind, organization_id, entity_ids) {
+      database.afterCommit(() => batcher.add({ action, kind, organization_id, entity_ids }));
+    },
+    async retireChannels(tx, organizationIds) {
+      const retired = await tx
+        .updateTable('organizations')
+        .set((eb) => ({ channel_epoch: eb('channel_epoch', '+', 1) }))
+        .where(among('id', organizationIds))
+        .returning((eb) => ['id', eb('channel_epoch', '-', 1).as('channel_epoch')])
+        .execute();
+      const events = retired.map((organization) => ({
+        channel: channelName(organization),
+        name: CHANNEL_RETIRED,
+        data: { hints: [] },
+      }));
+      database.afterCommit(() => void transport.publish(events).catch(warn));
+    },
+    async stop() {
+      await batcher.stop();
+      await transport.close();
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import type { ChannelAuth } from '@redoubt/shared-contracts/live-channel';
+import type { KeyCaller, UserCaller } from '../access/callers';
+import { workOutScope, type Scope } from '../access/scope';
+import { forbidden } from '../http/refusal';
+import type { Services } from '../services';
+import { channelName, organizationOfChannel } from './channels';
+
+export function currentChannel({ database }: Services, scope: Scope): Promise<string> {
+  return database.scoped(scope.organizationIds, (tx) =>
+    tx
+      .selectFrom('organizations')
+      .select(['id', 'channel_epoch'])
+      .where('id', '=', scope.organization.entity_id)
+      .executeTakeFirstOrThrow()
+      .then(channelName),
+  );
+}
+
+export async function authorizeSubscription(
+  services: Services,
+  caller: UserCaller | KeyCaller,
+  { socket_id, channel_name }: { socket_id: string; channel_name: string },
+): Promise<ChannelAuth> {
+  const organizationId = organizationOfChannel(channel_name);
+  if (!organizationId) {
+    throw forbidden(
+      'channel_forbidden',
+      'There is no such channel. GET /api/live/channel names yours.',
+    );
+  }
+  const scope = await workOutScope(services.database.unscoped, caller, {
+    role: 'viewer',
+    organizationId,
+  });
+  if (channel_name !== (await currentChannel(services, scope))) {
+    throw forbidden(
+      'channel_retired',
+      'That channel is retired. GET /api/live/channel names the new one.',
+    );
+  }
+  const credentialId = caller.kind === 'user' ? caller.sessionId : caller.keyId;
+  return { auth: services.live.sign(socket_id, channel_name, credentialId) };
+}

@@ -1,0 +1,45 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { readConfig } from './config/config';
+import { VERSION } from './installation';
+import { reportFailure, stopOnSignal } from './process-lifetime';
+import { startServer } from './server';
+
+const SETTINGS = `
+Settings come from the environment. The main ones:
+  HOST, PORT           where to listen (127.0.0.1, 4000)
+  REDOUBT_PUBLIC_URL   the address that people and agents use
+  REDOUBT_DATA_DIR     the embedded database's folder (./redoubt-data)
+  DATABASE_URL         a PostgreSQL to use in its place
+The rest are in docs/configuration.md.`;
+
+async function serve(): Promise<void> {
+  const server = await startServer(readConfig(process.env), {
+    onProgress: console.log,
+    onFatal: reportFailure,
+  });
+  stopOnSignal(server.stop);
+
+  const { publicUrl } = server.services.config;
+  const lines = [
+    `Redoubt is listening on ${server.url}`,
+    publicUrl !== server.url && `Its public address is ${publicUrl}`,
+    `Data is kept in ${server.services.database.location}`,
+    ...server.warnings.map((warning) => `Warning: ${warning}`),
+    server.setupLink && `\nOpen this one-time link to set up the owner:\n\n  ${server.setupLink}\n`,
+  ];
+  console.log(lines.filter(Boolean).join('\n'));
+}
+
+const program = new Command('redoubt')
+  .description('A self-hosted console that watches endpoints for ransomware and wipers')
+  .version(VERSION)
+  .showHelpAfterError('Run "redoubt --help" for the commands.');
+
+program
+  .command('serve')
+  .description('serve the console, the API and live events')
+  .addHelpText('after', SETTINGS)
+  .action(serve);
+
+program.parseAsync().catch(reportFailure);

@@ -1,0 +1,46 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { FastifyReply } from 'fastify';
+import type { ServingConfig } from '../config/config';
+import type { App } from '../http/create-app';
+import { CACHING, publicFile, sendFileIn } from '../http/files';
+import { allowStyles } from '../http/security-headers';
+import { renderManual, titleOf, type Page } from './render';
+
+async function readPages(folder: string): Promise<Page[]> {
+  const files = await readdir(folder).catch(() => []);
+  const pages = files
+    .filter((file) => file.endsWith('.md'))
+    .map(async (file) => {
+      const markdown = await readFile(join(folder, file), 'utf8');
+      const name = file.slice(0, -'.md'.length);
+      return { name, title: titleOf(markdown) ?? name, markdown };
+    });
+  return (await Promise.all(pages)).sort((one, other) => one.title.localeCompare(other.title));
+}
+
+export function manualRoutes(app: App, config: ServingConfig): void {
+  const folder = join(config.packageRoot, 'docs');
+
+  async function sendPage(reply: FastifyReply, name: string): Promise<FastifyReply> {
+    const pages = await readPages(folder);
+    const page = pages.find((candidate) => candidate.name === (name || 'README'));
+    const isMissing = !page && name !== '';
+    const shown = page ?? (isMissing ? 'Page not found' : 'Manual');
+    const html = renderManual(pages, shown, allowStyles(reply, config));
+    return reply
+      .code(isMissing ? 404 : 200)
+      .type('text/html; charset=utf-8')
+      .send(html);
+  }
+
+  app.get('/docs', publicFile, (_request, reply) => sendPage(reply, ''));
+
+  app.get<{ Params: { page: string } }>('/docs/:page', publicFile, (request, reply) =>
+    sendPage(reply, request.params.page.replace(/\.md$/, '')),
+  );
+
+  app.get<{ Params: { '*': string } }>('/docs/images/*', publicFile, (request, reply) =>
+    sendFileIn(reply, join(folder, 'images'), request.params['*'], CACHING.revalidate),
+  );
+}

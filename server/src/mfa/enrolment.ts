@@ -1,0 +1,134 @@
+import type { QrCode, RecoveryCodes } from '@redoubt/shared-contracts/auth';
+import { Secret, TOTP } from 'otpauth';
+import qrcode from 'qrcode';
+import type { UserCaller } from '../access/callers';
+import { isMfaRequired, lockUser, updateUser, type UserRow } from '../accounts/account';
+import { limitAttempts } from '../accounts/attempts';
+import { confirmPassword } from '../accounts/password';
+import { endOtherSessions } from '../accounts/sessions';
+import { auditAccount, type AuditEntry } from '../audit/audit';
+import type { Queries } from '../database/database';
+import { badField, conflict, forbidden } from '../http/refusal';
+import { PRODUCT_NAME } from '../installation';
+import type { Services } from '../services';
+import {
+  isCodeOfStep,
+  openSecret,
+  sealSecret,
+  stepOfCode,
+  useUpCode,
+  WRONG_CODE,
+} from './authenticator';
+import { removeRecoveryCodes, replaceRecoveryCodes } from './recovery-codes';
+
+type Change<Result> = (tx: Queries, user: UserRow) => Promise<Result>;
+
+function changeAccount<Result>(
+  { database, now }: Services,
+  { account, actor }: UserCaller,
+  action: AuditEntry['action'],
+  change: Change<Result>,
+): Promise<Result> {
+  return database.transaction(async (tx) => {
+    const result = await change(tx, await lockUser(tx, account.id));
+    await auditAccount(tx, account.id, { action, actor, at: now() });
+    return result;
+  });
+}
+
+/** For a change that checks a code. */
+function changeWithCode<Result>(
+  services: Services,
+  caller: UserCaller,
+  action: AuditEntry['action'],
+  change: Change<Result>,
+): Promise<Result> {
+  const { account, actor } = caller;
+  const attempt = { secret: 'code', email: account.email, address: actor.address } as const;
+  return limitAttempts(services, attempt, () => changeAccount(services, caller, action, change));
+}
+
+/** Or a session and a password would be enough to replace the second factor. */
+function refuseIfOn(user: UserRow): void {
+  if (user.mfa_secret)
+    throw conflict('mfa_already_on', 'Multi-factor authentication is already on');
+}
+
+/** The code that was verified stays good, however long the user takes over the recovery codes. */
+function stepOfEnrolmentCode(services: Services, user: UserRow, code: string): number {
+  refuseIfOn(user);
+  if (!user.mfa_pending_secret) {
+    throw conflict('mfa_not_started', 'Get a QR code first, and add it to your authenticator');
+  }
+  const secret = openSecret(services, user.id, user.mfa_pending_secret);
+  const verified = user.mfa_pending_step;
+  if (verified !== null && isCodeOfStep(secret, code, verified)) return verified;
+  const step = stepOfCode(secret, code, services.now());
+  if (step !== undefined) return step;
+  throw badField(
+    'otp',
+    "That code is wrong. Enter the current one, and check your device's clock.",
+  );
+}
+
+export async function beginEnrolment(
+  services: Services,
+  caller: UserCaller,
+  password: string | undefined,
+): Promise<QrCode> {
+  await confirmPassword(services, caller, 'password', password);
+  const secret = new Secret({ size: 20 });
+  await changeAccount(services, caller, 'account.mfa_enrolment_started', async (tx, user) => {
+    refuseIfOn(user);
+    const mfa_pending_secret = sealSecret(services, user.id, secret.base32);
+    await updateUser(tx, user.id, { mfa_pending_secret, mfa_pending_step: null });
+    await removeRecoveryCodes(tx, user.id);
+  });
+  const link = new TOTP({ issuer: PRODUCT_NAME, label: caller.account.email, secret }).toString();
+  return { image: await qrcode.toDataURL(link, { scale: 6 }), secret: secret.base32 };
+}
+
+export function verifyEnrolment(
+  services: Services,
+  caller: UserCaller,
+  otp: string,
+): Promise<RecoveryCodes> {
+  return changeWithCode(services, caller, 'account.recovery_codes_made', async (tx, user) => {
+    await updateUser(tx, user.id, { mfa_pending_step: stepOfEnrolmentCode(services, user, otp) });
+    return { codes: await replaceRecoveryCodes(services, tx, user.id) };
+  });
+}
+
+export function turnMfaOn(
+  services: Services,
+  caller: UserCaller,
+  { otp }: { otp: string },
+): Promise<UserRow> {
+  return changeWithCode(services, caller, 'account.mfa_enabled', async (tx, user) => {
+    stepOfEnrolmentCode(services, user, otp);
+    // They were opened with the password alone.
+    await endOtherSessions(tx, caller);
+    return updateUser(tx, user.id, {
+      mfa_secret: user.mfa_pending_secret,
+      mfa_pending_secret: null,
+      mfa_pending_step: null,
+    });
+  });
+}
+
+export async function turnMfaOff(
+  services: Services,
+  caller: UserCaller,
+  { otp, password }: { otp: string; password?: string },
+): Promise<UserRow> {
+  if (isMfaRequired(services.config, caller.account)) {
+    throw forbidden('mfa_enforced', 'Your account must keep multi-factor authentication on');
+  }
+  if (!caller.account.mfa_secret) return caller.account;
+  await confirmPassword(services, caller, 'password', password);
+  return changeWithCode(services, caller, 'account.mfa_disabled', async (tx, user) => {
+    if (!(await useUpCode(services, tx, user, otp))) throw badField('otp', WRONG_CODE);
+    await removeRecoveryCodes(tx, user.id);
+    return updateUser(tx, user.id, { mfa_secret: null, mfa_last_step: null });
+  });
+}

@@ -1,0 +1,63 @@
+import type {
+  Organization,
+  OrganizationLogo,
+  OrganizationSummary,
+} from '@redoubt/shared-contracts/organizations';
+import { sql, type RawBuilder } from 'kysely';
+import type { Scope } from '../access/scope';
+import { statusAt } from '../agents/status';
+import { among } from '../database/queries';
+import type { Services } from '../services';
+
+export function slackContext(organizationId: string): string {
+  return `slack ${organizationId}`;
+}
+
+function countOf(table: 'agents' | 'alert_groups', where: RawBuilder<unknown>): RawBuilder<number> {
+  return sql`(select count(*) from ${sql.table(table)} where organization_id = o.id and ${where})`;
+}
+
+/** Keeps the order of the summaries, which are the scope. */
+export async function withDetails(
+  { database, vault, now }: Services,
+  summaries: OrganizationSummary[],
+): Promise<Organization[]> {
+  const ids = summaries.map((summary) => summary.entity_id);
+  const status = statusAt(now());
+  const rows = await database.scoped(ids, (tx) =>
+    tx
+      .selectFrom('organizations as o')
+      .select(['id', 'name', 'first_name', 'last_name', 'contact_email', 'contact_phone'])
+      .select(['slack_hook_sealed', 'created_at'])
+      .select([
+        countOf('alert_groups', sql`variant = 'ransomware' and not dismissed`).as('open_alerts'),
+        countOf('alert_groups', sql`variant = 'wiper' and not dismissed`).as('open_wiper_alerts'),
+        countOf('agents', sql`true`).as('agents_total'),
+        countOf('agents', sql`${status} = 'online'`).as('agents_online'),
+        countOf('agents', sql`${status} = 'silent'`).as('agents_silent'),
+      ])
+      .where(among('id', ids))
+      .execute(),
+  );
+
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return summaries.flatMap((summary) => {
+    const row = byId.get(summary.entity_id);
+    if (!row) return [];
+    const { id, slack_hook_sealed: sealed, created_at, ...details } = row;
+    const slack_hook_url =
+      sealed && summary.role === 'admin' ? vault.open(sealed, slackContext(id)) : '';
+    return { ...summary, ...details, slack_hook_url, created_at: created_at.toISOString() };
+  });
+}
+
+export async function findLogo({ database }: Services, scope: Scope): Promise<OrganizationLogo> {
+  const { entity_id, managed_by } = scope.organization;
+  const ids = managed_by ? [entity_id, managed_by] : [entity_id];
+  const rows = await database.scoped(ids, (tx) =>
+    tx.selectFrom('organizations').select(['id', 'logo']).where(among('id', ids)).execute(),
+  );
+  const logoOf = (id: string | null): string | null =>
+    rows.find((row) => row.id === id)?.logo ?? null;
+  return { organization_id: entity_id, file: logoOf(entity_id) ?? logoOf(managed_by) };
+}

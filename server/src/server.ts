@@ -1,0 +1,61 @@
+import { prepareFirstRun } from './accounts/first-run';
+import { addRoutes } from './app';
+import { withAddress, type Config } from './config/config';
+import { openDatabase } from './database/open';
+import { startHousekeeping } from './housekeeping';
+import { createApp } from './http/create-app';
+import { listen } from './http/listener';
+import { startLive } from './live/live';
+import { openVault } from './secrets/vault';
+import type { Services } from './services';
+
+export interface ServerOptions {
+  /** Something is lost without which it is not safe to go on, such as the data folder's lock. */
+  onFatal: (error: Error) => void;
+  onProgress?: (line: string) => void;
+  now?: () => Date;
+}
+
+export interface RunningServer {
+  url: string;
+  services: Services;
+  /** Present while no owner exists. */
+  setupLink: string | undefined;
+  warnings: string[];
+  stop: () => Promise<void>;
+}
+
+export async function startServer(given: Config, options: ServerOptions): Promise<RunningServer> {
+  const { onFatal, onProgress, now = () => new Date() } = options;
+  const cleanups: (() => Promise<void> | void)[] = [];
+  async function stop(): Promise<void> {
+    for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+  }
+
+  try {
+    // The port comes first: it fails fastest, and the default public address follows from it.
+    const listener = await listen(given.host, given.port);
+    cleanups.push(listener.abort);
+    const config = withAddress(given, listener.url);
+    const app = createApp(config);
+    const { log } = app;
+
+    const database = await openDatabase(config.storage, { log, onFatal, onProgress });
+    cleanups.push(database.close);
+    const { vault, warnings } = await openVault(config, database);
+    const live = await startLive({ config, database, vault, log, now });
+    cleanups.push(live.stop);
+
+    const services: Services = { config, database, vault, live, log, now };
+    const setupLink = await prepareFirstRun(services);
+    await addRoutes(app, services);
+    cleanups.push(() => app.close(), startHousekeeping(services));
+
+    listener.serve({ request: (...call) => app.routing(...call), upgrade: live.upgrade });
+    cleanups.push(listener.drain);
+    return { url: listener.url, services, setupLink, warnings, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,18 @@
+import type { FastifyBaseLogger } from 'fastify';
+import type { ServingConfig } from './config/config';
+import type { Database } from './database/database';
+import type { Live } from './live/live';
+import type { Vault } from './secrets/vault';
+
+export type Log = Pick<FastifyBaseLogger, 'info' | 'warn' | 'error'>;
+
+/** What every feature's functions take first. */
+export interface Services {
+  config: ServingConfig;
+  database: Database;
+  vault: Vault;
+  live: Live;
+  log: Log;
+  /** The one clock: no query asks the database for the time. */
+  now: () => Date;
+}

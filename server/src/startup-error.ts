@@ -1,0 +1,16 @@
+/** A fault that the operator can cure. It is shown as one line, without a stack. */
+export class StartupError extends Error {
+  constructor(cause: string, cure: string) {
+    super(`${cause}. ${cure}.`.replace(/\p{Cc}+/gu, ' '));
+  }
+}
+
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
+
+/** A refused connection to a name with several addresses has a code and no message. */
+export function reasonOf(error: unknown): string {
+  return (error as Partial<Error> | null | undefined)?.message || codeOf(error) || String(error);
+}

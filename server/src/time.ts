@@ -1,0 +1,19 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+export function after(moment: Date, milliseconds: number): Date {
+  return new Date(moment.getTime() + milliseconds);
+}
+
+export function isoOrNull(moment: Date | null): string | null {
+  return moment?.toISOString() ?? null;
+}
+
+const LAST_STORABLE = Date.parse('9999-12-31T23:59:59.999Z');
+
+/** ISO 8601 has years, such as 0000, that PostgreSQL refuses. */
+export function storableTime(iso: string): Date {
+  return new Date(Math.min(Math.max(Date.parse(iso), 0), LAST_STORABLE));
+}
