@@ -1,0 +1,76 @@
+type Signature = readonly [type: string, magic: string, offset?: number];
+
+/** The type of containers that announce ciphertext in their header. */
+export const ENCRYPTED = 'encrypted';
+
+/** Compressed formats matter most here: only their header tells them from ciphertext. */
+const SIGNATURES: readonly Signature[] = [
+  [ENCRYPTED, 'Salted__'],
+  [ENCRYPTED, 'age-encryption.org/'],
+  [ENCRYPTED, '-----BEGIN AGE ENCRYPTED FILE-----'],
+  [ENCRYPTED, '-----BEGIN PGP MESSAGE-----'],
+  [ENCRYPTED, '\x8c\x0d\x04'],
+  ['pdf', '%PDF-'],
+  ['office', '\xd0\xcf\x11\xe0'],
+  ['sqlite', 'SQLite format 3'],
+  ['parquet', 'PAR1'],
+  ['zip', 'PK\x03\x04'],
+  ['zip', 'PK\x05\x06'],
+  ['zip', 'PK\x07\x08'],
+  ['gzip', '\x1f\x8b\x08'],
+  ['compress', '\x1f\x9d'],
+  ['bzip2', 'BZh'],
+  ['xz', '\xfd7zXZ'],
+  ['lzma', '\x5d\x00\x00'],
+  ['lzip', 'LZIP'],
+  ['lzop', '\x89LZO'],
+  ['lz4', '\x04\x22\x4d\x18'],
+  ['zstd', '\x28\xb5\x2f\xfd'],
+  ['zstd', '\x50\x2a\x4d\x18'],
+  ['snappy', 'sNaPpY', 4],
+  ['zlib', '\x78\x01'],
+  ['zlib', '\x78\x5e'],
+  ['zlib', '\x78\x9c'],
+  ['zlib', '\x78\xda'],
+  ['7z', '7z\xbc\xaf'],
+  ['rar', 'Rar!'],
+  ['cab', 'MSCF'],
+  ['tar', 'ustar', 257],
+  ['ar', '!<arch>'],
+  ['rpm', '\xed\xab\xee\xdb'],
+  ['squashfs', 'hsqs'],
+  ['git', 'PACK\x00'],
+  ['git', 'DIRC\x00'],
+  ['git', '\xfftOc'],
+  ['jpeg', '\xff\xd8\xff'],
+  ['jpeg-2000', 'jP  ', 4],
+  ['jpeg-xl', '\xff\x0a'],
+  ['jpeg-xl', 'JXL ', 4],
+  ['png', '\x89PNG'],
+  ['gif', 'GIF8'],
+  ['tiff', 'II*\x00'],
+  ['tiff', 'MM\x00*'],
+  ['photoshop', '8BPS'],
+  ['riff', 'RIFF'],
+  ['mp4', 'ftyp', 4],
+  ['matroska', '\x1a\x45\xdf\xa3'],
+  ['ogg', 'OggS'],
+  ['flac', 'fLaC'],
+  ['mp3', 'ID3'],
+  ['mp3', '\xff\xfb'],
+  ['woff', 'wOFF'],
+  ['woff', 'wOF2'],
+  ['elf', '\x7fELF'],
+  ['exe', 'MZ\x90'],
+  ['wasm', '\x00asm'],
+  ['class', '\xca\xfe\xba\xbe'],
+];
+
+export function formatOf(head: Uint8Array): string | undefined {
+  return SIGNATURES.find(([, magic, offset = 0]) => {
+    for (let index = 0; index < magic.length; index++) {
+      if (head[offset + index] !== magic.charCodeAt(index)) return false;
+    }
+    return true;
+  })?.[0];
+}

@@ -1,0 +1,43 @@
+/** One cipher block. Fewer bytes say nothing either way. */
+const FEWEST_BYTES = 16;
+
+function histogram(blocks: readonly Uint8Array[]): Uint32Array {
+  const counts = new Uint32Array(256);
+  for (const block of blocks) {
+    for (const byte of block) counts[byte] = (counts[byte] ?? 0) + 1;
+  }
+  return counts;
+}
+
+/** Shannon entropy in bits per byte, to two decimals. */
+export function entropyOf(blocks: readonly Uint8Array[]): number {
+  const total = blocks.reduce((sum, block) => sum + block.length, 0);
+  let bits = 0;
+  for (const count of histogram(blocks)) {
+    if (count > 0) bits += (count / total) * Math.log2(total / count);
+  }
+  return Math.round(bits * 100) / 100;
+}
+
+/**
+ * Whether uniformly random bytes could have given this block. No entropy threshold can say that,
+ * because 32 perfectly random bytes reach only 5 bits per byte. So two counts are compared with
+ * what chance gives at this very length: pairs of equal bytes, and bytes with the top bit set.
+ */
+export function looksUniform(block: Uint8Array): boolean {
+  const { length } = block;
+  if (length < FEWEST_BYTES) return false;
+
+  let equalPairs = 0;
+  let topBits = 0;
+  histogram([block]).forEach((count, byte) => {
+    equalPairs += (count * (count - 1)) / 2;
+    if (byte >= 128) topBits += count;
+  });
+
+  const expectedPairs = (length * (length - 1)) / 2 / 256;
+  // The constant allows for the long tail that the count has in short blocks.
+  const mostPairs = expectedPairs + 6 * Math.sqrt(expectedPairs) + 4;
+  const mostImbalance = Math.min(length / 2 - 1, 2.5 * Math.sqrt(length));
+  return equalPairs <= mostPairs && Math.abs(topBits - length / 2) <= mostImbalance;
+}

@@ -1,0 +1,2 @@
+export { profileContent, sampleRanges } from './content/profile';
+export { Detector, type Detection } from './detector';
