@@ -1,0 +1,53 @@
+const HIDDEN = '[redacted]';
+
+/** One shell word, with any quoted parts. A quote that is never closed runs to the end. */
+const WORD = String.raw`(?:"[^"]*"?|'[^']*'?|\\.|[^\s"';&|\\])+`;
+const SECRET_NAME = String.raw`[\w-]{0,40}(?:pass|password|passwd|passphrase|secret|token|key)`;
+const SECRET_OPTION = String.raw`(?:--?${SECRET_NAME}|-k|-iv)`;
+
+const IS_SECRET_OPTION = new RegExp(`^${SECRET_OPTION}$`, 'i');
+const STARTS_WITH_SECRET = new RegExp(`^(${SECRET_OPTION}=|pass:).+`, 'is');
+
+/** For secrets inside an argument, as in the program text after `sh -c`. */
+const SECRETS_IN_TEXT = [
+  String.raw`((?:^|\s)${SECRET_OPTION}(?:\s+|=))${WORD}`,
+  String.raw`(\bpass:)${WORD}`,
+  String.raw`(\b${SECRET_NAME}=)${WORD}`,
+  String.raw`(\b(?:Bearer|Basic)\s+)[\w.~+/=-]+`,
+  String.raw`(://[^\s/:@]*:)[^\s/@]+(?=@)`,
+].map((pattern) => new RegExp(pattern, 'gi'));
+
+const SHELL = /^(ba|da|a|z|k|c|tc|fi)?sh$/;
+const OTHER_INTERPRETER = /^(python|perl|ruby|php|node|nodejs|lua|pwsh)[\d.]*$/;
+/** After one of these comes the program's text or a module's name, not a script. */
+const INLINE_SHELL_PROGRAM = /^-[a-z]*[cs][a-z]*$/;
+const INLINE_PROGRAM = /^(-[a-zA-Z]?[ceEmpr]|--eval|--print|-)$/;
+
+export function isShell(name: string): boolean {
+  return SHELL.test(name);
+}
+
+export function isInterpreter(name: string): boolean {
+  return isShell(name) || OTHER_INTERPRETER.test(name);
+}
+
+/** The arguments as one line, without the passwords and keys that can be recognised. */
+export function redactedCommandLine(args: string[]): string {
+  return args
+    .map((argument, index) => {
+      if (IS_SECRET_OPTION.test(args[index - 1] ?? '')) return HIDDEN;
+      const redacted = STARTS_WITH_SECRET.test(argument)
+        ? argument.replace(STARTS_WITH_SECRET, `$1${HIDDEN}`)
+        : SECRETS_IN_TEXT.reduce((text, secret) => text.replace(secret, `$1${HIDDEN}`), argument);
+      return /^$|[\s'"]/.test(redacted) ? `'${redacted.replaceAll("'", `'\\''`)}'` : redacted;
+    })
+    .join(' ');
+}
+
+/** The argument that names the script, if this program is an interpreter running one. */
+export function scriptArgument(program: string, args: string[]): string | undefined {
+  if (!isInterpreter(program)) return undefined;
+  const inline = isShell(program) ? INLINE_SHELL_PROGRAM : INLINE_PROGRAM;
+  const first = args.slice(1).find((each) => inline.test(each) || !each.startsWith('-'));
+  return first?.startsWith('-') ? undefined : first;
+}

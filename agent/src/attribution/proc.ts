@@ -1,0 +1,77 @@
+/** Reading /proc. Any process may end, or be another user's, so every answer may be missing. */
+import fs from 'node:fs';
+import { attempt } from '../failure';
+
+export interface ProcessIdentity {
+  pid: number;
+  start_time: string;
+}
+
+export interface ProcessStatus extends ProcessIdentity {
+  name: string;
+  parent: number;
+  ended: boolean;
+  /** Page faults of the children it has waited for: it rises whenever one of them ends. */
+  childFaults: number;
+}
+
+export function readProc(pid: number, file: string): string | undefined {
+  return attempt(() => fs.readFileSync(`/proc/${pid}/${file}`, 'utf8'));
+}
+
+export function readLink(pid: number, link: string): string | undefined {
+  return attempt(() => fs.readlinkSync(`/proc/${pid}/${link}`));
+}
+
+/** Start times count from boot, so they name a process only together with the boot. */
+const BOOT = attempt(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim());
+
+export function processIds(): number[] {
+  return (attempt(() => fs.readdirSync('/proc')) ?? []).map(Number).filter(Number.isInteger);
+}
+
+export function statusOf(pid: number): ProcessStatus | undefined {
+  const stat = readProc(pid, 'stat');
+  if (!stat) return undefined;
+  // The name may hold spaces and brackets of its own.
+  const nameEnd = stat.lastIndexOf(')');
+  const fields = stat.slice(nameEnd + 2).split(' ');
+  return {
+    pid,
+    start_time: `${BOOT}:${fields[19]}`,
+    name: stat.slice(stat.indexOf('(') + 1, nameEnd),
+    parent: Number(fields[1]),
+    ended: fields[0] === 'Z' || fields[0] === 'X',
+    childFaults: Number(fields[8]),
+  };
+}
+
+/** Bytes written by the process and by the children it has waited for. */
+export function bytesWrittenBy(pid: number): number | undefined {
+  const bytes = /^wchar: (\d+)/m.exec(readProc(pid, 'io') ?? '')?.[1];
+  return bytes === undefined ? undefined : Number(bytes);
+}
+
+export function argumentsOf(pid: number): string[] {
+  const line = readProc(pid, 'cmdline')?.replace(/\0+$/, '');
+  return line ? line.split('\0') : [];
+}
+
+export function holdsOpenForWriting(pid: number, path: string): boolean {
+  return (attempt(() => fs.readdirSync(`/proc/${pid}/fd`)) ?? []).some((descriptor) => {
+    if (readLink(pid, `fd/${descriptor}`) !== path) return false;
+    const flags = /^flags:\s*(\d+)/m.exec(readProc(pid, `fdinfo/${descriptor}`) ?? '')?.[1];
+    return (parseInt(flags ?? '0', 8) & (fs.constants.O_WRONLY | fs.constants.O_RDWR)) !== 0;
+  });
+}
+
+export function ownIdentity(): ProcessIdentity {
+  return { pid: process.pid, start_time: statusOf(process.pid)?.start_time ?? '' };
+}
+
+export function isRunning({ pid, start_time }: ProcessIdentity): boolean {
+  // A system without /proc has no start times, and the id alone must do.
+  if (!start_time) return attempt(() => process.kill(pid, 0)) ?? false;
+  const status = statusOf(pid);
+  return status?.start_time === start_time && !status.ended;
+}

@@ -1,0 +1,77 @@
+import { basename, dirname } from 'node:path';
+import type { Finding, FindingProcess } from '@redoubt/shared-contracts/findings';
+import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
+import { describeSuspect } from '../attribution/describe';
+import { isRunning } from '../attribution/proc';
+import { attempt } from '../failure';
+import { readJson, writeJson } from '../state/files';
+import {
+  DRILL_FOLDER_PREFIX,
+  drillFiles,
+  registration,
+  type Progress,
+  type Registration,
+} from './registration';
+
+/** Events lag behind the drill, so one that has ended is honoured a moment longer. */
+const AFTERMATH_MS = 5000;
+
+interface Drill extends Registration {
+  process?: FindingProcess;
+  progress: Progress;
+  lastAliveAt: number;
+}
+
+/** The agent's side of drills: recognises their events, and tells them how far each has come. */
+export class DrillLedger {
+  private readonly drills = new Map<string, Drill>();
+
+  constructor(private readonly stateDir: string) {}
+
+  /** The event, marked, if it belongs to a registered drill. */
+  mark(event: FileEvent): FileEvent | undefined {
+    const drill = this.drillAt(event.path);
+    if (!drill) return undefined;
+    const firstRead = event.kind !== 'file.deleted' && event.after?.size && !event.before?.size;
+    if (firstRead) this.advance(drill, 'seen', 1);
+    return { ...event, drill: drill.folder, process: drill.process };
+  }
+
+  record(stage: 'detected' | 'delivered', { drill, files, file_count }: Finding): void {
+    const registered = drill && files[0] && this.drillAt(files[0].path);
+    if (registered) this.advance(registered, stage, file_count);
+  }
+
+  private drillAt(path: string): Drill | undefined {
+    const folder = dirname(path);
+    if (!basename(folder).startsWith(DRILL_FOLDER_PREFIX)) return undefined;
+    for (const drill of this.drills.values()) {
+      if (isRunning(drill)) drill.lastAliveAt = performance.now();
+      else if (performance.now() - drill.lastAliveAt > AFTERMATH_MS) {
+        this.drills.delete(drill.folder);
+      }
+    }
+    return this.drills.get(folder) ?? this.load(folder);
+  }
+
+  private load(folder: string): Drill | undefined {
+    const file = drillFiles(this.stateDir, basename(folder)).registration;
+    const registered = attempt(() => readJson(file, registration));
+    if (registered?.folder !== folder || !isRunning(registered)) return undefined;
+    const drill = {
+      ...registered,
+      process: describeSuspect(registered.pid),
+      progress: { seen: 0, detected: 0, delivered: 0 },
+      lastAliveAt: performance.now(),
+    };
+    this.drills.set(folder, drill);
+    return drill;
+  }
+
+  private advance(drill: Drill, stage: keyof Progress, files: number): void {
+    drill.progress[stage] += files;
+    if (!isRunning(drill)) return;
+    const file = drillFiles(this.stateDir, basename(drill.folder)).progress;
+    attempt(() => writeJson(file, drill.progress));
+  }
+}

@@ -1,0 +1,24 @@
+/**
+ * A drill and the agent talk through two files in the agent's private state folder. Only someone
+ * who could already stop the agent can write there, so nobody else can pass an attack off as one.
+ */
+import { join } from 'node:path';
+import { z } from 'zod';
+
+export const DRILL_FOLDER_PREFIX = 'redoubt-drill-';
+
+/** Written by the drill. It counts only while that process lives. */
+export const registration = z.object({ folder: z.string(), pid: z.int(), start_time: z.string() });
+export type Registration = z.infer<typeof registration>;
+
+/** Written by the agent: how many of the drill's files have reached each stage. */
+export const progress = z.object({ seen: z.int(), detected: z.int(), delivered: z.int() });
+export type Progress = z.infer<typeof progress>;
+
+export function drillFiles(
+  stateDir: string,
+  drillName: string,
+): { registration: string; progress: string } {
+  const stem = join(stateDir, 'drills', drillName);
+  return { registration: `${stem}.json`, progress: `${stem}.progress.json` };
+}

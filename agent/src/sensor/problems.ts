@@ -1,0 +1,56 @@
+import type { Coverage } from '@redoubt/shared-contracts/agent-protocol';
+import { errorCode, systemCause } from '../failure';
+
+export type Problem = Coverage['problems'][number];
+
+const GRANT_ACCESS = "Let the agent's user read it, or run the agent as root.";
+
+/** Why a folder is not being watched. */
+export function folderProblem(folder: string, error: unknown): Problem {
+  switch (errorCode(error)) {
+    case 'ENOSPC':
+      return {
+        folder,
+        cause: 'The system has run out of inotify watches.',
+        cure: 'Raise the limit, for example with: sysctl fs.inotify.max_user_watches=1048576',
+      };
+    case 'EMFILE':
+      return {
+        folder,
+        cause: 'The system has run out of inotify instances or open files.',
+        cure: 'Raise the limit, for example with: sysctl fs.inotify.max_user_instances=1024',
+      };
+    case 'ENOENT':
+    case 'ENOTDIR':
+      return {
+        folder,
+        cause: 'The folder no longer exists.',
+        cure: 'Restore it, and the agent will watch it again.',
+      };
+    case 'EACCES':
+    case 'EPERM':
+      return { folder, cause: 'The agent may not read this folder.', cure: GRANT_ACCESS };
+    default:
+      return {
+        folder,
+        cause: `The folder cannot be watched: ${systemCause(error)}.`,
+        cure: 'Check the folder and its file system. The agent keeps trying.',
+      };
+  }
+}
+
+export function unreadableFileProblem(folder: string, error: unknown): Problem {
+  return {
+    folder,
+    cause: `A file in this folder cannot be read: ${systemCause(error)}.`,
+    cure: GRANT_ACCESS,
+  };
+}
+
+export function tooManyFilesProblem(folder: string, limit: number): Problem {
+  return {
+    folder,
+    cause: `The agent already follows ${limit} files, which is its limit.`,
+    cure: 'Watch fewer or smaller folders.',
+  };
+}

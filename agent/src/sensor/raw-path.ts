@@ -1,0 +1,21 @@
+import { isUtf8 } from 'node:buffer';
+
+/** A path with one character for each byte. Names need not be UTF-8, and this loses none. */
+export type RawPath = string;
+
+export function toRaw(path: string): RawPath {
+  return Buffer.from(path).toString('latin1');
+}
+
+export function toBytes(path: RawPath): Buffer {
+  return Buffer.from(path, 'latin1');
+}
+
+/** For people. In a name that is not UTF-8, each byte beyond ASCII is written as `\xNN`. */
+export function toText(path: RawPath): string {
+  return path.replace(/[^/]*[\x80-\xff][^/]*/g, (name) => {
+    const bytes = toBytes(name);
+    if (isUtf8(bytes)) return bytes.toString('utf8');
+    return name.replace(/[\x80-\xff]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16)}`);
+  });
+}

@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import { brotliDecompressSync, constants as zlib } from 'node:zlib';
+import { profileContent, sampleRanges } from '@redoubt/detection';
+import type { ContentProfile } from '@redoubt/shared-contracts/telemetry';
+import { errorCode } from '../failure';
+import { toBytes, type RawPath } from './raw-path';
+
+const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK, O_NOCTTY } = fs.constants;
+
+/**
+ * Profiles what was a regular file a moment ago. The flags and the second look keep it harmless if
+ * a link or a pipe has taken its place since.
+ */
+export function readContent(path: RawPath): ContentProfile | undefined {
+  const descriptor = fs.openSync(toBytes(path), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
+  try {
+    const stats = fs.fstatSync(descriptor);
+    if (!stats.isFile()) return undefined;
+    const samples = sampleRanges(stats.size).map(({ position, length }) => {
+      const block = Buffer.allocUnsafe(length);
+      return block.subarray(0, fs.readSync(descriptor, block, 0, length, position));
+    });
+    // Truncated while being read.
+    if (!samples[0]?.length) return profileContent(0, []);
+
+    const profile = profileContent(stats.size, samples);
+    const isBrotli = profile.random && path.endsWith('.br') && startsAsBrotli(samples[0]);
+    return isBrotli ? { ...profile, type: 'brotli', random: false } : profile;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Brotli is the one common compressor without a header, so only unpacking can recognise it. */
+function startsAsBrotli(head: Buffer): boolean {
+  try {
+    const options = { finishFlush: zlib.BROTLI_OPERATION_FLUSH, maxOutputLength: 1024 * 1024 };
+    brotliDecompressSync(head, options);
+    return true;
+  } catch (error) {
+    return errorCode(error) === 'ERR_BUFFER_TOO_LARGE';
+  }
+}

@@ -1,0 +1,133 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import {
+  AGENT_API,
+  enrollment,
+  pollAnswer,
+  reportsAnswer,
+  type EnrollBody,
+  type Enrollment,
+  type PollAnswer,
+  type PollBody,
+  type ReportsAnswer,
+  type ReportsBody,
+} from '@redoubt/shared-contracts/agent-protocol';
+import { failure, success } from '@redoubt/shared-contracts/envelope';
+import type { z } from 'zod';
+import { errorCode, systemCause } from '../failure';
+import { AGENT_VERSION } from '../introduction';
+
+const SILENCE_LIMIT_MS = 20_000;
+const MOST_ANSWER_BYTES = 4 * 1024 * 1024;
+
+/**
+ * `refused`: Redoubt answered, and said no. `foreign`: something else answered, such as a proxy.
+ * `unreachable`: nothing did.
+ */
+type Fault = 'refused' | 'foreign' | 'unreachable';
+
+export class CallError extends Error {
+  constructor(
+    readonly fault: Fault,
+    message: string,
+    readonly status?: number,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+
+  /** Only Redoubt's own word counts: a proxy's 401 must not switch protection off. */
+  get isRevocation(): boolean {
+    return this.fault === 'refused' && this.status === 401;
+  }
+}
+
+/** The agent's side of the protocol. Redirects are not followed, so a token goes nowhere else. */
+export class ServerClient {
+  constructor(
+    readonly address: string,
+    private readonly token: string,
+  ) {}
+
+  enroll(body: EnrollBody, signal: AbortSignal): Promise<Enrollment> {
+    return this.call('enroll', body, enrollment, signal);
+  }
+
+  poll(body: PollBody, signal: AbortSignal): Promise<PollAnswer> {
+    return this.call('poll', body, pollAnswer, signal);
+  }
+
+  report(body: ReportsBody, signal: AbortSignal): Promise<ReportsAnswer> {
+    return this.call('reports', body, reportsAnswer, signal);
+  }
+
+  private async call<Data>(
+    path: string,
+    body: unknown,
+    schema: z.ZodType<Data>,
+    signal: AbortSignal,
+  ): Promise<Data> {
+    let response: IncomingMessage;
+    let answer: unknown;
+    try {
+      response = await this.post(path, JSON.stringify(body), signal);
+      answer = await readAnswer(response);
+    } catch (error) {
+      const plainHttp = errorCode(error) === 'EPROTO';
+      throw new CallError(
+        'unreachable',
+        plainHttp ? 'it does not speak HTTPS' : systemCause(error),
+      );
+    }
+
+    const accepted = success(schema).safeParse(answer);
+    if (accepted.success) return accepted.data.data;
+
+    const { statusCode: status, headers } = response;
+    const wait = retryAfterMs(headers['retry-after']);
+    const refusal = failure.safeParse(answer).data?.message.slice(0, 300).replace(/\.$/, '');
+    if (refusal !== undefined) throw new CallError('refused', refusal, status, wait);
+    const redirect = headers.location ? `, a redirect to ${headers.location}` : '';
+    throw new CallError('foreign', `it answered HTTP ${status}${redirect}`, status, wait);
+  }
+
+  private post(path: string, json: string, signal: AbortSignal): Promise<IncomingMessage> {
+    const transport = this.address.startsWith('https:') ? https : http;
+    return new Promise((resolve, reject) => {
+      const request = transport.request(`${this.address}${AGENT_API}/${path}`, {
+        method: 'POST',
+        signal,
+        timeout: SILENCE_LIMIT_MS,
+        headers: {
+          authorization: `Bearer ${this.token}`,
+          'content-type': 'application/json',
+          'user-agent': `redoubt-agent/${AGENT_VERSION}`,
+        },
+      });
+      request.on('timeout', () => request.destroy(new Error('it did not answer in time')));
+      request.on('response', resolve).on('error', reject).end(json);
+    });
+  }
+}
+
+async function readAnswer(response: IncomingMessage): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > MOST_ANSWER_BYTES) return undefined;
+    chunks.push(chunk);
+  }
+  try {
+    return JSON.parse(Buffer.concat(chunks).toString('utf8'));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The header holds either seconds or a date. */
+function retryAfterMs(header: string | undefined): number | undefined {
+  if (!header) return undefined;
+  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return wait > 0 ? wait : undefined;
+}

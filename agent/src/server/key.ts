@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs';
+import { Failure, systemCause } from '../failure';
+import { typedPath } from '../paths';
+
+const CURE = 'Copy the key again from API Keys in the console.';
+
+/** The enrolment key, if one was given. A file wins over the flag and the environment. */
+export function enrollmentKey(given: { key?: string; keyFile?: string }): string | undefined {
+  if (given.keyFile !== undefined) return keyIn(readKeyFile(given.keyFile), given.keyFile);
+  return given.key?.trim() ? keyIn(given.key, 'The key') : undefined;
+}
+
+function readKeyFile(file: string): string {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(typedPath(file));
+  } catch (error) {
+    throw new Failure(
+      `Cannot read the key file ${file}: ${systemCause(error)}. Check --key-file, and who may read the file.`,
+    );
+  }
+  // PowerShell saves UTF-16. A key is ASCII, so a zero byte shows that, and the byte order.
+  const zero = bytes.indexOf(0);
+  if (zero < 0 || bytes.length % 2 === 1) return bytes.toString('utf8');
+  return (zero % 2 === 0 ? bytes.swap16() : bytes).toString('utf16le');
+}
+
+function keyIn(text: string, source: string): string {
+  const [line, ...further] = text
+    .replace(/\p{Cf}/gu, '')
+    .split(/[\r\n]+/)
+    .map((each) => each.trim())
+    .filter((each) => each && !each.startsWith('#'));
+  const key = line
+    ?.replace(/^(export\s+)?REDOUBT_AGENT_KEY\s*=\s*/, '')
+    .replace(/^["'`‘’“”]\s*|\s*["'`‘’“”]$/g, '');
+
+  if (!key) throw new Failure(`${source} holds no key. ${CURE}`);
+  if (further.length > 0 || !/^[\x21-\x7e]{1,500}$/.test(key)) {
+    throw new Failure(`${source} holds more than a key, or characters that no key has. ${CURE}`);
+  }
+  return key;
+}
