@@ -95,7 +95,11 @@ export default ts.config(
     extends: [ts.configs.recommendedTypeCheckedOnly],
     languageOptions: {
       parserOptions: {
-        project: ['./tsconfig.node.json', './tsconfig.console.json'],
+        project: [
+          './tsconfig.node.json',
+          './tsconfig.console.json',
+          './shell/service-worker/tsconfig.json',
+        ],
         tsconfigRootDir: import.meta.dirname,
       },
     },

@@ -1,0 +1,23 @@
+import type { RemoteOutline } from '@redoubt/shared-contracts/remote';
+
+export const outline: RemoteOutline = {
+  title: 'Agents',
+  views: [
+    {
+      id: 'downloads',
+      title: 'Downloads',
+      path: '/downloads',
+      layout: 'main',
+      audience: 'member',
+      menu: { label: 'Downloads', icon: 'download', order: 50 },
+    },
+    {
+      id: 'agents',
+      title: 'Agents',
+      path: '/agents',
+      layout: 'main',
+      audience: 'member',
+      menu: { label: 'Agents', icon: 'desktop', order: 60 },
+    },
+  ],
+};

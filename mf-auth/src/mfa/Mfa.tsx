@@ -1,0 +1,33 @@
+import { Callout, useHost, useSession } from '@redoubt/shared-ui';
+import { Page } from '@redoubt/shared-ui/workbench';
+import { useState, type ReactElement } from 'react';
+import { Enrolment } from './Enrolment';
+import { MfaStatus } from './MfaStatus';
+import { RecoveryCodes } from './RecoveryCodes';
+
+export function Mfa(): ReactElement {
+  const { navigate } = useHost();
+  const { user } = useSession();
+  const [codes, setCodes] = useState<string[] | null>(null);
+  const [sentHere] = useState(user.mfa_required && !user.mfa_enabled);
+
+  function finish(): void {
+    if (sentHere) navigate('/');
+    else setCodes(null);
+  }
+
+  return (
+    <Page
+      title="Multi-factor authentication"
+      description="A code from your phone, asked for after your password."
+    >
+      {sentHere && !codes && (
+        <div style={{ maxWidth: '56rem' }}>
+          <Callout>Your account needs an authenticator before you can go on.</Callout>
+        </div>
+      )}
+      {codes && <RecoveryCodes codes={codes} ready={user.mfa_enabled} onDone={finish} />}
+      {!codes && (user.mfa_enabled ? <MfaStatus /> : <Enrolment onEnrolled={setCodes} />)}
+    </Page>
+  );
+}

@@ -1,0 +1,156 @@
+import { AddRegular } from '@fluentui/react-icons/svg/add';
+import { KeyRegular } from '@fluentui/react-icons/svg/key';
+import type { ApiKey } from '@redoubt/shared-contracts/api-keys';
+import { AppLink, Button, EmptyState, useOrganization } from '@redoubt/shared-ui';
+import {
+  CodeBlock,
+  ConfirmDialog,
+  DataTable,
+  Dialog,
+  FilterBar,
+  localPage,
+  MenuItem,
+  Page,
+  Pager,
+  plural,
+  RowMenu,
+  useList,
+} from '@redoubt/shared-ui/workbench';
+import { useState, type ReactElement } from 'react';
+import { AdminsOnly } from '../AdminsOnly';
+import { useEditor } from '../use-editor';
+import { keyColumns, stateOf } from './key-columns';
+import { KeyDialog, type KeyValues } from './KeyDialog';
+import { useKeys } from './use-keys';
+
+const empty = (
+  <EmptyState icon={<KeyRegular />} title="No API keys yet">
+    A key lets agents enrol and programs call the API.{' '}
+    <AppLink to="/downloads">Connecting an agent</AppLink> makes one for you.
+  </EmptyState>
+);
+
+function KeyList(): ReactElement {
+  const { name } = useOrganization();
+  const list = useList({ by: 'created_at', descending: true });
+  const keys = useKeys();
+  const editor = useEditor<ApiKey, KeyValues>();
+  const [expanded, setExpanded] = useState<string[]>([]);
+  const [unrevealed, setUnrevealed] = useState<ApiKey[]>([]);
+  const [deleting, setDeleting] = useState<ApiKey | null>(null);
+
+  const { rows: parents, total } = localPage(
+    keys.rows?.filter((key) => !key.parentId),
+    list,
+    {
+      searchIn: (key) => [key.label, key.secret_prefix],
+      sortBy: {
+        label: (key) => key.label,
+        status: stateOf,
+        last_used_at: (key) => key.last_used_at,
+        expires_at: (key) => key.expires_at,
+        created_at: (key) => key.created_at,
+      },
+    },
+  );
+  const childrenOf = ({ entity_id }: ApiKey): ApiKey[] =>
+    keys.rows?.filter(({ parentId }) => parentId === entity_id && expanded.includes(entity_id)) ??
+    [];
+
+  async function save(values: KeyValues): Promise<void> {
+    const saved = await keys.save(values, editor.editing?.row);
+    if (saved.secret) setUnrevealed((others) => [...others, saved]);
+  }
+
+  const columns = keyColumns({
+    expanded,
+    onToggle: (id) =>
+      setExpanded(
+        expanded.includes(id) ? expanded.filter((each) => each !== id) : [...expanded, id],
+      ),
+    menu: (row) => (
+      <RowMenu name={row.label}>
+        {!row.parentId && (
+          <MenuItem onClick={() => editor.open({ row, values: keys.valuesOf(row) })}>Edit</MenuItem>
+        )}
+        <MenuItem
+          onClick={() => keys.setStatus(row, row.status === 'active' ? 'inactive' : 'active')}
+        >
+          {row.status === 'active' ? 'Deactivate' : 'Activate'}
+        </MenuItem>
+        <MenuItem onClick={() => setDeleting(row)}>Delete</MenuItem>
+      </RowMenu>
+    ),
+  });
+  const add = (
+    <Button
+      appearance="primary"
+      icon={<AddRegular />}
+      onClick={() => editor.open({ values: keys.valuesOf() })}
+    >
+      New API key
+    </Button>
+  );
+  const [created] = unrevealed;
+  const seen = (): void => setUnrevealed(unrevealed.slice(1));
+
+  return (
+    <Page title="API Keys" actions={add}>
+      <FilterBar list={list} searchLabel="Search API keys" />
+      <DataTable
+        label="API keys"
+        columns={columns}
+        rows={parents?.flatMap((key) => [key, ...childrenOf(key)])}
+        source={keys.source}
+        list={list}
+        empty={empty}
+      />
+      <Pager list={list} total={total} />
+      {editor.editing && (
+        <KeyDialog
+          key={editor.editing.key}
+          editing={editor.editing}
+          onClose={editor.close}
+          onSubmit={(values) => editor.submit(values, save(values))}
+        />
+      )}
+      {created && !editor.editing && (
+        <Dialog
+          title={`The secret of ${created.label}`}
+          onClose={seen}
+          actions={
+            <Button appearance="primary" onClick={seen}>
+              I have copied it
+            </Button>
+          }
+        >
+          <p>Copy it now. Only its hash is kept, so it cannot be shown again.</p>
+          <CodeBlock label="Secret" text={created.secret ?? ''} />
+        </Dialog>
+      )}
+      {deleting && (
+        <ConfirmDialog
+          title={`Delete ${deleting.label}?`}
+          confirmLabel="Delete"
+          onConfirm={() => keys.remove(deleting)}
+          onClose={() => setDeleting(null)}
+        >
+          <p>
+            This key of {name} stops working at once
+            {deleting.children.length > 0 &&
+              `, with the ${plural(deleting.children.length, 'enrolment key')} made from it`}
+            . Agents that have enrolled keep working.
+          </p>
+        </ConfirmDialog>
+      )}
+    </Page>
+  );
+}
+
+export function ApiKeys(): ReactElement {
+  return (
+    <AdminsOnly title="API Keys">
+      <KeyList />
+    </AdminsOnly>
+  );
+}

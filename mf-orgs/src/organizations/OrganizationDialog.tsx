@@ -1,0 +1,80 @@
+import type { Organization, OrganizationType } from '@redoubt/shared-contracts/organizations';
+import { TextField, useForm } from '@redoubt/shared-ui';
+import { FieldPair, FormDialog, SelectField } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import type { Editing } from '../use-editor';
+import { KINDS, validateOrganization, type OrganizationValues } from './organization-values';
+import { useAuthority } from './use-authority';
+
+const KIND_OPTIONS: { value: OrganizationType; label: string; description: string }[] = [
+  { value: 'client', label: KINDS.client, description: 'Has hosts to watch.' },
+  {
+    value: 'mssp',
+    label: KINDS.mssp,
+    description: 'Its staff reach every client that it manages.',
+  },
+  {
+    value: 'superadmin',
+    label: KINDS.superadmin,
+    description: 'Its members reach every organization.',
+  },
+];
+
+interface OrganizationDialogProps {
+  editing: Editing<Organization, OrganizationValues>;
+  onSubmit: (values: OrganizationValues) => void;
+  onClose: () => void;
+}
+
+export function OrganizationDialog({
+  editing: { row, values, refusal },
+  onSubmit,
+  onClose,
+}: OrganizationDialogProps): ReactElement {
+  const { overAll, providers } = useAuthority();
+  const form = useForm({ initial: values, refusal, validate: validateOrganization, onSubmit });
+  const providerOptions = [
+    ...(overAll ? [{ value: '', label: 'No provider' }] : []),
+    ...providers.map(({ entity_id, name }) => ({ value: entity_id, label: name })),
+  ];
+  return (
+    <FormDialog
+      title={row ? `Edit ${row.name}` : 'New organization'}
+      form={form}
+      submitLabel={row ? 'Save' : 'Create'}
+      onClose={onClose}
+    >
+      <TextField {...form.field('organization_name')} label="Name" autoComplete="off" />
+      {!row && overAll && (
+        <SelectField {...form.field('organization_type')} label="Kind" options={KIND_OPTIONS} />
+      )}
+      {!row && form.values.organization_type === 'client' && providerOptions.length > 1 && (
+        <SelectField {...form.field('managed_by')} label="Managed by" options={providerOptions} />
+      )}
+      <FieldPair>
+        <TextField {...form.field('first_name')} label="Contact's first name" autoComplete="off" />
+        <TextField {...form.field('last_name')} label="Contact's last name" autoComplete="off" />
+      </FieldPair>
+      <FieldPair>
+        <TextField
+          {...form.field('email')}
+          label="Contact's email"
+          inputMode="email"
+          autoComplete="off"
+        />
+        <TextField
+          {...form.field('contact_phone')}
+          label="Contact's phone"
+          type="tel"
+          autoComplete="off"
+        />
+      </FieldPair>
+      <TextField
+        {...form.field('slack_hook_url')}
+        label="Slack webhook URL"
+        inputMode="url"
+        autoComplete="off"
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,107 @@
+import { PlugDisconnectedRegular } from '@fluentui/react-icons/svg/plug-disconnected';
+import type { Organization } from '@redoubt/shared-contracts/organizations';
+import { AppLink, Muted } from '@redoubt/shared-ui';
+import { formatCount, isPending, Status, type Column } from '@redoubt/shared-ui/workbench';
+import type { ReactElement, ReactNode } from 'react';
+import { KINDS } from './organization-values';
+
+function Figure({
+  count,
+  to,
+  children,
+}: {
+  count: number;
+  to: string;
+  children?: ReactNode;
+}): ReactElement {
+  return count > 0 ? <AppLink to={to}>{children ?? formatCount(count)}</AppLink> : <Muted>0</Muted>;
+}
+
+export function organizationColumns(
+  menu: (row: Organization) => ReactNode,
+): Column<Organization>[] {
+  return [
+    {
+      id: 'name',
+      header: 'Name',
+      width: 180,
+      grow: true,
+      sort: 'ascending',
+      cell: (row) =>
+        isPending(row) ? (
+          row.name
+        ) : (
+          <AppLink to={`/alerts?org=${row.entity_id}`}>
+            <strong title={row.name}>{row.name}</strong>
+          </AppLink>
+        ),
+    },
+    {
+      id: 'kind',
+      header: 'Kind',
+      width: 110,
+      sort: 'ascending',
+      optional: 3,
+      cell: (row) => KINDS[row.organization_type],
+    },
+    {
+      id: 'provider',
+      header: 'Managed by',
+      width: 150,
+      grow: true,
+      sort: 'ascending',
+      optional: 4,
+      cell: (row) => row.managed_by_name,
+    },
+    {
+      id: 'open_alerts',
+      header: 'Open alerts',
+      width: 112,
+      align: 'end',
+      sort: 'descending',
+      cell: (row) => <Figure count={row.open_alerts} to={`/alerts?org=${row.entity_id}`} />,
+    },
+    {
+      id: 'agents_online',
+      header: 'Agents online',
+      width: 128,
+      align: 'end',
+      sort: 'descending',
+      optional: 1,
+      cell: (row) => (
+        <Figure count={row.agents_total} to={`/agents?org=${row.entity_id}`}>
+          {formatCount(row.agents_online)} of {formatCount(row.agents_total)}
+        </Figure>
+      ),
+    },
+    {
+      id: 'agents_silent',
+      header: 'Silent',
+      width: 84,
+      align: 'end',
+      sort: 'descending',
+      optional: 2,
+      cell: (row) => (
+        <Figure count={row.agents_silent} to={`/agents?status=silent&org=${row.entity_id}`}>
+          <Status tone="warning" icon={<PlugDisconnectedRegular />}>
+            {formatCount(row.agents_silent)}
+          </Status>
+        </Figure>
+      ),
+    },
+    {
+      id: 'mode',
+      header: 'Mode',
+      width: 100,
+      optional: 5,
+      cell: (row) => (row.global_agent_settings.alert_only_mode ? 'Alert only' : 'Protect'),
+    },
+    {
+      id: 'actions',
+      header: 'Actions',
+      width: 44,
+      unlabelled: true,
+      cell: (row) => !isPending(row) && menu(row),
+    },
+  ];
+}

@@ -1,0 +1,29 @@
+import type {
+  CreateOrganizationBody,
+  Organization,
+  UpdateOrganizationBody,
+} from '@redoubt/shared-contracts/organizations';
+import { announce, follows } from '@redoubt/shared-ui/workbench';
+import { api } from '../api';
+
+export const organizationsApi = api.injectEndpoints({
+  endpoints: (build) => ({
+    organizations: build.query<Organization[], void>({
+      query: () => ({ path: '/organization/all' }),
+      providesTags: follows('organization', 'alert', 'agent'),
+    }),
+    createOrganization: build.mutation<Organization, CreateOrganizationBody>({
+      query: (body) => ({ method: 'POST', path: '/organization', body }),
+      onQueryStarted: announce('organization'),
+    }),
+    updateOrganization: build.mutation<Organization, UpdateOrganizationBody>({
+      query: (body) => ({
+        method: 'PUT',
+        path: '/organization',
+        organization: body.entity_id,
+        body,
+      }),
+      onQueryStarted: announce('organization'),
+    }),
+  }),
+});

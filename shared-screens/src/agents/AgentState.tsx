@@ -1,0 +1,41 @@
+import { CheckmarkCircleFilled } from '@fluentui/react-icons/svg/checkmark-circle';
+import { ClockRegular } from '@fluentui/react-icons/svg/clock';
+import { PauseCircleRegular } from '@fluentui/react-icons/svg/pause-circle';
+import { PlugDisconnectedRegular } from '@fluentui/react-icons/svg/plug-disconnected';
+import type { AgentStatus } from '@redoubt/shared-contracts/agents';
+import { Status, type Tone } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+
+export const AGENT_STATES: Record<
+  AgentStatus,
+  { label: string; note: string; tone: Tone; icon: ReactElement }
+> = {
+  online: {
+    label: 'Online',
+    note: 'It polls on time.',
+    tone: 'good',
+    icon: <CheckmarkCircleFilled />,
+  },
+  late: { label: 'Late', note: 'It has missed a poll.', tone: 'caution', icon: <ClockRegular /> },
+  silent: {
+    label: 'Silent',
+    note: 'It stopped polling without a clean stop.',
+    tone: 'warning',
+    icon: <PlugDisconnectedRegular />,
+  },
+  stopped: {
+    label: 'Stopped',
+    note: 'It was stopped, and said so.',
+    tone: 'neutral',
+    icon: <PauseCircleRegular />,
+  },
+};
+
+export function AgentState({ status }: { status: AgentStatus }): ReactElement {
+  const { label, note, tone, icon } = AGENT_STATES[status];
+  return (
+    <Status tone={tone} icon={icon} title={note}>
+      {label}
+    </Status>
+  );
+}

@@ -1,0 +1,3 @@
+export { AGENT_FILTERS, AGENT_SORT, agentColumns } from './agent-columns';
+export { AgentDrawer } from './AgentDrawer';
+export { AgentState } from './AgentState';

@@ -1,0 +1,72 @@
+import type { AlertGroup, CollapsedAlert } from '@redoubt/shared-contracts/alerts';
+import type { FindingResponse } from '@redoubt/shared-contracts/findings';
+import { Caption, Stack, TextButton } from '@redoubt/shared-ui';
+import { DrawerSection, Facts, formatCount, PathText, Time } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { FileEvidence } from './FileEvidence';
+import { ProcessEvidence } from './ProcessEvidence';
+import { Severity } from './Severity';
+import { VERDICTS } from './verdicts';
+
+const FIRST_FILES = 3;
+
+const RESPONSES: Record<FindingResponse['action'], string> = {
+  none: 'Alerted only.',
+  suspended: 'Suspended the process.',
+  killed: 'Ended the process.',
+  failed: 'Tried to stop the process, and failed.',
+};
+
+interface AlertOverviewProps {
+  group: AlertGroup;
+  /** Newest first. */
+  findings: readonly CollapsedAlert[];
+  onShowFiles: () => void;
+}
+
+export function AlertOverview({ group, findings, onShowFiles }: AlertOverviewProps): ReactElement {
+  const { rule, response, dismissed_at, dismissed_by, verdict } = group;
+  const [latest] = findings;
+  const files = findings.flatMap((finding) => finding.files).slice(0, FIRST_FILES);
+  return (
+    <>
+      <Facts
+        facts={{
+          Severity: <Severity level={group.severity} />,
+          Customer: group.organization_name,
+          Host: group.hostname,
+          Folder: group.folder && <PathText path={group.folder} copy />,
+          'First seen': <Time value={group.first_seen} exact />,
+          'Last seen': group.count > 1 && <Time value={group.last_seen} exact />,
+          'The agent': `${RESPONSES[response.action]} ${response.reason ?? ''}`,
+          Dismissed: dismissed_at && (
+            <>
+              <Time value={dismissed_at} /> {dismissed_by && `by ${dismissed_by}`}
+            </>
+          ),
+          Verdict: verdict && VERDICTS[verdict],
+          Note: group.note,
+        }}
+      />
+      <DrawerSection title="Why it fired">
+        <span>
+          {rule.title} {rule.technique && <Caption>MITRE ATT&CK {rule.technique}</Caption>}
+        </span>
+        <Stack as="ul" $gap="none" style={{ margin: 0, paddingLeft: 20 }}>
+          {latest?.signals.map(({ id, description }) => (
+            <li key={id}>{description}</li>
+          ))}
+        </Stack>
+      </DrawerSection>
+      {files.length > 0 && (
+        <DrawerSection title="Files">
+          <FileEvidence files={files} total={files.length} />
+          {group.file_count > files.length && (
+            <TextButton onClick={onShowFiles}>See all {formatCount(group.file_count)}</TextButton>
+          )}
+        </DrawerSection>
+      )}
+      {latest && <ProcessEvidence process={latest.process} />}
+    </>
+  );
+}

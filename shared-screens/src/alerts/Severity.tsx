@@ -1,0 +1,23 @@
+import { ErrorCircleFilled } from '@fluentui/react-icons/svg/error-circle';
+import { InfoRegular } from '@fluentui/react-icons/svg/info';
+import { ShieldErrorFilled } from '@fluentui/react-icons/svg/shield-error';
+import { WarningFilled } from '@fluentui/react-icons/svg/warning';
+import type { Severity as Level } from '@redoubt/shared-contracts/findings';
+import { Status, type Tone } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+
+export const SEVERITIES: Record<Level, { label: string; tone: Tone; icon: ReactElement }> = {
+  critical: { label: 'Critical', tone: 'threat', icon: <ShieldErrorFilled /> },
+  high: { label: 'High', tone: 'warning', icon: <ErrorCircleFilled /> },
+  medium: { label: 'Medium', tone: 'caution', icon: <WarningFilled /> },
+  low: { label: 'Low', tone: 'neutral', icon: <InfoRegular /> },
+};
+
+export function Severity({ level }: { level: Level }): ReactElement {
+  const { label, tone, icon } = SEVERITIES[level];
+  return (
+    <Status tone={tone} icon={icon}>
+      {label}
+    </Status>
+  );
+}

@@ -1,0 +1,22 @@
+/** The part of the kit that is in the first load. Add to it only what the sign-in page needs. */
+export {
+  Button,
+  Link as TextButton,
+  makeStyles,
+  Spinner,
+  tokens,
+} from '@fluentui/react-components';
+export { useLocation, useSearchParams } from 'react-router-dom';
+export { emailProblem } from './form/email';
+export { Form, SubmitButton } from './form/Form';
+export { PasswordField, TextField } from './form/TextField';
+export { useForm, type FieldControl, type FormControl, type FormErrors } from './form/use-form';
+export { Callout } from './layout/Callout';
+export { Caption, Heading, Muted, Row, Stack, Title, VisuallyHidden } from './layout/primitives';
+export { AppLink, withOrganization } from './navigation/AppLink';
+export { PreferencesContext, usePreferences, type Preferences } from './preferences';
+export { defineRemote, type RemoteView } from './remote/define-remote';
+export { toFailure } from './remote/failure';
+export { useHost, useOrganization, useSession } from './remote/host-context';
+export { EmptyState, FailedState } from './states/states';
+export { DEFAULT_ACCENT, themeFor } from './theme/theme';

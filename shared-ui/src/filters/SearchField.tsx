@@ -1,0 +1,37 @@
+import { Input } from '@fluentui/react-components';
+import { SearchRegular } from '@fluentui/react-icons/svg/search';
+import { useEffect, useEffectEvent, useState, type ReactElement } from 'react';
+
+const TYPING_PAUSE_MS = 250;
+
+interface SearchFieldProps {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+/** Reports what was typed once typing pauses. */
+export function SearchField({ label, value, onChange }: SearchFieldProps): ReactElement {
+  const [typed, setTyped] = useState<string | null>(null);
+  const report = useEffectEvent((text: string) => {
+    onChange(text);
+    setTyped(null);
+  });
+  useEffect(() => {
+    if (typed === null) return;
+    const timer = setTimeout(() => report(typed), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  return (
+    <Input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      contentBefore={<SearchRegular />}
+      style={{ flex: '1 1 12rem', maxWidth: '22rem' }}
+      value={typed ?? value}
+      onChange={(_event, data) => setTyped(data.value)}
+    />
+  );
+}

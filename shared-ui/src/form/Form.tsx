@@ -1,0 +1,81 @@
+import { Button, Spinner } from '@fluentui/react-components';
+import {
+  useRef,
+  type MouseEvent,
+  type ReactElement,
+  type ReactNode,
+  type SubmitEvent,
+} from 'react';
+import { Callout } from '../layout/Callout';
+import { Stack } from '../layout/primitives';
+import type { FormControl } from './use-form';
+
+interface FormProps {
+  form: FormControl;
+  id?: string;
+  children: ReactNode;
+}
+
+/**
+ * Pressing a button or link would blur the field first; its message would then push the target
+ * away from under the pointer, and the click would be lost.
+ */
+export function keepFocusOnPress(event: MouseEvent): void {
+  if ((event.target as Element).closest('button, a')) event.preventDefault();
+}
+
+export function Form({ form, id, children }: FormProps): ReactElement {
+  const element = useRef<HTMLFormElement>(null);
+
+  async function submit(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    event.stopPropagation();
+    await form.submit();
+    requestAnimationFrame(() => {
+      element.current?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus();
+    });
+  }
+
+  return (
+    <form
+      id={id}
+      ref={element}
+      noValidate
+      onSubmit={(event) => void submit(event)}
+      onMouseDown={keepFocusOnPress}
+    >
+      <Stack>
+        {form.error && <Callout intent="error">{form.error}</Callout>}
+        {children}
+      </Stack>
+    </form>
+  );
+}
+
+interface SubmitButtonProps {
+  form: FormControl;
+  /** The `id` of the form, for a button that stands outside it. */
+  formId?: string;
+  className?: string;
+  children: ReactNode;
+}
+
+export function SubmitButton({
+  form,
+  formId,
+  className,
+  children,
+}: SubmitButtonProps): ReactElement {
+  return (
+    <Button
+      type="submit"
+      form={formId}
+      appearance="primary"
+      className={className}
+      disabledFocusable={form.submitting}
+      icon={form.submitting ? <Spinner size="extra-tiny" aria-hidden /> : undefined}
+    >
+      {children}
+    </Button>
+  );
+}

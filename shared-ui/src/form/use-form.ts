@@ -1,0 +1,98 @@
+import { useRef, useState } from 'react';
+import { toFailure } from '../remote/failure';
+
+export type FormErrors<Values> = Partial<Record<keyof Values, string | false>>;
+
+interface FormOptions<Values> {
+  initial: Values;
+  /** A pure function. Its messages show on blur and on submit, and typing clears them. */
+  validate?: (values: Values) => FormErrors<Values>;
+  /** Called only with valid values. If it rejects, the form shows why and keeps what was typed. */
+  onSubmit: (values: Values) => unknown;
+  /** A refusal to show from the start, for a form that is reopened after one. */
+  refusal?: unknown;
+}
+
+export interface FieldControl<Value> {
+  name: string;
+  value: Value;
+  error: string | undefined;
+  onChange: (value: Value) => void;
+  onBlur: () => void;
+}
+
+export interface FormControl<Values = unknown> {
+  values: Values;
+  submitting: boolean;
+  /** A refusal that belongs to no one field. */
+  error: string | undefined;
+  submit: () => Promise<void>;
+}
+
+interface Form<Values> extends FormControl<Values> {
+  field: <Name extends keyof Values & string>(name: Name) => FieldControl<Values[Name]>;
+}
+
+interface Messages<Values> {
+  fields: FormErrors<Values>;
+  form?: string;
+}
+
+function placeRefusal<Values extends object>(refusal: unknown, values: Values): Messages<Values> {
+  const { field, message } = toFailure(refusal);
+  if (!field || !(field in values)) return { fields: {}, form: message };
+  // The server leads with the field's name, which says nothing beside the field itself.
+  return { fields: { [field]: message.replace(`${field}: `, '') } as FormErrors<Values> };
+}
+
+export function useForm<Values extends object>(options: FormOptions<Values>): Form<Values> {
+  const { initial, validate, onSubmit, refusal } = options;
+  const [values, setValues] = useState(initial);
+  const [messages, setMessages] = useState<Messages<Values>>(() =>
+    refusal ? placeRefusal(refusal, initial) : { fields: {} },
+  );
+  const [submitting, setSubmitting] = useState(false);
+  // State would let the second press of a double click through.
+  const inFlight = useRef(false);
+
+  function setMessage(name: keyof Values, message: string | undefined): void {
+    setMessages((shown) => ({ ...shown, fields: { ...shown.fields, [name]: message } }));
+  }
+
+  async function submit(): Promise<void> {
+    if (inFlight.current) return;
+    const fields = validate?.(values) ?? {};
+    setMessages({ fields });
+    if (Object.values(fields).some(Boolean)) return;
+    inFlight.current = true;
+    setSubmitting(true);
+    try {
+      await onSubmit(values);
+    } catch (error) {
+      setMessages(placeRefusal(error, values));
+    } finally {
+      inFlight.current = false;
+      setSubmitting(false);
+    }
+  }
+
+  return {
+    values,
+    submitting,
+    error: messages.form,
+    submit,
+    field: (name) => ({
+      name,
+      value: values[name],
+      error: messages.fields[name] || undefined,
+      onChange(value) {
+        setValues((current) => ({ ...current, [name]: value }));
+        setMessage(name, undefined);
+      },
+      onBlur() {
+        const message = validate?.(values)[name];
+        if (message) setMessage(name, message);
+      },
+    }),
+  };
+}

@@ -1,0 +1,34 @@
+import { Button, Link } from '@fluentui/react-components';
+import type { ReactElement, ReactNode } from 'react';
+import { useLinkClickHandler, useSearchParams } from 'react-router-dom';
+
+/** Adds `org` to a path of ours, unless it names an organization already. */
+export function withOrganization(to: string, organization: string | null | undefined): string {
+  const url = new URL(to, window.location.origin);
+  if (organization && !url.searchParams.has('org')) url.searchParams.set('org', organization);
+  return url.pathname + url.search + url.hash;
+}
+
+interface AppLinkProps {
+  to: string;
+  /** Looks like a button of this kind. */
+  button?: 'primary' | 'secondary';
+  icon?: ReactElement;
+  children: ReactNode;
+}
+
+/** A link within the console. It carries the tab's organization, also into a new tab. */
+export function AppLink({ to, button, icon, children }: AppLinkProps): ReactElement {
+  const [parameters] = useSearchParams();
+  const href = withOrganization(to, parameters.get('org'));
+  const follow = useLinkClickHandler(href);
+  return button ? (
+    <Button as="a" appearance={button} icon={icon} href={href} onClick={follow}>
+      {children}
+    </Button>
+  ) : (
+    <Link as="a" href={href} onClick={follow}>
+      {children}
+    </Link>
+  );
+}

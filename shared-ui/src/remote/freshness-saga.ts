@@ -1,0 +1,35 @@
+import type { Bus } from '@redoubt/shared-contracts/bus';
+import type { LiveKind } from '@redoubt/shared-contracts/live';
+import type { Action } from '@reduxjs/toolkit';
+import { buffers, eventChannel } from 'redux-saga';
+import { delay, flush, put, take, type SagaGenerator } from 'typed-redux-saga';
+
+/** Every query provides this tag, so that all can be fetched again at once. */
+export const EVERYTHING = 'everything';
+export type CacheTag = LiveKind | typeof EVERYTHING;
+
+const BATCH_MS = 250;
+
+/** Marks cached answers stale as the bus reports changes: the first at once, a burst in batches. */
+export function* freshnessSaga(
+  bus: Bus,
+  invalidate: (tags: CacheTag[]) => Action,
+): SagaGenerator<void> {
+  const changes = eventChannel<CacheTag>((emit) => {
+    const endings = [
+      bus.subscribe('entities.changed', ({ kind }) => emit(kind)),
+      bus.subscribe('live.subscribed', () => emit(EVERYTHING)),
+    ];
+    return () => endings.forEach((end) => end());
+  }, buffers.expanding());
+  try {
+    while (true) {
+      const first = yield* take(changes);
+      const others = yield* flush(changes);
+      yield* put(invalidate([...new Set([first, ...others])]));
+      yield* delay(BATCH_MS);
+    }
+  } finally {
+    changes.close();
+  }
+}

@@ -1,0 +1,58 @@
+import { Button, Skeleton, SkeletonItem } from '@fluentui/react-components';
+import { SearchRegular } from '@fluentui/react-icons/svg/search';
+import type { ReactNode } from 'react';
+import { Stack } from '../layout/primitives';
+import type { ListControl } from '../list/use-list';
+import { toFailure } from '../remote/failure';
+import { EmptyState, FailedState } from '../states/states';
+
+export interface Source {
+  error?: unknown;
+  refetch: () => unknown;
+}
+
+interface TablePlaceholderProps {
+  label: string;
+  loaded: boolean;
+  source: Source;
+  list: ListControl | undefined;
+  empty: ReactNode;
+}
+
+/** What stands in place of rows: failed, loading, no match, or empty. */
+export function TablePlaceholder({
+  label,
+  loaded,
+  source,
+  list,
+  empty,
+}: TablePlaceholderProps): ReactNode {
+  const clear = list?.isFiltered && <Button onClick={list.clearFilters}>Clear the filters</Button>;
+  if (source.error) {
+    return (
+      <FailedState
+        title={`${label} could not be loaded`}
+        cause={toFailure(source.error).message}
+        onRetry={() => void source.refetch()}
+        actions={clear}
+      />
+    );
+  }
+  if (!loaded) {
+    return (
+      <Skeleton aria-label={`Loading: ${label}`} style={{ padding: 12 }}>
+        <Stack>
+          {Array.from({ length: 8 }, (_, line) => (
+            <SkeletonItem key={line} size={20} />
+          ))}
+        </Stack>
+      </Skeleton>
+    );
+  }
+  if (!clear) return empty;
+  return (
+    <EmptyState icon={<SearchRegular />} title="Nothing matches" actions={clear}>
+      No row fits the search and filters in use.
+    </EmptyState>
+  );
+}

@@ -1,0 +1,47 @@
+import { useLayoutEffect, useState, type ReactNode, type RefObject } from 'react';
+
+export interface Column<Row> {
+  /** Also the sort key. */
+  id: string;
+  header: string;
+  cell: (row: Row) => ReactNode;
+  /** In pixels. For a column that grows, the least that it needs. */
+  width: number;
+  /** Shares the spare width with the other columns that grow. */
+  grow?: boolean;
+  /** Makes the column sortable, starting in this direction. */
+  sort?: 'ascending' | 'descending';
+  /** Where there is no room, columns go in the order of this number, highest first. */
+  optional?: number;
+  align?: 'end';
+  /** The header is for screen readers only, as for a column of buttons. */
+  unlabelled?: boolean;
+}
+
+/** The columns that fit in `available` pixels. */
+export function fitColumns<Row>(columns: readonly Column<Row>[], available: number): Column<Row>[] {
+  const expendable = columns
+    .filter((column) => column.optional)
+    .sort((left, right) => (right.optional ?? 0) - (left.optional ?? 0));
+  const kept = new Set(columns);
+  let needed = columns.reduce((sum, column) => sum + column.width, 0);
+  for (const column of expendable) {
+    if (needed <= available) break;
+    kept.delete(column);
+    needed -= column.width;
+  }
+  return [...kept];
+}
+
+/** An element's inner width; unbounded where nothing is laid out. */
+export function useWidth(element: RefObject<HTMLElement | null>): number {
+  const [width, setWidth] = useState(Infinity);
+  useLayoutEffect(() => {
+    const measure = (): void => setWidth(element.current?.clientWidth || Infinity);
+    const observer = new ResizeObserver(measure);
+    if (element.current) observer.observe(element.current);
+    measure();
+    return () => observer.disconnect();
+  }, [element]);
+  return width;
+}

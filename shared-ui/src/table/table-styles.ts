@@ -1,0 +1,30 @@
+import { makeStyles, tokens } from '@fluentui/react-components';
+
+export const useTableStyles = makeStyles({
+  header: {
+    position: 'sticky',
+    top: 0,
+    zIndex: 1,
+    backgroundColor: tokens.colorNeutralBackground2,
+    boxShadow: `inset 0 -1px ${tokens.colorNeutralStroke2}`,
+  },
+  headerCell: {
+    fontSize: tokens.fontSizeBase200,
+    fontWeight: tokens.fontWeightSemibold,
+    color: tokens.colorNeutralForeground2,
+    whiteSpace: 'nowrap',
+  },
+  headerEnd: { '> *': { justifyContent: 'flex-end' } },
+  row: { borderBottomColor: tokens.colorNeutralStroke3 },
+  opens: { cursor: 'pointer' },
+  open: {
+    backgroundColor: tokens.colorBrandBackground2,
+    boxShadow: `inset 3px 0 ${tokens.colorBrandStroke1}`,
+    ':hover': { backgroundColor: tokens.colorBrandBackground2 },
+  },
+  faded: { color: tokens.colorNeutralForeground3, fontStyle: 'italic' },
+  cell: { overflow: 'hidden', textOverflow: 'ellipsis', whiteSpace: 'nowrap' },
+  comfortable: { height: '32px' },
+  compact: { height: '26px', fontSize: tokens.fontSizeBase200 },
+  end: { textAlign: 'end', fontVariantNumeric: 'tabular-nums' },
+});

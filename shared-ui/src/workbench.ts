@@ -1,0 +1,37 @@
+/** The part of the kit for screens behind sign-in. The shell fetches it with the first of them. */
+export {
+  Badge,
+  Checkbox,
+  Menu,
+  MenuDivider,
+  MenuItem,
+  MenuList,
+  MenuPopover,
+  MenuTrigger,
+  Select,
+  Tab,
+  TabList,
+  Tooltip,
+} from '@fluentui/react-components';
+export { ConfirmDialog, Dialog, FormDialog } from './dialog/dialogs';
+export { DetailDrawer, DrawerSection, Facts, WithDrawer } from './drawer/DetailDrawer';
+export { FilterBar } from './filters/FilterBar';
+export type { Filter } from './filters/filters';
+export { CheckboxField, ChoicesField, SelectField, TextAreaField } from './form/choice-fields';
+export { FieldPair } from './form/FieldPair';
+export { IconButton } from './layout/IconButton';
+export { Page, Panel } from './layout/Page';
+export { useList, type ListControl } from './list/use-list';
+export { fold, localPage } from './list/local-page';
+export { usePendingChanges, isPending } from './list/use-pending-changes';
+export { announce, createRemoteApi, follows, skipToken } from './remote/remote-api';
+export { DataTable, type Column } from './table/DataTable';
+export { Pager } from './table/Pager';
+export { RowMenu } from './table/RowMenu';
+export { CodeBlock, CopyButton } from './text/copy';
+export { formatCount, plural } from './text/numbers';
+export { Mono, PathText } from './text/PathText';
+export { Status, type Tone } from './text/Status';
+export { dayEnd, dayOf, formatExact } from './time/time';
+export { Time } from './time/Time';
+export { saveFile } from './text/save-file';

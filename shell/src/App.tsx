@@ -1,0 +1,38 @@
+import { useEffect, type ReactElement } from 'react';
+import { Provider } from 'react-redux';
+import { BrowserRouter, useNavigate } from 'react-router-dom';
+import { preferences } from './appearance/preferences';
+import { Theme } from './appearance/Theme';
+import { Boundary } from './Boundary';
+import { Toasts } from './notices/Toasts';
+import { ShellRoutes } from './routing/ShellRoutes';
+import type { Shell } from './shell';
+import { ShellContext, useShell, useShellSelector } from './shell-context';
+import { ShellFailure } from './ShellFailure';
+
+function Console(): ReactElement {
+  const shell = useShell();
+  const navigate = useNavigate();
+  useEffect(() => shell.hosts.navigateWith(navigate), [shell, navigate]);
+  return (
+    <Theme preferences={useShellSelector(preferences.selectSlice)}>
+      <Boundary fallback={(error) => <ShellFailure error={error} />}>
+        <ShellRoutes />
+      </Boundary>
+      <Toasts />
+    </Theme>
+  );
+}
+
+export function App({ shell }: { shell: Shell }): ReactElement {
+  return (
+    <ShellContext value={shell}>
+      <Provider store={shell.store}>
+        {/* In a transition the old organization's rows would stay up under the new one's URL. */}
+        <BrowserRouter useTransitions={false}>
+          <Console />
+        </BrowserRouter>
+      </Provider>
+    </ShellContext>
+  );
+}

@@ -1,0 +1,70 @@
+import {
+  DrawerBody,
+  DrawerHeader,
+  DrawerHeaderTitle,
+  Field,
+  OverlayDrawer,
+  Radio,
+  RadioGroup,
+} from '@fluentui/react-components';
+import { DismissRegular } from '@fluentui/react-icons/svg/dismiss';
+import { Caption, Stack, type Preferences } from '@redoubt/shared-ui';
+import { IconButton } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { useDispatch } from 'react-redux';
+import { useShellSelector } from '../shell-context';
+import { preferences } from './preferences';
+
+const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+const SETTINGS: {
+  [Name in keyof Preferences]: { label: string; options: Record<Preferences[Name], string> };
+} = {
+  theme: {
+    label: 'Theme',
+    options: { system: 'Same as the system', light: 'Light', dark: 'Dark' },
+  },
+  density: { label: 'Density', options: { comfortable: 'Comfortable', compact: 'Compact' } },
+  timeZone: { label: 'Times', options: { local: `Local time (${localZone})`, utc: 'UTC' } },
+};
+
+export function SettingsPanel({
+  open,
+  onClose,
+}: {
+  open: boolean;
+  onClose: () => void;
+}): ReactElement {
+  const current = useShellSelector(preferences.selectSlice);
+  const dispatch = useDispatch();
+  return (
+    <OverlayDrawer position="end" style={{ width: 360 }} open={open} onOpenChange={onClose}>
+      <DrawerHeader>
+        <DrawerHeaderTitle
+          action={<IconButton label="Close settings" icon={<DismissRegular />} onClick={onClose} />}
+        >
+          Display settings
+        </DrawerHeaderTitle>
+      </DrawerHeader>
+      <DrawerBody>
+        <Stack $gap="large">
+          <Caption>These are kept in this browser.</Caption>
+          {Object.entries(SETTINGS).map(([name, { label, options }]) => (
+            <Field key={name} label={label}>
+              <RadioGroup
+                value={current[name as keyof Preferences]}
+                onChange={(_event, { value }) =>
+                  dispatch(preferences.actions.changed({ [name]: value }))
+                }
+              >
+                {Object.entries(options).map(([value, text]) => (
+                  <Radio key={value} value={value} label={text} />
+                ))}
+              </RadioGroup>
+            </Field>
+          ))}
+        </Stack>
+      </DrawerBody>
+    </OverlayDrawer>
+  );
+}

@@ -1,0 +1,51 @@
+import { createDOMRenderer, FluentProvider, RendererProvider } from '@fluentui/react-components';
+import { DEFAULT_ACCENT, PreferencesContext, themeFor, type Preferences } from '@redoubt/shared-ui';
+import { useMemo, type ReactElement, type ReactNode } from 'react';
+import { createGlobalStyle, styled } from 'styled-components';
+import { useMedia } from './use-media';
+
+// styled-components reads the same element by itself.
+const nonce = document.querySelector<HTMLElement>('meta[property="csp-nonce"]')?.nonce ?? '';
+const renderer = createDOMRenderer(document, { styleElementAttributes: { nonce } });
+
+const PageStyle = createGlobalStyle<{ $dark: boolean }>`
+  html {
+    color-scheme: ${({ $dark }) => ($dark ? 'dark' : 'light')};
+  }
+
+  body,
+  p {
+    margin: 0;
+  }
+`;
+
+const Viewport = styled.div`
+  display: flex;
+  height: 100dvh;
+`;
+
+interface ThemeProps {
+  preferences: Preferences;
+  accent?: string;
+  children: ReactNode;
+}
+
+export function Theme({
+  preferences,
+  accent = DEFAULT_ACCENT,
+  children,
+}: ThemeProps): ReactElement {
+  const systemIsDark = useMedia('(prefers-color-scheme: dark)');
+  const dark = preferences.theme === 'system' ? systemIsDark : preferences.theme === 'dark';
+  const theme = useMemo(() => themeFor(accent, dark), [accent, dark]);
+  return (
+    <RendererProvider renderer={renderer}>
+      <FluentProvider theme={theme}>
+        <PageStyle $dark={dark} />
+        <PreferencesContext value={preferences}>
+          <Viewport>{children}</Viewport>
+        </PreferencesContext>
+      </FluentProvider>
+    </RendererProvider>
+  );
+}

@@ -1,0 +1,77 @@
+import { OverlayDrawer } from '@fluentui/react-components';
+import { tokens } from '@redoubt/shared-ui';
+import { useEffect, useState, type ReactElement } from 'react';
+import { styled } from 'styled-components';
+import { useMedia } from '../appearance/use-media';
+import { OrganizationGate } from '../routing/OrganizationGate';
+import { useShell } from '../shell-context';
+import { DockedSidebar } from '../sidebar/DockedSidebar';
+import { Sidebar, SIDEBAR_WIDTH } from '../sidebar/Sidebar';
+import { TopBar } from '../top-bar/TopBar';
+
+const DESKTOP = '(min-width: 1264px)';
+const IDLE_AFTER_MS = 2000;
+
+const Column = styled.div`
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-width: 0;
+`;
+
+const Content = styled.main`
+  display: flex;
+  flex: 1;
+  min-height: 0;
+  outline: none;
+`;
+
+const SkipLink = styled.a`
+  position: fixed;
+  z-index: 10;
+  top: 8px;
+  left: 8px;
+  padding: ${tokens.spacingVerticalS} ${tokens.spacingHorizontalM};
+  border-radius: ${tokens.borderRadiusMedium};
+  color: ${tokens.colorNeutralForegroundOnBrand};
+  background: ${tokens.colorBrandBackground};
+
+  &:not(:focus) {
+    translate: 0 -200%;
+  }
+`;
+
+export default function MainLayout(): ReactElement {
+  const { config, remotes } = useShell();
+  const desktop = useMedia(DESKTOP);
+  const [menuOpen, setMenuOpen] = useState(false);
+
+  useEffect(() => {
+    const idle = setTimeout(() => config.remotes.forEach(remotes.preload), IDLE_AFTER_MS);
+    return () => clearTimeout(idle);
+  }, [config, remotes]);
+
+  return (
+    <>
+      <SkipLink href="#content">Skip to the content</SkipLink>
+      {desktop ? (
+        <DockedSidebar />
+      ) : (
+        <OverlayDrawer
+          aria-label="Menu"
+          style={{ width: SIDEBAR_WIDTH }}
+          open={menuOpen}
+          onOpenChange={() => setMenuOpen(false)}
+        >
+          <Sidebar onNavigate={() => setMenuOpen(false)} />
+        </OverlayDrawer>
+      )}
+      <Column>
+        <TopBar onOpenMenu={desktop ? undefined : () => setMenuOpen(true)} />
+        <Content id="content" tabIndex={-1}>
+          <OrganizationGate />
+        </Content>
+      </Column>
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { FailedState, toFailure } from '@redoubt/shared-ui';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { App } from './App';
+import { Theme } from './appearance/Theme';
+import { readPreferences } from './appearance/preferences';
+import { fetchConfig } from './config';
+import { connectPusher } from './live/connect-pusher';
+import { createShell } from './shell';
+
+const root = createRoot(document.getElementById('root') as HTMLElement);
+
+async function start(): Promise<void> {
+  try {
+    const shell = createShell(await fetchConfig(), connectPusher);
+    root.render(
+      <StrictMode>
+        <App shell={shell} />
+      </StrictMode>,
+    );
+  } catch (error) {
+    root.render(
+      <Theme preferences={readPreferences()}>
+        <FailedState
+          title="The console could not start"
+          cause={toFailure(error).message}
+          onRetry={() => void start()}
+        />
+      </Theme>,
+    );
+  }
+}
+
+void start();
+
+// Browsers offer service workers only over HTTPS and on loopback; the console works without one.
+if (process.env.NODE_ENV === 'production' && 'serviceWorker' in navigator) {
+  navigator.serviceWorker.register('/service-worker.js').catch((error: unknown) => {
+    console.warn('The service worker could not be registered.', error);
+  });
+}

@@ -1,0 +1,47 @@
+import { BuildingRegular } from '@fluentui/react-icons/svg/building';
+import { AppLink, EmptyState, withOrganization } from '@redoubt/shared-ui';
+import { useEffect, useLayoutEffect, type ReactNode } from 'react';
+import { useDispatch } from 'react-redux';
+import { Navigate, Outlet, useLocation } from 'react-router-dom';
+import { organizations } from '../session/organizations-slice';
+import { accessChanged } from '../session/session-events';
+import { useShellSelector } from '../shell-context';
+
+/** Makes `?org=` the tab's organization, and shows no screen until the store agrees with the URL. */
+export function OrganizationGate(): ReactNode {
+  const { pathname, search, hash } = useLocation();
+  const wanted = new URLSearchParams(search).get('org');
+  const { list, currentId } = useShellSelector(organizations.selectSlice);
+  const reachable = list.some(({ entity_id }) => entity_id === wanted);
+  const dispatch = useDispatch();
+
+  useLayoutEffect(() => {
+    if (wanted && reachable && wanted !== currentId)
+      dispatch(organizations.actions.entered(wanted));
+  }, [wanted, reachable, currentId, dispatch]);
+
+  // It may have been made, or opened to this user, since the list was fetched.
+  useEffect(() => {
+    if (wanted && !reachable) dispatch(accessChanged());
+  }, [wanted, reachable, dispatch]);
+
+  if (wanted === currentId) return <Outlet />;
+  if (wanted === null)
+    return <Navigate to={withOrganization(pathname + search + hash, currentId)} replace />;
+  if (reachable) return null;
+  const own = list.find(({ entity_id }) => entity_id === currentId);
+  const way = own && (
+    <AppLink to={`${pathname}?org=${own.entity_id}`} button="primary">
+      Continue in {own.name}
+    </AppLink>
+  );
+  return (
+    <EmptyState
+      icon={<BuildingRegular />}
+      title="You have no access to this organization"
+      actions={way}
+    >
+      It does not exist, or you are not one of its users. Its admin can invite you.
+    </EmptyState>
+  );
+}

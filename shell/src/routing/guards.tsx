@@ -1,0 +1,56 @@
+import type { User } from '@redoubt/shared-contracts/auth';
+import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
+import { Navigate, Outlet, useLocation } from 'react-router-dom';
+import { pendingStep } from '../session/selectors';
+import { useShellSelector } from '../shell-context';
+import { belongsTo, landingPath, type View } from './access';
+import { destination, setDestination } from './destination';
+
+/** Sends the user to a step that comes first, and remembers the page that they wanted. */
+function Detour({ to }: { to: string }): ReactElement {
+  const { pathname, search } = useLocation();
+  const leftOnPurpose = useShellSelector((state) => state.login.leftOnPurpose);
+  useEffect(() => {
+    if (leftOnPurpose) setDestination(null);
+    else if (pathname !== '/' && pathname !== '/terms') setDestination(pathname + search);
+  }, [leftOnPurpose, pathname, search]);
+  return <Navigate to={to} replace />;
+}
+
+/** Guards a view of the login layout. Signing in there, or accepting the terms, moves the user on. */
+export function LoginGuard({ view, children }: { view: View; children: ReactNode }): ReactNode {
+  const user = useShellSelector((state) => state.login.currentUser);
+  const owesTerms = user?.latest_clickwrap_accepted === 0;
+  const [owedTerms, setOwedTerms] = useState(owesTerms);
+  if (owesTerms && !owedTerms) setOwedTerms(true);
+  if (user && owedTerms && !owesTerms) return <Navigate to="/" replace />;
+  if (belongsTo(view.audience, user)) return children;
+  return user ? <Navigate to="/" replace /> : <Detour to="/login" />;
+}
+
+/** The main layout needs a session and accepted terms, and for some users MFA. */
+export function MainGuard(): ReactElement {
+  const user = useShellSelector((state) => state.login.currentUser);
+  const { pathname } = useLocation();
+  const step = user ? pendingStep(user) : '/login';
+  useEffect(() => {
+    // Enrolment may be only a step on the way, and the landing route is where the way resumes.
+    const onTheWay =
+      pathname === '/' || (pathname === '/mfa' && !destination()?.startsWith('/mfa'));
+    if (step === null && !onTheWay) setDestination(null);
+  }, [step, pathname]);
+  return step && step !== pathname ? <Detour to={step} /> : <Outlet />;
+}
+
+/** Redirects by who is signed in. Only for use under `MainGuard`. */
+export function RedirectUser({ to }: { to: (user: User) => string }): ReactNode {
+  const user = useShellSelector((state) => state.login.currentUser);
+  const { search } = useLocation();
+  if (!user) return null;
+  const target = to(user);
+  return <Navigate to={target.includes('?') ? target : target + search} replace />;
+}
+
+export function Landing(): ReactElement {
+  return <RedirectUser to={(user) => destination() ?? landingPath(user)} />;
+}

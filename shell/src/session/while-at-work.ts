@@ -1,0 +1,21 @@
+import { call, cancel, fork, select, take, type SagaGenerator } from 'typed-redux-saga';
+import type { ShellState } from '../state';
+import { pendingStep, selectScope } from './selectors';
+
+function selectWorkplace(state: ShellState): string | null {
+  const user = state.login.currentUser;
+  return user && !pendingStep(user) && state.organizations.currentId ? selectScope(state) : null;
+}
+
+/** Runs `saga` while the user may work in an organization, and anew when either of them changes. */
+export function* whileAtWork(
+  saga: (organization: string) => SagaGenerator<void>,
+): SagaGenerator<void> {
+  while (true) {
+    const workplace = yield* select(selectWorkplace);
+    const organization = yield* select((state: ShellState) => state.organizations.currentId);
+    const task = workplace && organization ? yield* fork(() => call(saga, organization)) : null;
+    while ((yield* select(selectWorkplace)) === workplace) yield* take('*');
+    if (task) yield* cancel(task);
+  }
+}

@@ -1,0 +1,120 @@
+import { CounterBadge } from '@fluentui/react-components';
+import { tokens, VisuallyHidden, withOrganization } from '@redoubt/shared-ui';
+import type { ReactElement, ReactNode } from 'react';
+import { NavLink } from 'react-router-dom';
+import { css, styled } from 'styled-components';
+import { useShell, useShellSelector } from '../shell-context';
+import type { MenuView } from './menu';
+import { menuIcon } from './menu-icons';
+
+/** Text that the mini variant hides from the eye and keeps for screen readers. */
+export const Label = styled.span`
+  flex: 1;
+  min-width: 0;
+  overflow: hidden;
+  text-overflow: ellipsis;
+  white-space: nowrap;
+
+  [data-mini='true'] & {
+    position: absolute;
+    width: 1px;
+    opacity: 0;
+  }
+`;
+
+const itemStyle = css`
+  position: relative;
+  display: flex;
+  flex: none;
+  align-items: center;
+  gap: ${tokens.spacingHorizontalM};
+  height: 38px;
+  padding: 0 ${tokens.spacingHorizontalS} 0 26px;
+  border: 0;
+  border-radius: ${tokens.borderRadiusMedium};
+  font: inherit;
+  color: ${tokens.colorNeutralForeground2};
+  background: none;
+  text-align: start;
+  text-decoration: none;
+  cursor: pointer;
+
+  > svg {
+    flex: none;
+    font-size: 20px;
+  }
+
+  &:hover {
+    background: ${tokens.colorNeutralBackground3Hover};
+  }
+
+  &[aria-current='page'] {
+    font-weight: ${tokens.fontWeightSemibold};
+    color: ${tokens.colorNeutralForeground1};
+    background: ${tokens.colorNeutralBackground1};
+    box-shadow: ${tokens.shadow2};
+
+    > svg {
+      color: ${tokens.colorBrandForeground1};
+    }
+  }
+`;
+
+export const Item = styled.button`
+  ${itemStyle}
+`;
+
+const ItemLink = styled(NavLink)`
+  ${itemStyle}
+`;
+
+const Count = styled.span`
+  display: flex;
+
+  [data-mini='true'] & {
+    position: absolute;
+    top: 1px;
+    left: 40px;
+  }
+`;
+
+function LiveCount({ path }: { path: string }): ReactNode {
+  const total = useShellSelector((state) => state.counts[path]);
+  if (total === undefined || total === 0) return null;
+  return (
+    <Count>
+      <CounterBadge
+        aria-hidden
+        color={total ? 'danger' : 'informative'}
+        count={total ?? 0}
+        overflowCount={999}
+      >
+        {total === null ? '?' : undefined}
+      </CounterBadge>
+      <VisuallyHidden>{total === null ? ' count unknown' : ` ${total} open`}</VisuallyHidden>
+    </Count>
+  );
+}
+
+export function ViewItem({
+  view,
+  onNavigate,
+}: {
+  view: MenuView;
+  onNavigate?: () => void;
+}): ReactElement {
+  const { remotes } = useShell();
+  const organization = useShellSelector((state) => state.organizations.currentId);
+  const Icon = menuIcon(view.menu.icon);
+  return (
+    <ItemLink
+      to={withOrganization(view.path, organization)}
+      onPointerEnter={() => remotes.preload(view.remote)}
+      onClick={onNavigate}
+    >
+      <Icon />
+      <Label>{view.menu.label}</Label>
+      {view.menu.count && <LiveCount path={view.menu.count.path} />}
+    </ItemLink>
+  );
+}

@@ -1,0 +1,30 @@
+import type { FluentIcon } from '@fluentui/react-icons';
+import { AppsRegular } from '@fluentui/react-icons/svg/apps';
+import { ArrowDownloadRegular } from '@fluentui/react-icons/svg/arrow-download';
+import { BuildingMultipleRegular } from '@fluentui/react-icons/svg/building-multiple';
+import { CodeRegular } from '@fluentui/react-icons/svg/code';
+import { DataTrendingRegular } from '@fluentui/react-icons/svg/data-trending';
+import { DesktopRegular } from '@fluentui/react-icons/svg/desktop';
+import { HistoryRegular } from '@fluentui/react-icons/svg/history';
+import { KeyRegular } from '@fluentui/react-icons/svg/key';
+import { PeopleRegular } from '@fluentui/react-icons/svg/people';
+import { SettingsRegular } from '@fluentui/react-icons/svg/settings';
+import { ShieldErrorRegular } from '@fluentui/react-icons/svg/shield-error';
+
+/** The names that a remote's description may use. They are part of the contract with remotes. */
+const ICONS = new Map<string, FluentIcon>([
+  ['alert', ShieldErrorRegular],
+  ['building', BuildingMultipleRegular],
+  ['chart', DataTrendingRegular],
+  ['code', CodeRegular],
+  ['desktop', DesktopRegular],
+  ['download', ArrowDownloadRegular],
+  ['history', HistoryRegular],
+  ['key', KeyRegular],
+  ['people', PeopleRegular],
+  ['settings', SettingsRegular],
+]);
+
+export function menuIcon(name: string): FluentIcon {
+  return ICONS.get(name) ?? AppsRegular;
+}

@@ -1,0 +1,12 @@
+import { combineSlices, type Store } from '@reduxjs/toolkit';
+import { preferences } from './appearance/preferences';
+import { counts } from './live/counts';
+import { live } from './live/live-slice';
+import { notices } from './notices/notices-slice';
+import { login } from './session/login-slice';
+import { organizations } from './session/organizations-slice';
+
+export const reducer = combineSlices(login, organizations, preferences, live, counts, notices);
+
+export type ShellState = ReturnType<typeof reducer>;
+export type ShellStore = Store<ShellState>;

@@ -1,0 +1,82 @@
+import { KeyResetRegular } from '@fluentui/react-icons/svg/key-reset';
+import { PhoneKeyRegular } from '@fluentui/react-icons/svg/phone-key';
+import { SignOutRegular } from '@fluentui/react-icons/svg/sign-out';
+import { Button, Caption, Stack } from '@redoubt/shared-ui';
+import {
+  Dialog,
+  Menu,
+  MenuDivider,
+  MenuItem,
+  MenuList,
+  MenuPopover,
+  MenuTrigger,
+} from '@redoubt/shared-ui/workbench';
+import { useState, type ReactNode } from 'react';
+import { UserAvatar } from '../layout/UserAvatar';
+import { RemoteOutlet } from '../remotes/RemoteOutlet';
+import { viewsOf } from '../routing/access';
+import { useCurrentHost, useShellSelector } from '../shell-context';
+
+const PASSWORD_VIEW = 'update-password';
+
+export function AccountMenu(): ReactNode {
+  const host = useCurrentHost();
+  const user = useShellSelector((state) => state.login.currentUser);
+  const [changingPassword, setChangingPassword] = useState(false);
+  if (!user) return null;
+
+  const passwordView = viewsOf(host.config).find(({ id }) => id === PASSWORD_VIEW);
+  const close = (): void => setChangingPassword(false);
+  return (
+    <>
+      <Menu positioning="below-end">
+        <MenuTrigger disableButtonEnhancement>
+          <Button
+            appearance="subtle"
+            shape="circular"
+            size="large"
+            aria-label="Account"
+            icon={<UserAvatar user={user} />}
+          />
+        </MenuTrigger>
+        <MenuPopover style={{ minWidth: 150 }}>
+          <Stack $gap="none" style={{ padding: 8, overflowWrap: 'anywhere' }}>
+            <strong>{user.full_name}</strong>
+            <Caption>{user.email}</Caption>
+          </Stack>
+          <MenuDivider />
+          <MenuList>
+            <MenuItem icon={<PhoneKeyRegular />} onClick={() => host.navigate('/mfa')}>
+              MFA
+            </MenuItem>
+            <MenuItem
+              icon={<KeyResetRegular />}
+              disabled={!passwordView}
+              onClick={() => setChangingPassword(true)}
+            >
+              Update Password
+            </MenuItem>
+            <MenuItem icon={<SignOutRegular />} onClick={host.session.end}>
+              Logout
+            </MenuItem>
+          </MenuList>
+        </MenuPopover>
+      </Menu>
+      {changingPassword && passwordView && (
+        <RemoteOutlet
+          view={passwordView}
+          onClose={close}
+          frame={(problem) => (
+            <Dialog
+              title={passwordView.title}
+              onClose={close}
+              actions={<Button onClick={close}>Close</Button>}
+            >
+              {problem}
+            </Dialog>
+          )}
+        />
+      )}
+    </>
+  );
+}

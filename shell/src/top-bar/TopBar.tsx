@@ -1,0 +1,75 @@
+import { NavigationRegular } from '@fluentui/react-icons/svg/navigation';
+import { OptionsRegular } from '@fluentui/react-icons/svg/options';
+import { Caption, Row, tokens } from '@redoubt/shared-ui';
+import { Badge, IconButton } from '@redoubt/shared-ui/workbench';
+import { useState, type ReactElement } from 'react';
+import { styled } from 'styled-components';
+import { SettingsPanel } from '../appearance/SettingsPanel';
+import { useShell } from '../shell-context';
+import { AccountMenu } from './AccountMenu';
+import { LiveIndicator } from './LiveIndicator';
+import { NotificationsMenu } from './NotificationsMenu';
+import { OrganizationDropdown } from './OrganizationDropdown';
+
+const Bar = styled.header`
+  display: flex;
+  flex: none;
+  align-items: center;
+  gap: ${tokens.spacingHorizontalS};
+  box-sizing: border-box;
+  height: 48px;
+  padding: 0 ${tokens.spacingHorizontalL} 0 ${tokens.spacingHorizontalXXL};
+  border-bottom: 1px solid ${tokens.colorNeutralStroke2};
+
+  @media (max-width: 1263px) {
+    padding: 0 ${tokens.spacingHorizontalS};
+  }
+`;
+
+const End = styled(Row)`
+  flex: none;
+  margin-left: auto;
+
+  @media (max-width: 640px) {
+    gap: 0;
+  }
+`;
+
+const WideOnly = styled(Row)`
+  @media (max-width: 640px) {
+    display: none;
+  }
+`;
+
+/** `onOpenMenu` is given where the sidebar is not on screen. */
+export function TopBar({ onOpenMenu }: { onOpenMenu?: () => void }): ReactElement {
+  const { config } = useShell();
+  const [settingsOpen, setSettingsOpen] = useState(false);
+  return (
+    <Bar>
+      {onOpenMenu && (
+        <IconButton label="Open the menu" icon={<NavigationRegular />} onClick={onOpenMenu} />
+      )}
+      <OrganizationDropdown />
+      <End $nowrap>
+        {config.sample_data && (
+          <Badge appearance="tint" color="warning" title="This console holds sample data">
+            Sample<WideOnly as="span">&nbsp;data</WideOnly>
+          </Badge>
+        )}
+        <LiveIndicator />
+        <WideOnly>
+          <Caption title="Console version">v{CONSOLE_VERSION}</Caption>
+        </WideOnly>
+        {config.show_future_features && <NotificationsMenu />}
+        <IconButton
+          label="Display settings"
+          icon={<OptionsRegular />}
+          onClick={() => setSettingsOpen(true)}
+        />
+        <AccountMenu />
+      </End>
+      <SettingsPanel open={settingsOpen} onClose={() => setSettingsOpen(false)} />
+    </Bar>
+  );
+}

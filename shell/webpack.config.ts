@@ -1,0 +1,3 @@
+import { shell } from '../tooling/webpack/preset';
+
+export default shell(__dirname);

@@ -1,0 +1,35 @@
+import { brotliCompressSync, gzipSync } from 'node:zlib';
+import type { RemoteDescription } from '@redoubt/shared-contracts/remote';
+import { Compilation, sources, type Compiler } from 'webpack';
+
+type Plugin = (compiler: Compiler) => void;
+
+/** Runs once content hashes are final. */
+function afterHashing(name: string, addAssets: (compilation: Compilation) => void): Plugin {
+  return (compiler) => {
+    compiler.hooks.thisCompilation.tap(name, (compilation) => {
+      compilation.hooks.processAssets.tap(
+        { name, stage: Compilation.PROCESS_ASSETS_STAGE_OPTIMIZE_TRANSFER },
+        () => addAssets(compilation),
+      );
+    });
+  };
+}
+
+/** Writes brotli and gzip copies of every script, so that the server never compresses one. */
+export const precompress = afterHashing('Precompress', (compilation) => {
+  for (const { name, source } of compilation.getAssets()) {
+    if (!name.endsWith('.js')) continue;
+    compilation.emitAsset(`${name}.br`, new sources.RawSource(brotliCompressSync(source.buffer())));
+    compilation.emitAsset(`${name}.gz`, new sources.RawSource(gzipSync(source.buffer())));
+  }
+});
+
+/** Writes `remote.json`, from which the shell builds routes and menus without running the remote. */
+export function describeRemote(description: Omit<RemoteDescription, 'entry'>): Plugin {
+  return afterHashing('DescribeRemote', (compilation) => {
+    const entry = compilation.getAssets().find(({ name }) => /^entry\.(\w+\.)?js$/.test(name));
+    const json = JSON.stringify({ ...description, entry: entry?.name }, null, 2);
+    compilation.emitAsset('remote.json', new sources.RawSource(json));
+  });
+}
