@@ -1,0 +1,33 @@
+import { expect, test, type Locator, type Page } from '@playwright/test';
+import { substitute, type Journey, type Target } from '../cypress/journeys/steps';
+import { createTasks } from './world/tasks';
+import type { World } from './world/world';
+
+function find(page: Page, target: Target): Locator {
+  const scope = target.within ? find(page, target.within) : page;
+  if ('role' in target) return scope.getByRole(target.role as never, { name: target.name, exact: true });
+  return 'label' in target ? scope.getByLabel(target.label, { exact: true }) : scope.getByText(target.text, { exact: true });
+}
+
+export async function playJourney(page: Page, world: World, { steps }: Journey) {
+  const tasks = createTasks(() => world);
+  const remembered: Record<string, string> = {};
+  const text = (template: string) => substitute(template, remembered);
+
+  for (const step of steps) {
+    await test.step(JSON.stringify(step), async () => {
+      if ('visit' in step) await page.goto(text(step.visit));
+      else if ('click' in step) await find(page, step.click).click();
+      else if ('fill' in step) await find(page, step.fill).fill(text(step.with));
+      else if ('gone' in step) await expect(find(page, step.gone)).toHaveCount(0);
+      else if ('arriveAt' in step) await expect(page).toHaveURL(({ pathname }) => pathname === step.arriveAt);
+      else if ('remember' in step) remembered[step.as] = await find(page, step.remember).textContent();
+      else if ('task' in step) remembered[step.as ?? 'last'] = await tasks[step.task](text(step.with ?? ''));
+      else {
+        const { see, containing = '' } = step;
+        await expect(find(page, see)).toBeVisible();
+        await expect(find(page, see)).toContainText(typeof containing === 'string' ? text(containing) : containing);
+      }
+    });
+  }
+}

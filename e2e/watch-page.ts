@@ -1,0 +1,15 @@
+import type { Page } from '@playwright/test';
+
+/** Collects what no journey should cause: uncaught errors, policy violations, calls to other hosts. */
+export function watchPage(page: Page) {
+  const problems: string[] = [];
+  page.on('pageerror', (error) => problems.push(`Uncaught: ${error.message}`));
+  page.on('console', (message) => {
+    if (/Content.Security.Policy/i.test(message.text())) problems.push(message.text());
+  });
+  page.on('request', (request) => {
+    const { protocol, hostname } = new URL(request.url());
+    if (protocol.startsWith('http') && hostname !== '127.0.0.1') problems.push(`Called ${request.url()}`);
+  });
+  return problems;
+}

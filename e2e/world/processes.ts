@@ -1,0 +1,49 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+
+export async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
+
+/** A shell command in a process group of its own, so that stopping it leaves nothing behind. */
+export class Command {
+  output = '';
+  readonly ended: Promise<number | null>;
+  private readonly child: ChildProcess;
+  private running = true;
+
+  constructor(line: string, options: { cwd: string; env: NodeJS.ProcessEnv }) {
+    this.child = spawn('sh', ['-c', line], { ...options, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    for (const stream of [this.child.stdout, this.child.stderr]) stream.on('data', (chunk) => (this.output += chunk));
+    this.ended = once(this.child, 'close').then(([code]) => {
+      this.running = false;
+      return code;
+    });
+  }
+
+  async prints(pattern: RegExp, timeout = 90_000) {
+    const deadline = Date.now() + timeout;
+    while (this.running && Date.now() < deadline && !pattern.test(this.output)) {
+      await new Promise((resolve) => setTimeout(resolve, 25));
+    }
+    const match = this.output.match(pattern);
+    if (!match) throw new Error(`Expected ${pattern} in:\n${this.output}`);
+    return match;
+  }
+
+  async succeeds() {
+    const code = await this.ended;
+    if (code !== 0) throw new Error(`Exited with ${code}:\n${this.output}`);
+    return this.output;
+  }
+
+  async stop() {
+    if (this.running) process.kill(-this.child.pid, 'SIGTERM');
+    await this.ended;
+  }
+}

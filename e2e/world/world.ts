@@ -1,0 +1,47 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Command, freePort } from './processes';
+
+export const ROOT = join(__dirname, '..', '..');
+
+export interface WorldOptions {
+  port?: number;
+  /** Settings for the server. */
+  env?: Record<string, string>;
+  /** The shell command that starts it. */
+  serve?: string;
+}
+
+/** A scratch home folder with a real server in it, and whatever else a test starts there. */
+export class World {
+  readonly home = mkdtempSync(join(tmpdir(), 'redoubt-e2e-'));
+  server: Command | undefined;
+  private readonly commands: Command[] = [];
+
+  constructor(private readonly options: WorldOptions = {}) {}
+
+  get url() {
+    return `http://127.0.0.1:${this.options.port}`;
+  }
+
+  /** Runs a line as a user would in a new terminal, with none of the caller's own settings. */
+  run(line: string, env: Record<string, string> = {}, cwd = this.home) {
+    const command = new Command(line, { cwd, env: { PATH: process.env.PATH, HOME: this.home, ...env } });
+    this.commands.push(command);
+    return command;
+  }
+
+  async startServer(env: Record<string, string> = {}) {
+    this.options.port ??= await freePort();
+    const { serve = `node '${ROOT}/server/dist/redoubt.mjs' serve`, port } = this.options;
+    this.server = this.run(serve, { PORT: String(port), ...this.options.env, ...env });
+    await this.server.prints(/listening on/);
+    return this.server;
+  }
+
+  async close() {
+    for (const command of this.commands.toReversed()) await command.stop();
+    rmSync(this.home, { recursive: true, force: true });
+  }
+}
