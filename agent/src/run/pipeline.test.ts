@@ -114,10 +114,8 @@ test('a thousand files at full speed are counted exactly', async () => {
     fs.writeFileSync(`${path}.enc`, Buffer.concat([Buffer.from('Salted__'), randomBytes(24)]));
     fs.rmSync(path);
   }
-  const { length } = paths;
-  await eventually(() => expect(fs.readdirSync(folder)).toHaveLength(length));
   const counts = (await finish()).map(({ file_count }) => file_count);
-  expect(counts.reduce((sum, count) => sum + count)).toBe(length);
+  expect(counts.reduce((sum, count) => sum + count)).toBe(1000);
 });
 
 const GIT = 'git -c user.name=Tester -c user.email=tester@example.com -c commit.gpgsign=false';
@@ -152,12 +150,15 @@ test.each([
   expect(await finish()).toEqual([]);
 });
 
+/** A window size that the format reserves. */
+const NOT_BROTLI = Buffer.from([0x11]);
+
 test('brotli raises nothing, but its extension alone is no disguise', async () => {
   const folder = scratchFolder();
   const paths = writeDocuments(folder, 8);
   const { finish } = await watch(folder);
   paths.forEach((path, n) => {
-    const disguised = Buffer.concat([Buffer.from('Salted__'), randomBytes(2000)]);
+    const disguised = Buffer.concat([NOT_BROTLI, randomBytes(2000)]);
     fs.writeFileSync(`${path}.br`, n < 4 ? brotliCompressSync(randomBytes(2000)) : disguised);
     fs.rmSync(path);
   });

@@ -46,7 +46,9 @@ export class Changes {
   }
 
   written(place: Place, was: Baseline | undefined, now: Baseline, after?: ContentProfile): void {
-    const source = this.byFingerprint.get(fingerprint(now));
+    const twin = this.byFingerprint.get(fingerprint(now));
+    // A file rewritten and renamed between two looks has not merely moved.
+    const source = twin?.was?.content?.random === now.content?.random ? twin : undefined;
     if (source) this.discard(source);
     const predecessor = this.departures.get(place.path);
     if (predecessor) this.confirm(predecessor);

@@ -24,7 +24,8 @@ export function readContent(path: RawPath): ContentProfile | undefined {
     if (!samples[0]?.length) return profileContent(0, []);
 
     const profile = profileContent(stats.size, samples);
-    const isBrotli = profile.random && path.endsWith('.br') && startsAsBrotli(samples[0]);
+    const unexplained = profile.random && profile.type === 'data';
+    const isBrotli = unexplained && path.endsWith('.br') && startsAsBrotli(samples[0]);
     return isBrotli ? { ...profile, type: 'brotli', random: false } : profile;
   } finally {
     fs.closeSync(descriptor);
