@@ -25,7 +25,7 @@ export class Contact {
     if (signal.aborted) return;
     if (error.isRevocation) {
       throw new Failure(
-        `${this.address} no longer accepts this agent's credential, which has been revoked or removed (${error.message}). To enrol again, start the agent with a new --key.`,
+        `${this.address} no longer accepts this agent's credential, which has been revoked or removed (${error.message}). To enrol again, start the agent with a --key and an empty --state-dir.`,
       );
     }
     if (++this.failures === 1) {

@@ -38,7 +38,7 @@ export function writeDocuments(folder: string, count: number, prefix = 'doc') {
 }
 
 export async function shell(cwd: string, script: string, uid?: number) {
-  await promisify(execFile)('bash', ['-ec', script], { cwd, uid });
+  await promisify(execFile)('bash', ['-ec', script], { cwd, uid, gid: uid });
 }
 
 /** Repeats the check until it stops throwing. */

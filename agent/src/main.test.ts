@@ -1,0 +1,345 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import manifest from '../package.json';
+import { buildAgent, startNode, type Program } from './testing/programs';
+import { RealServer } from './testing/real-server';
+import {
+  afterTest,
+  ENCRYPT,
+  eventually,
+  scratchFolder,
+  shell,
+  temporaryFolder,
+  writeDocuments,
+} from './testing/scratch';
+import { standIn } from './testing/stand-in';
+
+const WATCHING = /^Watching /m;
+const NOBODY = 65534;
+
+const suiteFolder = temporaryFolder();
+const server = new RealServer(join(suiteFolder, 'data'));
+let bundle: string;
+
+beforeAll(async () => {
+  bundle = buildAgent(suiteFolder);
+  await server.start();
+}, 120_000);
+
+afterAll(async () => {
+  await server.stop();
+  fs.rmSync(suiteFolder, { recursive: true });
+});
+
+/** A home with a folder of documents, for a user who is not root, as most first users are not. */
+async function newHost() {
+  const customer = await server.addCustomer();
+  const home = scratchFolder();
+  const [folder, state] = [join(home, 'documents'), join(home, 'state')];
+  const uid = process.getuid?.() === 0 ? NOBODY : undefined;
+  fs.mkdirSync(folder);
+  if (uid) for (const path of [home, folder]) fs.chownSync(path, uid, uid);
+
+  function start(args: string[], env: Record<string, string> = {}) {
+    const program = startNode([bundle, ...args], { HOME: home, ...env }, uid);
+    afterTest(() => program.stop('SIGKILL'));
+    return program;
+  }
+  /** Later flags win, so a test gives only what it changes. */
+  const run = (...flags: string[]) =>
+    start(['run', '--state-dir', state, '--watch', folder, ...flags]);
+  const enroll = (...flags: string[]) =>
+    run('--server', `${server.url}/`, '--key', customer.key, ...flags);
+  return { customer, uid, home, folder, state, start, run, enroll };
+}
+
+async function watching(agent: Program) {
+  await agent.prints(WATCHING);
+  return agent;
+}
+
+function encrypt(folder: string, prefix: string) {
+  return shell(
+    folder,
+    `for f in ${prefix}*; do ${ENCRYPT} -in "$f" -out "$f.enc" && rm "$f"; done`,
+  );
+}
+
+async function expectRefusal(program: Program, message: RegExp) {
+  const { code, output } = await program.ended;
+  expect(output).toMatch(message);
+  expect(output.trimEnd().split('\n')).toHaveLength(1);
+  expect(code).toBe(1);
+}
+
+test('the bundle runs by itself and knows its version', async () => {
+  const { output } = await startNode([bundle, '--version'], {}).ended;
+  expect(output).toBe(`${manifest.agentVersion}\n`);
+  expect(fs.statSync(bundle).mode & 0o111).toBe(0o111);
+  expect(fs.readFileSync(bundle, 'utf8')).toMatch(/^#!\/usr\/bin\/env node\n/);
+});
+
+describe('run', () => {
+  test('an attack becomes one alert, and a restart needs no key and adds no agent', async () => {
+    const { customer, folder, state, enroll, run } = await newHost();
+    writeDocuments(folder, 6, 'doc\n\x1b[2J');
+    const agent = await watching(enroll());
+    expect(await customer.agents()).toMatchObject([
+      { status: 'online', version: manifest.agentVersion, coverage: { folders: [folder] } },
+    ]);
+    expect(fs.statSync(state).mode & 0o777).toBe(0o700);
+    expect(fs.statSync(join(state, 'agent.json')).mode & 0o777).toBe(0o600);
+    expect(fs.readFileSync(join(state, 'agent.json'), 'utf8')).not.toContain(customer.key);
+    expect(fs.readFileSync(`/proc/${agent.child.pid}/cmdline`, 'utf8')).not.toContain(customer.key);
+
+    await encrypt(folder, 'doc');
+    await eventually(async () =>
+      expect(await customer.groups()).toMatchObject([{ file_count: 6, drill: false, folder }]),
+    );
+    const { code, output } = await agent.stop('SIGINT');
+    expect(code).toBe(0);
+    expect(output).toMatch(/^Alert at .*\/doc\\x0a\\x1b\[2J0\.txt$/m);
+    expect(await customer.agents()).toMatchObject([{ status: 'stopped' }]);
+
+    await watching(run());
+    expect(await customer.agents()).toMatchObject([{ status: 'online' }]);
+  });
+
+  test('a loop is named as probable, without its password', async () => {
+    const { customer, uid, folder, enroll } = await newHost();
+    writeDocuments(folder, 4);
+    await watching(enroll());
+    // Without root the agent sees only its own user's processes, so the loop runs as that user.
+    const loop = `for f in doc*; do ${ENCRYPT} -in $f -out $f.enc; sleep 0.3; mv $f.enc $f; done`;
+    await shell(folder, loop, uid);
+
+    await eventually(async () =>
+      expect(await customer.groups()).toMatchObject([{ file_count: 4, attribution: 'probable' }]),
+    );
+    const findings = await customer.findings();
+    expect(findings[0]?.process.command_line).toContain('openssl enc');
+    expect(JSON.stringify(findings)).not.toContain('scratch-secret');
+  });
+
+  test('nothing is lost or doubled by a server that is away and an agent that is killed', async () => {
+    const { customer, folder, enroll, start } = await newHost();
+    for (const prefix of ['first', 'second']) writeDocuments(folder, 3, prefix);
+    const killed = await watching(enroll());
+    await server.stop();
+    try {
+      await encrypt(folder, 'first');
+      await killed.prints(/^Alert /m);
+      await killed.stop('SIGKILL');
+
+      const restarted = await watching(enroll());
+      expect(restarted.output()).toMatch(/^Cannot poll .*connection refused/m);
+      await encrypt(folder, 'second');
+      await restarted.prints(/^Alert /m);
+      const drill = await start(['drill', 'ransomware']).ended;
+      expect(drill.output).toMatch(/Detected, but .* waits in the agent's spool/);
+    } finally {
+      await server.start();
+    }
+
+    await eventually(async () => {
+      const findings = await customer.findings();
+      const paths = findings.flatMap(({ files }) => files.map(({ path }) => path));
+      expect([paths.length, new Set(paths).size]).toEqual([14, 14]);
+    });
+    expect(await customer.agents()).toHaveLength(1);
+  }, 120_000);
+
+  test('reports sent again after a lost answer count once', async () => {
+    const { customer, home, folder, state, enroll, run } = await newHost();
+    await (await watching(enroll())).stop();
+    const identity = fs.readFileSync(join(state, 'agent.json'), 'utf8');
+    const unavailable = await standIn(() => ({ status: 503, body: 'Away' }));
+    fs.writeFileSync(join(state, 'agent.json'), identity.replace(server.url, unavailable));
+    writeDocuments(folder, 3);
+    const offline = await watching(run());
+    await encrypt(folder, 'doc');
+    await offline.prints(/^Alert /m);
+    expect((await offline.stop()).output).toMatch(/will send 1 waiting report/);
+
+    fs.writeFileSync(join(state, 'agent.json'), identity);
+    await shell(home, 'cp -a state/spool unsent');
+    for (let round = 0; round < 2; round++) {
+      await shell(home, 'cp -a unsent/. state/spool');
+      expect((await (await watching(run())).stop()).output).toMatch(/^Stopped\.$/m);
+    }
+    expect(await customer.groups()).toMatchObject([{ count: 1, file_count: 3 }]);
+  });
+
+  test("another customer's key moves the agent, and says so; the same customer's does not", async () => {
+    const { customer, folder, state, enroll, start } = await newHost();
+    await (await watching(enroll())).stop();
+    const sameCustomer = start(['run', '--state-dir', state, '--watch', folder], {
+      REDOUBT_AGENT_KEY: await customer.addKey(),
+    });
+    expect((await (await watching(sameCustomer)).stop()).output).not.toContain('has left');
+    expect(await customer.agents()).toHaveLength(1);
+
+    const other = await server.addCustomer();
+    writeDocuments(folder, 3);
+    const moved = await watching(enroll('--key', other.key));
+    expect(moved.output()).toContain(`Enrolled in ${other.name}`);
+    expect(moved.output()).toContain(`has left ${customer.name}`);
+    await encrypt(folder, 'doc');
+    await eventually(async () => expect(await other.groups()).toHaveLength(1));
+    expect(await customer.groups()).toEqual([]);
+  });
+
+  test('an unreadable folder inside shows as lost coverage', async () => {
+    const { customer, folder, enroll } = await newHost();
+    fs.mkdirSync(join(folder, 'private'), 0o000);
+    afterTest(() => fs.chmodSync(join(folder, 'private'), 0o700));
+    const agent = await watching(enroll());
+    await agent.prints(/^Not covered: .*private\. The agent may not read/m);
+    expect((await customer.agents())[0]?.coverage?.problems).toMatchObject([
+      { folder: join(folder, 'private'), cure: expect.stringContaining('as root') },
+    ]);
+  });
+
+  test("without --watch it takes the policy's folders, and keeps them for when the server is away", async () => {
+    const { folder, state, start } = await newHost();
+    // The real server's folders are the system's own, which a test must leave alone.
+    const policy = {
+      version: 'one',
+      watch_folders: [folder, join(folder, '../absent')],
+      alert_only_mode: true,
+      wiper_alert_only_mode: true,
+    };
+    const enrollment = {
+      agent_id: randomUUID(),
+      organization_id: randomUUID(),
+      organization_name: 'Customer',
+      credential: 'credential',
+    };
+    const data = {
+      ...enrollment,
+      policy,
+      server_time: new Date().toISOString(),
+      poll_after_ms: 30_000,
+    };
+    let answer = { status: 200, body: { success: true, data } as unknown };
+    const address = await standIn(() => answer);
+    const run = () => start(['run', '--state-dir', state, '--server', address, '--key', 'key']);
+
+    expect((await (await watching(run())).stop()).output).toContain(`Watching ${folder} (`);
+    answer = { status: 503, body: 'Away' };
+    expect((await watching(run())).output()).toContain(`Watching ${folder} (`);
+  });
+});
+
+describe('a mistake gets one line with its cause and cure', () => {
+  test('before enrolment', async () => {
+    const { customer, home, folder, run, enroll } = await newHost();
+    const website = await standIn(() => ({ status: 200, body: '<h1>Welcome</h1>' }));
+    const [file] = writeDocuments(folder, 1) as [string];
+    fs.mkdirSync(join(home, 'locked'), 0o000);
+    afterTest(() => fs.chmodSync(join(home, 'locked'), 0o700));
+
+    const mistakes: [string[], RegExp][] = [
+      [['--key', 'wrong'], /refused the key.*API Keys/],
+      [['--key', await customer.addKey(['read'])], /refused the key.*enroll scope/],
+      [['--key', ''], /not enrolled yet.*--key/],
+      [['--key-file', join(home, 'absent')], /Cannot read the key file .*no such file/],
+      [['--watch', join(home, 'absent')], /does not exist\. Create it/],
+      [['--watch', file], /is not a folder/],
+      [['--watch', join(home, 'locked')], /Cannot read the folder .*permission denied/],
+      [['--state-dir', folder], /holds other files.*new or empty/],
+      [['--state-dir', join(home, 'locked/state')], /Cannot use the state folder .*permission/],
+      [['--server', 'not an address'], /not a web address/],
+      [['--server', website], /is not a Redoubt server/],
+      [['--server', server.url.replace('http', 'https')], /Cannot reach .*does not speak HTTPS/],
+      [['--wach', folder], /unknown option '--wach'.*--help/],
+    ];
+    for (const [flags, message] of mistakes) await expectRefusal(enroll(...flags), message);
+    await expectRefusal(run(), /not enrolled yet.*--server/);
+    expect(await customer.agents()).toEqual([]);
+  });
+
+  test('after enrolment', async () => {
+    const { state, run, enroll } = await newHost();
+    const agent = await watching(enroll());
+    await expectRefusal(run(), new RegExp(`in use by another agent \\(process ${agent.child.pid}`));
+    await agent.stop();
+
+    const elsewhere = await standIn(() => ({ status: 500, body: '' }));
+    await expectRefusal(run('--server', elsewhere), /is enrolled at .*add a --key/);
+    await expectRefusal(run('--key', 'wrong'), /refused the key.*To stay in Customer/);
+
+    const file = join(state, 'agent.json');
+    const saved = JSON.parse(fs.readFileSync(file, 'utf8'));
+    saved.enrollment.credential += 'x';
+    fs.writeFileSync(file, JSON.stringify(saved));
+    await expectRefusal(run(), /revoked.*--key and an empty --state-dir/);
+    fs.writeFileSync(file, JSON.stringify({ format: 2 }));
+    await expectRefusal(run(), /newer agent \(format 2\)/);
+    fs.writeFileSync(file, '{"form');
+    await expectRefusal(run(), /is damaged/);
+  });
+});
+
+describe('drill', () => {
+  test('finds the agent, is detected as a drill, and leaves nothing behind', async () => {
+    const { customer, folder, state, enroll, start } = await newHost();
+    const [bystander] = writeDocuments(folder, 1) as [string];
+    await watching(enroll());
+
+    const { code, output } = await start(['drill', 'ransomware']).ended;
+    expect(output).toMatch(/^Detected\. The server has the alert/m);
+    expect(code).toBe(0);
+    expect(await customer.groups()).toMatchObject([{ drill: true, file_count: 8, folder }]);
+    expect(fs.readdirSync(folder)).toEqual(['doc0.txt']);
+    expect(fs.readFileSync(bystander, 'utf8')).toBe('hello 0\n');
+    expect(fs.readdirSync(join(state, 'drills'))).toEqual([]);
+  });
+
+  test("a folder named like a drill's is no drill", async () => {
+    const { customer, folder, enroll } = await newHost();
+    const lookalike = join(folder, 'redoubt-drill-abc123');
+    fs.mkdirSync(lookalike);
+    writeDocuments(lookalike, 3);
+    await watching(enroll());
+    await encrypt(lookalike, 'doc');
+    await eventually(async () => expect(await customer.groups()).toMatchObject([{ drill: false }]));
+  });
+
+  test('cleans up when interrupted, and owns up when the agent sees nothing', async () => {
+    const { folder, enroll, start } = await newHost();
+    const agent = await watching(enroll());
+    agent.child.kill('SIGSTOP');
+
+    const interrupted = start(['drill', 'ransomware']);
+    await interrupted.prints(/^Writing /m);
+    expect(await interrupted.stop('SIGINT')).toEqual({
+      code: 1,
+      output: expect.stringContaining('interrupted'),
+    });
+    expect(fs.readdirSync(folder)).toEqual([]);
+
+    const unseen = start(['drill', 'ransomware']);
+    await unseen.prints(/^Writing /m);
+    await agent.stop('SIGKILL');
+    expect(await unseen.ended).toEqual({
+      code: 1,
+      output: expect.stringContaining('Not detected'),
+    });
+    expect(fs.readdirSync(folder)).toEqual([]);
+  });
+
+  test('says how to choose when no agent runs, or several do', async () => {
+    const { home, state, enroll, start } = await newHost();
+    const drill = (...flags: string[]) => start(['drill', 'ransomware', ...flags]);
+    await expectRefusal(drill(), /No agent is running/);
+
+    await watching(enroll());
+    await watching(enroll('--state-dir', join(home, 'second'), '--watch', home));
+    await expectRefusal(drill(), new RegExp(`Several agents .*--state-dir ${state}`));
+    await expectRefusal(drill('--watch', suiteFolder), /No running agent watches/);
+    expect((await drill('--watch', home).ended).code).toBe(0);
+    expect((await drill('--state-dir', state).ended).code).toBe(0);
+  });
+});

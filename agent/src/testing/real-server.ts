@@ -1,0 +1,74 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import type { Agent } from '@redoubt/shared-contracts/agents';
+import type { AlertGroup, CollapsedAlert } from '@redoubt/shared-contracts/alerts';
+import { REPOSITORY, startNode, type Program } from './programs';
+
+const BUNDLE = join(REPOSITORY, 'server/dist/redoubt.mjs');
+const OWNER = { email: 'owner@example.com', password: 'a password for tests' };
+
+/** The built server, as a process on a free port, with its owner signed in. */
+export class RealServer {
+  url = '';
+  private program: Program | undefined;
+  private token = '';
+  private customers = 0;
+
+  constructor(private readonly dataDir: string) {}
+
+  /** A second start uses the port and the data of the first. */
+  async start() {
+    if (!fs.existsSync(BUNDLE)) throw new Error('Build the server first: npm run build -w server');
+    this.program = startNode([BUNDLE, 'serve'], {
+      PORT: this.url ? new URL(this.url).port : '0',
+      REDOUBT_DATA_DIR: this.dataDir,
+      REDOUBT_ADMIN_EMAIL: OWNER.email,
+      REDOUBT_ADMIN_PASSWORD: OWNER.password,
+      REDOUBT_ENFORCE_ADMIN_MFA: 'false',
+    });
+    [this.url] = await this.program.prints(/http:\/\/127\.0\.0\.1:\d+/);
+    if (this.token) return;
+    this.token = (await this.call('POST', '/login', OWNER)).user.access_token;
+    await this.call('PUT', '/clickwrap/accept', {});
+  }
+
+  async stop() {
+    await this.program?.stop();
+  }
+
+  /** A new client organization, and what its console would show. */
+  async addCustomer() {
+    const name = `Customer ${++this.customers}`;
+    const { entity_id: id } = (
+      await this.call('POST', '/organization', { organization_name: name })
+    ).data;
+    const list = async <Row>(path: string): Promise<Row[]> =>
+      (await this.call('GET', `${path}?per_page=500`, undefined, id)).data;
+    const addKey = async (scopes = ['enroll']): Promise<string> =>
+      (await this.call('POST', `/organization/${id}/api_keys`, { label: 'Tests', scopes }, id)).data
+        .secret;
+    return {
+      name,
+      key: await addKey(),
+      addKey,
+      agents: () => list<Agent>('/agents'),
+      groups: () => list<AlertGroup>('/alerts/grouped/paginated'),
+      findings: () => list<CollapsedAlert>('/collapsed-alerts/paginated'),
+    };
+  }
+
+  private async call(method: string, path: string, body?: object, organization?: string) {
+    const response = await fetch(`${this.url}/api${path}`, {
+      method,
+      body: body && JSON.stringify(body),
+      headers: {
+        ...(this.token && { authorization: `Bearer ${this.token}` }),
+        ...(body && { 'content-type': 'application/json' }),
+        ...(organization && { 'x-organization-id': organization }),
+      },
+    });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${method} ${path} answered ${response.status}: ${text}`);
+    return JSON.parse(text);
+  }
+}
