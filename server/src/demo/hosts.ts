@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import type { HostFacts } from '@redoubt/shared-contracts/agent-protocol';
+import type { AgentStatus } from '@redoubt/shared-contracts/agents';
+import { findKey, type AgentCaller } from '../access/callers';
+import { enroll } from '../agent-protocol/enroll';
+import { answerPoll } from '../agent-protocol/poll';
+import type { Services } from '../services';
+import { after, MINUTE } from '../time';
+import type { SampleClient } from './cast';
+import { nth } from './nth';
+
+export interface SampleHost {
+  agent: AgentCaller;
+  facts: HostFacts;
+  folders: string[];
+  status: Exclude<AgentStatus, 'late'>;
+  quirk?: 'fast clock' | 'out of watches';
+}
+
+const DUTIES = ['files', 'app', 'db', 'web', 'desk', 'backup'];
+const SYSTEMS = [
+  'Debian GNU/Linux 12',
+  'Ubuntu 24.04 LTS',
+  'Rocky Linux 9.4',
+  'Ubuntu 22.04 LTS',
+  'Debian GNU/Linux 12',
+];
+const STATUSES: Record<number, SampleHost['status']> = { 7: 'silent', 10: 'stopped', 17: 'silent' };
+const QUIRKS: Record<number, SampleHost['quirk']> = { 3: 'fast clock', 12: 'out of watches' };
+
+function introduce(
+  { config }: Services,
+  host: HostFacts,
+): { host: HostFacts; version: string; capabilities: string[] } {
+  return { host, version: config.agentVersion, capabilities: [] };
+}
+
+export async function enrollHosts(
+  services: Services,
+  client: SampleClient,
+  secret: string,
+): Promise<SampleHost[]> {
+  const key = await findKey(services, secret, null);
+  const hosts: SampleHost[] = [];
+  for (let index = 0; index < client.hosts; index++) {
+    const number = String(Math.floor(index / DUTIES.length) + 1).padStart(2, '0');
+    const facts = {
+      hostname: `${client.prefix}-${nth(DUTIES, index)}-${number}`,
+      platform: 'linux',
+      system: nth(SYSTEMS, index),
+      architecture: index % 7 === 6 ? 'arm64' : 'x64',
+    };
+    const { agent_id } = await enroll(services, key, {
+      ...introduce(services, facts),
+      install_id: randomUUID(),
+    });
+    hosts.push({
+      agent: { kind: 'agent', agentId: agent_id, organizationId: key.organizationId },
+      facts,
+      folders: client.folders,
+      status: STATUSES[index] ?? 'online',
+      quirk: QUIRKS[index],
+    });
+  }
+  return hosts;
+}
+
+export async function pollFor(services: Services, host: SampleHost): Promise<void> {
+  const outOfWatches = {
+    folder: host.folders[0],
+    cause: 'The system has run out of inotify watches',
+    cure: 'Raise fs.inotify.max_user_watches with sysctl',
+  };
+  await answerPoll(services, host.agent, {
+    ...introduce(services, host.facts),
+    stream: host.agent.agentId,
+    sent_at: after(services.now(), host.quirk === 'fast clock' ? 7 * MINUTE : 0).toISOString(),
+    coverage: {
+      sensor: 'folder-watch',
+      folders: host.folders,
+      problems: host.quirk === 'out of watches' ? [outOfWatches] : [],
+    },
+    dropped_reports: 0,
+    max_wait_ms: 0,
+    stopping: host.status === 'stopped',
+  });
+}

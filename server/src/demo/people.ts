@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import { Secret, TOTP } from 'otpauth';
+import { findUser, type UserCaller } from '../access/callers';
+import { isMfaRequired } from '../accounts/account';
+import { createUser } from '../accounts/create-user';
+import { setUpOwner } from '../accounts/first-run';
+import { endSession } from '../accounts/sessions';
+import { signInWithPassword } from '../accounts/sign-in';
+import { acceptTerms } from '../accounts/terms';
+import { beginEnrolment, turnMfaOn } from '../mfa/enrolment';
+import { hashPassword } from '../secrets/passwords';
+import type { Services } from '../services';
+import { OWNER_EMAIL, type SampleUser } from './cast';
+
+export interface SignIn {
+  description: string;
+  email: string;
+  password: string;
+  mfaSecret?: string;
+}
+
+export interface Person {
+  signIn: SignIn;
+  caller: UserCaller;
+}
+
+/** From the range that is set aside for documentation. */
+const ADDRESS = '192.0.2.10';
+
+const newPassword = (): string => randomBytes(8).toString('hex');
+
+export function codeFor(mfaSecret: string, at: Date): string {
+  return TOTP.generate({ secret: Secret.fromBase32(mfaSecret), timestamp: at.getTime() });
+}
+
+/** Takes a new user through the terms and, where it is required, MFA. */
+async function settleIn(services: Services, signIn: SignIn): Promise<Person> {
+  const { auth } = await signInWithPassword(services, signIn, ADDRESS);
+  const caller = await findUser(services, auth.access_token ?? '', ADDRESS);
+  await acceptTerms(services, caller);
+  let mfaSecret: string | undefined;
+  if (isMfaRequired(services.config, caller.account)) {
+    mfaSecret = (await beginEnrolment(services, caller, signIn.password)).secret;
+    await turnMfaOn(services, caller, { otp: codeFor(mfaSecret, services.now()) });
+  }
+  await endSession(services, caller);
+  return { signIn: { ...signIn, mfaSecret }, caller };
+}
+
+export async function addOwner(services: Services, setupLink: string): Promise<Person> {
+  const credentials = { email: OWNER_EMAIL, password: newPassword() };
+  const token = new URL(setupLink).searchParams.get('token') ?? '';
+  await setUpOwner(
+    services,
+    { ...credentials, token, first_name: 'Platform', last_name: 'Owner' },
+    ADDRESS,
+  );
+  return settleIn(services, { ...credentials, description: 'Owner and employee' });
+}
+
+export async function addUser(
+  services: Services,
+  inviter: Person,
+  { organization: _name, role, ...details }: SampleUser,
+  organizationId: string,
+): Promise<Person> {
+  const password = newPassword();
+  const password_hash = await hashPassword(password);
+  const by = { actor: inviter.caller.actor, at: services.now() };
+  await services.database.transaction((tx) =>
+    createUser(tx, by, { ...details, password_hash, memberships: [{ organizationId, role }] }),
+  );
+  const description = `${details.first_name} ${role}`;
+  return settleIn(services, { description, email: details.email, password });
+}
