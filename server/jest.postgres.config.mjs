@@ -1,0 +1,29 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import embedded from './jest.config.mjs';
+
+/** Debian keeps the server's programs off the PATH. */
+const DEBIAN = '/usr/lib/postgresql';
+const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort().reverse() : [];
+const programs = [
+  ...(process.env.PATH ?? '').split(delimiter),
+  ...versions.map((version) => join(DEBIAN, version, 'bin')),
+].find((folder) => ['initdb', 'postgres'].every((name) => existsSync(join(folder, name))));
+
+if (!programs) {
+  const missing = "PostgreSQL is not installed, so the server's tests cannot run on it.";
+  if (process.env.CI) throw new Error(`${missing} Install it: apt-get install postgresql`);
+  console.warn(`${missing} They run on the embedded database only.`);
+}
+
+export default {
+  ...embedded,
+  displayName: 'server-postgres',
+  globals: { DATABASE_ENGINE: 'postgres' },
+  globalSetup: '<rootDir>/src/testing/prepare-postgres.ts',
+  testPathIgnorePatterns: programs
+    ? ['<rootDir>/src/database/embedded/', '<rootDir>/src/demo/']
+    : ['.'],
+};
+
+process.env.TEST_POSTGRES_PROGRAMS = programs ?? '';

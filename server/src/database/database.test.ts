@@ -1,0 +1,128 @@
+import { sql } from 'kysely';
+import { aFinding } from '../testing/agent';
+import { useServer, type Customer } from '../testing/harness';
+import { json } from './text';
+
+const server = useServer();
+let ours: Customer;
+let theirs: Customer;
+
+beforeAll(async () => {
+  [ours, theirs] = [await server.customer('Ours'), await server.customer('Theirs')];
+  for (const { agent } of [ours, theirs]) await agent.report(aFinding());
+});
+
+describe('row-level security', () => {
+  test('a query without its organization filter returns no foreign row, from any table', async () => {
+    const { rows: tables } = await sql<{ name: string }>`select table_name as name
+      from information_schema.columns where table_schema = 'public' and column_name = 'organization_id'`.execute(
+      server.database.unscoped,
+    );
+    expect(tables.length).toBeGreaterThanOrEqual(7);
+
+    for (const [name, column] of [
+      ...tables.map(({ name }) => [name, 'organization_id']),
+      ['organizations', 'id'],
+    ]) {
+      const unfiltered = sql<{
+        id: string;
+      }>`select distinct ${sql.ref(column)} as id from ${sql.table(name)}`;
+      expect((await unfiltered.execute(server.database.unscoped)).rows).toContainEqual({
+        id: theirs.id,
+      });
+      const { rows } = await server.database.scoped([ours.id], (tx) => unfiltered.execute(tx));
+      expect({ name, rows }).toEqual({ name, rows: [{ id: ours.id }] });
+      expect((await server.database.scoped([], (tx) => unfiltered.execute(tx))).rows).toEqual([]);
+    }
+  });
+
+  test('nor can it change a foreign row, or write one', async () => {
+    const { scoped } = server.database;
+    const changed = await scoped([ours.id], (tx) =>
+      tx.updateTable('agents').set({ system: 'x' }).returning('id').execute(),
+    );
+    expect(changed).toEqual([{ id: ours.agent.id }]);
+    const membership = {
+      organization_id: theirs.id,
+      user_id: ours.analyst.id,
+      role: 'admin',
+      created_at: server.now,
+    } as const;
+    await expect(
+      scoped([ours.id], (tx) => tx.insertInto('memberships').values(membership).execute()),
+    ).rejects.toThrow('row-level security');
+  });
+
+  test('accounts are closed to a scoped transaction, and open again after it', async () => {
+    const users = sql`select * from users`;
+    await expect(server.database.scoped([ours.id], (tx) => users.execute(tx))).rejects.toThrow(
+      'permission denied',
+    );
+    expect((await users.execute(server.database.unscoped)).rows).toHaveLength(3);
+  });
+});
+
+test.each([`update audit_log set action = 'x'`, 'delete from audit_log', 'truncate audit_log'])(
+  'the database refuses: %s',
+  async (statement) => {
+    await expect(sql.raw(statement).execute(server.database.unscoped)).rejects.toThrow(
+      'append-only',
+    );
+  },
+);
+
+describe('transactions', () => {
+  const count = (counter: string) =>
+    sql`insert into attempts values (${counter}, 1, ${server.now})`;
+  const counted = async (pattern: string) =>
+    (
+      await sql`select from attempts where counter like ${pattern}`.execute(
+        server.database.unscoped,
+      )
+    ).rows.length;
+
+  test('taking a second connection inside one throws', async () => {
+    const { transaction, unscoped } = server.database;
+    await expect(transaction(() => sql`select 1`.execute(unscoped))).rejects.toThrow(
+      'second connection',
+    );
+    await expect(transaction(() => transaction(async () => 1))).rejects.toThrow(
+      'second connection',
+    );
+  });
+
+  test("a rollback takes no other caller's statement with it, and runs no effect", async () => {
+    const effects: number[] = [];
+    const { transaction, unscoped, afterCommit } = server.database;
+    await Promise.allSettled(
+      Array.from({ length: 20 }, (_, index) => [
+        transaction(async (tx) => {
+          await count(`inside ${index}`).execute(tx);
+          afterCommit(() => effects.push(index));
+          await new Promise((resolve) => setImmediate(resolve));
+          if (index % 2) throw new Error('Rolled back');
+        }),
+        count(`outside ${index}`).execute(unscoped),
+      ]).flat(),
+    );
+    expect([await counted('inside%'), await counted('outside%')]).toEqual([10, 20]);
+    expect(effects.map((index) => index % 2)).toEqual(Array(10).fill(0));
+  });
+
+  test('one whose failed statement was swallowed does not pass for committed', async () => {
+    const swallowing = server.database.transaction(async (tx) => {
+      await count('swallowed').execute(tx);
+      await sql`select 1 / 0`.execute(tx).catch(() => undefined);
+    });
+    await expect(swallowing).rejects.toThrow('rolled back');
+  });
+});
+
+test('values come back alike from both engines', async () => {
+  const { rows } = await sql`select ${2 ** 53 - 1}::bigint as big, ${'a\0b\ud800😀'}::text as text,
+    ${json({ odd: '\0\udc00' })}::jsonb as json, ${['a"b', 'c,\\']}::text[] as list,
+    'ÜBER Привет' ilike '%über привет%' as folds`.execute(server.database.unscoped);
+  expect(rows).toEqual([
+    { big: 2 ** 53 - 1, text: 'a�b�😀', json: { odd: '��' }, list: ['a"b', 'c,\\'], folds: true },
+  ]);
+});

@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import type { Finding } from '@redoubt/shared-contracts/findings';
+import { Client } from './client';
+
+export function introduction(hostname = 'files-01') {
+  const host = { hostname, platform: 'linux', system: 'Debian GNU/Linux 12', architecture: 'x64' };
+  return { host, version: '1.3.8.639', capabilities: [] };
+}
+
+export function aFinding(changes: Partial<Finding> = {}): Finding {
+  return {
+    variant: 'ransomware',
+    level: 'alert',
+    severity: 'high',
+    rule: {
+      id: 'ransomware.content-turned-random',
+      title: 'Files turned random',
+      technique: 'T1486',
+    },
+    signals: [{ id: 'content-turned-random', description: 'Turned random', score: 35 }],
+    ambiguous: false,
+    drill: false,
+    started_at: '2026-03-01T10:00:00.000Z',
+    ended_at: '2026-03-01T10:00:02.000Z',
+    folder: '/srv/docs',
+    process: { attribution: 'probable', name: 'openssl', path: '/usr/bin/openssl', parents: [] },
+    files: [{ path: '/srv/docs/a.txt', action: 'rewritten', at: '2026-03-01T10:00:01.000Z' }],
+    file_count: 14,
+    response: { action: 'none' },
+    ...changes,
+  };
+}
+
+export function findingBy(name: string, changes: Partial<Finding> = {}): Finding {
+  return aFinding({
+    process: { attribution: 'certain', name, path: `/opt/${name}`, parents: [] },
+    ...changes,
+  });
+}
+
+/** Enrols, and then speaks the agent protocol. */
+export async function enrollAgent(key: Client, hostname?: string) {
+  const said = introduction(hostname);
+  const { agent_id, credential } = await key.post('/agent/v1/enroll', {
+    ...said,
+    install_id: randomUUID(),
+  });
+  const client = new Client(key.server, credential);
+  const stream = randomUUID();
+  let seq = 0;
+  return {
+    id: agent_id as string,
+    client,
+    poll: (changes = {}) =>
+      client.post('/agent/v1/poll', {
+        ...said,
+        stream,
+        sent_at: new Date().toISOString(),
+        coverage: { sensor: 'folder-watch', folders: ['/srv'], problems: [] },
+        ...changes,
+      }),
+    report: (...findings: unknown[]) =>
+      client.post('/agent/v1/reports', {
+        stream,
+        reports: findings.map((data) => ({ seq: ++seq, kind: 'finding', data })),
+      }),
+  };
+}

@@ -1,0 +1,55 @@
+import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { chownSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openDatabase } from '../database/open';
+import { freePort } from './ports';
+import { asSuperuser, postgresUrl } from './storage';
+import { cleanups, prepareRun, quiet, rethrow } from './run';
+
+/** PostgreSQL refuses to run as root. */
+function unprivileged() {
+  if (process.getuid?.() !== 0) return undefined;
+  const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' }));
+  return { uid: id('-u'), gid: id('-g') };
+}
+
+export default async function preparePostgres() {
+  const folder = join(prepareRun(), 'postgres');
+  const user = unprivileged();
+  const password = randomBytes(12).toString('hex');
+  const port = await freePort();
+  mkdirSync(folder, { mode: 0o700 });
+  writeFileSync(join(folder, 'password'), password, { mode: 0o644 });
+  if (user) chownSync(folder, user.uid, user.gid);
+
+  const run = (program: string, ...words: string[]) =>
+    execFileSync(join(process.env.TEST_POSTGRES_PROGRAMS!, program), ['-D', 'data', ...words], {
+      ...user,
+      cwd: folder,
+      stdio: 'pipe',
+    });
+  const locale = process.platform === 'linux' ? 'C.UTF-8' : 'en_US.UTF-8';
+  run(
+    'initdb',
+    '-U',
+    'postgres',
+    '--pwfile=password',
+    '--auth=scram-sha-256',
+    `--locale=${locale}`,
+    '--no-sync',
+  );
+  run('pg_ctl', 'start', '--log=log', '-o', `-h 127.0.0.1 -p ${port} -k '' -F`);
+  cleanups().push(() => run('pg_ctl', 'stop', '--mode=immediate'));
+  process.env.TEST_POSTGRES = `postgres://postgres:${password}@127.0.0.1:${port}/postgres`;
+
+  // As in most deployments, the server's user owns its database and has no other right.
+  await asSuperuser(`create role redoubt login password '${password}'`);
+  await asSuperuser('create database prepared owner redoubt');
+  const url = postgresUrl('prepared');
+  const database = await openDatabase(
+    { engine: 'postgres', url },
+    { log: quiet, onFatal: rethrow },
+  );
+  await database.close();
+}
