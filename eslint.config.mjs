@@ -5,7 +5,14 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-const TESTS = ['**/*.test.{ts,tsx}', '**/testing/**', 'e2e/**', 'cypress/**', '{cypress,playwright}.config.ts', '**/jsdom-setup.ts'];
+const TESTS = [
+  '**/*.test.{ts,tsx}',
+  '**/testing/**',
+  'e2e/**',
+  'cypress/**',
+  '{cypress,playwright}.config.ts',
+  '**/jsdom-setup.ts',
+];
 const CONSOLE = ['shared-ui', 'shared-screens', 'shell', 'mf-*'];
 
 const remotes = readdirSync(import.meta.dirname).filter((folder) => folder.startsWith('mf-'));

@@ -12,17 +12,20 @@ function play(step: Step, remembered: Record<string, string>) {
   const text = (template: string) => substitute(template, remembered);
   if ('visit' in step) return cy.visit(text(step.visit));
   if ('click' in step) return find(step.click).click();
-  if ('fill' in step) return find(step.fill).clear().type(text(step.with), { parseSpecialCharSequences: false });
+  if ('fill' in step)
+    return find(step.fill).clear().type(text(step.with), { parseSpecialCharSequences: false });
   if ('gone' in step) return find(step.gone).should('not.exist');
   if ('arriveAt' in step) return cy.location('pathname').should('equal', step.arriveAt);
-  if ('remember' in step) return find(step.remember).then((element) => void (remembered[step.as] = element.text()));
+  if ('remember' in step)
+    return find(step.remember).then((element) => void (remembered[step.as] = element.text()));
   if ('task' in step) {
     return cy.task(step.task, text(step.with ?? '')).then((result) => {
       if (step.as) remembered[step.as] = String(result);
     });
   }
   const seen = find(step.see).should('be.visible');
-  if (step.containing instanceof RegExp) return seen.invoke('text').should('match', step.containing);
+  if (step.containing instanceof RegExp)
+    return seen.invoke('text').should('match', step.containing);
   return seen.should('contain.text', text(step.containing ?? ''));
 }
 

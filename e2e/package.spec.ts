@@ -11,7 +11,8 @@ test.afterAll(() => world.close());
 
 test('the packed package, installed outside the checkout, runs the main job', async ({ page }) => {
   test.setTimeout(420_000);
-  const npm = (cwd: string, ...words: string[]) => execFileSync('npm', words, { cwd, encoding: 'utf8', stdio: 'pipe' });
+  const npm = (cwd: string, ...words: string[]) =>
+    execFileSync('npm', words, { cwd, encoding: 'utf8', stdio: 'pipe' });
   const [{ filename }] = JSON.parse(npm(ROOT, 'pack', '--json', '--pack-destination', world.home));
   writeFileSync(join(world.home, 'package.json'), '{}');
   npm(world.home, 'install', '--prefer-offline', '--no-audit', `./${filename}`);

@@ -5,8 +5,11 @@ import type { World } from './world/world';
 
 function find(page: Page, target: Target): Locator {
   const scope = target.within ? find(page, target.within) : page;
-  if ('role' in target) return scope.getByRole(target.role as never, { name: target.name, exact: true });
-  return 'label' in target ? scope.getByLabel(target.label, { exact: true }) : scope.getByText(target.text, { exact: true });
+  if ('role' in target)
+    return scope.getByRole(target.role as never, { name: target.name, exact: true });
+  return 'label' in target
+    ? scope.getByLabel(target.label, { exact: true })
+    : scope.getByText(target.text, { exact: true });
 }
 
 export async function playJourney(page: Page, world: World, { steps }: Journey) {
@@ -20,13 +23,18 @@ export async function playJourney(page: Page, world: World, { steps }: Journey) 
       else if ('click' in step) await find(page, step.click).click();
       else if ('fill' in step) await find(page, step.fill).fill(text(step.with));
       else if ('gone' in step) await expect(find(page, step.gone)).toHaveCount(0);
-      else if ('arriveAt' in step) await expect(page).toHaveURL(({ pathname }) => pathname === step.arriveAt);
-      else if ('remember' in step) remembered[step.as] = await find(page, step.remember).textContent();
-      else if ('task' in step) remembered[step.as ?? 'last'] = await tasks[step.task](text(step.with ?? ''));
+      else if ('arriveAt' in step)
+        await expect(page).toHaveURL(({ pathname }) => pathname === step.arriveAt);
+      else if ('remember' in step)
+        remembered[step.as] = await find(page, step.remember).textContent();
+      else if ('task' in step)
+        remembered[step.as ?? 'last'] = await tasks[step.task](text(step.with ?? ''));
       else {
         const { see, containing = '' } = step;
         await expect(find(page, see)).toBeVisible();
-        await expect(find(page, see)).toContainText(typeof containing === 'string' ? text(containing) : containing);
+        await expect(find(page, see)).toContainText(
+          typeof containing === 'string' ? text(containing) : containing,
+        );
       }
     });
   }

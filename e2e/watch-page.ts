@@ -9,7 +9,8 @@ export function watchPage(page: Page) {
   });
   page.on('request', (request) => {
     const { protocol, hostname } = new URL(request.url());
-    if (protocol.startsWith('http') && hostname !== '127.0.0.1') problems.push(`Called ${request.url()}`);
+    if (protocol.startsWith('http') && hostname !== '127.0.0.1')
+      problems.push(`Called ${request.url()}`);
   });
   return problems;
 }

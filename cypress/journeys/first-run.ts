@@ -1,4 +1,13 @@
-import { button, fill, heading, link, sidebar, type Journey, type Step, type Target } from './steps';
+import {
+  button,
+  fill,
+  heading,
+  link,
+  sidebar,
+  type Journey,
+  type Step,
+  type Target,
+} from './steps';
 
 const EMAIL = 'owner@example.com';
 const PASSWORD = 'a long walk by the river';

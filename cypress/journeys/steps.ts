@@ -4,7 +4,9 @@
  */
 import type { Tasks } from '../../e2e/world/tasks';
 
-export type Target = ({ role: string; name?: string | RegExp } | { label: string } | { text: string | RegExp }) & {
+export type Target = (
+  { role: string; name?: string | RegExp } | { label: string } | { text: string | RegExp }
+) & {
   within?: Target;
 };
 
@@ -31,8 +33,16 @@ export function substitute(text: string, remembered: Record<string, string>): st
   });
 }
 
-export const button = (name: string | RegExp, within?: Target): Target => ({ role: 'button', name, within });
-export const link = (name: string | RegExp, within?: Target): Target => ({ role: 'link', name, within });
+export const button = (name: string | RegExp, within?: Target): Target => ({
+  role: 'button',
+  name,
+  within,
+});
+export const link = (name: string | RegExp, within?: Target): Target => ({
+  role: 'link',
+  name,
+  within,
+});
 export const heading = (name: string | RegExp): Target => ({ role: 'heading', name });
 export const fill = (label: string, text: string): Step => ({ fill: { label }, with: text });
 export const sidebar: Target = { role: 'navigation', name: 'Main' };

@@ -18,8 +18,13 @@ export class Command {
   private running = true;
 
   constructor(line: string, options: { cwd: string; env: NodeJS.ProcessEnv }) {
-    this.child = spawn('sh', ['-c', line], { ...options, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
-    for (const stream of [this.child.stdout, this.child.stderr]) stream.on('data', (chunk) => (this.output += chunk));
+    this.child = spawn('sh', ['-c', line], {
+      ...options,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    for (const stream of [this.child.stdout, this.child.stderr])
+      stream.on('data', (chunk) => (this.output += chunk));
     this.ended = once(this.child, 'close').then(([code]) => {
       this.running = false;
       return code;

@@ -24,7 +24,11 @@ export function createTasks(world: () => World) {
       return world().url;
     },
     async startAgent(command: string) {
-      return (await world().run(command).prints(/^.*Watching .*$/m))[0];
+      return (
+        await world()
+          .run(command)
+          .prints(/^.*Watching .*$/m)
+      )[0];
     },
     runCommand: (command: string) => world().run(command).succeeds(),
     encryptScratchFiles: () => world().run(ENCRYPT_SCRATCH_FILES).succeeds(),

@@ -27,7 +27,10 @@ export class World {
 
   /** Runs a line as a user would in a new terminal, with none of the caller's own settings. */
   run(line: string, env: Record<string, string> = {}, cwd = this.home) {
-    const command = new Command(line, { cwd, env: { PATH: process.env.PATH, HOME: this.home, ...env } });
+    const command = new Command(line, {
+      cwd,
+      env: { PATH: process.env.PATH, HOME: this.home, ...env },
+    });
     this.commands.push(command);
     return command;
   }

@@ -10,6 +10,7 @@ import TerserPlugin from 'terser-webpack-plugin';
 import { DefinePlugin, type Configuration } from 'webpack';
 import { readManifest, ROOT } from '../workspaces';
 import { describeRemote, precompress } from './asset-plugins';
+import { retryChunks } from './retry-chunks';
 import { suppliedByShell, takenFromShell } from './shared-modules';
 
 /** What `webpack --env` passes. */
@@ -90,8 +91,8 @@ export function remote(folder: string, outline: RemoteOutline): ConfigFactory {
       {
         ...config,
         entry: {},
-        output: { ...config.output, publicPath: 'auto' },
-        plugins: [...(config.plugins ?? []), federation, describeRemote(description)],
+        output: { ...config.output, publicPath: hot ? `/remotes/${description.name}/` : 'auto' },
+        plugins: [...(config.plugins ?? []), federation, retryChunks, describeRemote(description)],
       },
     ];
   };

@@ -48,6 +48,7 @@ export function OrganizationDropdown(): ReactNode {
   const { pathname } = useLocation();
   const navigate = useNavigate();
   const [typed, setTyped] = useState<string | null>(null);
+  const [open, setOpen] = useState(false);
   if (!session?.organization) return null;
 
   const { organization: current, organizations } = session;
@@ -78,7 +79,12 @@ export function OrganizationDropdown(): ReactNode {
           selectedOptions={[current.entity_id]}
           onFocus={({ target }) => target.select()}
           onChange={({ target }) => setTyped(target.value)}
-          onOpenChange={(_event, { open }) => !open && setTyped(null)}
+          open={open || typed !== null}
+          onOpenChange={(_event, data) => {
+            setOpen(data.open);
+            if (!data.open) setTyped(null);
+          }}
+          onBlur={() => setTyped(null)}
           onOptionSelect={(_event, { optionValue }) => optionValue && enter(optionValue)}
         >
           {matches.slice(0, MOST_OPTIONS).map((organization) => (

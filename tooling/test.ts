@@ -1,0 +1,38 @@
+/** `npm test`: installs the programs that the tests drive, then runs Jest and the browser tests. */
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { chromium } from '@playwright/test';
+import { findBrowser, findProgram } from './programs';
+import { ROOT } from './workspaces';
+
+function run(command: string, ...words: string[]): boolean {
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  return spawnSync(command, words, { cwd: ROOT, env, stdio: 'inherit' }).status === 0;
+}
+
+function hasBrowser(): boolean {
+  return Boolean(findBrowser()) || existsSync(chromium.executablePath());
+}
+
+const missing = [
+  ...(hasBrowser() ? [] : ['chromium']),
+  ...['curl', 'oathtool', 'openssl'].filter((program) => !findProgram(program)),
+];
+
+if (missing.length > 0 && process.getuid?.() === 0 && findProgram('apt-get')) {
+  console.log(`Installing ${missing.join(', ')}.`);
+  if (run('apt-get', 'update', '-qq')) run('apt-get', 'install', '-qqy', ...missing);
+}
+
+if (!hasBrowser() && !run('npx', 'playwright', 'install', '--no-shell', 'chromium')) {
+  console.error('No browser could be installed. Install Chromium or Chrome, or set CHROMIUM_PATH.');
+  process.exit(1);
+}
+
+if (!findProgram('oathtool')) {
+  console.log('oathtool is not installed, so authenticator codes come from the otpauth library.');
+}
+
+// Both run even if the first fails, so that one run shows everything that is wrong.
+const passed = [run('npm', 'run', '--silent', 'jest'), run('npm', 'run', '--silent', 'e2e')];
+process.exit(passed.every(Boolean) ? 0 : 1);

@@ -1,0 +1,31 @@
+import { RuntimeGlobals, RuntimeModule, type Compiler } from 'webpack';
+
+const FILENAME = RuntimeGlobals.getChunkScriptFilename;
+
+class CarryQuery extends RuntimeModule {
+  constructor() {
+    super('carry the query to chunks', RuntimeModule.STAGE_ATTACH);
+  }
+
+  override generate(): string {
+    return `
+      var query = new URL(document.currentScript.src).search;
+      var plain = ${FILENAME};
+      ${FILENAME} = (id) => plain(id) + query;`;
+  }
+}
+
+/**
+ * Gives a remote's chunks the query of its entry script, which the shell changes on Retry. For an
+ * unchanged address, the browser would join the very request that is hanging.
+ */
+export function retryChunks(compiler: Compiler): void {
+  compiler.hooks.thisCompilation.tap('RetryChunks', (compilation) => {
+    compilation.hooks.runtimeRequirementInTree
+      .for(FILENAME)
+      // Ahead of webpack's own handler, which ends the round.
+      .tap({ name: 'RetryChunks', stage: -1 }, (chunk) => {
+        compilation.addRuntimeModule(chunk, new CarryQuery());
+      });
+  });
+}
