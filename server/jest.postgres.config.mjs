@@ -16,14 +16,17 @@ if (!programs) {
   console.warn(`${missing} They run on the embedded database only.`);
 }
 
+/** These test the embedded engine, or nothing that depends on the engine. */
+const EMBEDDED_RUN_ONLY = ['database/embedded', 'demo', 'config', 'console'].map(
+  (folder) => `<rootDir>/src/${folder}/`,
+);
+
 export default {
   ...embedded,
   displayName: 'server-postgres',
   globals: { DATABASE_ENGINE: 'postgres' },
   globalSetup: '<rootDir>/src/testing/prepare-postgres.ts',
-  testPathIgnorePatterns: programs
-    ? ['<rootDir>/src/database/embedded/', '<rootDir>/src/demo/']
-    : ['.'],
+  testPathIgnorePatterns: programs ? EMBEDDED_RUN_ONLY : ['.'],
 };
 
 process.env.TEST_POSTGRES_PROGRAMS = programs ?? '';

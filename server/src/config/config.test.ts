@@ -43,6 +43,8 @@ test.each([
   ['REDOUBT_PUBLIC_URL', 'https://example.com/console'],
   ['REDOUBT_DOCUMENTATION_URL', 'javascript:void(0)'],
   ['REDOUBT_TRUSTED_PROXIES', 'true'],
+  ['REDOUBT_TRUSTED_PROXIES', '10/8'],
+  ['REDOUBT_TRUSTED_PROXIES', '0.0.0.0/0'],
   ['REDOUBT_ENFORCE_ADMIN_MFA', 'maybe'],
   ['REDOUBT_ENCRYPTION_KEY', 'secret'],
   ['REDOUBT_ADMIN_PASSWORD', 'secret'],

@@ -1,5 +1,4 @@
 import { email } from '@redoubt/shared-contracts/fields';
-import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { StartupError } from '../startup-error';
 
@@ -31,9 +30,10 @@ function listOf(expected: string, fits: (item: string) => boolean): z.ZodType<st
 }
 
 const isAddress = (text: string): boolean => email.safeParse(text).success;
+const network = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]);
+/** Trusting everyone would let any caller choose the address that is recorded for them. */
 const isNetwork = (text: string): boolean =>
-  z.union([z.ipv4(), z.ipv6()]).safeParse(text).success ||
-  (ipaddr.isValidCIDR(text) && !text.endsWith('/0'));
+  network.safeParse(text).success && !text.endsWith('/0');
 
 const settings = z.object({
   HOST: z.string().default('127.0.0.1'),

@@ -2,7 +2,8 @@ import { sql } from 'kysely';
 import { aFinding } from '../testing/agent';
 import { Client } from '../testing/client';
 import { startupError } from '../testing/command';
-import { eventually, TestServer } from '../testing/harness';
+import { eventually } from '../testing/eventually';
+import { TestServer } from '../testing/harness';
 import { asSuperuser, createPostgresDatabase, postgresUrl } from '../testing/storage';
 import { subscribe } from '../testing/subscriber';
 

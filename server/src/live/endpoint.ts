@@ -13,8 +13,11 @@ const PATH = '/api/live/app/';
 const HEARTBEAT = 30 * SECOND;
 const LIMITS = { messageBytes: 4096, channels: 32, unsentBytes: 1024 * 1024 };
 
-/** Clients give up on 4000 to 4099, and come back after a pause on 4100 to 4199. */
-const CLOSE = { unknownKey: 4001, comeBack: 4100 };
+/**
+ * Clients give up on 4000 to 4099, and come back a second after a normal close. The protocol's own
+ * code for that, 4100, makes pusher-js start a retry which its `disconnect()` does not cancel.
+ */
+const CLOSE = { unknownKey: 4001, comeBack: 1000 };
 
 const clientMessage = z.object({
   event: z.string(),

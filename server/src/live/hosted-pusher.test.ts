@@ -1,7 +1,8 @@
 import { createHmac } from 'node:crypto';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { eventually, TestServer } from '../testing/harness';
+import { eventually } from '../testing/eventually';
+import { TestServer } from '../testing/harness';
 import { listenOnLoopback } from '../testing/ports';
 
 const requests: { path: string; batch: { channel: string; name: string; data: string }[] }[] = [];

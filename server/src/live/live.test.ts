@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { aFinding } from '../testing/agent';
-import { eventually, useServer } from '../testing/harness';
+import { eventually } from '../testing/eventually';
+import { useServer } from '../testing/harness';
 import { subscribe, subscribeWith } from '../testing/subscriber';
 import { HOUR } from '../time';
 

@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../installation';
-import { eventually } from './harness';
+import { eventually } from './eventually';
 import { scratchFolder } from './run';
 
 const started: ChildProcess[] = [];

@@ -1,8 +1,10 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { chownSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openDatabase } from '../database/open';
+import { eventually } from './eventually';
 import { freePort } from './ports';
 import { asSuperuser, postgresUrl } from './storage';
 import { cleanups, prepareRun, quiet, rethrow } from './run';
@@ -23,25 +25,26 @@ export default async function preparePostgres() {
   writeFileSync(join(folder, 'password'), password, { mode: 0o644 });
   if (user) chownSync(folder, user.uid, user.gid);
 
-  const run = (program: string, ...words: string[]) =>
-    execFileSync(join(process.env.TEST_POSTGRES_PROGRAMS!, program), ['-D', 'data', ...words], {
-      ...user,
-      cwd: folder,
-      stdio: 'pipe',
-    });
+  const program = (name: string) => join(process.env.TEST_POSTGRES_PROGRAMS!, name);
+  const options = { ...user, cwd: folder };
   const locale = process.platform === 'linux' ? 'C.UTF-8' : 'en_US.UTF-8';
-  run(
-    'initdb',
-    '-U',
-    'postgres',
-    '--pwfile=password',
-    '--auth=scram-sha-256',
-    `--locale=${locale}`,
-    '--no-sync',
+  const access = ['-U', 'postgres', '--pwfile=password', '--auth=scram-sha-256'];
+  execFileSync(
+    program('initdb'),
+    ['-D', 'data', ...access, `--locale=${locale}`, '--no-sync'],
+    options,
   );
-  run('pg_ctl', 'start', '--log=log', '-o', `-h 127.0.0.1 -p ${port} -k '' -F`);
-  cleanups().push(() => run('pg_ctl', 'stop', '--mode=immediate'));
+
+  // A child and not a daemon, so that Ctrl+C ends it with the run.
+  const address = ['-h', '127.0.0.1', '-p', String(port), '-k', ''];
+  const postgres = spawn(program('postgres'), ['-D', 'data', '-F', ...address], {
+    ...options,
+    stdio: 'ignore',
+  });
+  const exited = once(postgres, 'exit');
+  cleanups().push(() => postgres.kill('SIGQUIT') && exited);
   process.env.TEST_POSTGRES = `postgres://postgres:${password}@127.0.0.1:${port}/postgres`;
+  await eventually(() => asSuperuser('select 1'));
 
   // As in most deployments, the server's user owns its database and has no other right.
   await asSuperuser(`create role redoubt login password '${password}'`);

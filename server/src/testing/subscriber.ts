@@ -1,7 +1,7 @@
 import type { LiveHint } from '@redoubt/shared-contracts/live';
 import Pusher from 'pusher-js';
 import type { Client } from './client';
-import { eventually } from './harness';
+import { eventually } from './eventually';
 
 const connections: Pusher[] = [];
 afterEach(() => connections.splice(0).forEach((pusher) => pusher.disconnect()));
