@@ -5,7 +5,7 @@ import { announce, createRemoteApi, follows } from '@redoubt/shared-ui/workbench
 
 const FINDINGS_IN_DRAWER = 25;
 
-export const api = createRemoteApi(['alert', 'agent']).injectEndpoints({
+export const api = createRemoteApi(['alert', 'agent', 'poll']).injectEndpoints({
   endpoints: (build) => ({
     groups: build.query<AlertGroup[], Query>({
       query: (query) => ({ path: '/alerts/grouped/paginated', query }),
@@ -28,7 +28,7 @@ export const api = createRemoteApi(['alert', 'agent']).injectEndpoints({
     }),
     agentCount: build.query<Total, Query>({
       query: (query) => ({ path: '/agents/count', query }),
-      providesTags: follows('agent'),
+      providesTags: follows('agent', 'poll'),
     }),
     dismiss: build.mutation<AlertGroup, AlertGroup>({
       query: ({ entity_id, count, organization_id }) => ({

@@ -12,7 +12,16 @@ export { Form, SubmitButton } from './form/Form';
 export { PasswordField, TextField } from './form/TextField';
 export { useForm, type FieldControl, type FormControl, type FormErrors } from './form/use-form';
 export { Callout } from './layout/Callout';
-export { Caption, Heading, Muted, Row, Stack, Title, VisuallyHidden } from './layout/primitives';
+export {
+  Caption,
+  Clipped,
+  Heading,
+  Muted,
+  Row,
+  Stack,
+  Title,
+  VisuallyHidden,
+} from './layout/primitives';
 export { AppLink, withOrganization } from './navigation/AppLink';
 export { PreferencesContext, usePreferences, type Preferences } from './preferences';
 export { defineRemote, type RemoteView } from './remote/define-remote';

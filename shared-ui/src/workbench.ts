@@ -30,7 +30,7 @@ export { Pager } from './table/Pager';
 export { RowMenu } from './table/RowMenu';
 export { CodeBlock, CopyButton } from './text/copy';
 export { formatCount, plural } from './text/numbers';
-export { Mono, PathText } from './text/PathText';
+export { Mono, PathText, printable } from './text/PathText';
 export { Status, type Tone } from './text/Status';
 export { dayEnd, dayOf, formatExact } from './time/time';
 export { Time } from './time/Time';

@@ -71,7 +71,7 @@ export function agentColumns(alertsPath: string): Column<Agent>[] {
     {
       id: 'coverage',
       header: 'Watching',
-      width: 180,
+      width: 220,
       grow: true,
       optional: 2,
       cell: (agent) => <Coverage agent={agent} />,

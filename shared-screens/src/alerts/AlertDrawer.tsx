@@ -1,6 +1,13 @@
 import type { AlertGroup, CollapsedAlert } from '@redoubt/shared-contracts/alerts';
 import { Callout, FailedState, Spinner, toFailure } from '@redoubt/shared-ui';
-import { CodeBlock, DetailDrawer, formatCount, Tab, TabList } from '@redoubt/shared-ui/workbench';
+import {
+  CodeBlock,
+  DetailDrawer,
+  formatCount,
+  printable,
+  Tab,
+  TabList,
+} from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { AlertOverview } from './AlertOverview';
 import { FileEvidence } from './FileEvidence';
@@ -75,7 +82,7 @@ export function AlertDrawer({
   return (
     <DetailDrawer
       label="Alert details"
-      title={group?.summary ?? 'Alert'}
+      title={printable(group?.summary ?? 'Alert')}
       actions={actions}
       onClose={onClose}
     >

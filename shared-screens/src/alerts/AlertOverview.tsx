@@ -57,6 +57,9 @@ export function AlertOverview({ group, findings, onShowFiles }: AlertOverviewPro
             <li key={id}>{description}</li>
           ))}
         </Stack>
+        {group.count > 1 && (
+          <Caption>From the latest of {formatCount(group.count)} findings.</Caption>
+        )}
       </DrawerSection>
       {files.length > 0 && (
         <DrawerSection title="Files">

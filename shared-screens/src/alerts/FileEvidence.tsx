@@ -1,6 +1,6 @@
 import type { TouchedFile } from '@redoubt/shared-contracts/findings';
 import { Caption, Muted, tokens } from '@redoubt/shared-ui';
-import { formatCount, PathText, plural } from '@redoubt/shared-ui/workbench';
+import { formatCount, PathText, plural, printable } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { styled } from 'styled-components';
 
@@ -43,7 +43,7 @@ export function FileEvidence({
         {files.map((file, index) => (
           <li key={index}>
             <PathText path={file.path} copy />
-            <Caption>{describe(file)}</Caption>
+            <Caption>{printable(describe(file))}</Caption>
           </li>
         ))}
       </Files>

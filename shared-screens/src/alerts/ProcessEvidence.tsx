@@ -1,6 +1,6 @@
 import type { FindingProcess } from '@redoubt/shared-contracts/findings';
 import { Muted, Stack } from '@redoubt/shared-ui';
-import { DrawerSection, Facts, Mono, PathText } from '@redoubt/shared-ui/workbench';
+import { DrawerSection, Facts, Mono, PathText, printable } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { ATTRIBUTION_NOTES } from './ProcessName';
 
@@ -19,11 +19,11 @@ export function ProcessEvidence({ process }: { process: FindingProcess }): React
       <Muted>{ATTRIBUTION_NOTES[attribution]}</Muted>
       <Facts
         facts={{
-          Name: name,
+          Name: name && printable(name),
           'Process id': pid,
           Path: path && <PathText path={path} copy />,
           Script: script && <PathText path={script} copy />,
-          'Command line': command_line && <Mono>{command_line}</Mono>,
+          'Command line': command_line && <Mono>{printable(command_line)}</Mono>,
           User: user,
           'SHA-256': sha256 && <Mono>{sha256}</Mono>,
           Signer: signer,

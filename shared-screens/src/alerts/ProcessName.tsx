@@ -1,6 +1,6 @@
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
-import { Muted } from '@redoubt/shared-ui';
-import { Badge } from '@redoubt/shared-ui/workbench';
+import { Clipped, Muted, Row } from '@redoubt/shared-ui';
+import { Badge, printable } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 
 export const ATTRIBUTION_NOTES = {
@@ -9,26 +9,35 @@ export const ATTRIBUTION_NOTES = {
   unknown: 'The agent saw the files change, and could not tell which process changed them.',
 };
 
+const WHOLE = { flex: 'none' };
+
 /** The process of a group. A guess is always marked as one. */
 export function ProcessName({ group }: { group: AlertGroup }): ReactElement {
   const { process_name, process_path, attribution, drill } = group;
   return (
-    <>
-      {attribution === 'unknown' ? (
-        <Muted title={ATTRIBUTION_NOTES.unknown}>{process_name}</Muted>
-      ) : (
-        <bdi title={process_path ?? undefined}>{process_name}</bdi>
-      )}{' '}
+    <Row $nowrap style={{ gap: 4 }}>
+      <Clipped style={{ minWidth: '1.2em' }}>
+        {attribution === 'unknown' ? (
+          <Muted title={ATTRIBUTION_NOTES.unknown}>{process_name}</Muted>
+        ) : (
+          <bdi title={process_path ?? undefined}>{printable(process_name)}</bdi>
+        )}
+      </Clipped>{' '}
       {attribution === 'probable' && (
-        <Badge appearance="outline" color="informative" title={ATTRIBUTION_NOTES.probable}>
+        <Badge
+          style={WHOLE}
+          appearance="outline"
+          color="informative"
+          title={ATTRIBUTION_NOTES.probable}
+        >
           probable
         </Badge>
       )}{' '}
       {drill && (
-        <Badge appearance="tint" color="brand">
+        <Badge style={WHOLE} appearance="tint" color="brand">
           Drill
         </Badge>
       )}
-    </>
+    </Row>
   );
 }

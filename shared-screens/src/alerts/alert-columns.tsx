@@ -39,7 +39,7 @@ export function alertColumns(action: (group: AlertGroup) => ReactNode): Column<A
     {
       id: 'hostname',
       header: 'Host',
-      width: 110,
+      width: 125,
       grow: true,
       sort: 'ascending',
       cell: ({ hostname }) => <strong title={hostname}>{hostname}</strong>,
@@ -47,7 +47,7 @@ export function alertColumns(action: (group: AlertGroup) => ReactNode): Column<A
     {
       id: 'process_name',
       header: 'Process',
-      width: 150,
+      width: 170,
       grow: true,
       sort: 'ascending',
       cell: (group) => <ProcessName group={group} />,
@@ -55,14 +55,15 @@ export function alertColumns(action: (group: AlertGroup) => ReactNode): Column<A
     {
       id: 'rule',
       header: 'Rule',
-      width: 260,
+      width: 280,
+      grow: true,
       optional: 5,
       cell: ({ rule }) => <span title={rule.title}>{rule.title}</span>,
     },
     {
       id: 'folder',
       header: 'Folder',
-      width: 170,
+      width: 140,
       grow: true,
       optional: 4,
       cell: ({ folder }) => folder && <PathText path={folder} />,

@@ -29,7 +29,7 @@ export function SearchField({ label, value, onChange }: SearchFieldProps): React
       aria-label={label}
       placeholder={label}
       contentBefore={<SearchRegular />}
-      style={{ flex: '1 1 12rem', maxWidth: '22rem' }}
+      style={{ flex: '1 1 8rem', minWidth: 0, maxWidth: '22rem' }}
       value={typed ?? value}
       onChange={(_event, data) => setTyped(data.value)}
     />

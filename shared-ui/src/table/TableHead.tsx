@@ -26,7 +26,7 @@ export function TableHead<Row>({ columns, list }: TableHeadProps<Row>): ReactEle
           <TableHeaderCell
             key={column.id}
             className={mergeClasses(styles.headerCell, column.align && styles.headerEnd)}
-            style={{ width: column.grow ? undefined : column.width, boxSizing: 'border-box' }}
+            style={{ width: column.width, boxSizing: 'border-box' }}
             sortable={Boolean(list && column.sort)}
             sortDirection={list?.sort.by === column.id ? direction : undefined}
             onClick={column.sort && (() => sortBy(column))}

@@ -18,7 +18,7 @@ export interface Column<Row> {
   unlabelled?: boolean;
 }
 
-/** The columns that fit in `available` pixels. */
+/** The columns that fit in `available` pixels. Those that grow are scaled alike to fill it. */
 export function fitColumns<Row>(columns: readonly Column<Row>[], available: number): Column<Row>[] {
   const expendable = columns
     .filter((column) => column.optional)
@@ -30,7 +30,11 @@ export function fitColumns<Row>(columns: readonly Column<Row>[], available: numb
     kept.delete(column);
     needed -= column.width;
   }
-  return [...kept];
+  const growing = [...kept].reduce((sum, column) => sum + (column.grow ? column.width : 0), 0);
+  const scale = Number.isFinite(available) ? Math.max(0.5, 1 + (available - needed) / growing) : 1;
+  return [...kept].map((column) =>
+    column.grow ? { ...column, width: Math.floor(column.width * scale) } : column,
+  );
 }
 
 /** An element's inner width; unbounded where nothing is laid out. */

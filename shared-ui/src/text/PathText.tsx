@@ -27,7 +27,7 @@ const Head = styled.span`
 const TAIL_LENGTH = 24;
 
 /** Control and direction characters could hide or forge part of a name, so they show as codes. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(
     /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
     (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,

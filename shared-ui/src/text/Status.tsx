@@ -1,6 +1,7 @@
 import { tokens } from '@fluentui/react-components';
 import type { ReactElement, ReactNode } from 'react';
 import { styled } from 'styled-components';
+import { Clipped } from '../layout/primitives';
 
 const COLOURS = {
   /** Red is for threats alone. */
@@ -39,7 +40,7 @@ export function Status({ tone, icon, title, children }: StatusProps): ReactEleme
   return (
     <Label $tone={tone} title={title}>
       {icon}
-      {children}
+      <Clipped>{children}</Clipped>
     </Label>
   );
 }

@@ -1,6 +1,6 @@
 import { Combobox, Input, makeStyles, Option } from '@fluentui/react-components';
 import type { OrganizationSummary } from '@redoubt/shared-contracts/organizations';
-import { Caption, Row } from '@redoubt/shared-ui';
+import { Caption, Clipped, Row } from '@redoubt/shared-ui';
 import { Badge, fold, formatCount } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
@@ -20,12 +20,6 @@ const useStyles = makeStyles({
   },
   list: { minWidth: '150px', maxWidth: 'min(32rem, 95vw)' },
 });
-
-const Clipped = styled.span`
-  overflow: hidden;
-  text-overflow: ellipsis;
-  white-space: nowrap;
-`;
 
 const BesideField = styled(Row)`
   @media (max-width: 800px) {

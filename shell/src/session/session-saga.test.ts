@@ -1,0 +1,93 @@
+import { anOrganization, aUser } from '@redoubt/shared-ui/testing';
+import { destination } from '../routing/destination';
+import { pass, startShell, storeSession } from '../testing/start-shell';
+import { retryRequested } from './session-events';
+
+const MINUTE = 60_000;
+const organizations = [
+  anOrganization({ entity_id: 'first', name: 'Zulu' }),
+  anOrganization({ entity_id: 'provider', name: 'Alpha', organization_type: 'mssp' }),
+];
+
+test.each([
+  [301, true],
+  [300, false],
+])('a session with %i seconds left is valid: %s', async (seconds, valid) => {
+  storeSession(seconds);
+  expect((await startShell()).state().login.isLoggedIn).toBe(valid);
+});
+
+test.each(['token', 'token_expiry', 'user_info'])(
+  'a session without its %s is not valid',
+  async (entry) => {
+    storeSession(3600);
+    localStorage.removeItem(`redoubt_${entry}`);
+    expect((await startShell()).state().login).toMatchObject({
+      isLoggedIn: false,
+      isLoading: false,
+    });
+  },
+);
+
+test('the session is rechecked every five minutes, and ends once it is invalid', async () => {
+  storeSession(12 * 60);
+  const { state } = await startShell();
+  await pass(10 * MINUTE - 1);
+  expect(state().login.isLoggedIn).toBe(true);
+  await pass(1);
+  expect(state().login.isLoggedIn).toBe(false);
+  expect(localStorage).toHaveLength(0);
+});
+
+test('a 401 clears the storage at once, and signs out a second later', async () => {
+  storeSession(3600);
+  const { state, host } = await startShell({ '/agents': 401 });
+  await expect(host().request({ path: '/agents' })).rejects.toMatchObject({ status: 401 });
+  expect(localStorage).toHaveLength(0);
+  expect(state().notices).toMatchObject([{ title: 'Error', message: 'Refused' }]);
+  await pass(999);
+  expect(state().login.isLoggedIn).toBe(true);
+  await pass(1);
+  expect(state().login.isLoggedIn).toBe(false);
+});
+
+test('a server that is away does not cost the session', async () => {
+  storeSession(3600);
+  const answers: Record<string, unknown> = { '/user': 503 };
+  const { state, store } = await startShell(answers);
+  expect(state().login.failure).toBe('Refused');
+  delete answers['/user'];
+  store.dispatch(retryRequested());
+  await pass(0);
+  expect(state().login.isLoggedIn).toBe(true);
+});
+
+test.each([
+  ['normal', '/organizations'],
+  ['social', '/dashboard'],
+])('a %s sign-in enters the first provider, and heads for %s', async (type, path) => {
+  const user = aUser({ organizations });
+  const { state, host } = await startShell({}, user);
+  host().session.begin(
+    { ...user, access_token: 'secret', access_token_expiry: Date.now() / 1000 + 3600 },
+    { type } as never,
+  );
+  await pass(0);
+  expect(state().organizations).toMatchObject({
+    currentId: 'provider',
+    list: [{ name: 'Alpha' }, { name: 'Zulu' }],
+  });
+  expect(destination()).toBe(path);
+  expect(localStorage.redoubt_user_info).not.toContain('secret');
+});
+
+test.each([
+  ['provider', 'provider'],
+  ['lost', 'first'],
+])('a later start with %s stored enters %s', async (stored, entered) => {
+  storeSession(3600);
+  localStorage.redoubt_current_organization = stored;
+  expect((await startShell({}, aUser({ organizations }))).state().organizations.currentId).toBe(
+    entered,
+  );
+});
