@@ -1,6 +1,15 @@
 import { z } from 'zod';
 import { entityId } from './envelope';
-import { email, existingPassword, name, newPassword, oneTimeCode, optionalName } from './fields';
+import {
+  email,
+  existingPassword,
+  name,
+  newPassword,
+  oneTimeCode,
+  optionalName,
+  secretToken,
+} from './fields';
+import { socialProvider } from './identity';
 import { organizationSummary } from './organizations';
 
 const zeroOrOne = z.literal([0, 1]);
@@ -13,7 +22,17 @@ export const user = z.object({
   last_name: z.string(),
   full_name: z.string(),
   profileImage: z.string().nullable(),
+  /** 0 for a sign-up that is not confirmed yet, which cannot sign in. */
   verified: zeroOrOne,
+  /** The address was proved by mail or vouched for by the operator; a copied link proves nothing. */
+  email_verified: z.boolean(),
+  has_password: z.boolean(),
+  recovery_codes_left: z.int(),
+  /**
+   * The session came through an organization's identity provider. It reaches only that organization
+   * and its clients, and cannot change the account's password, MFA or links.
+   */
+  sso_session: z.boolean(),
   mfa_enabled: z.boolean(),
   mfa_verified: z.boolean(),
   /** The server refuses this user everything but enrolment until MFA is on. */
@@ -30,7 +49,7 @@ export const user = z.object({
 });
 export type User = z.infer<typeof user>;
 
-/** Either a session (`access_token`) or a challenge (`mfa_token`). */
+/** A session (`access_token`), a challenge (`mfa_token`), or neither while `verified` is 0. */
 export const loginAnswer = z.object({
   success: z.literal(true),
   user,
@@ -38,6 +57,8 @@ export const loginAnswer = z.object({
     access_token: z.string().optional(),
     access_token_expiry: z.int().optional(),
     mfa_token: z.string().optional(),
+    /** With a challenge: the linked social providers that may answer it. */
+    mfa_social_providers: z.array(socialProvider).optional(),
   }),
 });
 export type LoginAnswer = z.infer<typeof loginAnswer>;
@@ -50,8 +71,6 @@ export const loginBody = z.preprocess(
   (body) => (typeof body === 'object' && body && 'credentials' in body ? body.credentials : body),
   credentials,
 );
-
-const secretToken = z.string().min(1).max(500);
 
 export const loginMfaBody = z.object({ mfa_token: secretToken, otp: oneTimeCode });
 
@@ -104,3 +123,9 @@ export const setupMfaBody = z.object({
   otp: oneTimeCode,
   password: existingPassword.optional(),
 });
+
+/** `POST /recovery_codes` replaces them all. */
+export const renewCodesBody = z.object({ otp: oneTimeCode });
+
+/** `POST /reauthenticate`. Linking and unlinking need it unless the sign-in itself is recent. */
+export const reauthenticateBody = z.object({ password: existingPassword });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { socialProvider } from './identity';
 import { remoteDescription } from './remote';
 
 /** `GET /config.json`, bare and uncached: what makes one build serve every deployment. */
@@ -18,6 +19,18 @@ export const consoleConfig = z.object({
     /** Our own endpoint, at `{api_base_url}/live/app/{key}`, in place of hosted Pusher. */
     on_premises: z.boolean(),
   }),
+  signup_enabled: z.boolean(),
+  /** Without an SMTP server, mail is written to a folder that only the operator can read. */
+  mail_delivery: z.enum(['smtp', 'outbox']),
+  /** Those that are configured. */
+  social_providers: z.array(z.object({ id: socialProvider, label: z.string() })),
+  captcha: z
+    .object({
+      provider: z.enum(['recaptcha', 'hcaptcha', 'turnstile']),
+      site_key: z.string(),
+      script_url: z.string(),
+    })
+    .nullable(),
   enforce_admin_mfa: z.boolean(),
   show_future_features: z.boolean(),
   /** No owner exists yet. */

@@ -25,3 +25,5 @@ export const oneTimeCode = z
 export const optionalName = z.string().trim().max(200);
 
 export const name = optionalName.min(1, 'Must not be empty');
+
+export const secretToken = z.string().min(1).max(500);

@@ -24,6 +24,8 @@ export const organizationSummary = z.object({
   /** The caller's role here, direct or inherited. */
   role,
   global_agent_settings: agentSettings,
+  /** What this session lacks to enter: sign-in through the organization's provider, or MFA. */
+  blocked_by: z.enum(['sso', 'mfa']).nullable(),
 });
 export type OrganizationSummary = z.infer<typeof organizationSummary>;
 
