@@ -1,3 +1,4 @@
+import { accountLinkRoutes } from './account-links/routes';
 import { accountRoutes } from './accounts/routes';
 import { enforceAccess } from './access/enforce';
 import { agentProtocolRoutes } from './agent-protocol/routes';
@@ -9,11 +10,18 @@ import type { App } from './http/create-app';
 import { healthRoutes } from './http/health';
 import { describeApi } from './http/openapi';
 import { addSecurityHeaders } from './http/security-headers';
+import { identityRoutes } from './identities/routes';
 import { liveRoutes } from './live/routes';
 import { manualRoutes } from './manual/routes';
+import { invitationRoutes } from './members/invitation-routes';
+import { memberRoutes } from './members/routes';
 import { mfaRoutes } from './mfa/routes';
 import { organizationRoutes } from './organizations/routes';
 import type { Services } from './services';
+import { sessionRoutes } from './sessions/routes';
+import { socialRoutes } from './social/routes';
+import { ssoRoutes } from './sso/routes';
+import { ssoSettingsRoutes } from './sso/settings-routes';
 
 export async function addRoutes(app: App, services: Services): Promise<void> {
   await addSecurityHeaders(app, services.config);
@@ -23,8 +31,16 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
   await app.register(
     async (api: App) => {
       accountRoutes(api, services);
+      accountLinkRoutes(api, services);
+      sessionRoutes(api, services);
       mfaRoutes(api, services);
+      identityRoutes(api, services);
+      socialRoutes(api, services);
+      ssoRoutes(api, services);
+      ssoSettingsRoutes(api, services);
       organizationRoutes(api, services);
+      memberRoutes(api, services);
+      invitationRoutes(api, services);
       apiKeyRoutes(api, services);
       agentRoutes(api, services);
       alertRoutes(api, services, 'ransomware');

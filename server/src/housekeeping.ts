@@ -1,7 +1,7 @@
 import type { Services } from './services';
 import { MINUTE } from './time';
 
-const EXPIRING = ['sessions', 'one_time_tokens', 'attempts'] as const;
+const EXPIRING = ['sessions', 'one_time_tokens', 'attempts', 'signups'] as const;
 
 /** Only frees space: every reader checks expiry itself, and any process may run this at any time. */
 export async function removeExpired({ database, now }: Services): Promise<void> {

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { readConfig } from './config/config';
 import { VERSION } from './installation';
+import { addOperatorCommands } from './operator/commands';
 import { reportFailure, stopOnSignal } from './process-lifetime';
 import { startServer } from './server';
 
@@ -41,5 +42,7 @@ program
   .description('serve the console, the API and live events')
   .addHelpText('after', SETTINGS)
   .action(serve);
+
+addOperatorCommands(program);
 
 program.parseAsync().catch(reportFailure);

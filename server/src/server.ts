@@ -1,3 +1,4 @@
+import { mailLink } from './account-links/requests';
 import { prepareFirstRun } from './accounts/first-run';
 import { addRoutes } from './app';
 import { withAddress, type Config } from './config/config';
@@ -5,7 +6,9 @@ import { openDatabase } from './database/open';
 import { startHousekeeping } from './housekeeping';
 import { createApp } from './http/create-app';
 import { listen } from './http/listener';
+import { startJobs } from './jobs/jobs';
 import { startLive } from './live/live';
+import { deliver } from './mail/delivery';
 import { openVault } from './secrets/vault';
 import type { Services } from './services';
 
@@ -45,8 +48,12 @@ export async function startServer(given: Config, options: ServerOptions): Promis
     const { vault, warnings } = await openVault(config, database);
     const live = await startLive({ config, database, vault, log, now });
     cleanups.push(live.stop);
+    const jobs = await startJobs({ database, vault, log });
+    cleanups.push(jobs.stop);
 
-    const services: Services = { config, database, vault, live, log, now };
+    const services: Services = { config, database, vault, live, jobs, log, now };
+    jobs.work('account-link', (request) => mailLink(services, request));
+    jobs.work('mail', (mail) => deliver(services, mail));
     const setupLink = await prepareFirstRun(services);
     await addRoutes(app, services);
     cleanups.push(() => app.close(), startHousekeeping(services));

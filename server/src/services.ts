@@ -1,6 +1,7 @@
 import type { FastifyBaseLogger } from 'fastify';
 import type { ServingConfig } from './config/config';
 import type { Database } from './database/database';
+import type { Jobs } from './jobs/jobs';
 import type { Live } from './live/live';
 import type { Vault } from './secrets/vault';
 
@@ -12,6 +13,7 @@ export interface Services {
   database: Database;
   vault: Vault;
   live: Live;
+  jobs: Jobs;
   log: Log;
   /** The one clock: no query asks the database for the time. */
   now: () => Date;

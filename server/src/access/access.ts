@@ -4,17 +4,19 @@ import type { Role } from '@redoubt/shared-contracts/organizations';
 /** What a signed-in user must have done first. The terms come before MFA. */
 export type Gates = 'none' | 'terms' | 'terms and mfa';
 
+export type RequestPart = 'params' | 'query' | 'body';
+
 interface MemberOptions {
   /** API keys with this scope may call too. */
   key?: 'read' | 'write';
   /** A request field that names the organization, in place of the header. */
-  organizationFrom?: ['params' | 'query' | 'body', string];
+  organizationFrom?: [RequestPart | RequestPart[], string];
 }
 
 /** Who may call a route. Every route has one, as `config.access`. */
 export type Access =
   | { who: 'anyone' }
-  | { who: 'user'; gates: Gates; key?: 'read' }
+  | { who: 'user'; gates: Gates; key?: 'read'; changesAccount?: true }
   | ({ who: 'member'; role: Role } & MemberOptions)
   | { who: 'key'; key: KeyScope }
   | { who: 'agent' };
@@ -32,6 +34,9 @@ export function signedIn(gates: Gates, options: { key?: 'read' } = {}): Access {
   return { who: 'user', gates, ...options };
 }
 
+/** For an account's password, MFA and links, which an organization's provider has no say in. */
+export const accountHolder: Access = { who: 'user', gates: 'terms', changesAccount: true };
+
 /** A user past both gates who has at least this role in the request's organization. */
 export function member(role: Role, options: MemberOptions = {}): Access {
   return { who: 'member', role, ...options };
@@ -48,7 +53,7 @@ export function describeAccess(access: Access): string {
   const key = 'key' in access && access.key && `an API key with the ${access.key} scope`;
   const people = {
     anyone: 'anyone',
-    user: 'a signed-in user',
+    user: `a signed-in user${'changesAccount' in access ? ', but not by single sign-on' : ''}`,
     member: `a user with at least the ${'role' in access ? access.role : ''} role`,
     key: undefined,
     agent: 'an enrolled agent',

@@ -13,6 +13,8 @@ export interface UserCaller {
   reach: Reach;
   account: Account;
   sessionId: string;
+  /** When the user signed in, or last gave the password again. */
+  authenticatedAt: Date;
 }
 
 export interface KeyCaller {
@@ -40,15 +42,25 @@ export async function findUser(
   const session = await database.unscoped
     .selectFrom('sessions')
     .innerJoin('users', 'users.id', 'sessions.user_id')
+    .leftJoin('identity_providers as sso', 'sso.id', 'sessions.identity_provider_id')
     .selectAll('users')
-    .select('sessions.id as sessionId')
+    .select(['sessions.id as sessionId', 'sso.organization_id as ssoOrganizationId'])
+    .select(['authenticated_at as authenticatedAt', 'last_used_at as lastUsedAt'])
     .where('token_hash', '=', digest(token))
     .where('expires_at', '>', now())
     .executeTakeFirst();
   if (!session) throw unauthorized('session_ended', 'Your session has ended. Sign in again.');
-  const { sessionId, ...user } = session;
-  const account = await loadAccount(database.unscoped, user);
-  return { kind: 'user', actor: actorFor(user, address), reach: account.reach, account, sessionId };
+  const { sessionId, ssoOrganizationId, authenticatedAt, lastUsedAt, ...user } = session;
+  if (after(lastUsedAt, MINUTE) <= now()) {
+    await database.unscoped
+      .updateTable('sessions')
+      .set({ last_used_at: now(), ip_address: address })
+      .where('id', '=', sessionId)
+      .execute();
+  }
+  const account = await loadAccount(database.unscoped, user, ssoOrganizationId);
+  const actor = actorFor(user, address);
+  return { kind: 'user', actor, reach: account.reach, account, sessionId, authenticatedAt };
 }
 
 export async function findKey(

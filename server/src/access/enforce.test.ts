@@ -156,11 +156,26 @@ test('of all that OpenAPI lists, only the ways in are open to a stranger', async
     }
   }
   expect(open.sort()).toEqual([
+    '/auth/get-sso-info',
     '/clickwrap',
+    '/invitation/accept',
+    '/invitation/preview',
+    '/link/check',
     '/login',
     '/login_mfa',
+    '/oauth/login',
     '/openapi.json',
+    '/resend_confirmation',
+    '/reset_password',
+    '/reset_password/{token}/{uidb}',
+    '/session/link',
+    '/session/login/{token}/{uidb}',
+    '/session/reset_password/{token}/{uidb}',
     '/setup',
+    '/signup',
+    '/social/{provider}',
+    '/social/{provider}/authorization',
+    '/verify/{token}/{uidb}',
     '/verify_recovery_code',
   ]);
   expect(Object.keys(paths)).toEqual(expect.arrayContaining(['/alerts/dismiss', '/agent/v1/poll']));

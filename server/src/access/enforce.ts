@@ -6,7 +6,8 @@ import type { App } from '../http/create-app';
 import { badField, forbidden, unauthorized } from '../http/refusal';
 import { kindOfToken } from '../secrets/tokens';
 import type { Services } from '../services';
-import { describeAccess, type Access } from './access';
+import type { Visitor } from '../sessions/sessions';
+import { describeAccess, type Access, type RequestPart } from './access';
 import { findAgent, findKey, findUser, grantsScope, type Caller } from './callers';
 import { workOutScope, type Scope } from './scope';
 
@@ -35,6 +36,10 @@ export function scopeOf(request: FastifyRequest): Scope {
 export function addressOf(request: FastifyRequest): string | null {
   const address = isIP(request.ip) ? request.ip : request.socket.remoteAddress;
   return address?.replace(/^::ffff:(?=\d+\.)/i, '') ?? null;
+}
+
+export function visitorOf(request: FastifyRequest): Visitor {
+  return { address: addressOf(request), userAgent: request.headers['user-agent'] };
 }
 
 export function enforceAccess(app: App, services: Services): void {
@@ -70,10 +75,11 @@ export function enforceAccess(app: App, services: Services): void {
 
 function fieldOf(
   request: FastifyRequest,
-  part: 'params' | 'query' | 'body',
+  parts: RequestPart | RequestPart[],
   name: string,
 ): string | undefined {
-  return (request[part] as Record<string, string | null | undefined>)[name] ?? undefined;
+  const values = [parts].flat().map((part) => (request[part] as Record<string, unknown>)[name]);
+  return values.find((value) => typeof value === 'string');
 }
 
 export function organizationInHeader(request: FastifyRequest): string | undefined {
@@ -121,6 +127,12 @@ function admit({ config }: Services, caller: Caller, access: Access): void {
     }
     if (gates === 'terms and mfa' && mustEnrolMfa(config, caller.account)) {
       throw forbidden('mfa_required', 'Turn on multi-factor authentication first');
+    }
+    if ('changesAccount' in access && caller.account.ssoOrganizationId) {
+      throw forbidden(
+        'sso_session',
+        'Single sign-on cannot change your account. Sign in with your password or a mailed link.',
+      );
     }
     return;
   }

@@ -13,12 +13,19 @@ export interface Grant {
   role: Role;
 }
 
-/** Which organizations a user or a key may enter. */
-export interface Reach {
+interface Roles {
   /** Oldest first. */
   grants: Grant[];
   /** An employee's role in organizations where no grant gives more. */
   everywhere?: Role;
+}
+
+/** Which organizations a session or a key may enter. */
+export interface Reach extends Roles {
+  /** What the user holds too, but only by single sign-on. It gives this session nothing. */
+  withheld?: Roles;
+  /** Closes the organizations that require MFA. */
+  lacksMfa?: boolean;
 }
 
 const ROLES: Role[] = ['viewer', 'analyst', 'admin'];
@@ -27,7 +34,7 @@ export function atLeast(role: Role, needed: Role): boolean {
   return ROLES.indexOf(role) >= ROLES.indexOf(needed);
 }
 
-function roleIn(reach: Reach, id: string, managedBy: string | null): Role | undefined {
+function roleIn(reach: Roles, id: string, managedBy: string | null): Role | undefined {
   const held = reach.grants
     .filter(
       ({ organization_id, organization_type }) =>
@@ -37,14 +44,14 @@ function roleIn(reach: Reach, id: string, managedBy: string | null): Role | unde
   return ROLES.findLast((role) => role === reach.everywhere || held.includes(role));
 }
 
-export function defaultOrganizationId({ grants }: Reach): string | undefined {
+export function defaultOrganizationId({ grants, withheld }: Reach): string | undefined {
   const preferred = grants.find((grant) => grant.organization_type !== 'client');
-  return (preferred ?? grants[0])?.organization_id;
+  return (preferred ?? grants[0] ?? withheld?.grants[0])?.organization_id;
 }
 
 const byName = new Intl.Collator('en', { numeric: true });
 
-/** By name. With `only`, just those of the given organizations that are in reach. */
+/** By name, blocked ones included. With `only`, just those of the given organizations that are in reach. */
 export async function organizationsInReach(
   db: Queries,
   reach: Reach,
@@ -55,22 +62,27 @@ export async function organizationsInReach(
     .leftJoin('organizations as provider', 'provider.id', 'o.managed_by')
     .select(['o.id', 'o.name', 'o.organization_type', 'o.managed_by'])
     .select(['o.alert_only_mode', 'o.wiper_alert_only_mode', 'provider.name as managed_by_name'])
+    .select('o.require_mfa')
     .orderBy('o.id');
   if (only) query = query.where(among('o.id', only));
-  if (
-    !reach.everywhere &&
-    !reach.grants.some((grant) => grant.organization_type === 'superadmin')
-  ) {
-    const held = reach.grants.map((grant) => grant.organization_id);
+  const { withheld = { grants: [] } } = reach;
+  const grants = [...reach.grants, ...withheld.grants];
+  if (!reach.everywhere && !grants.some((grant) => grant.organization_type === 'superadmin')) {
+    const held = grants.map((grant) => grant.organization_id);
     query = query.where((eb) => eb.or([among('o.id', held), among('o.managed_by', held)]));
   }
 
   return (await query.execute())
-    .flatMap(({ id, alert_only_mode, wiper_alert_only_mode, ...row }) => {
-      const role = roleIn(reach, id, row.managed_by);
+    .flatMap(({ id, alert_only_mode, wiper_alert_only_mode, require_mfa, ...row }) => {
+      const usable = roleIn(reach, id, row.managed_by);
+      const role = usable ?? roleIn(withheld, id, row.managed_by);
       if (!role) return [];
+      let blocked_by: OrganizationSummary['blocked_by'] = null;
+      if (!usable) blocked_by = 'sso';
+      else if (require_mfa && reach.lacksMfa) blocked_by = 'mfa';
       const global_agent_settings = { alert_only_mode, wiper_alert_only_mode };
-      return { ...row, entity_id: id, is_managed: !!row.managed_by, role, global_agent_settings };
+      const is_managed = !!row.managed_by;
+      return { ...row, entity_id: id, is_managed, role, global_agent_settings, blocked_by };
     })
     .sort((one, other) => byName.compare(one.name, other.name));
 }

@@ -30,6 +30,15 @@ export async function workOutScope(
   if (!organization) {
     throw forbidden('organization_forbidden', 'You have no access to this organization');
   }
+  if (organization.blocked_by === 'sso') {
+    throw forbidden('sso_required', `To enter ${organization.name}, sign in by single sign-on`);
+  }
+  if (organization.blocked_by === 'mfa') {
+    throw forbidden(
+      'mfa_required',
+      `To enter ${organization.name}, turn on multi-factor authentication`,
+    );
+  }
   if (!atLeast(organization.role, wanted.role)) {
     throw forbidden(
       'role_required',
@@ -37,14 +46,16 @@ export async function workOutScope(
     );
   }
   const organizationIds = wanted.managed
-    ? await withManaged(db, organization)
+    ? await withManaged(db, organization, reach)
     : [organization.entity_id];
   return { actor, organization, organizationIds };
 }
 
+/** Given the reach of a caller who is in the organization, it leaves out those closed to them. */
 export async function withManaged(
   db: Queries,
-  organization: OrganizationSummary,
+  organization: Pick<OrganizationSummary, 'entity_id' | 'organization_type'>,
+  reach?: Reach,
 ): Promise<string[]> {
   const { entity_id, organization_type } = organization;
   const rows = await db
@@ -53,6 +64,7 @@ export async function withManaged(
     .$if(organization_type !== 'superadmin', (query) =>
       query.where((eb) => eb('id', '=', entity_id).or('managed_by', '=', entity_id)),
     )
+    .$if(!!reach?.lacksMfa, (query) => query.where('require_mfa', '=', false))
     .execute();
   return rows.map((row) => row.id);
 }

@@ -1,23 +1,39 @@
 import type { User } from '@redoubt/shared-contracts/auth';
-import { organizationsInReach, type Reach } from '../access/reach';
+import { sql } from 'kysely';
+import { organizationsInReach } from '../access/reach';
+import { standingOf, type Standing } from '../access/standing';
 import type { Actor } from '../audit/audit';
 import type { Config } from '../config/config';
 import type { Queries } from '../database/database';
+import { totalOf } from '../database/queries';
 import type { Row } from '../database/tables';
 import type { Services } from '../services';
 
 export type UserRow = Row<'users'>;
-export type Account = UserRow & { reach: Reach };
 
-export async function loadAccount(db: Queries, user: UserRow): Promise<Account> {
-  const grants = await db
-    .selectFrom('memberships')
-    .innerJoin('organizations', 'organizations.id', 'memberships.organization_id')
-    .select(['organization_id', 'organization_type', 'role'])
-    .where('user_id', '=', user.id)
-    .orderBy('serial')
-    .execute();
-  return { ...user, reach: { grants, everywhere: user.is_employee ? 'analyst' : undefined } };
+/** A user as one session sees them. */
+export interface Account extends UserRow, Standing {
+  /** The organization through whose identity provider the session came. */
+  ssoOrganizationId: string | null;
+}
+
+export async function loadAccount(
+  db: Queries,
+  user: UserRow,
+  ssoOrganizationId: string | null,
+): Promise<Account> {
+  return { ...user, ssoOrganizationId, ...(await standingOf(db, user, ssoOrganizationId)) };
+}
+
+export function findByAddress(db: Queries, email: string): Promise<UserRow | undefined> {
+  return db.selectFrom('users').selectAll().where('email', '=', email).executeTakeFirst();
+}
+
+/** As `lockUser`, and where there is no account yet, nobody else can make one meanwhile. */
+export async function lockAddress(tx: Queries, email: string): Promise<UserRow | undefined> {
+  await sql`select pg_advisory_xact_lock(hashtextextended(${email}, 0))`.execute(tx);
+  const query = tx.selectFrom('users').selectAll().where('email', '=', email);
+  return query.forNoKeyUpdate().executeTakeFirst();
 }
 
 /** Holds the row until the transaction ends, so that changes to one account take turns. */
@@ -31,7 +47,7 @@ export function updateUser(tx: Queries, id: string, changes: Partial<UserRow>): 
   return query.returningAll().executeTakeFirstOrThrow();
 }
 
-function fullName(user: UserRow): string {
+export function fullName(user: Pick<UserRow, 'first_name' | 'last_name' | 'email'>): string {
   return `${user.first_name} ${user.last_name}`.trim() || user.email;
 }
 
@@ -43,20 +59,30 @@ export function hasAcceptedTerms(config: Config, user: UserRow): boolean {
   return user.terms_version === config.terms.version;
 }
 
-export function isMfaRequired(config: Config, { is_employee, reach }: Account): boolean {
-  const isSuperadmin = reach.grants.some((grant) => grant.organization_type === 'superadmin');
-  return config.enforceAdminMfa && (is_employee || isSuperadmin);
+export function isMfaRequired(config: Config, account: Account): boolean {
+  return account.mfaByMembership || (config.enforceAdminMfa && account.isPlatformStaff);
 }
 
 export function mustEnrolMfa(config: Config, account: Account): boolean {
   return isMfaRequired(config, account) && !account.mfa_secret;
 }
 
-export async function presentUser({ config, database }: Services, user: UserRow): Promise<User> {
-  const account = await loadAccount(database.unscoped, user);
-  const held = account.reach.grants.map((grant) => grant.organization_id);
-  const organizations = await organizationsInReach(database.unscoped, account.reach, held);
+export function isPlatformAdmin(config: Config, user: UserRow | Account): boolean {
+  if ('isConfined' in user && user.isConfined) return false;
+  return user.is_owner || (user.email_verified && config.platformAdmins.includes(user.email));
+}
+
+export async function presentUser(
+  { config, database }: Services,
+  user: UserRow,
+  ssoOrganizationId: string | null,
+): Promise<User> {
+  const db = database.unscoped;
+  const account = await loadAccount(db, user, ssoOrganizationId);
+  const held = account.memberOf;
+  const organizations = await organizationsInReach(db, account.reach, held);
   organizations.sort((one, other) => held.indexOf(one.entity_id) - held.indexOf(other.entity_id));
+  const codes = await totalOf(db.selectFrom('recovery_codes').where('user_id', '=', user.id));
   return {
     entity_id: user.id,
     email: user.email,
@@ -65,15 +91,18 @@ export async function presentUser({ config, database }: Services, user: UserRow)
     last_name: user.last_name,
     full_name: fullName(user),
     profileImage: null,
-    verified: user.verified ? 1 : 0,
+    verified: 1,
+    email_verified: user.email_verified,
+    has_password: !!user.password_hash,
+    recovery_codes_left: user.mfa_secret ? codes.total : 0,
+    sso_session: !!ssoOrganizationId,
     mfa_enabled: !!user.mfa_secret,
     mfa_verified: !!user.mfa_secret,
     mfa_required: isMfaRequired(config, account),
     latest_clickwrap_accepted: hasAcceptedTerms(config, user) ? 1 : 0,
     organizations,
-    is_employee: user.is_employee,
-    is_platform_admin:
-      user.is_owner || (user.verified && config.platformAdmins.includes(user.email)),
+    is_employee: user.is_employee && !account.isConfined,
+    is_platform_admin: isPlatformAdmin(config, account),
     isUserOfMssp: organizations.some(({ organization_type }) => organization_type === 'mssp'),
   };
 }

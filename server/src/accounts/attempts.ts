@@ -13,12 +13,16 @@ const WINDOW = 15 * MINUTE;
 export const ATTEMPT_LIMITS = {
   password: { accountFromAddress: 10, account: 50, address: 100 },
   code: { accountFromAddress: 10, account: 10, address: 100 },
+  link: { accountFromAddress: 20, account: 100, address: 200 },
+  provider: { address: 100 },
+  /** Here every request counts, as none is right or wrong. */
+  mail: { accountFromAddress: 5, account: 10, address: 100 },
 } as const;
 
 export interface Attempt {
   secret: keyof typeof ATTEMPT_LIMITS;
   /** As typed, whether or not such an account exists. */
-  email: string;
+  email?: string;
   address: string | null;
 }
 
@@ -32,8 +36,10 @@ function countersFor({ secret, email, address }: Attempt): { counter: string; li
   const limits = ATTEMPT_LIMITS[secret];
   const network = networkOf(address);
   const name = (subject: object): string => digest(JSON.stringify({ secret, ...subject }));
+  const byAddress = { counter: name({ network }), limit: limits.address };
+  if (!('account' in limits)) return [byAddress];
   return [
-    { counter: name({ network }), limit: limits.address },
+    byAddress,
     { counter: name({ email }), limit: limits.account },
     { counter: name({ email, network }), limit: limits.accountFromAddress },
   ];
@@ -43,24 +49,16 @@ function tooMany(waitMs: number): Refusal {
   const minutes = Math.ceil(waitMs / MINUTE);
   return new Refusal(
     429,
-    `Too many wrong attempts. Try again in ${minutes} ${minutes === 1 ? 'minute' : 'minutes'}.`,
+    `Too many attempts. Try again in ${minutes} ${minutes === 1 ? 'minute' : 'minutes'}.`,
     { code: 'too_many_attempts' },
     { 'retry-after': String(Math.ceil(waitMs / SECOND)) },
   );
 }
 
-/**
- * Runs a check of a guessable secret, which throws if the guess is wrong. The attempt is counted
- * first and given back on success, so guesses sent side by side cannot outrun the count.
- */
-export async function limitAttempts<Result>(
-  { database, now }: Services,
-  attempt: Attempt,
-  check: () => Promise<Result>,
-): Promise<Result> {
+/** Throws once a limit is reached. */
+export async function countAttempt({ database, now }: Services, attempt: Attempt): Promise<void> {
   const counters = countersFor(attempt);
   const at = now();
-
   await database.transaction(async (tx) => {
     for (const { counter, limit } of counters) {
       await tx
@@ -79,11 +77,22 @@ export async function limitAttempts<Result>(
       if (count > limit) throw tooMany(expires_at.getTime() - at.getTime());
     }
   });
+}
 
+/**
+ * Runs a check of a guessable secret, which throws if the guess is wrong. The attempt is counted
+ * first and given back on success, so guesses sent side by side cannot outrun the count.
+ */
+export async function limitAttempts<Result>(
+  services: Services,
+  attempt: Attempt,
+  check: () => Promise<Result>,
+): Promise<Result> {
+  await countAttempt(services, attempt);
   const result = await check();
-  await database.transaction(async (tx) => {
+  await services.database.transaction(async (tx) => {
     // In the order of counting, or two sign-ins could deadlock.
-    for (const { counter } of counters) {
+    for (const { counter } of countersFor(attempt)) {
       await tx
         .updateTable('attempts')
         .set((eb) => ({ count: eb('count', '-', 1) }))

@@ -9,21 +9,39 @@ export interface NewUser extends Pick<
   'email' | 'first_name' | 'last_name' | 'password_hash'
 > {
   isOwner?: boolean;
+  /** True unless said otherwise. */
+  email_verified?: boolean;
   memberships: { organizationId: string; role: Role }[];
 }
 
-/** Makes an account whose address counts as verified. */
+export async function addMembership(
+  tx: Queries,
+  { actor, at }: { actor: Actor; at: Date },
+  { id, email }: UserRow,
+  { organizationId, role }: NewUser['memberships'][number],
+): Promise<void> {
+  const added = await tx
+    .insertInto('memberships')
+    .values({ organization_id: organizationId, user_id: id, role, created_at: at })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('role')
+    .executeTakeFirst();
+  if (!added) return;
+  const after = { email, role };
+  await audit(tx, organizationId, { action: 'membership.added', actor, at, targetId: id, after });
+}
+
 export async function createUser(
   tx: Queries,
   { actor, at }: { actor: Actor; at: Date },
-  { isOwner = false, memberships, ...details }: NewUser,
+  { isOwner = false, email_verified = true, memberships, ...details }: NewUser,
 ): Promise<UserRow> {
   const user = await tx
     .insertInto('users')
     .values({
       ...details,
       id: randomUUID(),
-      verified: true,
+      email_verified,
       is_owner: isOwner,
       is_employee: isOwner,
       created_at: at,
@@ -32,14 +50,8 @@ export async function createUser(
     .executeTakeFirstOrThrow();
 
   const { id, email } = user;
-  for (const { organizationId, role } of memberships) {
-    await tx
-      .insertInto('memberships')
-      .values({ organization_id: organizationId, user_id: id, role, created_at: at })
-      .execute();
-    const after = { email, role };
-    await audit(tx, organizationId, { action: 'membership.added', actor, at, targetId: id, after });
-  }
+  for (const membership of memberships) await addMembership(tx, { actor, at }, user, membership);
+  await tx.deleteFrom('signups').where('email', '=', email).execute();
   await auditAccount(tx, id, {
     action: 'account.created',
     actor,

@@ -7,11 +7,12 @@ import type { Queries } from '../database/database';
 import { badField, conflict } from '../http/refusal';
 import { hashPassword } from '../secrets/passwords';
 import type { Services } from '../services';
+import type { Visitor } from '../sessions/sessions';
 import { after, DAY } from '../time';
 import type { UserRow } from './account';
 import { createUser } from './create-user';
 import { findToken, issueToken } from './one-time-tokens';
-import { sessionAnswer, startSession } from './sessions';
+import { answerFor, beginSignIn } from './sign-in';
 
 type Setup = z.output<typeof setupBody>;
 
@@ -47,7 +48,7 @@ export async function prepareFirstRun(services: Services): Promise<string | unde
 export async function setUpOwner(
   services: Services,
   { token, ...details }: Setup,
-  address: string | null,
+  visitor: Visitor,
 ): Promise<LoginAnswer> {
   const { database, now } = services;
   const done = conflict('setup_done', 'The owner is already set up. Sign in instead.');
@@ -59,11 +60,11 @@ export async function setUpOwner(
         'This link is wrong or has expired. Restart the server for a new one.',
       );
     }
-    const owner = await createOwner(tx, { ...SERVER, address }, now(), details);
+    const owner = await createOwner(tx, { ...SERVER, address: visitor.address }, now(), details);
     if (!owner) throw done;
-    return startSession(tx, owner, { address, at: now(), method: 'setup' });
+    return beginSignIn(services, tx, owner, { method: 'setup' }, visitor);
   });
-  return sessionAnswer(services, session);
+  return answerFor(services, session);
 }
 
 /** Undefined when another request or process got there first. */

@@ -1,10 +1,14 @@
+import type { Insertable } from 'kysely';
 import type { Queries } from '../database/database';
-import type { Row } from '../database/tables';
+import type { Row, Tables } from '../database/tables';
 import { digest, newToken } from '../secrets/tokens';
 
-type Token = Row<'one_time_tokens'>;
+export type Token = Row<'one_time_tokens'>;
 
-export async function issueToken(db: Queries, details: Omit<Token, 'token_hash'>): Promise<string> {
+export async function issueToken(
+  db: Queries,
+  details: Omit<Insertable<Tables['one_time_tokens']>, 'token_hash'>,
+): Promise<string> {
   const token = newToken('oneTime');
   await db
     .insertInto('one_time_tokens')

@@ -1,19 +1,36 @@
 import type { UserCaller } from '../access/callers';
 import { auditAccount } from '../audit/audit';
-import { badField } from '../http/refusal';
+import { badField, forbidden, Refusal } from '../http/refusal';
+import { sendNotice } from '../mail/delivery';
 import { hashPassword, passwordMatches } from '../secrets/passwords';
 import type { Services } from '../services';
+import { lockCaller, signOutEverywhere } from '../sessions/sessions';
+import { after, MINUTE } from '../time';
 import { updateUser } from './account';
 import { limitAttempts } from './attempts';
-import { endOtherSessions } from './sessions';
 
-/** For changes that an unattended browser must not be enough for. */
+const RECENT = 15 * MINUTE;
+
+export function requireRecentSignIn({ now }: Services, caller: UserCaller): void {
+  if (now() < after(caller.authenticatedAt, RECENT)) return;
+  throw forbidden(
+    'reauthentication_required',
+    caller.account.password_hash ? 'Enter your password again first' : 'Sign in again first',
+  );
+}
+
+/**
+ * For changes that an unattended browser must not be enough for. Where the account has no
+ * password, a recent sign-in stands in for it.
+ */
 export async function confirmPassword(
   services: Services,
-  { account, actor }: UserCaller,
+  caller: UserCaller,
   field: string,
   password: string | undefined,
 ): Promise<void> {
+  const { account, actor } = caller;
+  if (!account.password_hash) return requireRecentSignIn(services, caller);
   if (!password) throw badField(field, 'Required');
   const attempt = { secret: 'password', email: account.email, address: actor.address } as const;
   await limitAttempts(services, attempt, async () => {
@@ -22,18 +39,44 @@ export async function confirmPassword(
   });
 }
 
+function refuseWithoutPassword({ account }: UserCaller, field: string): void {
+  if (account.password_hash) return;
+  throw new Refusal(
+    400,
+    `${field}: Your account has no password. To set one, ask for a password reset by mail.`,
+    { field, code: 'no_password' },
+  );
+}
+
+export async function reauthenticate(
+  services: Services,
+  caller: UserCaller,
+  password: string,
+): Promise<void> {
+  refuseWithoutPassword(caller, 'password');
+  await confirmPassword(services, caller, 'password', password);
+  await services.database.unscoped
+    .updateTable('sessions')
+    .set({ authenticated_at: services.now() })
+    .where('id', '=', caller.sessionId)
+    .execute();
+}
+
 export async function changePassword(
   services: Services,
   caller: UserCaller,
   body: { current_password: string; new_password: string },
 ): Promise<void> {
-  const { account, actor } = caller;
+  const { account, actor, sessionId } = caller;
+  refuseWithoutPassword(caller, 'current_password');
   await confirmPassword(services, caller, 'current_password', body.current_password);
   const password_hash = await hashPassword(body.new_password);
   await services.database.transaction(async (tx) => {
+    await lockCaller(tx, caller);
     await updateUser(tx, account.id, { password_hash });
-    await endOtherSessions(tx, caller);
+    await signOutEverywhere(services, tx, account.id, sessionId);
     const at = services.now();
     await auditAccount(tx, account.id, { action: 'account.password_changed', actor, at });
+    await sendNotice(services, tx, account, 'password_changed');
   });
 }

@@ -2,6 +2,7 @@ import {
   loginAnswer,
   loginBody,
   loginMfaBody,
+  reauthenticateBody,
   recoveryCodeBody,
   setupBody,
   terms,
@@ -9,16 +10,16 @@ import {
   user,
 } from '@redoubt/shared-contracts/auth';
 import { z } from 'zod';
-import { anyone, signedIn } from '../access/access';
-import { addressOf, callerOf } from '../access/enforce';
+import { accountHolder, anyone, signedIn } from '../access/access';
+import { callerOf, visitorOf } from '../access/enforce';
 import { answers, answersBare, ok } from '../http/answers';
 import type { App } from '../http/create-app';
+import { signInWithCode } from '../mfa/challenge';
 import type { Services } from '../services';
 import { presentUser } from './account';
 import { setUpOwner } from './first-run';
-import { changePassword } from './password';
-import { endSession } from './sessions';
-import { signInWithPassword, signInWithSecondFactor } from './sign-in';
+import { changePassword, reauthenticate } from './password';
+import { signInWithPassword } from './password-sign-in';
 import { acceptTerms } from './terms';
 
 export function accountRoutes(app: App, services: Services): void {
@@ -28,7 +29,7 @@ export function accountRoutes(app: App, services: Services): void {
       config: { access: anyone },
       schema: { summary: 'Set up the owner', body: setupBody, response: answersBare(loginAnswer) },
     },
-    (request) => setUpOwner(services, request.body, addressOf(request)),
+    (request) => setUpOwner(services, request.body, visitorOf(request)),
   );
 
   app.post(
@@ -37,7 +38,7 @@ export function accountRoutes(app: App, services: Services): void {
       config: { access: anyone },
       schema: { summary: 'Sign in', body: loginBody, response: answersBare(loginAnswer) },
     },
-    (request) => signInWithPassword(services, request.body, addressOf(request)),
+    (request) => signInWithPassword(services, request.body, visitorOf(request)),
   );
 
   app.post(
@@ -50,7 +51,7 @@ export function accountRoutes(app: App, services: Services): void {
         response: answersBare(loginAnswer),
       },
     },
-    (request) => signInWithSecondFactor(services, request.body, addressOf(request)),
+    (request) => signInWithCode(services, request.body, visitorOf(request)),
   );
 
   app.post(
@@ -63,19 +64,7 @@ export function accountRoutes(app: App, services: Services): void {
         response: answersBare(loginAnswer),
       },
     },
-    (request) => signInWithSecondFactor(services, request.body, addressOf(request)),
-  );
-
-  app.post(
-    '/logout',
-    {
-      config: { access: signedIn('none') },
-      schema: { summary: 'End this session', response: answers(z.null()) },
-    },
-    async (request) => {
-      await endSession(services, callerOf(request, 'user'));
-      return ok(null);
-    },
+    (request) => signInWithCode(services, request.body, visitorOf(request)),
   );
 
   app.get(
@@ -84,7 +73,10 @@ export function accountRoutes(app: App, services: Services): void {
       config: { access: signedIn('none') },
       schema: { summary: 'The signed-in user', response: answers(user) },
     },
-    async (request) => ok(await presentUser(services, callerOf(request, 'user').account)),
+    async (request) => {
+      const { account } = callerOf(request, 'user');
+      return ok(await presentUser(services, account, account.ssoOrganizationId));
+    },
   );
 
   app.get(
@@ -103,15 +95,32 @@ export function accountRoutes(app: App, services: Services): void {
       schema: { summary: 'Accept the terms of service', response: answers(user) },
     },
     async (request) => {
-      const accepted = await acceptTerms(services, callerOf(request, 'user'));
-      return ok(await presentUser(services, accepted));
+      const caller = callerOf(request, 'user');
+      const accepted = await acceptTerms(services, caller);
+      return ok(await presentUser(services, accepted, caller.account.ssoOrganizationId));
+    },
+  );
+
+  app.post(
+    '/reauthenticate',
+    {
+      config: { access: accountHolder },
+      schema: {
+        summary: 'Give the password again, before linking or unlinking',
+        body: reauthenticateBody,
+        response: answers(z.null()),
+      },
+    },
+    async (request) => {
+      await reauthenticate(services, callerOf(request, 'user'), request.body.password);
+      return ok(null);
     },
   );
 
   app.put(
     '/update_password',
     {
-      config: { access: signedIn('terms') },
+      config: { access: accountHolder },
       schema: {
         summary: 'Change the password, and end all other sessions',
         body: updatePasswordBody,

@@ -4,7 +4,8 @@ import type { Terms } from '@redoubt/shared-contracts/auth';
 import { AGENT_VERSION, PACKAGE_ROOT } from '../installation';
 import { reasonOf, StartupError } from '../startup-error';
 import { DEFAULT_TERMS } from './default-terms';
-import { readSettings, type Environment, type Settings } from './settings';
+import { needed, readSettings, type Environment, type Settings } from './settings';
+import { signInConfig, type SignInConfig } from './sign-in';
 
 export type Storage = { engine: 'embedded'; folder: string } | { engine: 'postgres'; url: string };
 
@@ -16,7 +17,7 @@ export interface HostedPusher {
   apiUrl?: string;
 }
 
-export interface Config {
+export interface Config extends SignInConfig {
   host: string;
   port: number;
   storage: Storage;
@@ -60,6 +61,7 @@ export function readConfig(environment: Environment): Config {
     platformAdmins: settings.REDOUBT_PLATFORM_ADMINS.map((address) => address.toLowerCase()),
     enforceAdminMfa: settings.REDOUBT_ENFORCE_ADMIN_MFA,
     terms: { version: settings.REDOUBT_TERMS_VERSION, text: termsText(settings) },
+    ...signInConfig(settings),
     pusher: hostedPusher(settings),
     agentVersion: settings.REDOUBT_AGENT_VERSION ?? AGENT_VERSION,
     showFutureFeatures: settings.REDOUBT_SHOW_FUTURE_FEATURES,
@@ -72,16 +74,6 @@ export function withAddress(config: Config, listeningOn: string): ServingConfig 
   // "Every interface" is no address that a browser could open.
   const reachable = listeningOn.replace(/\/\/(0\.0\.0\.0|\[::\]):/, '//127.0.0.1:');
   return { ...config, publicUrl: config.publicUrl ?? new URL(reachable).origin };
-}
-
-function needed<Name extends keyof Settings>(
-  settings: Settings,
-  name: Name,
-  otherwise: string,
-): NonNullable<Settings[Name]> {
-  const value = settings[name];
-  if (value == null) throw new StartupError(`${name} is missing`, `Set it, or ${otherwise}`);
-  return value;
 }
 
 function unattendedOwner(settings: Settings): Config['unattendedOwner'] {

@@ -1,4 +1,5 @@
 import { email } from '@redoubt/shared-contracts/fields';
+import addressparser from 'nodemailer/lib/addressparser';
 import { z } from 'zod';
 import { StartupError } from '../startup-error';
 
@@ -35,6 +36,26 @@ const network = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]);
 const isNetwork = (text: string): boolean =>
   network.safeParse(text).success && !text.endsWith('/0');
 
+const networks = listOf(
+  'addresses or networks with commas between, such as 127.0.0.1,10.0.0.0/8',
+  isNetwork,
+);
+
+const hours = z
+  .string()
+  .refine((text) => Number(text) >= 0.25 && Number(text) <= 8760, 'hours, from 0.25 to 8760')
+  .transform(Number);
+
+const webAddress = urlWhere('an address that starts with https://', isWeb);
+
+const sender = z
+  .string()
+  .transform((text) => addressparser(text, { flatten: true })[0] ?? { name: '', address: '' })
+  .refine(
+    ({ address }) => isAddress(address),
+    'an e-mail address, alone or as Name <name@example.com>',
+  );
+
 const settings = z.object({
   HOST: z.string().default('127.0.0.1'),
   PORT: z
@@ -55,11 +76,8 @@ const settings = z.object({
   REDOUBT_PUBLIC_URL: origin.optional(),
   REDOUBT_API_BASE_URL: baseUrl.optional(),
   REDOUBT_DOWNLOAD_BASE_URL: baseUrl.optional(),
-  REDOUBT_DOCUMENTATION_URL: urlWhere('an address that starts with https://', isWeb).optional(),
-  REDOUBT_TRUSTED_PROXIES: listOf(
-    'addresses or networks with commas between, such as 127.0.0.1,10.0.0.0/8',
-    isNetwork,
-  ).default([]),
+  REDOUBT_DOCUMENTATION_URL: webAddress.optional(),
+  REDOUBT_TRUSTED_PROXIES: networks.default([]),
 
   REDOUBT_ADMIN_EMAIL: z.string().refine(isAddress, 'an e-mail address').optional(),
   REDOUBT_ADMIN_PASSWORD: z
@@ -71,6 +89,50 @@ const settings = z.object({
   REDOUBT_ENFORCE_ADMIN_MFA: flag.default(true),
   REDOUBT_TERMS_FILE: z.string().optional(),
   REDOUBT_TERMS_VERSION: z.string().default('1'),
+  REDOUBT_SIGNUP_ENABLED: flag.default(false),
+  REDOUBT_SESSION_HOURS: hours.default(12),
+  REDOUBT_SESSION_MAX_HOURS: hours.optional(),
+
+  REDOUBT_SMTP_URL: urlWhere(
+    'an address such as smtp://user:password@mail.example.com:587, with any # / ? @ or % in the password percent-encoded',
+    (url) =>
+      /^smtps?:$/.test(url.protocol) &&
+      !!url.hostname &&
+      url.pathname.length + url.search.length + url.hash.length <= 1 &&
+      !/%(?![0-9a-f]{2})/i.test(url.href),
+  ).optional(),
+  REDOUBT_MAIL_FROM: sender.optional(),
+  REDOUBT_MAIL_OUTBOX: z.string().optional(),
+
+  REDOUBT_CAPTCHA_PROVIDER: z
+    .string()
+    .toLowerCase()
+    .pipe(
+      z.enum(['recaptcha', 'hcaptcha', 'turnstile'], { error: 'recaptcha, hcaptcha or turnstile' }),
+    )
+    .default('recaptcha'),
+  REDOUBT_CAPTCHA_SITE_KEY: z.string().optional(),
+  REDOUBT_CAPTCHA_SECRET: z.string().optional(),
+  REDOUBT_CAPTCHA_SCRIPT_URL: webAddress.optional(),
+  REDOUBT_CAPTCHA_VERIFY_URL: webAddress.optional(),
+
+  REDOUBT_GOOGLE_CLIENT_ID: z.string().optional(),
+  REDOUBT_GOOGLE_CLIENT_SECRET: z.string().optional(),
+  REDOUBT_GOOGLE_URL: baseUrl.optional(),
+  REDOUBT_OKTA_CLIENT_ID: z.string().optional(),
+  REDOUBT_OKTA_CLIENT_SECRET: z.string().optional(),
+  REDOUBT_OKTA_URL: baseUrl.optional(),
+  REDOUBT_FACEBOOK_CLIENT_ID: z.string().optional(),
+  REDOUBT_FACEBOOK_CLIENT_SECRET: z.string().optional(),
+  REDOUBT_FACEBOOK_URL: baseUrl.optional(),
+  REDOUBT_GITHUB_CLIENT_ID: z.string().optional(),
+  REDOUBT_GITHUB_CLIENT_SECRET: z.string().optional(),
+  REDOUBT_GITHUB_URL: baseUrl.optional(),
+  REDOUBT_LINKEDIN_CLIENT_ID: z.string().optional(),
+  REDOUBT_LINKEDIN_CLIENT_SECRET: z.string().optional(),
+  REDOUBT_LINKEDIN_URL: baseUrl.optional(),
+
+  REDOUBT_ALLOWED_PRIVATE_NETWORKS: networks.default([]),
 
   REDOUBT_PUSH_ON_PREMISES: flag.default(true),
   REDOUBT_PUSHER_APP_ID: z.string().optional(),
@@ -105,4 +167,14 @@ export function readSettings(environment: Environment): Settings {
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   throw new StartupError(`${String(issue?.path[0])} is not valid`, `Set it to ${issue?.message}`);
+}
+
+export function needed<Name extends keyof Settings>(
+  settings: Settings,
+  name: Name,
+  otherwise: string,
+): NonNullable<Settings[Name]> {
+  const value = settings[name];
+  if (value == null) throw new StartupError(`${name} is missing`, `Set it, or ${otherwise}`);
+  return value;
 }

@@ -4,11 +4,12 @@ import { storedSetting } from '../database/stored-settings';
 import { PRODUCT_NAME } from '../installation';
 import { ON_PREMISES_KEY } from '../live/endpoint';
 import type { Services } from '../services';
+import { SOCIAL_LABELS } from '../social/providers';
 import { listRemotes } from './remotes';
 
 export async function configForConsole(services: Services): Promise<ConsoleConfig> {
   const { config, database } = services;
-  const { publicUrl, pusher } = config;
+  const { publicUrl, pusher, captcha } = config;
   return {
     product_name: PRODUCT_NAME,
     public_url: publicUrl,
@@ -20,6 +21,12 @@ export async function configForConsole(services: Services): Promise<ConsoleConfi
       ? { key: pusher.key, cluster: pusher.cluster, on_premises: false }
       : // pusher-js wants a cluster even where there is none.
         { key: ON_PREMISES_KEY, cluster: 'local', on_premises: true },
+    signup_enabled: config.signupEnabled,
+    mail_delivery: config.mail.smtpUrl ? 'smtp' : 'outbox',
+    social_providers: config.social.map(({ id }) => ({ id, label: SOCIAL_LABELS[id] })),
+    captcha: captcha
+      ? { provider: captcha.provider, site_key: captcha.siteKey, script_url: captcha.scriptUrl }
+      : null,
     enforce_admin_mfa: config.enforceAdminMfa,
     show_future_features: config.showFutureFeatures,
     setup_pending: !(await ownerExists(database.unscoped)),

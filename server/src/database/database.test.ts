@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { aFinding } from '../testing/agent';
 import { useServer, type Customer } from '../testing/harness';
@@ -9,7 +10,22 @@ let theirs: Customer;
 
 beforeAll(async () => {
   [ours, theirs] = [await server.customer('Ours'), await server.customer('Theirs')];
-  for (const { agent } of [ours, theirs]) await agent.report(aFinding());
+  for (const { id, agent } of [ours, theirs]) {
+    await agent.report(aFinding());
+    await server.owner.post(`/organization/${id}/user`, { email: 'invited@example.com' });
+    const provider = {
+      label: '',
+      issuer: '',
+      client_id: '',
+      metadata: '{}',
+      domains: [],
+      required: false,
+    };
+    await server.database.unscoped
+      .insertInto('identity_providers')
+      .values({ ...provider, id: randomUUID(), organization_id: id })
+      .execute();
+  }
 });
 
 describe('row-level security', () => {

@@ -1,3 +1,4 @@
+import type { LinkKind } from '@redoubt/shared-contracts/account-links';
 import type { Coverage } from '@redoubt/shared-contracts/agent-protocol';
 import type { Verdict } from '@redoubt/shared-contracts/alerts';
 import type { KeyScope, KeyStatus } from '@redoubt/shared-contracts/api-keys';
@@ -9,8 +10,10 @@ import type {
   Severity,
   Variant,
 } from '@redoubt/shared-contracts/findings';
+import type { SocialProvider } from '@redoubt/shared-contracts/identity';
 import type { OrganizationType, Role } from '@redoubt/shared-contracts/organizations';
 import type { ColumnType, Generated, GeneratedAlways, Selectable } from 'kysely';
+import type { ProviderMetadata } from '../sso/discovery';
 
 /** Read as a value, written as the text that `json()` makes. */
 type Json<Value> = ColumnType<Value, string, string>;
@@ -20,16 +23,24 @@ interface Tenant {
   organization_id: string;
 }
 
+/** How a sign-in began. */
+export type SignInMethod = 'setup' | 'password' | 'link' | 'invitation' | 'sso' | SocialProvider;
+
+interface Person {
+  email: string;
+  first_name: string;
+  last_name: string;
+}
+
 export interface Tables {
   redoubt_migrations: { name: string; applied_by: string; applied_at: Generated<Date> };
   settings: { name: 'data_key' | 'sample_data'; value: string };
-  users: {
+  users: Person & {
     id: string;
-    email: string;
-    first_name: string;
-    last_name: string;
-    password_hash: string;
-    verified: boolean;
+    password_hash: string | null;
+    /** False for an account made from a copied invitation link, which anyone could have held. */
+    email_verified: boolean;
+    last_sign_in_at: Date | null;
     is_owner: boolean;
     is_employee: boolean;
     terms_version: string | null;
@@ -44,16 +55,67 @@ export interface Tables {
     id: string;
     user_id: string;
     token_hash: string;
+    method: SignInMethod;
+    identity_id: string | null;
+    /** Set exactly when the session came through an organization's identity provider. */
+    identity_provider_id: string | null;
     ip_address: string | null;
+    user_agent: string;
     created_at: Date;
+    authenticated_at: Date;
+    last_used_at: Date;
     expires_at: Date;
   };
   one_time_tokens: {
     token_hash: string;
-    purpose: 'setup' | 'mfa_challenge';
+    purpose: 'setup' | 'mfa_challenge' | LinkKind;
     user_id: string | null;
+    signup_id: string | null;
+    /** With `identity_id`, the first factor that led to a challenge. */
+    method: SignInMethod | null;
+    identity_id: string | null;
     expires_at: Date;
   };
+  signups: Person & {
+    id: string;
+    organization_name: string | null;
+    password_hash: string;
+    /** The address was signed up with more than one password. */
+    contested: boolean;
+    expires_at: Date;
+  };
+  identities: {
+    id: string;
+    user_id: string;
+    provider: SocialProvider | 'sso';
+    identity_provider_id: string | null;
+    issuer: string;
+    subject: string;
+    /** For people only. It never decides who is signed in. */
+    account: string;
+    created_at: Date;
+    last_used_at: Date | null;
+  };
+  identity_providers: Tenant & {
+    id: string;
+    label: string;
+    issuer: string;
+    client_id: string;
+    client_secret_sealed: string | null;
+    metadata: Json<ProviderMetadata>;
+    domains: string[];
+    required: boolean;
+    tested_at: Date | null;
+  };
+  invitations: Tenant &
+    Person & {
+      id: string;
+      role: Role;
+      mailed_hash: string;
+      copied_hash: string | null;
+      created_at: Date;
+      expires_at: Date;
+    };
   recovery_codes: { user_id: string; code_hash: string };
   attempts: { counter: string; count: number; expires_at: Date };
   organizations: {
@@ -70,6 +132,7 @@ export interface Tables {
     alert_only_mode: Generated<boolean>;
     wiper_alert_only_mode: Generated<boolean>;
     watch_folders: Generated<string[]>;
+    require_mfa: Generated<boolean>;
     channel_epoch: Generated<number>;
     created_at: Date;
   };

@@ -4,12 +4,12 @@ import { findUser, type UserCaller } from '../access/callers';
 import { isMfaRequired } from '../accounts/account';
 import { createUser } from '../accounts/create-user';
 import { setUpOwner } from '../accounts/first-run';
-import { endSession } from '../accounts/sessions';
-import { signInWithPassword } from '../accounts/sign-in';
+import { signInWithPassword } from '../accounts/password-sign-in';
 import { acceptTerms } from '../accounts/terms';
 import { beginEnrolment, turnMfaOn } from '../mfa/enrolment';
 import { hashPassword } from '../secrets/passwords';
 import type { Services } from '../services';
+import { logOut } from '../sessions/manage';
 import { OWNER_EMAIL, type SampleUser } from './cast';
 
 export interface SignIn {
@@ -35,7 +35,7 @@ export function codeFor(mfaSecret: string, at: Date): string {
 
 /** Takes a new user through the terms and, where it is required, MFA. */
 async function settleIn(services: Services, signIn: SignIn): Promise<Person> {
-  const { auth } = await signInWithPassword(services, signIn, ADDRESS);
+  const { auth } = await signInWithPassword(services, signIn, { address: ADDRESS });
   const caller = await findUser(services, auth.access_token ?? '', ADDRESS);
   await acceptTerms(services, caller);
   let mfaSecret: string | undefined;
@@ -43,7 +43,7 @@ async function settleIn(services: Services, signIn: SignIn): Promise<Person> {
     mfaSecret = (await beginEnrolment(services, caller, signIn.password)).secret;
     await turnMfaOn(services, caller, { otp: codeFor(mfaSecret, services.now()) });
   }
-  await endSession(services, caller);
+  await logOut(services, caller);
   return { signIn: { ...signIn, mfaSecret }, caller };
 }
 
@@ -53,7 +53,7 @@ export async function addOwner(services: Services, setupLink: string): Promise<P
   await setUpOwner(
     services,
     { ...credentials, token, first_name: 'Platform', last_name: 'Owner' },
-    ADDRESS,
+    { address: ADDRESS },
   );
   return settleIn(services, { ...credentials, description: 'Owner and employee' });
 }

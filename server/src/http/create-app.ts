@@ -25,9 +25,9 @@ export type App = FastifyInstance<
   ZodTypeProvider
 >;
 
-/** Without the query, where links carry their tokens. */
+/** Without the tokens of links, which travel in a page's query and in a call's path. */
 export function pathOf(request: { url?: string }): string {
-  return request.url?.split('?')[0] ?? '';
+  return request.url?.split('?')[0]?.replace(/[0-9a-f]{32,}/gi, '…') ?? '';
 }
 
 export function createApp(config: Pick<Config, 'logLevel' | 'trustedProxies'>): App {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import helmet from '@fastify/helmet';
 import type { FastifyReply } from 'fastify';
+import { captchaSources } from '../captcha/services';
 import type { ServingConfig } from '../config/config';
 import type { App } from './create-app';
 
@@ -11,15 +12,17 @@ function contentSecurityPolicy(config: ServingConfig, styleNonce?: string): stri
     : api.replace(/^http/, 'ws');
   // A policy cannot name an IPv6 address; 'self' covers one.
   const peers = [config.apiBaseUrl ? api : '', push].filter((peer) => peer && !peer.includes('['));
+  const captcha = config.captcha ? captchaSources(config.captcha) : [];
   return [
     `default-src 'none'`,
-    `script-src 'self'`,
-    `style-src 'self'${styleNonce ? ` 'nonce-${styleNonce}'` : ''}`,
+    [`script-src 'self'`, ...captcha].join(' '),
+    [`style-src 'self'${styleNonce ? ` 'nonce-${styleNonce}'` : ''}`, ...captcha].join(' '),
     `img-src 'self' data:`,
     `font-src 'self'`,
     `manifest-src 'self'`,
     `worker-src 'self'`,
-    [`connect-src 'self'`, ...peers].join(' '),
+    [`connect-src 'self'`, ...peers, ...captcha].join(' '),
+    ...(captcha.length ? [['frame-src', ...captcha].join(' ')] : []),
     `base-uri 'none'`,
     `form-action 'self'`,
     `frame-ancestors 'none'`,

@@ -1,3 +1,4 @@
+import type { Database } from '../database/database';
 import { among } from '../database/queries';
 import { sameSecret } from '../secrets/tokens';
 import type { Services } from '../services';
@@ -6,8 +7,24 @@ import type { LiveEvent, Transport } from './transport';
 
 const TOPIC = 'redoubt_live_v1';
 
+/** As many as fit in one notification. */
+const IDS_IN_A_MESSAGE = 150;
+
+type Broadcast = LiveEvent | { ended: string[] };
+
+/** Closes the sockets of these sessions on every server process, once their end is committed. */
+export function disconnect(database: Database, sessionIds: string[]): void {
+  for (let from = 0; from < sessionIds.length; from += IDS_IN_A_MESSAGE) {
+    const message: Broadcast = { ended: sessionIds.slice(from, from + IDS_IN_A_MESSAGE) };
+    database.afterCommit(() => {
+      // Should this fail, the check before the next delivery closes them.
+      database.broadcast(TOPIC, JSON.stringify(message)).catch(() => undefined);
+    });
+  }
+}
+
 /** Events go through the database to every server process, and from each to its own sockets. */
-export async function onPremises(services: Omit<Services, 'live'>): Promise<Transport> {
+export async function onPremises(services: Omit<Services, 'live' | 'jobs'>): Promise<Transport> {
   const { database, vault, log, now } = services;
 
   // pusher-js passes `auth` on unread, so it can also say whose subscription this is.
@@ -21,30 +38,56 @@ export async function onPremises(services: Omit<Services, 'live'>): Promise<Tran
     return sameSecret(auth, sign(socketId, channel, credentialId)) ? credentialId : undefined;
   });
 
-  async function stillValid(credentialIds: string[]): Promise<Set<string>> {
+  async function stillValid(credentialIds: string[]): Promise<{ id: string; lacksMfa: boolean }[]> {
     const sessions = database.unscoped
       .selectFrom('sessions')
-      .select('id')
-      .where(among('id', credentialIds))
+      .innerJoin('users', 'users.id', 'sessions.user_id')
+      .select((eb) => [
+        'sessions.id',
+        eb('mfa_secret', 'is', null).$castTo<boolean>().as('lacksMfa'),
+      ])
+      .where(among('sessions.id', credentialIds))
       .where('expires_at', '>', now());
     const keys = database.unscoped
       .selectFrom('api_keys')
-      .select('id')
+      .select((eb) => ['id', eb.lit<boolean>(false).as('lacksMfa')])
       .where(among('id', credentialIds))
       .where('status', '=', 'active')
       .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now()));
-    return new Set((await sessions.unionAll(keys).execute()).map((row) => row.id));
+    return sessions.unionAll(keys).execute();
+  }
+
+  /** A provider's channel also carries the hints of clients that require MFA. */
+  async function openWithoutMfa(events: LiveEvent[]): Promise<LiveEvent[]> {
+    const ids = events.flatMap(({ data }) => data.hints.map((hint) => hint.organization_id));
+    const rows = await database.unscoped
+      .selectFrom('organizations')
+      .select('id')
+      .where(among('id', ids))
+      .where('require_mfa', '=', true)
+      .execute();
+    const closed = new Set(rows.map((row) => row.id));
+    return events.flatMap((event) => {
+      const hints = event.data.hints.filter((hint) => !closed.has(hint.organization_id));
+      return event.data.hints.length && !hints.length ? [] : { ...event, data: { hints } };
+    });
   }
 
   // Credentials are checked at each delivery, so no way of ending one has to remember the sockets.
   const inbox: string[] = [];
   async function deliverInbox(): Promise<void> {
-    const events = inbox.splice(0).map((payload) => JSON.parse(payload) as LiveEvent);
+    const messages = inbox.splice(0).map((payload) => JSON.parse(payload) as Broadcast);
+    for (const message of messages) if ('ended' in message) endpoint.dropCredentials(message.ended);
+    const events = messages.filter((message) => 'channel' in message);
     const listening = endpoint.credentialsOn(events.map((event) => event.channel));
     if (!listening.length) return;
-    const valid = await stillValid(listening);
-    endpoint.dropCredentials(listening.filter((id) => !valid.has(id)));
-    for (const event of events) endpoint.deliver(event, valid);
+
+    const [full, limited] = [new Set<string>(), new Set<string>()];
+    for (const { id, lacksMfa } of await stillValid(listening)) (lacksMfa ? limited : full).add(id);
+    endpoint.dropCredentials(listening.filter((id) => !full.has(id) && !limited.has(id)));
+    for (const event of events) endpoint.deliver(event, full);
+    if (!limited.size) return;
+    for (const event of await openWithoutMfa(events)) endpoint.deliver(event, limited);
   }
 
   let delivering = Promise.resolve();

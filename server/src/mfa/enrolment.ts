@@ -2,15 +2,16 @@ import type { QrCode, RecoveryCodes } from '@redoubt/shared-contracts/auth';
 import { Secret, TOTP } from 'otpauth';
 import qrcode from 'qrcode';
 import type { UserCaller } from '../access/callers';
-import { isMfaRequired, lockUser, updateUser, type UserRow } from '../accounts/account';
+import { isMfaRequired, updateUser, type UserRow } from '../accounts/account';
 import { limitAttempts } from '../accounts/attempts';
 import { confirmPassword } from '../accounts/password';
-import { endOtherSessions } from '../accounts/sessions';
 import { auditAccount, type AuditEntry } from '../audit/audit';
 import type { Queries } from '../database/database';
 import { badField, conflict, forbidden } from '../http/refusal';
 import { PRODUCT_NAME } from '../installation';
+import { sendNotice } from '../mail/delivery';
 import type { Services } from '../services';
+import { lockCaller, signOutEverywhere } from '../sessions/sessions';
 import {
   isCodeOfStep,
   openSecret,
@@ -20,17 +21,19 @@ import {
   WRONG_CODE,
 } from './authenticator';
 import { removeRecoveryCodes, replaceRecoveryCodes } from './recovery-codes';
+import { removeMfa } from './reset';
 
 type Change<Result> = (tx: Queries, user: UserRow) => Promise<Result>;
 
 function changeAccount<Result>(
   { database, now }: Services,
-  { account, actor }: UserCaller,
+  caller: UserCaller,
   action: AuditEntry['action'],
   change: Change<Result>,
 ): Promise<Result> {
+  const { account, actor } = caller;
   return database.transaction(async (tx) => {
-    const result = await change(tx, await lockUser(tx, account.id));
+    const result = await change(tx, await lockCaller(tx, caller));
     await auditAccount(tx, account.id, { action, actor, at: now() });
     return result;
   });
@@ -107,7 +110,7 @@ export function turnMfaOn(
   return changeWithCode(services, caller, 'account.mfa_enabled', async (tx, user) => {
     stepOfEnrolmentCode(services, user, otp);
     // They were opened with the password alone.
-    await endOtherSessions(tx, caller);
+    await signOutEverywhere(services, tx, user.id, caller.sessionId);
     return updateUser(tx, user.id, {
       mfa_secret: user.mfa_pending_secret,
       mfa_pending_secret: null,
@@ -128,7 +131,19 @@ export async function turnMfaOff(
   await confirmPassword(services, caller, 'password', password);
   return changeWithCode(services, caller, 'account.mfa_disabled', async (tx, user) => {
     if (!(await useUpCode(services, tx, user, otp))) throw badField('otp', WRONG_CODE);
-    await removeRecoveryCodes(tx, user.id);
-    return updateUser(tx, user.id, { mfa_secret: null, mfa_last_step: null });
+    await sendNotice(services, tx, user, 'mfa_off');
+    return removeMfa(tx, user.id);
+  });
+}
+
+export function renewRecoveryCodes(
+  services: Services,
+  caller: UserCaller,
+  otp: string,
+): Promise<RecoveryCodes> {
+  return changeWithCode(services, caller, 'account.recovery_codes_made', async (tx, user) => {
+    if (!user.mfa_secret) throw conflict('mfa_off', 'Turn on multi-factor authentication first');
+    if (!(await useUpCode(services, tx, user, otp))) throw badField('otp', WRONG_CODE);
+    return { codes: await replaceRecoveryCodes(services, tx, user.id) };
   });
 }

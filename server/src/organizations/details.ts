@@ -17,6 +17,20 @@ function countOf(table: 'agents' | 'alert_groups', where: RawBuilder<unknown>): 
   return sql`(select count(*) from ${sql.table(table)} where organization_id = o.id and ${where})`;
 }
 
+/** All that a session learns of an organization that it is blocked from. */
+const WITHHELD = {
+  first_name: '',
+  last_name: '',
+  contact_email: '',
+  contact_phone: '',
+  slack_hook_url: '',
+  open_alerts: 0,
+  open_wiper_alerts: 0,
+  agents_total: 0,
+  agents_online: 0,
+  agents_silent: 0,
+};
+
 /** Keeps the order of the summaries, which are the scope. */
 export async function withDetails(
   { database, vault, now }: Services,
@@ -47,7 +61,8 @@ export async function withDetails(
     const { id, slack_hook_sealed: sealed, created_at, ...details } = row;
     const slack_hook_url =
       sealed && summary.role === 'admin' ? vault.open(sealed, slackContext(id)) : '';
-    return { ...summary, ...details, slack_hook_url, created_at: created_at.toISOString() };
+    const shown = summary.blocked_by ? WITHHELD : { ...details, slack_hook_url };
+    return { ...summary, ...shown, created_at: created_at.toISOString() };
   });
 }
 

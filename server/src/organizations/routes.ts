@@ -1,4 +1,5 @@
 import { entityId } from '@redoubt/shared-contracts/envelope';
+import { signInPolicy } from '@redoubt/shared-contracts/identity';
 import {
   createOrganizationBody,
   organization,
@@ -15,6 +16,7 @@ import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { createOrganization, updateOrganization } from './changes';
 import { findLogo, withDetails } from './details';
+import { readSignInPolicy, saveSignInPolicy } from './sign-in-policy';
 
 const logoQuery = z.object({ organization_id: entityId.optional() });
 
@@ -91,5 +93,30 @@ export function organizationRoutes(app: App, services: Services): void {
       },
     },
     async (request) => ok(await findLogo(services, scopeOf(request))),
+  );
+
+  app.get(
+    '/organization/sign_in_policy',
+    {
+      config: { access: member('viewer') },
+      schema: {
+        summary: 'What an organization requires of a sign-in',
+        response: answers(signInPolicy),
+      },
+    },
+    async (request) => ok(await readSignInPolicy(services, scopeOf(request))),
+  );
+
+  app.put(
+    '/organization/sign_in_policy',
+    {
+      config: { access: member('admin') },
+      schema: {
+        summary: 'Require MFA, or stop requiring it',
+        body: signInPolicy,
+        response: answers(signInPolicy),
+      },
+    },
+    async (request) => ok(await saveSignInPolicy(services, scopeOf(request), request.body)),
   );
 }

@@ -9,7 +9,7 @@ export function hashPassword(password: string): Promise<string> {
 }
 
 /** Takes as long without a hash as with one, so that timing does not tell which accounts exist. */
-export async function passwordMatches(password: string, stored?: string): Promise<boolean> {
+export async function passwordMatches(password: string, stored?: string | null): Promise<boolean> {
   if (stored) return verify(stored, password.normalize('NFKC'));
   await hashPassword(password);
   return false;

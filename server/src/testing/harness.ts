@@ -8,7 +8,7 @@ import { hashPassword } from '../secrets/passwords';
 import { startServer, type RunningServer } from '../server';
 import { enrollAgent } from './agent';
 import { Client } from './client';
-import { rethrow } from './run';
+import { rethrow, scratchFolder } from './run';
 import { freshStorage } from './storage';
 
 export const PASSWORD = 'a long enough password';
@@ -24,6 +24,7 @@ export class TestServer {
   owner!: Client;
   platformId!: string;
   storage?: Settings;
+  outbox = scratchFolder();
 
   constructor(
     private readonly settings: Settings = {},
@@ -46,6 +47,7 @@ export class TestServer {
       REDOUBT_ADMIN_EMAIL: OWNER.email,
       REDOUBT_ADMIN_PASSWORD: OWNER.password,
       REDOUBT_ENFORCE_ADMIN_MFA: 'false',
+      REDOUBT_MAIL_OUTBOX: this.outbox,
       ...this.storage,
       ...this.settings,
       ...settings,

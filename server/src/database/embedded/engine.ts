@@ -50,7 +50,8 @@ export async function keepUp({ connect }: Pick<Engine, 'connect'>): Promise<void
     return (await query(text, []).finally(release)).rows;
   }
   const tables = await run(
-    `select quote_ident(tablename) as name from pg_tables where schemaname = 'public'`,
+    `select format('%I.%I', schemaname, tablename) as name from pg_tables
+      where schemaname in ('public', 'pgboss')`,
   );
   for (const { name } of tables as { name: string }[]) await run(`vacuum (analyze) ${name}`);
   await run('checkpoint');

@@ -31,11 +31,13 @@ function startTimeOf(pid: number | string): string | undefined {
   }
 }
 
-function inUse(folder: string, holder: string): StartupError {
-  return new StartupError(
-    `The data folder ${folder} is in use by ${holder}`,
-    'Stop that server, or set REDOUBT_DATA_DIR to another folder',
-  );
+export class FolderInUse extends StartupError {
+  constructor(folder: string, holder: string) {
+    super(
+      `The data folder ${folder} is in use by ${holder}`,
+      'Stop that server, or set REDOUBT_DATA_DIR to another folder',
+    );
+  }
 }
 
 function holdersOf(folder: string): string[] {
@@ -50,7 +52,7 @@ function settleWithHolder(folder: string, lock: string, space: string): void {
   for (const name of holdersOf(folder)) {
     const [, itsSpace, pid = '', started] = name.split('.');
     if (itsSpace !== space) continue;
-    if (startTimeOf(pid) === started) throw inUse(folder, `process ${pid}`);
+    if (startTimeOf(pid) === started) throw new FolderInUse(folder, `process ${pid}`);
     try {
       // Of several servers that start together only one can remove the note, and so the lock.
       fs.unlinkSync(join(folder, name));
@@ -81,7 +83,7 @@ export async function lockFolder(
       },
     })
     .catch((error: unknown) => {
-      throw codeOf(error) === 'ELOCKED' ? inUse(folder, 'another server') : error;
+      throw codeOf(error) === 'ELOCKED' ? new FolderInUse(folder, 'another server') : error;
     });
 
   const forgetHolders = (): void => {

@@ -2,6 +2,7 @@ import { accounts } from './0001-accounts';
 import { organizations } from './0002-organizations';
 import { agents } from './0003-agents';
 import { alerts } from './0004-alerts';
+import { signIn } from './0005-sign-in';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -9,4 +10,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0002-organizations': organizations,
   '0003-agents': agents,
   '0004-alerts': alerts,
+  '0005-sign-in': signIn,
 };

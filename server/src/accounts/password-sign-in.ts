@@ -1,0 +1,39 @@
+import type { Credentials, LoginAnswer } from '@redoubt/shared-contracts/auth';
+import { findSignup, presentSignup } from '../account-links/signup';
+import { badField, type Refusal } from '../http/refusal';
+import { passwordMatches } from '../secrets/passwords';
+import type { Services } from '../services';
+import type { Visitor } from '../sessions/sessions';
+import { findByAddress, lockUser } from './account';
+import { limitAttempts } from './attempts';
+import { answerFor, beginSignIn, recordFailure } from './sign-in';
+
+const wrongPassword = (): Refusal =>
+  badField('password', 'The e-mail address or password is wrong');
+
+export async function signInWithPassword(
+  services: Services,
+  { email, password }: Credentials,
+  visitor: Visitor,
+): Promise<LoginAnswer> {
+  const { database } = services;
+  const attempt = { secret: 'password', email, address: visitor.address } as const;
+  const checked = await limitAttempts(services, attempt, async () => {
+    const found = await findByAddress(database.unscoped, email);
+    if ((await passwordMatches(password, found?.password_hash)) && found) return found;
+    // Also where an account has the address, or signing up and then in would reveal that it does.
+    const signup = await findSignup(services, database.unscoped, email);
+    if ((await passwordMatches(password, signup?.password_hash)) && signup) return signup;
+    await recordFailure(services, found, 'password', visitor);
+    throw wrongPassword();
+  });
+  if ('contested' in checked) return { success: true, user: presentSignup(checked), auth: {} };
+
+  const signIn = await database.transaction(async (tx) => {
+    // A sign-in that was under way must not outlive a change of password or MFA.
+    const user = await lockUser(tx, checked.id);
+    if (user.password_hash !== checked.password_hash) throw wrongPassword();
+    return beginSignIn(services, tx, user, { method: 'password' }, visitor);
+  });
+  return answerFor(services, signIn);
+}

@@ -1,0 +1,75 @@
+import { join, resolve } from 'node:path';
+import { socialProvider, type SocialProvider } from '@redoubt/shared-contracts/identity';
+import { CAPTCHA_SERVICES, type Captcha } from '../captcha/services';
+import type { SocialClient } from '../social/providers';
+import { StartupError } from '../startup-error';
+import { HOUR } from '../time';
+import { needed, type Settings } from './settings';
+
+const USUAL_MAX_HOURS = 7 * 24;
+
+export interface SignInConfig {
+  signupEnabled: boolean;
+  /** In milliseconds. */
+  session: { lifetime: number; maximum: number };
+  mail: { smtpUrl?: string; outbox: string; from?: { name: string; address: string } };
+  captcha?: Captcha;
+  social: SocialClient[];
+  /** Where an address that a tenant typed may lead, besides the public internet. */
+  allowedPrivateNetworks: string[];
+}
+
+export function signInConfig(settings: Settings): SignInConfig {
+  return {
+    signupEnabled: settings.REDOUBT_SIGNUP_ENABLED,
+    session: sessionLimits(settings),
+    mail: {
+      smtpUrl: settings.REDOUBT_SMTP_URL,
+      outbox: resolve(settings.REDOUBT_MAIL_OUTBOX ?? join(settings.REDOUBT_DATA_DIR, 'outbox')),
+      from: settings.REDOUBT_MAIL_FROM,
+    },
+    captcha: captcha(settings),
+    social: socialProvider.options.flatMap((id) => socialClient(settings, id) ?? []),
+    allowedPrivateNetworks: settings.REDOUBT_ALLOWED_PRIVATE_NETWORKS,
+  };
+}
+
+function sessionLimits(settings: Settings): SignInConfig['session'] {
+  const hours = settings.REDOUBT_SESSION_HOURS;
+  const most = settings.REDOUBT_SESSION_MAX_HOURS ?? Math.max(hours, USUAL_MAX_HOURS);
+  if (most < hours) {
+    throw new StartupError(
+      `REDOUBT_SESSION_MAX_HOURS is less than the ${hours} hours that a session lasts`,
+      'Raise it, or lower REDOUBT_SESSION_HOURS',
+    );
+  }
+  return { lifetime: hours * HOUR, maximum: most * HOUR };
+}
+
+function captcha(settings: Settings): Captcha | undefined {
+  if (!settings.REDOUBT_CAPTCHA_SITE_KEY && !settings.REDOUBT_CAPTCHA_SECRET) return undefined;
+  const provider = settings.REDOUBT_CAPTCHA_PROVIDER;
+  return {
+    provider,
+    siteKey: needed(settings, 'REDOUBT_CAPTCHA_SITE_KEY', 'unset REDOUBT_CAPTCHA_SECRET'),
+    secret: needed(settings, 'REDOUBT_CAPTCHA_SECRET', 'unset REDOUBT_CAPTCHA_SITE_KEY'),
+    scriptUrl: settings.REDOUBT_CAPTCHA_SCRIPT_URL ?? CAPTCHA_SERVICES[provider].scriptUrl,
+    verifyUrl: settings.REDOUBT_CAPTCHA_VERIFY_URL ?? CAPTCHA_SERVICES[provider].verifyUrl,
+  };
+}
+
+function socialClient(settings: Settings, id: SocialProvider): SocialClient | undefined {
+  const prefix = `REDOUBT_${id.toUpperCase() as Uppercase<SocialProvider>}` as const;
+  const [clientId, clientSecret] = [`${prefix}_CLIENT_ID`, `${prefix}_CLIENT_SECRET`] as const;
+  if (!settings[clientId] && !settings[clientSecret]) return undefined;
+  return {
+    id,
+    clientId: needed(settings, clientId, `unset ${clientSecret}`),
+    clientSecret: needed(settings, clientSecret, `unset ${clientId}`),
+    // Every Okta customer has an address of its own.
+    url:
+      id === 'okta'
+        ? needed(settings, 'REDOUBT_OKTA_URL', `unset ${clientId} and ${clientSecret}`)
+        : settings[`${prefix}_URL`],
+  };
+}

@@ -1,0 +1,118 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CompiledQuery } from 'kysely';
+import PgBoss from 'pg-boss';
+import type { LinkRequest } from '../account-links/requests';
+import type { Queries } from '../database/database';
+import type { Mail } from '../mail/delivery';
+import type { Services } from '../services';
+import { reasonOf } from '../startup-error';
+import { SECOND } from '../time';
+
+/** Each queue, with what its jobs carry. Both are stored, so both are for good. */
+interface Queues {
+  mail: Mail;
+  'account-link': LinkRequest;
+}
+type Queue = keyof Queues;
+
+const QUEUES: Queue[] = ['mail', 'account-link'];
+
+/** The pause doubles each time, so that the last try comes one to three hours after the first. */
+const RETRIES = { retryLimit: 10, retryDelay: 5, retryBackoff: true, expireInSeconds: 120 };
+
+/** For retries, and for what a process left behind. A process's own jobs start at once. */
+const POLL_INTERVAL = 5 * SECOND;
+const GRACE = 3 * SECOND;
+
+export interface Jobs {
+  /** The job exists only if the transaction commits. Its data is stored sealed. */
+  send: <Name extends Queue>(tx: Queries, queue: Name, data: Queues[Name]) => Promise<void>;
+  /** A job whose handler throws is tried again. */
+  work: <Name extends Queue>(queue: Name, handle: (data: Queues[Name]) => Promise<void>) => void;
+  stop: () => Promise<void>;
+}
+
+function on(db: Queries): PgBoss.Db {
+  return {
+    executeSql: (text, values: unknown[] = []) =>
+      db.executeQuery(
+        CompiledQuery.raw(
+          text,
+          values.map((value) => value ?? null),
+        ),
+      ),
+  };
+}
+
+export async function startJobs({
+  database,
+  vault,
+  log,
+}: Pick<Services, 'database' | 'vault' | 'log'>): Promise<Jobs> {
+  const boss = new PgBoss({
+    schedule: false,
+    db: {
+      // Its scripts open a transaction and never roll it back, which would spoil the connection.
+      executeSql: (text, values) =>
+        /^\s*BEGIN;/.test(text)
+          ? database.transaction((tx) => on(tx).executeSql(text, values))
+          : on(database.unscoped).executeSql(text, values),
+    },
+  });
+  const warn = (err: unknown): void => log.warn({ err }, 'The job queue failed');
+  boss.on('error', warn);
+  await boss.start();
+  for (const name of QUEUES) await boss.createQueue(name, { name, ...RETRIES });
+
+  const wakers = new Map<Queue, () => void>();
+  const underWay = new Map<Queue, Promise<void>>();
+  const timer = setInterval(() => wakers.forEach((wake) => wake()), POLL_INTERVAL);
+  let stopped = false;
+
+  // pg-boss's own workers pause after each job, and leave a failed completion unhandled.
+  async function drain<Data>(queue: Queue, handle: (data: Data) => Promise<void>): Promise<void> {
+    while (!stopped) {
+      const [job] = await boss.fetch<{ sealed: string }>(queue);
+      if (!job) return;
+      try {
+        await handle(JSON.parse(vault.open(job.data.sealed, `job ${queue}`)) as Data);
+        await boss.deleteJob(queue, job.id);
+      } catch (err) {
+        log.warn({ err, job: job.id }, `A job in the ${queue} queue failed`);
+        await boss.fail(queue, job.id, { reason: reasonOf(err) });
+      }
+    }
+  }
+
+  return {
+    async send(tx, queue, data) {
+      const sealed = vault.seal(JSON.stringify(data), `job ${queue}`);
+      const id = await boss.send(queue, { sealed }, { db: on(tx) });
+      if (!id) throw new Error(`The ${queue} queue did not take a job`);
+      database.afterCommit(() => wakers.get(queue)?.());
+    },
+    work(queue, handle) {
+      let isDue = false;
+      function wake(): void {
+        if (isDue) return;
+        isDue = true;
+        const next = (underWay.get(queue) ?? Promise.resolve()).then(async () => {
+          // The request that sent the job is answered first. The queue's clock also needs to have
+          // moved on, for it hands out only jobs from before the present millisecond.
+          await sleep(10);
+          isDue = false;
+          await drain(queue, handle).catch(warn);
+        });
+        underWay.set(queue, next);
+      }
+      wakers.set(queue, wake);
+      wake();
+    },
+    async stop() {
+      stopped = true;
+      clearInterval(timer);
+      await Promise.race([Promise.all(underWay.values()), sleep(GRACE, null, { ref: false })]);
+      await boss.stop({ graceful: false });
+    },
+  };
+}

@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createTransport, type SendMailOptions } from 'nodemailer';
+import type { Queries } from '../database/database';
+import type { Services } from '../services';
+import { SECOND } from '../time';
+import { brandOfMail } from './brand';
+import { render, wordingOf, type Letter, type Notice } from './letters';
+
+export interface Mail {
+  to: string;
+  letter: Letter;
+}
+
+/** Leaves after the transaction commits, and keeps no request waiting. */
+export function sendMail({ jobs }: Services, tx: Queries, mail: Mail): Promise<void> {
+  return jobs.send(tx, 'mail', mail);
+}
+
+/** Tells a user that their ways of signing in have changed. */
+export async function sendNotice(
+  services: Services,
+  tx: Queries,
+  user: { email: string; email_verified: boolean },
+  kind: Notice,
+): Promise<void> {
+  if (user.email_verified) await sendMail(services, tx, { to: user.email, letter: { kind } });
+}
+
+export async function deliver({ config, now }: Services, { to, letter }: Mail): Promise<void> {
+  const { productName, sender } = brandOfMail(config);
+  const message: SendMailOptions = {
+    ...render(wordingOf(letter, productName, config.publicUrl)),
+    from: sender,
+    to: { name: '', address: to },
+    date: now(),
+    headers: { 'Auto-Submitted': 'auto-generated' },
+  };
+  const { smtpUrl, outbox } = config.mail;
+  await (smtpUrl ? sendBySmtp(new URL(smtpUrl), message) : writeToOutbox(outbox, message, now()));
+}
+
+async function sendBySmtp(url: URL, message: SendMailOptions): Promise<void> {
+  const host = url.hostname.replace(/^\[|\]$/g, '');
+  const secure = url.protocol === 'smtps:';
+  const isLocal = ['localhost', '127.0.0.1', '::1'].includes(host);
+  await createTransport({
+    host,
+    port: Number(url.port) || (secure ? 465 : 587),
+    secure,
+    auth: url.username
+      ? { user: decodeURIComponent(url.username), pass: decodeURIComponent(url.password) }
+      : undefined,
+    // A password never crosses the network in clear. A relay on this machine needs no certificate.
+    requireTLS: !!url.username && !isLocal,
+    ignoreTLS: isLocal,
+    connectionTimeout: 10 * SECOND,
+    greetingTimeout: 15 * SECOND,
+    socketTimeout: 30 * SECOND,
+  }).sendMail(message);
+}
+
+async function writeToOutbox(folder: string, message: SendMailOptions, at: Date): Promise<void> {
+  const composer = createTransport({ streamTransport: true, newline: 'windows' });
+  const composed = await composer.sendMail(message);
+  const file = join(folder, `${at.toISOString().replace(/[-:.]/g, '')}-${randomUUID()}`);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await writeFile(`${file}.part`, composed.message, { mode: 0o600 });
+  await rename(`${file}.part`, `${file}.eml`);
+}

@@ -1,0 +1,142 @@
+import { randomUUID } from 'node:crypto';
+import type {
+  importBody,
+  ImportResult,
+  inviteBody,
+  Member,
+} from '@redoubt/shared-contracts/members';
+import type { z } from 'zod';
+import type { Scope } from '../access/scope';
+import { LINKS, linkTo } from '../account-links/links';
+import { findByAddress } from '../accounts/account';
+import { audit } from '../audit/audit';
+import type { Queries } from '../database/database';
+import { badField, notFound, Refusal } from '../http/refusal';
+import { sendMail } from '../mail/delivery';
+import { digest, newToken } from '../secrets/tokens';
+import type { Services } from '../services';
+import { after } from '../time';
+import { presentInvitation, type InvitationRow } from './list';
+import { readPastedList } from './pasted-list';
+
+const MOST_IN_A_LIST = 500;
+
+type Links = Pick<InvitationRow, 'mailed_hash' | 'copied_hash' | 'expires_at'>;
+
+/** Stores new links through `store`, which ends any earlier ones, and mails one of them. */
+function sendInvitation(
+  services: Services,
+  { actor, organization }: Scope,
+  action: 'invitation.sent' | 'invitation.resent',
+  store: (tx: Queries, links: Links) => Promise<InvitationRow>,
+): Promise<Member> {
+  const { config, database, live, now } = services;
+  const { lifetime, lasts } = LINKS.invitation;
+  const mailed = newToken('oneTime');
+  // The admin sees this one, so it must not be the one that proves the address.
+  const copied = config.mail.smtpUrl ? null : newToken('oneTime');
+
+  return database.transaction(async (tx) => {
+    const invitation = await store(tx, {
+      mailed_hash: digest(mailed),
+      copied_hash: copied && digest(copied),
+      expires_at: after(now(), lifetime),
+    });
+    const { id, organization_id, email, role } = invitation;
+    const link = linkTo(config, 'invitation', mailed, id);
+    await sendMail(services, tx, {
+      to: email,
+      letter: {
+        kind: 'invitation',
+        organization: organization.name,
+        inviter: actor.name,
+        role,
+        link,
+        lasts,
+      },
+    });
+    await audit(tx, organization_id, {
+      action,
+      actor,
+      at: now(),
+      targetId: id,
+      after: { email, role },
+    });
+    live.hint(action === 'invitation.sent' ? 'create' : 'update', 'user', organization_id, [id]);
+
+    const member = presentInvitation(invitation, now());
+    if (!copied || (await findByAddress(tx, email))) return member;
+    return { ...member, invitation_link: linkTo(config, 'invitation', copied, id) };
+  });
+}
+
+export function invite(
+  services: Services,
+  scope: Scope,
+  person: z.output<typeof inviteBody>,
+): Promise<Member> {
+  const organization_id = scope.organization.entity_id;
+  return sendInvitation(services, scope, 'invitation.sent', async (tx, links) => {
+    const member = await tx
+      .selectFrom('memberships')
+      .innerJoin('users', 'users.id', 'memberships.user_id')
+      .select('role')
+      .where('organization_id', '=', organization_id)
+      .where('email', '=', person.email)
+      .executeTakeFirst();
+    if (member) throw badField('email', `${person.email} is already a member`);
+    const invitation = await tx
+      .insertInto('invitations')
+      .values({
+        ...person,
+        ...links,
+        id: randomUUID(),
+        organization_id,
+        created_at: services.now(),
+      })
+      .onConflict((conflict) => conflict.doNothing())
+      .returningAll()
+      .executeTakeFirst();
+    if (invitation) return invitation;
+    throw badField('email', `${person.email} is already invited. You can resend the invitation.`);
+  });
+}
+
+export function resendInvitation(services: Services, scope: Scope, id: string): Promise<Member> {
+  return sendInvitation(services, scope, 'invitation.resent', (tx, links) =>
+    tx
+      .updateTable('invitations')
+      .set(links)
+      .where('organization_id', '=', scope.organization.entity_id)
+      .where('id', '=', id)
+      .returningAll()
+      .executeTakeFirstOrThrow(() => notFound('The invitation')),
+  );
+}
+
+/** Each person has a transaction of their own, so that a long list holds nothing else up. */
+export async function inviteList(
+  services: Services,
+  scope: Scope,
+  { text, role }: z.output<typeof importBody>,
+): Promise<ImportResult> {
+  const { people, rejected } = readPastedList(text);
+  if (people.length > MOST_IN_A_LIST) {
+    throw badField(
+      'text',
+      `The list has ${people.length} people. Paste at most ${MOST_IN_A_LIST} at a time.`,
+    );
+  }
+  if (!people.length && !rejected.length) throw badField('text', 'The list has nobody in it');
+
+  const invited: Member[] = [];
+  for (const { line, text, ...person } of people) {
+    try {
+      invited.push(await invite(services, scope, { ...person, role: person.role ?? role }));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      rejected.push({ line, text, reason: error.message.replace(/^email: /, '') });
+    }
+  }
+  return { invited, rejected: rejected.sort((one, other) => one.line - other.line) };
+}

@@ -1,0 +1,157 @@
+import { entityId } from '@redoubt/shared-contracts/envelope';
+import {
+  changeRoleBody,
+  footprint,
+  importBody,
+  importResult,
+  inviteBody,
+  member as listedMember,
+  memberBody,
+  removeMemberBody,
+} from '@redoubt/shared-contracts/members';
+import { z } from 'zod';
+import { member } from '../access/access';
+import { callerOf, scopeOf } from '../access/enforce';
+import { answers, ok } from '../http/answers';
+import type { App } from '../http/create-app';
+import { notFound } from '../http/refusal';
+import type { Services } from '../services';
+import { changeRole, removeMember, resetMemberMfa } from './changes';
+import { readFootprint } from './footprint';
+import { invite, inviteList, resendInvitation } from './invite';
+import { listMembers } from './list';
+
+const viewer = member('viewer', { organizationFrom: ['params', 'id'] });
+const admin = member('admin', { organizationFrom: ['params', 'id'] });
+const params = z.object({ id: entityId });
+
+export function memberRoutes(app: App, services: Services): void {
+  app.get(
+    '/organization/:id/user',
+    {
+      config: { access: viewer },
+      schema: {
+        summary: 'Members and invitations, by name',
+        params,
+        response: answers(z.array(listedMember)),
+      },
+    },
+    async (request) => ok(await listMembers(services, scopeOf(request), callerOf(request, 'user'))),
+  );
+
+  app.post(
+    '/organization/:id/user',
+    {
+      config: { access: admin },
+      schema: {
+        summary: 'Invite someone',
+        params,
+        body: inviteBody,
+        response: answers(listedMember),
+      },
+    },
+    async (request) => ok(await invite(services, scopeOf(request), request.body)),
+  );
+
+  app.put(
+    '/organization/:id/user',
+    {
+      config: { access: admin },
+      schema: {
+        summary: 'Change the role of a member or an invitation',
+        params,
+        body: changeRoleBody,
+        response: answers(listedMember),
+      },
+    },
+    async (request) => {
+      await changeRole(services, scopeOf(request), request.body);
+      const members = await listMembers(services, scopeOf(request), callerOf(request, 'user'));
+      const changed = members.find(
+        ({ entity_id }) => entity_id === request.body.user_id.toLowerCase(),
+      );
+      if (!changed) throw notFound('The user');
+      return ok(changed);
+    },
+  );
+
+  app.delete(
+    '/organization/:id/user',
+    {
+      config: { access: admin },
+      schema: {
+        summary: 'Remove a member, or withdraw an invitation',
+        params,
+        body: removeMemberBody,
+        response: answers(z.null()),
+      },
+    },
+    async (request) => {
+      await removeMember(services, scopeOf(request), request.body);
+      return ok(null);
+    },
+  );
+
+  app.post(
+    '/organization/:id/user/resend',
+    {
+      config: { access: admin },
+      schema: {
+        summary: 'Send an invitation again, with a new link',
+        params,
+        body: memberBody,
+        response: answers(listedMember),
+      },
+    },
+    async (request) => ok(await resendInvitation(services, scopeOf(request), request.body.user_id)),
+  );
+
+  app.post(
+    '/organization/:id/user/reset_mfa',
+    {
+      config: { access: admin },
+      schema: {
+        summary: "Turn off a member's MFA, and end their sessions",
+        params,
+        body: memberBody,
+        response: answers(z.null()),
+      },
+    },
+    async (request) => {
+      await resetMemberMfa(
+        services,
+        scopeOf(request),
+        callerOf(request, 'user'),
+        request.body.user_id,
+      );
+      return ok(null);
+    },
+  );
+
+  app.post(
+    '/organization/:id/user/import',
+    {
+      config: { access: admin },
+      schema: {
+        summary: 'Invite everyone in a pasted list',
+        params,
+        body: importBody,
+        response: answers(importResult),
+      },
+    },
+    async (request) => ok(await inviteList(services, scopeOf(request), request.body)),
+  );
+
+  app.get(
+    '/organization/:id/user/:user_id/footprint',
+    {
+      config: { access: admin },
+      schema: {
+        summary: 'What would outlast removing a member',
+        params: params.extend({ user_id: entityId }),
+        response: answers(footprint),
+      },
+    },
+    async (request) => ok(await readFootprint(services, scopeOf(request), request.params.user_id)),
+  );
+}

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { readConfig, withAddress, type Storage } from '../config/config';
+import type { Database } from '../database/database';
+import { FolderInUse } from '../database/embedded/lock';
+import { openDatabase } from '../database/open';
+import { reportFailure } from '../process-lifetime';
+import { StartupError } from '../startup-error';
+import { liftSsoRequirement, makePasswordLink, resetUserMfa, type Recovery } from './recovery';
+
+const log = { info: () => undefined, warn: console.error, error: console.error };
+
+async function openExisting(storage: Storage): Promise<Database> {
+  if (storage.engine === 'embedded' && !existsSync(join(storage.folder, 'database'))) {
+    throw new StartupError(
+      `There is no database in ${storage.folder}`,
+      'Set REDOUBT_DATA_DIR or DATABASE_URL as for the server',
+    );
+  }
+  return openDatabase(storage, { log, onFatal: reportFailure }).catch((error: unknown) => {
+    if (!(error instanceof FolderInUse)) throw error;
+    throw new StartupError(
+      'The embedded database is in use by the server',
+      'Stop the server, run this command, and start the server again',
+    );
+  });
+}
+
+function run(recovery: Recovery): (subject: string) => Promise<void> {
+  return async (subject) => {
+    const given = readConfig(process.env);
+    const host = isIPv6(given.host) ? `[${given.host}]` : given.host;
+    const config = withAddress(given, `http://${host}:${given.port}`);
+    const database = await openExisting(config.storage);
+    const services = { config, database, now: () => new Date() };
+    const outcome = database.transaction((tx) => recovery(services, tx, subject));
+    console.log(await outcome.finally(database.close));
+  };
+}
+
+export function addOperatorCommands(program: Command): void {
+  const user = program.command('user').description('help a user who is locked out');
+  user
+    .command('reset-mfa <email>')
+    .description("turn off a user's multi-factor authentication, and end their sessions")
+    .action(run(resetUserMfa));
+  user
+    .command('reset-password <email>')
+    .description('print a one-time link that sets a new password')
+    .action(run(makePasswordLink));
+
+  program
+    .command('organization')
+    .description('help an organization that is locked out')
+    .command('lift-sso <name-or-id>')
+    .description('stop requiring single sign-on')
+    .action(run(liftSsoRequirement));
+}

@@ -1,0 +1,91 @@
+import type { Authorization, Grant, SocialProvider } from '@redoubt/shared-contracts/identity';
+import { z } from 'zod';
+import { limitAttempts } from '../accounts/attempts';
+import { notFound } from '../http/refusal';
+import { checkRedirectUri, loginFailed, type Assertion } from '../identities/identities';
+import { PRODUCT_NAME } from '../installation';
+import type { Services } from '../services';
+import { SECOND } from '../time';
+import { protocolOf, SOCIAL_LABELS, type Profile, type SocialClient } from './providers';
+
+const REDIRECT_PATH = '/oauth/callback';
+
+const tokenAnswer = z.object({ access_token: z.string().min(1) });
+const errorAnswer = z.object({ error: z.string().regex(/^[a-z_]{1,50}$/) });
+
+function clientFor({ config }: Services, provider: SocialProvider): SocialClient {
+  const client = config.social.find(({ id }) => id === provider);
+  if (!client) throw notFound(`Sign-in with ${SOCIAL_LABELS[provider]}`);
+  return client;
+}
+
+export function authorizationFor(services: Services, provider: SocialProvider): Authorization {
+  const client = clientFor(services, provider);
+  const { authorizeUrl, scope } = protocolOf(client);
+  return {
+    authorization_endpoint: authorizeUrl,
+    client_id: client.clientId,
+    scope,
+    redirect_path: REDIRECT_PATH,
+  };
+}
+
+/** The operator chose these addresses, so they need no guard. No error repeats an answer's text. */
+async function call(
+  url: string,
+  init: { token: string } | { form: URLSearchParams },
+): Promise<unknown> {
+  const response = await fetch(url, {
+    ...('form' in init && { method: 'POST', body: init.form }),
+    headers: {
+      accept: 'application/json',
+      'user-agent': PRODUCT_NAME,
+      ...('token' in init && { authorization: `Bearer ${init.token}` }),
+    },
+    redirect: 'error',
+    signal: AbortSignal.timeout(10 * SECOND),
+  });
+  const answer: unknown = await response.json().catch(() => undefined);
+  // GitHub refuses with status 200.
+  const error = errorAnswer.safeParse(answer).data?.error;
+  if (!response.ok || error) throw new Error(`${url} answered ${error ?? response.status}`);
+  return answer;
+}
+
+async function profileFor(client: SocialClient, grant: Grant): Promise<Profile> {
+  const { tokenUrl, withoutPkce, readProfile } = protocolOf(client);
+  const form = new URLSearchParams({
+    grant_type: 'authorization_code',
+    code: grant.code,
+    redirect_uri: grant.redirect_uri,
+    client_id: client.clientId,
+    client_secret: client.clientSecret,
+    ...(!withoutPkce && { code_verifier: grant.code_verifier }),
+  });
+  const token = tokenAnswer.parse(await call(tokenUrl, { form })).access_token;
+  return readProfile((url) => call(url, { token }));
+}
+
+export async function askSocialProvider(
+  services: Services,
+  provider: SocialProvider,
+  grant: Grant,
+  address: string | null,
+): Promise<{ assertion: Assertion; isVouchedFor: boolean }> {
+  const client = clientFor(services, provider);
+  checkRedirectUri(services, REDIRECT_PATH, grant.redirect_uri);
+  const { subject, user_name, email, isVouchedFor } = await limitAttempts(
+    services,
+    { secret: 'provider', address },
+    () =>
+      profileFor(client, grant).catch((err: unknown) => {
+        services.log.warn({ err, provider }, 'A social provider did not confirm a sign-in');
+        throw loginFailed(`${SOCIAL_LABELS[provider]} did not confirm the sign-in. Try again.`);
+      }),
+  );
+  const issuer = client.url ?? provider;
+  return {
+    assertion: { provider, identity_provider_id: null, issuer, subject, email, name: user_name },
+    isVouchedFor,
+  };
+}

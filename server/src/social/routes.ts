@@ -1,0 +1,70 @@
+import { loginAnswer } from '@redoubt/shared-contracts/auth';
+import {
+  authorization,
+  grant,
+  loginMethod,
+  socialLoginBody,
+  socialProvider,
+} from '@redoubt/shared-contracts/identity';
+import { z } from 'zod';
+import { accountHolder, anyone } from '../access/access';
+import { addressOf, callerOf, visitorOf } from '../access/enforce';
+import { answers, answersBare, ok } from '../http/answers';
+import type { App } from '../http/create-app';
+import { addLoginMethod } from '../identities/login-methods';
+import type { Services } from '../services';
+import { askSocialProvider, authorizationFor } from './exchange';
+import { signInWithSocial } from './sign-in';
+
+const params = z.object({ provider: socialProvider });
+
+export function socialRoutes(app: App, services: Services): void {
+  app.get(
+    '/social/:provider/authorization',
+    {
+      config: { access: anyone },
+      schema: {
+        summary: 'Where to send the browser to sign in with a social provider',
+        params,
+        response: answers(authorization),
+      },
+    },
+    async (request) => ok(authorizationFor(services, request.params.provider)),
+  );
+
+  app.post(
+    '/social/:provider',
+    {
+      config: { access: anyone },
+      schema: {
+        summary: 'Sign in, or answer a challenge, with a social provider',
+        params,
+        body: socialLoginBody,
+        response: answersBare(loginAnswer),
+      },
+    },
+    (request) =>
+      signInWithSocial(services, request.params.provider, request.body, visitorOf(request)),
+  );
+
+  app.post(
+    '/social/:provider/link',
+    {
+      config: { access: accountHolder },
+      schema: {
+        summary: 'Link a social account',
+        params,
+        body: grant,
+        response: answers(loginMethod),
+      },
+    },
+    async (request) => {
+      const method = await addLoginMethod(services, callerOf(request, 'user'), async () => {
+        const { params, body } = request;
+        return (await askSocialProvider(services, params.provider, body, addressOf(request)))
+          .assertion;
+      });
+      return ok(method);
+    },
+  );
+}

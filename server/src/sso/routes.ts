@@ -1,0 +1,55 @@
+import { loginAnswer } from '@redoubt/shared-contracts/auth';
+import {
+  loginMethod,
+  ssoGrant,
+  ssoInfo,
+  ssoInfoBody,
+  ssoLoginBody,
+} from '@redoubt/shared-contracts/identity';
+import { accountHolder, anyone } from '../access/access';
+import { callerOf, visitorOf } from '../access/enforce';
+import { answers, answersBare, ok } from '../http/answers';
+import type { App } from '../http/create-app';
+import type { Services } from '../services';
+import { linkSso, providersFor, signInWithSso } from './sign-in';
+
+export function ssoRoutes(app: App, services: Services): void {
+  app.post(
+    '/auth/get-sso-info',
+    {
+      config: { access: anyone },
+      schema: {
+        summary: "The identity providers for an address's domain",
+        body: ssoInfoBody,
+        response: answers(ssoInfo),
+      },
+    },
+    async (request) => ok(await providersFor(services, request.body.email)),
+  );
+
+  app.post(
+    '/oauth/login',
+    {
+      config: { access: anyone },
+      schema: {
+        summary: "Sign in through an organization's identity provider",
+        body: ssoLoginBody,
+        response: answersBare(loginAnswer),
+      },
+    },
+    (request) => signInWithSso(services, request.body, visitorOf(request)),
+  );
+
+  app.post(
+    '/oauth/link',
+    {
+      config: { access: accountHolder },
+      schema: {
+        summary: "Link an identity at the provider of one of the user's organizations",
+        body: ssoGrant,
+        response: answers(loginMethod),
+      },
+    },
+    async (request) => ok(await linkSso(services, callerOf(request, 'user'), request.body)),
+  );
+}
