@@ -1,4 +1,5 @@
-import { expect, openSignedIn, rowsOf, test } from './fixtures';
+import { expect, test } from './fixtures';
+import { openSignedIn, rowsOf } from './page-actions';
 
 test('filter, sort and page live in the URL, and survive reload and Back', async ({
   page,

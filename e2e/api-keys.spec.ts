@@ -1,4 +1,5 @@
-import { expect, openSignedIn, rowsOf, test } from './fixtures';
+import { expect, test } from './fixtures';
+import { openSignedIn, rowsOf } from './page-actions';
 
 test('a key shows its secret once, works until deactivated, and can be deleted', async ({
   page,

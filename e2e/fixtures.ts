@@ -1,4 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { test as base, expect, type Page } from '@playwright/test';
+import { startInbox, type Inbox } from '../server/src/testing/outside/inbox';
+import { OPENID_SETTINGS } from '../server/src/testing/outside/openid';
+import { startSocial } from '../server/src/testing/outside/social';
 import { Api } from './world/api';
 import { World } from './world/world';
 
@@ -7,81 +11,94 @@ export interface Credentials {
   password: string;
 }
 
-export const OWNER: Credentials = {
-  email: 'owner@example.com',
-  password: 'a long walk by the river',
-};
+export const PASSWORD = 'a long walk by the river';
+export const OWNER: Credentials = { email: 'owner@example.com', password: PASSWORD };
 
-export const UNATTENDED = {
+const UNATTENDED = {
   REDOUBT_ADMIN_EMAIL: OWNER.email,
   REDOUBT_ADMIN_PASSWORD: OWNER.password,
   REDOUBT_ENFORCE_ADMIN_MFA: 'false',
 };
 
-/** The API as the owner, with the terms accepted and the first-run step behind it. */
-export async function ownerApi(world: World) {
-  const anonymous = new Api(world.url);
-  const { user } = await anonymous.call('POST', '/login', OWNER);
-  const owner = anonymous.as(user.access_token);
-  await owner.call('PUT', '/clickwrap/accept', {});
+export const newAddress = (domain = 'example.com') => `user-${randomUUID().slice(0, 8)}@${domain}`;
+
+async function termsAccepted(world: World, signedIn: { user: { access_token: string } }) {
+  const api = new Api(world.url, signedIn.user.access_token);
+  await api.call('PUT', '/clickwrap/accept', {});
+  return api;
+}
+
+/** The API as the owner, with the first-run step behind it. */
+async function ownerApi(world: World) {
+  const owner = await termsAccepted(world, await new Api(world.url).call('POST', '/login', OWNER));
   await owner.createOrganization('First client');
   return owner;
 }
 
-export async function fillSignIn(page: Page, { email, password }: Credentials = OWNER) {
-  await page.getByLabel('Email', { exact: true }).fill(email);
-  await page.getByLabel('Password', { exact: true }).fill(password);
-  await page.getByRole('button', { name: 'Sign in', exact: true }).click();
-}
-
-/** Opens a page of the console, signing in on the way. */
-export async function openSignedIn(page: Page, url: string, credentials = OWNER) {
-  await page.goto(url);
-  await fillSignIn(page, credentials);
-  await expectLive(page);
-}
-
-export function expectLive(page: Page) {
-  return expect(page.getByRole('status', { name: 'Live updates' })).toHaveText('Live');
-}
-
-export function sidebarOf(page: Page) {
-  return page.getByRole('navigation', { name: 'Main' });
-}
-
-export function rowsOf(page: Page, table: string) {
-  return page.getByRole('table', { name: table }).locator('tbody tr');
-}
-
-export async function switchTo(page: Page, organization: { name: string }) {
-  await page.getByRole('combobox', { name: 'Organization' }).fill(organization.name);
-  await page.getByRole('option', { name: organization.name }).click();
-}
+type Member = Credentials & { api: Api };
 
 interface WorkerFixtures {
+  inbox: Inbox;
   world: World;
   owner: Api;
 }
 
 interface TestFixtures {
-  /** A server for this test alone, for one that restarts it or changes its settings. */
+  /** Invites someone by mail and accepts for them. */
+  member: (organization: { entity_id: string }, role: string, email?: string) => Promise<Member>;
+  /** A page in another browser, which shares no storage with `page`. */
+  otherBrowser: Page;
+  /** A server with no outside service, for a test that restarts it or changes its settings. */
   ownWorld: (env?: Record<string, string>) => Promise<{ world: World; owner: Api }>;
 }
 
-/** Tests share one server per worker, and each makes organizations of its own in it. */
+/* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from the pattern */
+
+/** Tests share one server per worker, and each makes organizations and users of its own in it. */
 export const test = base.extend<TestFixtures, WorkerFixtures>({
-  world: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from the pattern
+  inbox: [
     async ({}, use) => {
-      const world = new World({ env: UNATTENDED });
+      const inbox = await startInbox();
+      await use(inbox);
+      await inbox.stop();
+    },
+    { scope: 'worker' },
+  ],
+  world: [
+    async ({ inbox }, use) => {
+      const social = await startSocial();
+      const outside = { ...inbox.settings, ...social.settings, ...OPENID_SETTINGS };
+      const world = new World({
+        env: { ...UNATTENDED, ...outside, REDOUBT_SIGNUP_ENABLED: 'true' },
+      });
       await world.startServer();
       await use(world);
       await world.close();
+      await social.stop();
     },
     { scope: 'worker', timeout: 120_000 },
   ],
   owner: [async ({ world }, use) => use(await ownerApi(world)), { scope: 'worker' }],
-  // eslint-disable-next-line no-empty-pattern -- as above
+  member: ({ world, owner, inbox }, use) =>
+    use(async ({ entity_id }, role, email = newAddress()) => {
+      await owner.call('POST', `/organization/${entity_id}/user`, {
+        email,
+        role,
+        first_name: 'Sample',
+        last_name: role,
+      });
+      const link = Object.fromEntries(new URL(await inbox.nextLink(email)).searchParams);
+      const accepted = await new Api(world.url).call('POST', '/invitation/accept', {
+        ...link,
+        password: PASSWORD,
+      });
+      return { email, password: PASSWORD, api: await termsAccepted(world, accepted) };
+    }),
+  otherBrowser: async ({ browser, viewport }, use) => {
+    const context = await browser.newContext({ viewport });
+    await use(await context.newPage());
+    await context.close();
+  },
   ownWorld: async ({}, use) => {
     const worlds: World[] = [];
     await use(async (env = {}) => {

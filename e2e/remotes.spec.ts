@@ -1,5 +1,6 @@
 import type { Page, Route } from '@playwright/test';
-import { expect, expectLive, fillSignIn, openSignedIn, rowsOf, sidebarOf, test } from './fixtures';
+import { expect, test } from './fixtures';
+import { expectLive, fillSignIn, openSignedIn, rowsOf, sidebarOf } from './page-actions';
 
 // Requests that a service worker makes cannot be intercepted.
 test.use({ serviceWorkers: 'block' });

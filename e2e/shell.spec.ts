@@ -1,14 +1,13 @@
+import { expect, OWNER, test } from './fixtures';
 import {
-  expect,
+  at,
   expectLive,
   fillSignIn,
   openSignedIn,
-  OWNER,
   rowsOf,
   sidebarOf,
   switchTo,
-  test,
-} from './fixtures';
+} from './page-actions';
 import { watchPage } from './watch-page';
 
 const SESSION_KEYS = [
@@ -18,7 +17,6 @@ const SESSION_KEYS = [
   'token_expiry',
   'user_info',
 ].map((name) => `redoubt_${name}`);
-const at = (path: string) => (url: URL) => url.pathname === path;
 
 function gate() {
   let resolve: () => void;

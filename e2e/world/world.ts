@@ -5,6 +5,8 @@ import { Command, freePort } from './processes';
 
 export const ROOT = join(__dirname, '..', '..');
 
+const REDOUBT = `node '${ROOT}/server/dist/redoubt.mjs'`;
+
 export interface WorldOptions {
   port?: number;
   /** Settings for the server. */
@@ -35,9 +37,17 @@ export class World {
     return command;
   }
 
+  /** Runs an operator's command with the server's settings, and gives what it printed. */
+  redoubt(words: string) {
+    return this.run(`${REDOUBT} ${words}`, {
+      PORT: String(this.options.port),
+      ...this.options.env,
+    }).succeeds();
+  }
+
   async startServer(env: Record<string, string> = {}) {
     this.options.port ??= await freePort();
-    const { serve = `node '${ROOT}/server/dist/redoubt.mjs' serve`, port } = this.options;
+    const { serve = `${REDOUBT} serve`, port } = this.options;
     this.server = this.run(serve, { PORT: String(port), ...this.options.env, ...env });
     await this.server.prints(/listening on/);
     return this.server;

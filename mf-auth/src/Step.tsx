@@ -1,4 +1,4 @@
-import { Muted, Stack, Title } from '@redoubt/shared-ui';
+import { AppLink, Muted, Stack, Title } from '@redoubt/shared-ui';
 import type { ReactElement, ReactNode } from 'react';
 
 interface StepProps {
@@ -18,4 +18,8 @@ export function Step({ title, lead, children }: StepProps): ReactElement {
       {children}
     </Stack>
   );
+}
+
+export function BackToSignIn(): ReactElement {
+  return <AppLink to="/login">Back to sign-in</AppLink>;
 }

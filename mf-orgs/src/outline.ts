@@ -1,22 +1,33 @@
 import type { RemoteOutline } from '@redoubt/shared-contracts/remote';
 
+const screen = { layout: 'main', audience: 'member' } as const;
+
 export const outline: RemoteOutline = {
   title: 'Organizations',
   views: [
     {
+      ...screen,
       id: 'organizations',
       title: 'Organizations',
       path: '/organizations',
-      layout: 'main',
-      audience: 'member',
       menu: { label: 'Organizations', icon: 'building', order: 10, audience: 'provider' },
     },
+    { ...screen, id: 'deleted', title: 'Deleted organizations', path: '/organizations/deleted' },
+    { ...screen, id: 'brand', title: 'Brand', path: '/organizations/brand' },
+    { ...screen, id: 'staff', title: 'Platform staff', path: '/organizations/staff' },
     {
+      ...screen,
+      id: 'users',
+      title: 'Users',
+      path: '/users',
+      menu: { label: 'Users', icon: 'people', order: 30 },
+    },
+    { ...screen, id: 'sign-in', title: 'Sign-in rules', path: '/users/sign-in' },
+    {
+      ...screen,
       id: 'api-keys',
       title: 'API Keys',
       path: '/api-keys',
-      layout: 'main',
-      audience: 'member',
       menu: { label: 'API Keys', icon: 'key', order: 40 },
     },
   ],

@@ -5,6 +5,7 @@ import { agentProtocolRoutes } from './agent-protocol/routes';
 import { agentRoutes } from './agents/routes';
 import { alertRoutes } from './alerts/routes';
 import { apiKeyRoutes } from './api-keys/routes';
+import { brandingRoutes } from './branding/routes';
 import { consoleRoutes } from './console/routes';
 import type { App } from './http/create-app';
 import { healthRoutes } from './http/health';
@@ -16,7 +17,9 @@ import { manualRoutes } from './manual/routes';
 import { invitationRoutes } from './members/invitation-routes';
 import { memberRoutes } from './members/routes';
 import { mfaRoutes } from './mfa/routes';
+import { deletionRoutes } from './organizations/deletion-routes';
 import { organizationRoutes } from './organizations/routes';
+import { platformRoutes } from './platform/routes';
 import type { Services } from './services';
 import { sessionRoutes } from './sessions/routes';
 import { socialRoutes } from './social/routes';
@@ -24,7 +27,7 @@ import { ssoRoutes } from './sso/routes';
 import { ssoSettingsRoutes } from './sso/settings-routes';
 
 export async function addRoutes(app: App, services: Services): Promise<void> {
-  await addSecurityHeaders(app, services.config);
+  await addSecurityHeaders(app, services);
   enforceAccess(app, services);
   await describeApi(app, services.config);
 
@@ -39,6 +42,9 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
       ssoRoutes(api, services);
       ssoSettingsRoutes(api, services);
       organizationRoutes(api, services);
+      deletionRoutes(api, services);
+      brandingRoutes(api, services);
+      platformRoutes(api, services);
       memberRoutes(api, services);
       invitationRoutes(api, services);
       apiKeyRoutes(api, services);

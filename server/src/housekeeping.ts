@@ -1,3 +1,4 @@
+import { eraseDeleted } from './organizations/deletion';
 import type { Services } from './services';
 import { MINUTE } from './time';
 
@@ -12,8 +13,8 @@ export async function removeExpired({ database, now }: Services): Promise<void> 
 
 export function startHousekeeping(services: Services): () => void {
   const timer = setInterval(() => {
-    removeExpired(services).catch((err: unknown) => {
-      services.log.warn({ err }, 'Expired sessions and tokens could not be removed');
+    Promise.all([removeExpired(services), eraseDeleted(services)]).catch((err: unknown) => {
+      services.log.warn({ err }, 'What has expired could not be removed');
     });
   }, 15 * MINUTE);
   return () => clearInterval(timer);

@@ -1,10 +1,13 @@
 import { z } from 'zod';
+import { brand } from './branding';
 import { socialProvider } from './identity';
 import { remoteDescription } from './remote';
 
 /** `GET /config.json`, bare and uncached: what makes one build serve every deployment. */
 export const consoleConfig = z.object({
   product_name: z.string(),
+  /** The brand of the provider whose host name was asked for, if any. */
+  brand: brand.nullable(),
   /** Where people and agents reach the console, with no slash at the end. */
   public_url: z.string(),
   /** `/api`, unless the API has an address of its own. */

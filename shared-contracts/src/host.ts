@@ -36,6 +36,8 @@ export interface ApiRequest {
   organization?: string;
   /** The caller shows the failure itself, or it does not matter: raise no toast. */
   quiet?: boolean;
+  /** The answer is a file, such as an export: resolve to a Blob. */
+  file?: boolean;
   signal?: AbortSignal;
 }
 

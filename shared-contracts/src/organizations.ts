@@ -69,6 +69,9 @@ export type CreateOrganizationBody = z.input<typeof createOrganizationBody>;
 export const updateOrganizationBody = contact.partial().extend({
   entity_id: entityId.optional(),
   organization_name: name.optional(),
+  /** Only a superadmin changes these two. Null moves a client to no provider. */
+  organization_type: organizationType.optional(),
+  managed_by: entityId.nullish(),
 });
 export type UpdateOrganizationBody = z.input<typeof updateOrganizationBody>;
 
@@ -76,5 +79,20 @@ export const organizationLogo = z.object({
   organization_id: entityId,
   /** A PNG data URL: the organization's own, else its provider's, else null. */
   file: z.string().nullable(),
+  /** The file is the provider's. */
+  inherited: z.boolean(),
 });
 export type OrganizationLogo = z.infer<typeof organizationLogo>;
+
+/** `GET /organization/deleted`. `POST /organization/{entity_id}/restore` brings one back whole. */
+export const deletedOrganization = z.object({
+  entity_id: entityId,
+  name: z.string(),
+  organization_type: organizationType,
+  managed_by_name: z.string().nullable(),
+  deleted_at: timestamp,
+  deleted_by: z.string(),
+  /** When it is erased for good. */
+  erased_at: timestamp,
+});
+export type DeletedOrganization = z.infer<typeof deletedOrganization>;

@@ -25,6 +25,8 @@ export const viewDescription = z.object({
   path: z.string().optional(),
   layout: z.enum(['login', 'main', 'dialog']),
   audience,
+  /** It is about the user's own account, so it opens even where the tab's organization does not. */
+  personal: z.boolean().optional(),
   menu: menuItem.optional(),
 });
 export type ViewDescription = z.infer<typeof viewDescription>;

@@ -27,5 +27,8 @@ export { PreferencesContext, usePreferences, type Preferences } from './preferen
 export { defineRemote, type RemoteView } from './remote/define-remote';
 export { toFailure } from './remote/failure';
 export { useHost, useOrganization, useSession } from './remote/host-context';
+export { Loaded } from './states/Loaded';
 export { EmptyState, FailedState } from './states/states';
 export { DEFAULT_ACCENT, themeFor } from './theme/theme';
+export { BrandMark } from './theme/BrandMark';
+export { lookOf, type Look } from './theme/look';

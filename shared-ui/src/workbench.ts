@@ -32,6 +32,7 @@ export { CodeBlock, CopyButton } from './text/copy';
 export { formatCount, plural } from './text/numbers';
 export { Mono, PathText, printable } from './text/PathText';
 export { Status, type Tone } from './text/Status';
+export { ThemeSample } from './theme/ThemeSample';
 export { dayEnd, dayOf, formatExact } from './time/time';
 export { Time } from './time/Time';
 export { saveFile } from './text/save-file';

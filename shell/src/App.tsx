@@ -1,8 +1,8 @@
 import { useEffect, type ReactElement } from 'react';
 import { Provider } from 'react-redux';
 import { BrowserRouter, useNavigate } from 'react-router-dom';
-import { preferences } from './appearance/preferences';
 import { Theme } from './appearance/Theme';
+import { useLook } from './appearance/use-look';
 import { Boundary } from './Boundary';
 import { Toasts } from './notices/Toasts';
 import { ShellRoutes } from './routing/ShellRoutes';
@@ -15,7 +15,7 @@ function Console(): ReactElement {
   const navigate = useNavigate();
   useEffect(() => shell.hosts.navigateWith(navigate), [shell, navigate]);
   return (
-    <Theme preferences={useShellSelector(preferences.selectSlice)}>
+    <Theme preferences={useShellSelector((state) => state.preferences)} accent={useLook().accent}>
       <Boundary fallback={(error) => <ShellFailure error={error} />}>
         <ShellRoutes />
       </Boundary>

@@ -10,7 +10,7 @@ import { storedToken } from './session/session-storage';
 const TIMEOUT_MS = 60_000;
 
 /** Refusals which mean that the shell's picture of the user is out of date. */
-const ACCESS_CODES = ['terms_required', 'mfa_required', 'organization_forbidden'];
+const ACCESS_CODES = ['terms_required', 'mfa_required', 'sso_required', 'organization_forbidden'];
 
 type Answer = Failure | { success: true; data?: unknown };
 
@@ -63,6 +63,7 @@ export function createRequest(
   async function exchange(request: ApiRequest): Promise<unknown> {
     const token = storedToken();
     const response = await send(config.api_base_url, token, request);
+    if (request.file && response.ok) return response.blob();
     const answer = await read(response);
     request.signal?.throwIfAborted();
     if (answer.success) return 'data' in answer ? answer.data : answer;

@@ -3,6 +3,7 @@ import type { ConsoleConfig } from '@redoubt/shared-contracts/config';
 import type { Host } from '@redoubt/shared-contracts/host';
 import { configureStore } from '@reduxjs/toolkit';
 import createSagaMiddleware from 'redux-saga';
+import { brandSaga } from './appearance/brand';
 import { savePreferencesSaga } from './appearance/preferences';
 import { createHosts, type Hosts } from './hosts';
 import { countsSaga } from './live/counts';
@@ -40,7 +41,7 @@ export function createShell(config: ConsoleConfig, connectPush: ConnectPush): Sh
   });
   const bus = createBus((error, type) => console.error(`A handler of "${type}" threw.`, error));
   const services: Services = { config, bus, connectPush, request: createRequest(config, store) };
-  for (const saga of [pushSaga, countsSaga, savePreferencesSaga, sessionSaga])
+  for (const saga of [brandSaga, pushSaga, countsSaga, savePreferencesSaga, sessionSaga])
     sagas.run(saga, services);
   return { config, store, hosts: createHosts(store, services), remotes: createRemotes() };
 }

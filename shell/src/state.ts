@@ -1,4 +1,5 @@
 import { combineSlices, type Store } from '@reduxjs/toolkit';
+import { brand } from './appearance/brand';
 import { preferences } from './appearance/preferences';
 import { counts } from './live/counts';
 import { live } from './live/live-slice';
@@ -6,7 +7,15 @@ import { notices } from './notices/notices-slice';
 import { login } from './session/login-slice';
 import { organizations } from './session/organizations-slice';
 
-export const reducer = combineSlices(login, organizations, preferences, live, counts, notices);
+export const reducer = combineSlices(
+  login,
+  organizations,
+  preferences,
+  brand,
+  live,
+  counts,
+  notices,
+);
 
 export type ShellState = ReturnType<typeof reducer>;
 export type ShellStore = Store<ShellState>;

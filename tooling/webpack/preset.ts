@@ -113,7 +113,7 @@ export function shell(folder: string): ConfigFactory {
           shared: suppliedByShell,
           experiments: { provideExternalRuntime: true, optimization: SMALL_RUNTIME },
         }),
-        new HtmlPlugin({ template: 'src/index.html', favicon: 'src/favicon.svg' }),
+        new HtmlPlugin({ template: 'src/index.html' }),
         new DefinePlugin({
           CONSOLE_VERSION: JSON.stringify(readManifest(ROOT).version),
           CONTRACT_VERSION: JSON.stringify(readManifest(join(ROOT, 'shared-contracts')).version),

@@ -4,12 +4,10 @@ import {
   Button,
   Callout,
   EmptyState,
-  FailedState,
   Heading,
+  Loaded,
   Muted,
   Row,
-  Spinner,
-  toFailure,
   useHost,
   useOrganization,
 } from '@redoubt/shared-ui';
@@ -75,21 +73,13 @@ function Connect(): ReactElement {
   const [invitation, setInvitation] = useState<Invitation | null>(null);
   if (invitation)
     return <Instructions invitation={invitation} onRestart={() => setInvitation(null)} />;
-  if (keys.data) {
-    return (
-      <Panel>
-        <Heading>Connect an agent</Heading>
-        <CommandForm keys={keys.data} onCreated={setInvitation} />
-      </Panel>
-    );
-  }
-  if (!keys.error) return <Spinner delay={300} aria-label="Loading" />;
   return (
-    <FailedState
-      title="The API keys could not be loaded"
-      cause={toFailure(keys.error).message}
-      onRetry={() => void keys.refetch()}
-    />
+    <Panel>
+      <Heading>Connect an agent</Heading>
+      <Loaded source={keys} failed="The API keys could not be loaded">
+        {(data) => <CommandForm keys={data} onCreated={setInvitation} />}
+      </Loaded>
+    </Panel>
   );
 }
 

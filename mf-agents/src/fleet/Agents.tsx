@@ -32,7 +32,9 @@ const connect = (
 const empty = (
   <EmptyState icon={<DesktopRegular />} title="No agents yet">
     An agent watches a host&apos;s folders and reports here.{' '}
-    <AppLink to="/downloads">Get the command that starts one.</AppLink>
+    <AppLink inline to="/downloads">
+      Get the command that starts one.
+    </AppLink>
   </EmptyState>
 );
 

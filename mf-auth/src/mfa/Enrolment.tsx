@@ -15,6 +15,7 @@ import {
 import { CodeBlock, Panel } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
 import { styled } from 'styled-components';
+import { SsoSessionNote } from '../account/SsoSessionNote';
 import { AccountHint } from '../password/AccountHint';
 import { CodeField, codeProblem } from './CodeField';
 
@@ -33,13 +34,15 @@ function PasswordStep({ onSecret }: { onSecret: (qr: QrCode) => void }): ReactEl
   const { user, loginType } = useSession();
   const form = useForm({
     initial: { password: '' },
-    validate: ({ password }) => ({ password: !password && 'Enter your password' }),
+    validate: ({ password }) => ({
+      password: user.has_password && !password && 'Enter your password',
+    }),
     async onSubmit({ password }) {
       onSecret(
         await request<QrCode>({
           method: 'POST',
           path: '/qrcode',
-          body: { password, login_type: loginType.type },
+          body: { password: password || undefined, login_type: loginType.type },
         }),
       );
     },
@@ -53,12 +56,14 @@ function PasswordStep({ onSecret }: { onSecret: (qr: QrCode) => void }): ReactEl
       <Narrow style={{ flex: 'none' }}>
         <Form form={form}>
           <AccountHint email={user.email} />
-          <PasswordField
-            {...form.field('password')}
-            label="Password"
-            autoComplete="current-password"
-            autoFocus
-          />
+          {user.has_password && (
+            <PasswordField
+              {...form.field('password')}
+              label="Password"
+              autoComplete="current-password"
+              autoFocus
+            />
+          )}
           <Row>
             <SubmitButton form={form}>Show the QR code</SubmitButton>
           </Row>
@@ -118,5 +123,11 @@ function ScanStep({ qr, onEnrolled }: EnrolmentProps & { qr: QrCode }): ReactEle
 
 export function Enrolment({ onEnrolled }: EnrolmentProps): ReactElement {
   const [qr, setQr] = useState<QrCode | null>(null);
+  if (useSession().user.sso_session)
+    return (
+      <Panel>
+        <SsoSessionNote toChange="add an authenticator" />
+      </Panel>
+    );
   return qr ? <ScanStep qr={qr} onEnrolled={onEnrolled} /> : <PasswordStep onSecret={setQr} />;
 }

@@ -27,7 +27,12 @@ export function Mfa(): ReactElement {
         </div>
       )}
       {codes && <RecoveryCodes codes={codes} ready={user.mfa_enabled} onDone={finish} />}
-      {!codes && (user.mfa_enabled ? <MfaStatus /> : <Enrolment onEnrolled={setCodes} />)}
+      {!codes &&
+        (user.mfa_enabled ? (
+          <MfaStatus onRenewed={setCodes} />
+        ) : (
+          <Enrolment onEnrolled={setCodes} />
+        ))}
     </Page>
   );
 }

@@ -1,6 +1,7 @@
 import { ShieldCheckmarkFilled } from '@fluentui/react-icons/svg/shield-checkmark';
-import type { User } from '@redoubt/shared-contracts/auth';
+import type { RecoveryCodes, User } from '@redoubt/shared-contracts/auth';
 import {
+  AppLink,
   Button,
   Heading,
   Muted,
@@ -10,26 +11,24 @@ import {
   useHost,
   useSession,
 } from '@redoubt/shared-ui';
-import { FormDialog, Panel, Status } from '@redoubt/shared-ui/workbench';
+import { FormDialog, Panel, plural, Status } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
+import { SsoSessionNote } from '../account/SsoSessionNote';
+import { AccountHint } from '../password/AccountHint';
 import { CodeField, codeProblem } from './CodeField';
 
 function TurnOffDialog({ onClose }: { onClose: () => void }): ReactElement {
   const { request, session, notify } = useHost();
+  const { email, has_password } = useSession().user;
   const form = useForm({
     initial: { password: '', otp: '' },
     validate: ({ password, otp }) => ({
-      password: !password && 'Enter your password',
+      password: has_password && !password && 'Enter your password',
       otp: codeProblem(otp),
     }),
-    async onSubmit(proof) {
-      session.update(
-        await request<User>({
-          method: 'POST',
-          path: '/setup_mfa',
-          body: { mfa_enabled: false, ...proof },
-        }),
-      );
+    async onSubmit({ password, otp }) {
+      const body = { mfa_enabled: false, otp, password: password || undefined };
+      session.update(await request<User>({ method: 'POST', path: '/setup_mfa', body }));
       notify({
         kind: 'success',
         message: 'Multi-factor Authentication has been deactivated successfully',
@@ -45,15 +44,59 @@ function TurnOffDialog({ onClose }: { onClose: () => void }): ReactElement {
       onClose={onClose}
     >
       <Muted>Your authenticator and your recovery codes stop working.</Muted>
-      <PasswordField {...form.field('password')} label="Password" autoComplete="current-password" />
+      <AccountHint email={email} />
+      {has_password && (
+        <PasswordField
+          {...form.field('password')}
+          label="Password"
+          autoComplete="current-password"
+        />
+      )}
       <CodeField {...form.field('otp')} />
     </FormDialog>
   );
 }
 
-export function MfaStatus(): ReactElement {
+interface MfaStatusProps {
+  onRenewed: (codes: string[]) => void;
+}
+
+function RenewDialog({
+  onRenewed,
+  onClose,
+}: MfaStatusProps & { onClose: () => void }): ReactElement {
+  const { request, session } = useHost();
   const { user } = useSession();
-  const [turningOff, setTurningOff] = useState(false);
+  const form = useForm({
+    initial: { otp: '' },
+    validate: ({ otp }) => ({ otp: codeProblem(otp) }),
+    async onSubmit(body) {
+      const { codes } = await request<RecoveryCodes>({
+        method: 'POST',
+        path: '/recovery_codes',
+        body,
+      });
+      session.update({ ...user, recovery_codes_left: codes.length });
+      onRenewed(codes);
+    },
+  });
+  return (
+    <FormDialog
+      title="Renew your recovery codes?"
+      form={form}
+      submitLabel="Renew"
+      onClose={onClose}
+    >
+      <Muted>You get ten new ones, and the old ones stop working.</Muted>
+      <CodeField {...form.field('otp')} />
+    </FormDialog>
+  );
+}
+
+export function MfaStatus({ onRenewed }: MfaStatusProps): ReactElement {
+  const { user } = useSession();
+  const [dialog, setDialog] = useState<'renew' | 'turn-off' | null>(null);
+  const close = (): void => setDialog(null);
   return (
     <Panel>
       <Heading>
@@ -61,14 +104,26 @@ export function MfaStatus(): ReactElement {
           Your authenticator is on
         </Status>
       </Heading>
-      {user.mfa_required ? (
+      <p>
+        You have {plural(user.recovery_codes_left, 'recovery code')} left. A{' '}
+        <AppLink inline to="/account">
+          linked social account
+        </AppLink>{' '}
+        can also confirm a sign-in.
+      </p>
+      {user.mfa_required && (
         <Muted>It is required for your account, so it cannot be turned off.</Muted>
+      )}
+      {user.sso_session ? (
+        <SsoSessionNote toChange="change your MFA" />
       ) : (
         <Row>
-          <Button onClick={() => setTurningOff(true)}>Turn off</Button>
+          <Button onClick={() => setDialog('renew')}>Renew recovery codes</Button>
+          {!user.mfa_required && <Button onClick={() => setDialog('turn-off')}>Turn off</Button>}
         </Row>
       )}
-      {turningOff && <TurnOffDialog onClose={() => setTurningOff(false)} />}
+      {dialog === 'renew' && <RenewDialog onRenewed={onRenewed} onClose={close} />}
+      {dialog === 'turn-off' && <TurnOffDialog onClose={close} />}
     </Panel>
   );
 }

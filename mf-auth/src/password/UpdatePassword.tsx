@@ -1,7 +1,8 @@
 import type { ViewProps } from '@redoubt/shared-contracts/host';
-import { Muted, PasswordField, useForm, useHost, useSession } from '@redoubt/shared-ui';
-import { FormDialog } from '@redoubt/shared-ui/workbench';
+import { Button, Muted, PasswordField, useForm, useHost, useSession } from '@redoubt/shared-ui';
+import { Dialog, FormDialog } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
+import { SsoSessionNote } from '../account/SsoSessionNote';
 import { AccountHint } from './AccountHint';
 import { PASSWORD_HINT, validatePasswordChange } from './rules';
 
@@ -17,6 +18,23 @@ export function UpdatePassword({ onClose }: ViewProps): ReactElement {
       onClose();
     },
   });
+  if (user.sso_session || !user.has_password) {
+    return (
+      <Dialog
+        title="Update Password"
+        onClose={onClose}
+        actions={<Button onClick={onClose}>Close</Button>}
+      >
+        {user.has_password ? (
+          <SsoSessionNote toChange="change your password" />
+        ) : (
+          <p>
+            Your account has no password. To set one, log out and choose “Forgot your password?”.
+          </p>
+        )}
+      </Dialog>
+    );
+  }
   return (
     <FormDialog title="Update Password" form={form} submitLabel="Save" onClose={onClose}>
       <Muted>You stay signed in here. Every other session ends.</Muted>

@@ -1,7 +1,16 @@
-import { Form, Row, SubmitButton, TextButton, TextField, useForm } from '@redoubt/shared-ui';
+import {
+  Form,
+  Row,
+  SubmitButton,
+  TextButton,
+  TextField,
+  useForm,
+  useHost,
+} from '@redoubt/shared-ui';
 import { useState, type ReactElement } from 'react';
 import { useDispatch } from 'react-redux';
 import { CodeField, codeProblem } from '../mfa/CodeField';
+import { ProviderButton } from '../oauth/ProviderButton';
 import { Step } from '../Step';
 import { signIn, type Challenge } from './sign-in-flow';
 import { useSignInCall } from './use-sign-in-call';
@@ -16,7 +25,7 @@ function AuthenticatorForm({ challenge }: ChallengeProps): ReactElement {
     initial: { otp: '' },
     validate: ({ otp }) => ({ otp: codeProblem(otp) }),
     onSubmit: ({ otp }) =>
-      call('/login_mfa', { mfa_token: challenge.token, otp }, challenge.loginType),
+      call('/login_mfa', { mfa_token: challenge.token, otp }, { loginType: challenge.loginType }),
   });
   return (
     <Form form={form}>
@@ -32,7 +41,11 @@ function RecoveryForm({ challenge }: ChallengeProps): ReactElement {
     initial: { code: '' },
     validate: ({ code }) => ({ code: !code.trim() && 'Enter one of your recovery codes' }),
     onSubmit: ({ code }) =>
-      call('/verify_recovery_code', { mfa_token: challenge.token, code }, challenge.loginType),
+      call(
+        '/verify_recovery_code',
+        { mfa_token: challenge.token, code },
+        { loginType: challenge.loginType },
+      ),
   });
   return (
     <Form form={form}>
@@ -44,7 +57,15 @@ function RecoveryForm({ challenge }: ChallengeProps): ReactElement {
 
 export function ChallengeStep({ challenge }: ChallengeProps): ReactElement {
   const [recovering, setRecovering] = useState(false);
+  const { config, navigate } = useHost();
   const dispatch = useDispatch();
+  const { token: mfa_token, loginType, socialProviders } = challenge;
+
+  function abandon(): void {
+    dispatch(signIn.actions.abandoned());
+    navigate('/login', { replace: true });
+  }
+
   const lead = recovering
     ? 'Enter one of the recovery codes that you saved. Each works once.'
     : 'Enter the code that your authenticator app shows.';
@@ -55,13 +76,22 @@ export function ChallengeStep({ challenge }: ChallengeProps): ReactElement {
       ) : (
         <AuthenticatorForm challenge={challenge} />
       )}
+      {config.social_providers
+        .filter(({ id }) => socialProviders.includes(id))
+        .map(({ id, label }) => (
+          <ProviderButton
+            key={id}
+            provider={id}
+            purpose={{ to: 'answer-challenge', mfa_token, loginType }}
+          >
+            Confirm with {label}
+          </ProviderButton>
+        ))}
       <Row $spread>
         <TextButton onClick={() => setRecovering(!recovering)}>
           {recovering ? 'Use your authenticator' : 'Use a recovery code'}
         </TextButton>
-        <TextButton onClick={() => dispatch(signIn.actions.abandoned())}>
-          Back to sign-in
-        </TextButton>
+        <TextButton onClick={abandon}>Back to sign-in</TextButton>
       </Row>
     </Step>
   );

@@ -1,39 +1,81 @@
-import type { LoginAnswer } from '@redoubt/shared-contracts/auth';
+import type { LoginAnswer, User } from '@redoubt/shared-contracts/auth';
 import type { Host, LoginType } from '@redoubt/shared-contracts/host';
+import type { SocialProvider } from '@redoubt/shared-contracts/identity';
 import { createAction, createSlice, type PayloadAction } from '@reduxjs/toolkit';
-import { call, put, takeLatest, type SagaGenerator } from 'typed-redux-saga';
+import { call, delay, put, takeLatest, type SagaGenerator } from 'typed-redux-saga';
 
-export const WITH_PASSWORD: LoginType = { type: 'normal', provider: 'signup' };
+export const NORMAL_LOGIN: LoginType = { type: 'normal', provider: 'signup' };
+const CONFIRMATION_DELAY_MS = 3000;
 
 export interface Challenge {
   token: string;
   /** How the first factor was given. */
   loginType: LoginType;
+  socialProviders: SocialProvider[];
 }
 
 interface SignInState {
   challenge: Challenge | null;
+  /** The address of an account that must be confirmed first. */
+  unverified: string | null;
+}
+
+export interface Answered {
+  answer: LoginAnswer;
+  loginType: LoginType;
+  /** The answer is to confirming an address, whose good news stays up for a moment. */
+  confirmed?: boolean;
 }
 
 /** Any of the calls that answer as `/login` does has answered. */
-export const answered = createAction<{ answer: LoginAnswer; loginType: LoginType }>(
-  'signIn/answered',
-);
+export const answered = createAction<Answered>('signIn/answered');
+
+const START: SignInState = { challenge: null, unverified: null };
 
 export const signIn = createSlice({
   name: 'signIn',
-  initialState: (): SignInState => ({ challenge: null }),
+  initialState: START,
   reducers: {
-    challenged: (_state, { payload }: PayloadAction<Challenge>) => ({ challenge: payload }),
-    abandoned: () => ({ challenge: null }),
+    challenged: (_state, { payload }: PayloadAction<Challenge>) => ({
+      ...START,
+      challenge: payload,
+    }),
+    foundUnverified: (_state, { payload }: PayloadAction<string>) => ({
+      ...START,
+      unverified: payload,
+    }),
+    abandoned: () => START,
   },
 });
 
-/** Decides what follows an answer: the MFA challenge, or the session. */
+function named(user: User, { type }: LoginType): User {
+  if (type !== 'social') return user;
+  return { ...user, full_name: user.user_name.trim().split(/\s+/).slice(0, 2).join(' ') };
+}
+
+/** Decides what follows an answer: confirming the address, the MFA challenge, or the session. */
 export function* signInSaga(host: Host): SagaGenerator<void> {
-  yield* takeLatest(answered, function* ({ payload: { answer, loginType } }) {
-    const token = answer.auth.mfa_token;
-    if (token) yield* put(signIn.actions.challenged({ token, loginType }));
-    else yield* call(host.session.begin, answer.user, loginType);
+  yield* takeLatest(answered, function* ({ payload: { answer, loginType, confirmed } }) {
+    const { user, auth } = answer;
+    if (confirmed) yield* delay(CONFIRMATION_DELAY_MS);
+    if (user.verified === 0) {
+      host.notify({
+        kind: 'error',
+        title: 'Account not verified',
+        message: 'Please visit your email and verify the account first',
+      });
+      yield* put(signIn.actions.foundUnverified(user.email));
+    } else if (auth.mfa_token) {
+      const socialProviders = auth.mfa_social_providers ?? [];
+      yield* put(signIn.actions.challenged({ token: auth.mfa_token, loginType, socialProviders }));
+    } else {
+      yield* call(() => {
+        host.session.begin(named(user, loginType), loginType);
+        // This also takes a link's token out of the history.
+        host.navigate('/', { replace: true });
+      });
+    }
   });
 }
+
+export const selectSignIn = (state: { signIn: SignInState }): SignInState => state.signIn;

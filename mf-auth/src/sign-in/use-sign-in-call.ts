@@ -1,21 +1,26 @@
 import type { LoginAnswer } from '@redoubt/shared-contracts/auth';
-import type { LoginType } from '@redoubt/shared-contracts/host';
-import { useHost } from '@redoubt/shared-ui';
-import { useCallback } from 'react';
+import { toFailure, useHost } from '@redoubt/shared-ui';
 import { useDispatch } from 'react-redux';
-import { answered, WITH_PASSWORD } from './sign-in-flow';
+import { answered, NORMAL_LOGIN, signIn, type Answered } from './sign-in-flow';
 
-type SignInCall = (path: string, body: object, loginType?: LoginType) => Promise<void>;
+type SignInCall = (
+  path: string,
+  body: object,
+  how?: Partial<Omit<Answered, 'answer'>>,
+) => Promise<void>;
 
 /** Makes a call that answers as `/login` does, and hands the answer to the sign-in saga. */
 export function useSignInCall(): SignInCall {
-  const { request } = useHost();
+  const { request, navigate } = useHost();
   const dispatch = useDispatch();
-  return useCallback(
-    async (path, body, loginType = WITH_PASSWORD) => {
+  return async (path, body, how) => {
+    try {
       const answer = await request<LoginAnswer>({ method: 'POST', path, body });
-      dispatch(answered({ answer, loginType }));
-    },
-    [request, dispatch],
-  );
+      dispatch(answered({ answer, loginType: NORMAL_LOGIN, ...how }));
+    } catch (error) {
+      if (toFailure(error).code !== 'challenge_expired') throw error;
+      dispatch(signIn.actions.abandoned());
+      navigate('/login', { replace: true });
+    }
+  };
 }

@@ -3,18 +3,15 @@ import {
   AppLink,
   Button,
   Caption,
-  FailedState,
-  Form,
-  Spinner,
   Stack,
-  SubmitButton,
   tokens,
-  useForm,
   useHost,
   useSession,
+  Loaded,
 } from '@redoubt/shared-ui';
 import type { ReactElement } from 'react';
 import { styled } from 'styled-components';
+import { ActionButton } from '../ActionButton';
 import { Step } from '../Step';
 import { useAnswer } from '../use-answer';
 
@@ -30,45 +27,41 @@ const Paper = styled(Stack)`
 
 function Acceptance(): ReactElement {
   const { request, session } = useHost();
-  const form = useForm({
-    initial: {},
-    onSubmit: async () =>
-      session.update(await request<User>({ method: 'PUT', path: '/clickwrap/accept', body: {} })),
-  });
+  const accept = async (): Promise<void> =>
+    session.update(await request<User>({ method: 'PUT', path: '/clickwrap/accept', body: {} }));
   return (
-    <Form form={form}>
-      <SubmitButton form={form}>Accept the terms</SubmitButton>
+    <Stack $gap="small">
+      <ActionButton action={accept}>Accept the terms</ActionButton>
       <Button onClick={session.end}>Decline and log out</Button>
-    </Form>
+    </Stack>
   );
 }
 
 export function Terms(): ReactElement {
   const accepted = useSession().user.latest_clickwrap_accepted === 1;
-  const { data, error, refetch } = useAnswer<TermsText>('/clickwrap');
-  if (error)
-    return (
-      <FailedState title="The terms could not be loaded" cause={error.message} onRetry={refetch} />
-    );
-  if (!data) return <Spinner aria-label="Loading" />;
+  const answer = useAnswer<TermsText>({ path: '/clickwrap' });
   return (
-    <Step
-      title="Terms of service"
-      lead={accepted ? 'You have accepted these terms.' : 'Read and accept them to continue.'}
-    >
-      <Paper role="region" aria-label="Text of the terms" tabIndex={0}>
-        {data.text.split(/\r?\n\s*\n/).map((paragraph, index) => (
-          <p key={index}>{paragraph}</p>
-        ))}
-        <Caption>Version {data.version}</Caption>
-      </Paper>
-      {accepted ? (
-        <AppLink to="/" button="primary">
-          Back to the console
-        </AppLink>
-      ) : (
-        <Acceptance />
+    <Loaded source={answer} failed="The terms could not be loaded">
+      {({ text, version }) => (
+        <Step
+          title="Terms of service"
+          lead={accepted ? 'You have accepted these terms.' : 'Read and accept them to continue.'}
+        >
+          <Paper role="region" aria-label="Text of the terms" tabIndex={0}>
+            {text.split(/\r?\n\s*\n/).map((paragraph, index) => (
+              <p key={index}>{paragraph}</p>
+            ))}
+            <Caption>Version {version}</Caption>
+          </Paper>
+          {accepted ? (
+            <AppLink to="/" button="primary">
+              Back to the console
+            </AppLink>
+          ) : (
+            <Acceptance />
+          )}
+        </Step>
       )}
-    </Step>
+    </Loaded>
   );
 }

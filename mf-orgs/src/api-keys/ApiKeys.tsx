@@ -26,7 +26,10 @@ import { useKeys } from './use-keys';
 const empty = (
   <EmptyState icon={<KeyRegular />} title="No API keys yet">
     A key lets agents enrol and programs call the API.{' '}
-    <AppLink to="/downloads">Connecting an agent</AppLink> makes one for you.
+    <AppLink inline to="/downloads">
+      Connecting an agent
+    </AppLink>{' '}
+    makes one for you.
   </EmptyState>
 );
 
@@ -57,8 +60,8 @@ function KeyList(): ReactElement {
     keys.rows?.filter(({ parentId }) => parentId === entity_id && expanded.includes(entity_id)) ??
     [];
 
-  async function save(values: KeyValues): Promise<void> {
-    const saved = await keys.save(values, editor.editing?.row);
+  async function save(values: KeyValues, row: ApiKey | undefined): Promise<void> {
+    const saved = await keys.save(values, row);
     if (saved.secret) setUnrevealed((others) => [...others, saved]);
   }
 
@@ -106,15 +109,8 @@ function KeyList(): ReactElement {
         empty={empty}
       />
       <Pager list={list} total={total} />
-      {editor.editing && (
-        <KeyDialog
-          key={editor.editing.key}
-          editing={editor.editing}
-          onClose={editor.close}
-          onSubmit={(values) => editor.submit(values, save(values))}
-        />
-      )}
-      {created && !editor.editing && (
+      {editor.show(KeyDialog, save)}
+      {created && !editor.isOpen && (
         <Dialog
           title={`The secret of ${created.label}`}
           onClose={seen}

@@ -2,7 +2,7 @@ import type { ApiKey, KeyScope } from '@redoubt/shared-contracts/api-keys';
 import { TextField, useForm } from '@redoubt/shared-ui';
 import { ChoicesField, FormDialog } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
-import type { Editing } from '../use-editor';
+import type { EditorDialogProps } from '../use-editor';
 
 export interface KeyValues {
   label: string;
@@ -18,17 +18,11 @@ export const SCOPES: { value: KeyScope; label: string; description: string }[] =
   { value: 'write', label: 'Write', description: 'Triage alerts.' },
 ];
 
-interface KeyDialogProps {
-  editing: Editing<ApiKey, KeyValues>;
-  onSubmit: (values: KeyValues) => void;
-  onClose: () => void;
-}
-
 export function KeyDialog({
   editing: { row, values, refusal },
   onSubmit,
   onClose,
-}: KeyDialogProps): ReactElement {
+}: EditorDialogProps<ApiKey, KeyValues>): ReactElement {
   const form = useForm({
     initial: values,
     refusal,

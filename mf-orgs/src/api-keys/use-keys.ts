@@ -1,7 +1,8 @@
 import type { ApiKey, KeyStatus } from '@redoubt/shared-contracts/api-keys';
-import { useHost, useOrganization, usePreferences } from '@redoubt/shared-ui';
+import { useOrganization, usePreferences } from '@redoubt/shared-ui';
 import { dayEnd, dayOf, usePendingChanges } from '@redoubt/shared-ui/workbench';
 import { useMemo } from 'react';
+import { useReport } from '../use-report';
 import type { KeyValues } from './KeyDialog';
 import { keysApi } from './keys-api';
 
@@ -17,7 +18,7 @@ interface Keys {
 
 /** The organization's keys, and optimistic changes to them. */
 export function useKeys(): Keys {
-  const { notify } = useHost();
+  const report = useReport();
   const { timeZone } = usePreferences();
   const organization = useOrganization().entity_id;
   const source = keysApi.useKeysQuery(organization, { refetchOnMountOrArgChange: true });
@@ -38,11 +39,6 @@ export function useKeys(): Keys {
     scopes: key?.scopes ?? ['enroll'],
     expires_at: key?.expires_at ? dayOf(key.expires_at, timeZone) : '',
   });
-
-  function report(change: Promise<unknown>, message: string): void {
-    // A refusal has had its toast, and has put the row back.
-    change.then(() => notify({ kind: 'success', message }), console.warn);
-  }
 
   return {
     source,

@@ -2,7 +2,7 @@ import type { Organization, OrganizationType } from '@redoubt/shared-contracts/o
 import { TextField, useForm } from '@redoubt/shared-ui';
 import { FieldPair, FormDialog, SelectField } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
-import type { Editing } from '../use-editor';
+import type { EditorDialogProps } from '../use-editor';
 import { KINDS, validateOrganization, type OrganizationValues } from './organization-values';
 import { useAuthority } from './use-authority';
 
@@ -20,22 +20,18 @@ const KIND_OPTIONS: { value: OrganizationType; label: string; description: strin
   },
 ];
 
-interface OrganizationDialogProps {
-  editing: Editing<Organization, OrganizationValues>;
-  onSubmit: (values: OrganizationValues) => void;
-  onClose: () => void;
-}
-
 export function OrganizationDialog({
   editing: { row, values, refusal },
   onSubmit,
   onClose,
-}: OrganizationDialogProps): ReactElement {
+}: EditorDialogProps<Organization, OrganizationValues>): ReactElement {
   const { overAll, providers } = useAuthority();
   const form = useForm({ initial: values, refusal, validate: validateOrganization, onSubmit });
   const providerOptions = [
     ...(overAll ? [{ value: '', label: 'No provider' }] : []),
-    ...providers.map(({ entity_id, name }) => ({ value: entity_id, label: name })),
+    ...providers
+      .filter(({ entity_id }) => entity_id !== row?.entity_id)
+      .map(({ entity_id, name }) => ({ value: entity_id, label: name })),
   ];
   return (
     <FormDialog
@@ -45,12 +41,23 @@ export function OrganizationDialog({
       onClose={onClose}
     >
       <TextField {...form.field('organization_name')} label="Name" autoComplete="off" />
-      {!row && overAll && (
+      {overAll && (
         <SelectField {...form.field('organization_type')} label="Kind" options={KIND_OPTIONS} />
       )}
-      {!row && form.values.organization_type === 'client' && providerOptions.length > 1 && (
-        <SelectField {...form.field('managed_by')} label="Managed by" options={providerOptions} />
-      )}
+      {(overAll || !row) &&
+        form.values.organization_type === 'client' &&
+        providerOptions.length > 1 && (
+          <SelectField
+            {...form.field('managed_by')}
+            label="Managed by"
+            hint={
+              row?.managed_by && form.values.managed_by !== row.managed_by
+                ? `${row.managed_by_name} loses access at once.`
+                : undefined
+            }
+            options={providerOptions}
+          />
+        )}
       <FieldPair>
         <TextField {...form.field('first_name')} label="Contact's first name" autoComplete="off" />
         <TextField {...form.field('last_name')} label="Contact's last name" autoComplete="off" />

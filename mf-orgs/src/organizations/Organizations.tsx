@@ -1,35 +1,30 @@
 import { AddRegular } from '@fluentui/react-icons/svg/add';
-import { BuildingRegular } from '@fluentui/react-icons/svg/building';
-import { EditRegular } from '@fluentui/react-icons/svg/edit';
+import { RESTORE_DAYS } from '@redoubt/shared-contracts/limits';
 import type { Organization } from '@redoubt/shared-contracts/organizations';
-import { Button, EmptyState, useHost, useSession } from '@redoubt/shared-ui';
+import { Button, useHost, useOrganization, useSession } from '@redoubt/shared-ui';
 import {
+  ConfirmDialog,
   DataTable,
   FilterBar,
   localPage,
   MenuItem,
   Page,
   Pager,
+  plural,
   RowMenu,
   useList,
-  usePendingChanges,
   type Filter,
 } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
+import { canBeBranded } from '../brand/brand-api';
+import { OrganizationTabs } from '../tabs';
 import { useEditor } from '../use-editor';
 import { FirstOrganization } from './FirstOrganization';
 import { organizationColumns } from './organization-columns';
-import {
-  expectedFields,
-  expectedRow,
-  KINDS,
-  providerOf,
-  valuesOf,
-  type OrganizationValues,
-} from './organization-values';
+import { KINDS, valuesOf, type OrganizationValues } from './organization-values';
 import { OrganizationDialog } from './OrganizationDialog';
-import { organizationsApi } from './organizations-api';
 import { useAuthority } from './use-authority';
+import { useOrganizations } from './use-organizations';
 
 const FILTERS: Filter[] = [
   {
@@ -40,27 +35,15 @@ const FILTERS: Filter[] = [
   },
 ];
 
-const empty = (
-  <EmptyState icon={<BuildingRegular />} title="You belong to no organization">
-    Ask an admin to invite you.
-  </EmptyState>
-);
-
 function OrganizationList(): ReactElement {
-  const { notify } = useHost();
-  const { organization: current } = useSession();
+  const { navigate } = useHost();
+  const current = useOrganization();
   const { overAll, providers } = useAuthority();
   const list = useList({ by: 'name', descending: false }, FILTERS);
-  // The tab hears only its own organization's channel, and this list may reach further.
-  const query = organizationsApi.useOrganizationsQuery(undefined, {
-    pollingInterval: 30_000,
-    refetchOnMountOrArgChange: true,
-  });
-  const [create] = organizationsApi.useCreateOrganizationMutation();
-  const [update] = organizationsApi.useUpdateOrganizationMutation();
-  const { rows: all, apply } = usePendingChanges<Organization>(query);
+  const organizations = useOrganizations();
   const editor = useEditor<Organization, OrganizationValues>();
-  const { rows, total } = localPage(all, list, {
+  const [deleting, setDeleting] = useState<Organization | null>(null);
+  const { rows, total } = localPage(organizations.rows, list, {
     searchIn: (row) => [row.name, row.managed_by_name, row.contact_email],
     filterBy: { kind: (row) => row.organization_type },
     sortBy: {
@@ -68,42 +51,36 @@ function OrganizationList(): ReactElement {
       kind: (row) => KINDS[row.organization_type],
       provider: (row) => row.managed_by_name,
       open_alerts: (row) => row.open_alerts,
+      open_wiper_alerts: (row) => row.open_wiper_alerts,
       agents_online: (row) => row.agents_online,
       agents_silent: (row) => row.agents_silent,
     },
   });
 
-  async function save(values: OrganizationValues, row: Organization | undefined): Promise<void> {
-    const { organization_type, managed_by, ...details } = values;
-    const saved = await (row
-      ? apply(
-          { update: row.entity_id, fields: expectedFields(values, all ?? []) },
-          update({ ...details, entity_id: row.entity_id }).unwrap(),
-        )
-      : apply(
-          { create: expectedRow(values, all ?? []) },
-          create({ ...values, managed_by: providerOf(values) }).unwrap(),
-        ));
-    notify({ kind: 'success', message: `${saved.name} was ${row ? 'saved' : 'created'}.` });
-  }
-
   function add(): void {
     const provider =
-      providers.find(({ entity_id }) => entity_id === current?.entity_id) ??
+      providers.find(({ entity_id }) => entity_id === current.entity_id) ??
       (overAll ? undefined : providers[0]);
     editor.open({ values: valuesOf({ managed_by: provider?.entity_id }) });
   }
 
+  const mayDelete = (row: Organization): boolean =>
+    overAll || providers.some(({ entity_id }) => entity_id === row.managed_by);
   const columns = organizationColumns(
     (row) =>
       row.role === 'admin' && (
         <RowMenu name={row.name}>
-          <MenuItem
-            icon={<EditRegular />}
-            onClick={() => editor.open({ row, values: valuesOf(row) })}
-          >
-            Edit
+          <MenuItem onClick={() => editor.open({ row, values: valuesOf(row) })}>Edit</MenuItem>
+          <MenuItem onClick={() => navigate(`/users?org=${row.entity_id}`)}>Users</MenuItem>
+          <MenuItem onClick={() => navigate(`/downloads?org=${row.entity_id}`)}>
+            Connect an agent
           </MenuItem>
+          {canBeBranded(row) && (
+            <MenuItem onClick={() => navigate(`/organizations/brand?org=${row.entity_id}`)}>
+              Brand
+            </MenuItem>
+          )}
+          {mayDelete(row) && <MenuItem onClick={() => setDeleting(row)}>Delete</MenuItem>}
         </RowMenu>
       ),
   );
@@ -114,24 +91,32 @@ function OrganizationList(): ReactElement {
   );
 
   return (
-    <Page title="Organizations" actions={actions}>
+    <Page title="Organizations" summary={<OrganizationTabs />} actions={actions}>
       <FilterBar list={list} searchLabel="Search organizations" />
       <DataTable
         label="Organizations"
         columns={columns}
         rows={rows}
-        source={query}
+        source={organizations.source}
         list={list}
-        empty={empty}
+        empty={null}
       />
       <Pager list={list} total={total} />
-      {editor.editing && (
-        <OrganizationDialog
-          key={editor.editing.key}
-          editing={editor.editing}
-          onClose={editor.close}
-          onSubmit={(values) => editor.submit(values, save(values, editor.editing?.row))}
-        />
+      {editor.show(OrganizationDialog, organizations.save)}
+      {deleting && (
+        <ConfirmDialog
+          title={`Delete ${deleting.name}?`}
+          confirmLabel="Delete"
+          typeToConfirm={deleting.name}
+          onConfirm={() => organizations.remove(deleting)}
+          onClose={() => setDeleting(null)}
+        >
+          <p>
+            Its users, its keys and its {plural(deleting.agents_total, 'agent')} lose access at
+            once. It can be restored for {RESTORE_DAYS} days, and is then erased with all its
+            alerts.
+          </p>
+        </ConfirmDialog>
       )}
     </Page>
   );
@@ -144,7 +129,7 @@ export function Organizations(): ReactElement {
   const [firstRun] = useState(overAll && organizations.length === 1);
   if (!firstRun) return <OrganizationList />;
   return (
-    <Page title="Organizations">
+    <Page title="Organizations" summary={<OrganizationTabs />}>
       <FirstOrganization />
     </Page>
   );

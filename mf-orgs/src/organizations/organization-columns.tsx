@@ -24,7 +24,7 @@ export function organizationColumns(
     {
       id: 'name',
       header: 'Name',
-      width: 180,
+      width: 170,
       grow: true,
       sort: 'ascending',
       cell: (row) =>
@@ -55,11 +55,21 @@ export function organizationColumns(
     },
     {
       id: 'open_alerts',
-      header: 'Open alerts',
-      width: 112,
+      header: 'Ransomware alerts',
+      width: 148,
       align: 'end',
       sort: 'descending',
       cell: (row) => <Figure count={row.open_alerts} to={`/alerts?org=${row.entity_id}`} />,
+    },
+    {
+      id: 'open_wiper_alerts',
+      header: 'Wiper alerts',
+      width: 116,
+      align: 'end',
+      sort: 'descending',
+      optional: 1,
+      cell: (row) =>
+        row.open_wiper_alerts > 0 ? formatCount(row.open_wiper_alerts) : <Muted>0</Muted>,
     },
     {
       id: 'agents_online',

@@ -1,5 +1,6 @@
 import type {
   CreateOrganizationBody,
+  DeletedOrganization,
   Organization,
   UpdateOrganizationBody,
 } from '@redoubt/shared-contracts/organizations';
@@ -10,7 +11,19 @@ export const organizationsApi = api.injectEndpoints({
   endpoints: (build) => ({
     organizations: build.query<Organization[], void>({
       query: () => ({ path: '/organization/all' }),
-      providesTags: follows('organization', 'alert', 'agent'),
+      providesTags: follows('organization', 'alert', 'wiper_alert', 'agent'),
+    }),
+    deleted: build.query<DeletedOrganization[], void>({
+      query: () => ({ path: '/organization/deleted' }),
+      providesTags: follows('organization'),
+    }),
+    deleteOrganization: build.mutation<unknown, string>({
+      query: (id) => ({ method: 'DELETE', path: `/organization/${id}` }),
+      onQueryStarted: announce('organization'),
+    }),
+    restoreOrganization: build.mutation<Organization, string>({
+      query: (id) => ({ method: 'POST', path: `/organization/${id}/restore` }),
+      onQueryStarted: announce('organization'),
     }),
     createOrganization: build.mutation<Organization, CreateOrganizationBody>({
       query: (body) => ({ method: 'POST', path: '/organization', body }),

@@ -10,7 +10,9 @@ interface Authority {
 
 /** What the user may be offered. The server decides what they may do. */
 export function useAuthority(): Authority {
-  const administered = useSession().organizations.filter(({ role }) => role === 'admin');
+  const administered = useSession().organizations.filter(
+    ({ role, blocked_by }) => role === 'admin' && !blocked_by,
+  );
   return {
     overAll: administered.some(({ organization_type }) => organization_type === 'superadmin'),
     providers: administered.filter(({ organization_type }) => organization_type === 'mssp'),

@@ -1,7 +1,7 @@
 import type { KeyScope } from '@redoubt/shared-contracts/api-keys';
 import { actorFor, loadAccount, type Account } from '../accounts/account';
 import type { Actor } from '../audit/audit';
-import { unauthorized } from '../http/refusal';
+import { forbidden, unauthorized, type Refusal } from '../http/refusal';
 import { digest } from '../secrets/tokens';
 import type { Services } from '../services';
 import { after, MINUTE } from '../time';
@@ -33,6 +33,11 @@ export interface AgentCaller {
 }
 
 export type Caller = UserCaller | KeyCaller | AgentCaller;
+
+/** Not a 401, on which an agent stops for good: it keeps its reports, and is back after a restore. */
+function organizationDeleted(): Refusal {
+  return forbidden('organization_deleted', 'The organization has been deleted.');
+}
 
 export async function findUser(
   { database, now }: Services,
@@ -72,7 +77,7 @@ export async function findKey(
     .selectFrom('api_keys')
     .innerJoin('organizations', 'organizations.id', 'api_keys.organization_id')
     .selectAll('api_keys')
-    .select('organization_type')
+    .select(['organization_type', 'deleted_at'])
     .where('secret_hash', '=', digest(secret))
     .executeTakeFirst();
   if (!key) {
@@ -81,6 +86,7 @@ export async function findKey(
       'The API key is wrong or was deleted. Make one under API Keys.',
     );
   }
+  if (key.deleted_at) throw organizationDeleted();
   if (key.status !== 'active') {
     throw unauthorized('key_inactive', 'The API key is inactive. Activate it under API Keys.');
   }
@@ -111,13 +117,15 @@ export async function findKey(
 export async function findAgent({ database }: Services, credential: string): Promise<AgentCaller> {
   const agent = await database.unscoped
     .selectFrom('agents')
-    .select(['id', 'organization_id', 'revoked_at'])
+    .innerJoin('organizations', 'organizations.id', 'agents.organization_id')
+    .select(['agents.id', 'organization_id', 'revoked_at', 'deleted_at'])
     .where('credential_hash', '=', digest(credential))
     .executeTakeFirst();
   if (!agent) {
     throw unauthorized('agent_unknown', "This server does not know the agent's credential.");
   }
   if (agent.revoked_at) throw unauthorized('agent_revoked', "The agent's credential was revoked.");
+  if (agent.deleted_at) throw organizationDeleted();
   return { kind: 'agent', agentId: agent.id, organizationId: agent.organization_id };
 }
 

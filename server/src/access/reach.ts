@@ -63,6 +63,7 @@ export async function organizationsInReach(
     .select(['o.id', 'o.name', 'o.organization_type', 'o.managed_by'])
     .select(['o.alert_only_mode', 'o.wiper_alert_only_mode', 'provider.name as managed_by_name'])
     .select('o.require_mfa')
+    .where('o.deleted_at', 'is', null)
     .orderBy('o.id');
   if (only) query = query.where(among('o.id', only));
   const { withheld = { grants: [] } } = reach;

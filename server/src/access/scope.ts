@@ -61,6 +61,7 @@ export async function withManaged(
   const rows = await db
     .selectFrom('organizations')
     .select('id')
+    .where('deleted_at', 'is', null)
     .$if(organization_type !== 'superadmin', (query) =>
       query.where((eb) => eb('id', '=', entity_id).or('managed_by', '=', entity_id)),
     )

@@ -26,6 +26,7 @@ export async function standingOf(
     .select(['m.organization_id', 'm.role', 'o.organization_type', 'o.managed_by'])
     .select(['o.require_mfa', 'sso.required as require_sso'])
     .where('m.user_id', '=', user.id)
+    .where('o.deleted_at', 'is', null)
     .orderBy('m.serial')
     .execute();
   type Membership = (typeof all)[number];

@@ -1,5 +1,6 @@
 import type { ConsoleConfig } from '@redoubt/shared-contracts/config';
 import { ownerExists } from '../accounts/first-run';
+import { brandAt } from '../branding/find-brand';
 import { storedSetting } from '../database/stored-settings';
 import { PRODUCT_NAME } from '../installation';
 import { ON_PREMISES_KEY } from '../live/endpoint';
@@ -7,11 +8,16 @@ import type { Services } from '../services';
 import { SOCIAL_LABELS } from '../social/providers';
 import { listRemotes } from './remotes';
 
-export async function configForConsole(services: Services): Promise<ConsoleConfig> {
+export async function configForConsole(
+  services: Services,
+  hostname: string,
+): Promise<ConsoleConfig> {
   const { config, database } = services;
   const { publicUrl, pusher, captcha } = config;
   return {
     product_name: PRODUCT_NAME,
+    // The Host header chooses a look, and never goes into a link.
+    brand: await brandAt(database.unscoped, hostname),
     public_url: publicUrl,
     api_base_url: config.apiBaseUrl ?? '/api',
     download_base_url: config.downloadBaseUrl ?? `${publicUrl}/downloads`,

@@ -33,7 +33,7 @@ export async function consoleRoutes(app: App, services: Services): Promise<void>
   app.get(
     '/config.json',
     { config: { access: anyone }, schema: { hide: true, response: answersBare(consoleConfig) } },
-    () => configForConsole(services),
+    (request) => configForConsole(services, request.hostname),
   );
 
   app.get<{ Params: { name: string; '*': string } }>(

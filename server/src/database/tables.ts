@@ -2,6 +2,7 @@ import type { LinkKind } from '@redoubt/shared-contracts/account-links';
 import type { Coverage } from '@redoubt/shared-contracts/agent-protocol';
 import type { Verdict } from '@redoubt/shared-contracts/alerts';
 import type { KeyScope, KeyStatus } from '@redoubt/shared-contracts/api-keys';
+import type { BrandSettings } from '@redoubt/shared-contracts/branding';
 import type {
   Attribution,
   FileAction,
@@ -135,7 +136,11 @@ export interface Tables {
     require_mfa: Generated<boolean>;
     channel_epoch: Generated<number>;
     created_at: Date;
+    /** Set while it can still be restored. Nobody reaches it meanwhile. */
+    deleted_at: Date | null;
+    deleted_by: string | null;
   };
+  brands: Tenant & Record<keyof BrandSettings, string | null>;
   memberships: Tenant & {
     user_id: string;
     role: Role;

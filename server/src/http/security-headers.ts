@@ -2,7 +2,9 @@ import { randomBytes } from 'node:crypto';
 import helmet from '@fastify/helmet';
 import type { FastifyReply } from 'fastify';
 import { captchaSources } from '../captcha/services';
+import { isOurOrigin } from '../branding/find-brand';
 import type { ServingConfig } from '../config/config';
+import type { Services } from '../services';
 import type { App } from './create-app';
 
 function contentSecurityPolicy(config: ServingConfig, styleNonce?: string): string {
@@ -37,7 +39,8 @@ export function allowStyles(reply: FastifyReply, config: ServingConfig): string 
   return nonce;
 }
 
-export async function addSecurityHeaders(app: App, config: ServingConfig): Promise<void> {
+export async function addSecurityHeaders(app: App, services: Services): Promise<void> {
+  const { config } = services;
   const secure = config.publicUrl.startsWith('https:');
   await app.register(helmet, {
     contentSecurityPolicy: false,
@@ -54,8 +57,8 @@ export async function addSecurityHeaders(app: App, config: ServingConfig): Promi
     if (!config.apiBaseUrl || !request.url.startsWith('/api/')) return;
 
     reply.header('vary', 'origin');
-    if (request.headers.origin !== config.publicUrl) return;
-    reply.header('access-control-allow-origin', config.publicUrl);
+    if (!(await isOurOrigin(services, request.headers.origin))) return;
+    reply.header('access-control-allow-origin', request.headers.origin);
     reply.header('access-control-expose-headers', 'retry-after');
     if (request.method !== 'OPTIONS') return;
     return reply

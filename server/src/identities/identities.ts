@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Selectable } from 'kysely';
 import { lockUser, type UserRow } from '../accounts/account';
 import { auditAccount, type Actor } from '../audit/audit';
+import { isOurOrigin } from '../branding/find-brand';
 import type { Queries } from '../database/database';
 import type { Tables } from '../database/tables';
 import { cut } from '../database/text';
@@ -25,9 +26,13 @@ export function loginFailed(reason: string): Refusal {
 }
 
 /** The one check of where a provider may have sent the browser back to. */
-export function checkRedirectUri({ config }: Services, path: string, given: string): void {
-  const ours = config.publicUrl + path;
-  if (given === ours) return;
+export async function checkRedirectUri(
+  services: Services,
+  path: string,
+  given: string,
+): Promise<void> {
+  const ours = services.config.publicUrl + path;
+  if (given.endsWith(path) && (await isOurOrigin(services, given.slice(0, -path.length)))) return;
   throw new Refusal(400, `Login Failed. The return address must be ${ours}.`, {
     code: 'login_failed',
     field: 'redirect_uri',

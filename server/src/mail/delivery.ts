@@ -10,6 +10,8 @@ import { render, wordingOf, type Letter, type Notice } from './letters';
 
 export interface Mail {
   to: string;
+  /** Whose brand it wears, if not that of the reader's own organization. */
+  organizationId?: string;
   letter: Letter;
 }
 
@@ -28,10 +30,15 @@ export async function sendNotice(
   if (user.email_verified) await sendMail(services, tx, { to: user.email, letter: { kind } });
 }
 
-export async function deliver({ config, now }: Services, { to, letter }: Mail): Promise<void> {
-  const { productName, sender } = brandOfMail(config);
+export async function deliver(
+  services: Services,
+  { to, organizationId, letter }: Mail,
+): Promise<void> {
+  const { config, now } = services;
+  const { productName, sender, link } = await brandOfMail(services, to, organizationId);
+  const { action, ...wording } = wordingOf(letter, productName, config.publicUrl);
   const message: SendMailOptions = {
-    ...render(wordingOf(letter, productName, config.publicUrl)),
+    ...render({ ...wording, action: action && { ...action, url: link(action.url) } }),
     from: sender,
     to: { name: '', address: to },
     date: now(),

@@ -48,6 +48,7 @@ export function findInvitation(
       .select('organizations.name as organization_name')
       .where((eb) => eb.or({ mailed_hash: hash, copied_hash: hash }))
       .where('expires_at', '>', services.now())
+      .where('deleted_at', 'is', null)
       .executeTakeFirst();
     if (!invitation || uidbOf(invitation.id) !== link.uidb) return undefined;
     const wasMailed = invitation.mailed_hash === hash;

@@ -100,7 +100,7 @@ export function changeRole(
 }
 
 /** What came through those organizations' identity providers ends with the memberships. */
-async function endMemberships(
+export async function endMemberships(
   services: Services,
   tx: Queries,
   { actor }: Scope,
@@ -137,7 +137,7 @@ async function endMemberships(
   }
 }
 
-async function withdrawInvitations(
+export async function withdrawInvitations(
   { live, now }: Services,
   tx: Queries,
   { actor, organizationIds }: Scope,

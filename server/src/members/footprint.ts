@@ -55,7 +55,7 @@ export async function deactivateKeys(
   { live, now }: Services,
   tx: Queries,
   { actor, organizationIds }: Scope,
-  { api_keys }: Footprint,
+  { api_keys }: { api_keys: { entity_id: string }[] },
 ): Promise<void> {
   const ids = api_keys.map((key) => key.entity_id);
   const ended = await tx

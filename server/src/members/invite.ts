@@ -10,8 +10,10 @@ import type { Scope } from '../access/scope';
 import { LINKS, linkTo } from '../account-links/links';
 import { findByAddress } from '../accounts/account';
 import { audit } from '../audit/audit';
+import { brandOfOrganization } from '../branding/find-brand';
 import type { Queries } from '../database/database';
 import { badField, notFound, Refusal } from '../http/refusal';
+import { brandedLink } from '../mail/brand';
 import { sendMail } from '../mail/delivery';
 import { digest, newToken } from '../secrets/tokens';
 import type { Services } from '../services';
@@ -46,6 +48,7 @@ function sendInvitation(
     const link = linkTo(config, 'invitation', mailed, id);
     await sendMail(services, tx, {
       to: email,
+      organizationId: organization_id,
       letter: {
         kind: 'invitation',
         organization: organization.name,
@@ -66,7 +69,11 @@ function sendInvitation(
 
     const member = presentInvitation(invitation, now());
     if (!copied || (await findByAddress(tx, email))) return member;
-    return { ...member, invitation_link: linkTo(config, 'invitation', copied, id) };
+    const brand = await brandOfOrganization(tx, organization_id);
+    return {
+      ...member,
+      invitation_link: brandedLink(linkTo(config, 'invitation', copied, id), brand),
+    };
   });
 }
 

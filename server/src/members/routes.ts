@@ -12,10 +12,12 @@ import {
 import { z } from 'zod';
 import { member } from '../access/access';
 import { callerOf, scopeOf } from '../access/enforce';
+import { answersCsv, sendCsv } from '../exports/csv';
 import { answers, ok } from '../http/answers';
 import type { App } from '../http/create-app';
 import { notFound } from '../http/refusal';
 import type { Services } from '../services';
+import { accessRows } from './access-export';
 import { changeRole, removeMember, resetMemberMfa } from './changes';
 import { readFootprint } from './footprint';
 import { invite, inviteList, resendInvitation } from './invite';
@@ -153,5 +155,19 @@ export function memberRoutes(app: App, services: Services): void {
       },
     },
     async (request) => ok(await readFootprint(services, scopeOf(request), request.params.user_id)),
+  );
+
+  app.get(
+    '/organization/:id/access_export',
+    {
+      config: { access: admin },
+      schema: {
+        summary: 'Everyone who can reach the organization, as CSV',
+        params,
+        response: answersCsv,
+      },
+    },
+    async (request, reply) =>
+      sendCsv(reply, 'access', await accessRows(services, scopeOf(request))),
   );
 }

@@ -6,6 +6,7 @@ import { isMfaRequired, updateUser, type UserRow } from '../accounts/account';
 import { limitAttempts } from '../accounts/attempts';
 import { confirmPassword } from '../accounts/password';
 import { auditAccount, type AuditEntry } from '../audit/audit';
+import { brandOfUser } from '../branding/find-brand';
 import type { Queries } from '../database/database';
 import { badField, conflict, forbidden } from '../http/refusal';
 import { PRODUCT_NAME } from '../installation';
@@ -87,7 +88,11 @@ export async function beginEnrolment(
     await updateUser(tx, user.id, { mfa_pending_secret, mfa_pending_step: null });
     await removeRecoveryCodes(tx, user.id);
   });
-  const link = new TOTP({ issuer: PRODUCT_NAME, label: caller.account.email, secret }).toString();
+  const { email } = caller.account;
+  const brand = await brandOfUser(services.database.unscoped, email);
+  // A colon parts the issuer from the account in an authenticator's label.
+  const issuer = (brand?.product_name ?? PRODUCT_NAME).replaceAll(':', ' ');
+  const link = new TOTP({ issuer, label: email, secret }).toString();
   return { image: await qrcode.toDataURL(link, { scale: 6 }), secret: secret.base32 };
 }
 

@@ -8,7 +8,13 @@ import { FolderInUse } from '../database/embedded/lock';
 import { openDatabase } from '../database/open';
 import { reportFailure } from '../process-lifetime';
 import { StartupError } from '../startup-error';
-import { liftSsoRequirement, makePasswordLink, resetUserMfa, type Recovery } from './recovery';
+import {
+  liftSsoRequirement,
+  makePasswordLink,
+  resetUserMfa,
+  setEmployee,
+  type Recovery,
+} from './recovery';
 
 const log = { info: () => undefined, warn: console.error, error: console.error };
 
@@ -41,7 +47,9 @@ function run(recovery: Recovery): (subject: string) => Promise<void> {
 }
 
 export function addOperatorCommands(program: Command): void {
-  const user = program.command('user').description('help a user who is locked out');
+  const user = program
+    .command('user')
+    .description('help a user who is locked out, or make one an employee');
   user
     .command('reset-mfa <email>')
     .description("turn off a user's multi-factor authentication, and end their sessions")
@@ -50,6 +58,14 @@ export function addOperatorCommands(program: Command): void {
     .command('reset-password <email>')
     .description('print a one-time link that sets a new password')
     .action(run(makePasswordLink));
+  user
+    .command('grant-employee <email>')
+    .description('let a user enter every organization')
+    .action(run(setEmployee(true)));
+  user
+    .command('revoke-employee <email>')
+    .description('take that back, and end their sessions')
+    .action(run(setEmployee(false)));
 
   program
     .command('organization')

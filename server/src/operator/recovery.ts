@@ -1,4 +1,4 @@
-/** What the operator can do for people who are locked out. Each gives the lines to print. */
+/** What the operator can do from the command line. Each gives the lines to print. */
 import { entityId } from '@redoubt/shared-contracts/envelope';
 import { sql } from 'kysely';
 import { issueLink } from '../account-links/links';
@@ -6,6 +6,7 @@ import { lockAddress, type UserRow } from '../accounts/account';
 import { audit, auditAccount, type Actor } from '../audit/audit';
 import type { Queries } from '../database/database';
 import { resetMfa } from '../mfa/reset';
+import { setEmployeeFlag } from '../platform/staff';
 import type { Services } from '../services';
 import { StartupError } from '../startup-error';
 
@@ -42,6 +43,14 @@ export const makePasswordLink: Recovery = async (services, tx, email) => {
   await auditAccount(tx, user.id, { action: 'account.password_link_made', actor: OPERATOR, at });
   return `This link sets a new password for ${printable(user.email)}. It works once, within ${lasts}:\n\n  ${link}\n`;
 };
+
+export function setEmployee(flag: boolean): Recovery {
+  return async (services, tx, email) => {
+    const user = await accountOf(tx, email);
+    await setEmployeeFlag(services, tx, OPERATOR, user, flag);
+    return `${printable(user.email)} is ${flag ? 'now' : 'no longer'} an employee.`;
+  };
+}
 
 export const liftSsoRequirement: Recovery = async ({ now }, tx, nameOrId) => {
   const wanted = nameOrId.trim();

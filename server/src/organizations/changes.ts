@@ -1,18 +1,21 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type {
   createOrganizationBody,
   Organization,
-  OrganizationSummary,
   updateOrganizationBody,
 } from '@redoubt/shared-contracts/organizations';
 import type { z } from 'zod';
-import { organizationsInReach, type Reach } from '../access/reach';
-import type { Scope } from '../access/scope';
+import type { Reach } from '../access/reach';
+import { withManaged, type Scope } from '../access/scope';
 import { audit, type Actor } from '../audit/audit';
 import type { Row } from '../database/tables';
-import { badField, forbidden, notFound } from '../http/refusal';
+import { badField, forbidden } from '../http/refusal';
+import { dropFormerProvider } from '../members/former-provider';
 import type { Services } from '../services';
-import { slackContext, withDetails } from './details';
+import { detailsOf, slackContext } from './details';
+import { authorityOf, nextPlace, requireProvider } from './hierarchy';
+import { lockOrganization } from './lock';
 
 type Creation = z.output<typeof createOrganizationBody>;
 type Changes = z.output<typeof updateOrganizationBody>;
@@ -50,32 +53,13 @@ function forAudit(row: OrganizationRow): object {
   };
 }
 
-async function one(services: Services, summaries: OrganizationSummary[]): Promise<Organization> {
-  const [organization] = await withDetails(services, summaries);
-  if (!organization) throw notFound('The organization');
-  return organization;
-}
-
 /** Who will manage the new organization. Throws unless the creator may make it. */
-async function providerFor(
-  { database }: Services,
+function providerFor(
   { reach, currentId }: Creator,
   { organization_type, managed_by }: Creation,
-): Promise<string | null> {
-  const adminOf = reach.grants.filter((grant) => grant.role === 'admin');
-
-  if (adminOf.some((grant) => grant.organization_type === 'superadmin')) {
-    if (!managed_by) return null;
-    if (organization_type !== 'client')
-      throw badField('managed_by', 'Only a client can have a provider');
-    const [provider] = await organizationsInReach(database.unscoped, reach, [managed_by]);
-    if (provider?.organization_type !== 'mssp') throw badField('managed_by', 'Choose a provider');
-    return provider.entity_id;
-  }
-
-  const providers = adminOf
-    .filter((grant) => grant.organization_type === 'mssp')
-    .map((grant) => grant.organization_id);
+): string | null {
+  const { overAll, providers } = authorityOf(reach);
+  if (overAll) return managed_by ?? null;
   if (!providers.length) {
     throw forbidden(
       'role_required',
@@ -98,9 +82,10 @@ export async function createOrganization(
   body: Creation,
 ): Promise<Organization> {
   const { database, live, now } = services;
-  const managed_by = await providerFor(services, creator, body);
+  const managed_by = providerFor(creator, body);
   const id = randomUUID();
-  await database.scoped([id], async (tx) => {
+  await database.scoped([id, managed_by ?? id], async (tx) => {
+    await requireProvider(tx, { organization_type: body.organization_type, managed_by });
     const row = await tx
       .insertInto('organizations')
       .values({
@@ -123,34 +108,48 @@ export async function createOrganization(
     });
     live.hint('create', 'organization', id, [id]);
   });
-  return one(services, await organizationsInReach(database.unscoped, creator.reach, [id]));
+  return detailsOf(services, creator.reach, id);
 }
 
 export async function updateOrganization(
   services: Services,
-  { actor, organization }: Scope,
+  reach: Reach,
+  scope: Scope,
   body: Changes,
 ): Promise<Organization> {
   const { database, live, now } = services;
-  const id = organization.entity_id;
-  const changes = columnsFor(services, id, body);
-  if (Object.values(changes).every((value) => value === undefined))
-    return one(services, [organization]);
-
-  await database.scoped([id], async (tx) => {
-    const current = tx.selectFrom('organizations').selectAll().where('id', '=', id);
-    const before = await current.forNoKeyUpdate().executeTakeFirstOrThrow();
+  const id = scope.organization.entity_id;
+  // Without a scope, because a move concerns the providers on both sides.
+  await database.transaction(async (tx) => {
+    const before = await lockOrganization(tx, id);
+    const changes = {
+      ...columnsFor(services, id, body),
+      ...(await nextPlace(tx, reach, before, body)),
+    };
+    const reached = await withManaged(tx, scope.organization);
     const update = tx.updateTable('organizations').set(changes).where('id', '=', id);
     const after = await update.returningAll().executeTakeFirstOrThrow();
-    await audit(tx, id, {
+    if (isDeepStrictEqual(before, after)) return;
+
+    const entry = {
       action: 'organization.updated',
-      actor,
+      actor: scope.actor,
       at: now(),
       targetId: id,
-      before: forAudit(before),
-      after: forAudit(after),
-    });
+    } as const;
+    await audit(tx, id, { ...entry, before: forAudit(before), after: forAudit(after) });
+    if (before.organization_type !== after.organization_type)
+      await live.retireChannels(tx, reached);
+    if (before.managed_by && before.managed_by !== after.managed_by) {
+      await audit(tx, before.managed_by, {
+        ...entry,
+        before: { name: before.name, managed: true },
+        after: { managed: false },
+      });
+      await dropFormerProvider(services, tx, scope, before.managed_by);
+      await live.retireChannels(tx, [id, before.managed_by]);
+    }
     live.hint('update', 'organization', id, [id]);
   });
-  return one(services, [organization]);
+  return detailsOf(services, reach, id);
 }

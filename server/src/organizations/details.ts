@@ -1,12 +1,9 @@
-import type {
-  Organization,
-  OrganizationLogo,
-  OrganizationSummary,
-} from '@redoubt/shared-contracts/organizations';
+import type { Organization, OrganizationSummary } from '@redoubt/shared-contracts/organizations';
 import { sql, type RawBuilder } from 'kysely';
-import type { Scope } from '../access/scope';
+import { organizationsInReach, type Reach } from '../access/reach';
 import { statusAt } from '../agents/status';
 import { among } from '../database/queries';
+import { notFound } from '../http/refusal';
 import type { Services } from '../services';
 
 export function slackContext(organizationId: string): string {
@@ -66,13 +63,15 @@ export async function withDetails(
   });
 }
 
-export async function findLogo({ database }: Services, scope: Scope): Promise<OrganizationLogo> {
-  const { entity_id, managed_by } = scope.organization;
-  const ids = managed_by ? [entity_id, managed_by] : [entity_id];
-  const rows = await database.scoped(ids, (tx) =>
-    tx.selectFrom('organizations').select(['id', 'logo']).where(among('id', ids)).execute(),
+export async function detailsOf(
+  services: Services,
+  reach: Reach,
+  id: string,
+): Promise<Organization> {
+  const [organization] = await withDetails(
+    services,
+    await organizationsInReach(services.database.unscoped, reach, [id]),
   );
-  const logoOf = (id: string | null): string | null =>
-    rows.find((row) => row.id === id)?.logo ?? null;
-  return { organization_id: entity_id, file: logoOf(entity_id) ?? logoOf(managed_by) };
+  if (!organization) throw notFound('The organization');
+  return organization;
 }

@@ -1,9 +1,7 @@
-import { entityId } from '@redoubt/shared-contracts/envelope';
 import { signInPolicy } from '@redoubt/shared-contracts/identity';
 import {
   createOrganizationBody,
   organization,
-  organizationLogo,
   organizationSummary,
   updateOrganizationBody,
 } from '@redoubt/shared-contracts/organizations';
@@ -15,10 +13,8 @@ import { answers, ok } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { createOrganization, updateOrganization } from './changes';
-import { findLogo, withDetails } from './details';
+import { withDetails } from './details';
 import { readSignInPolicy, saveSignInPolicy } from './sign-in-policy';
-
-const logoQuery = z.object({ organization_id: entityId.optional() });
 
 export function organizationRoutes(app: App, services: Services): void {
   const { unscoped } = services.database;
@@ -77,22 +73,15 @@ export function organizationRoutes(app: App, services: Services): void {
         response: answers(organization),
       },
     },
-    async (request) => ok(await updateOrganization(services, scopeOf(request), request.body)),
-  );
-
-  app.get(
-    '/organization/logo',
-    {
-      config: {
-        access: member('viewer', { key: 'read', organizationFrom: ['query', 'organization_id'] }),
-      },
-      schema: {
-        summary: "An organization's logo",
-        querystring: logoQuery,
-        response: answers(organizationLogo),
-      },
-    },
-    async (request) => ok(await findLogo(services, scopeOf(request))),
+    async (request) =>
+      ok(
+        await updateOrganization(
+          services,
+          callerOf(request, 'user').reach,
+          scopeOf(request),
+          request.body,
+        ),
+      ),
   );
 
   app.get(

@@ -73,7 +73,7 @@ export async function askSocialProvider(
   address: string | null,
 ): Promise<{ assertion: Assertion; isVouchedFor: boolean }> {
   const client = clientFor(services, provider);
-  checkRedirectUri(services, REDIRECT_PATH, grant.redirect_uri);
+  await checkRedirectUri(services, REDIRECT_PATH, grant.redirect_uri);
   const { subject, user_name, email, isVouchedFor } = await limitAttempts(
     services,
     { secret: 'provider', address },

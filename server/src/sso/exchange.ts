@@ -92,13 +92,13 @@ function explain(error: unknown, isForAdmin: boolean): string {
     : "The identity provider's answer was refused. Ask your admin to test it.";
 }
 
-export function askIdentityProvider(
+export async function askIdentityProvider(
   services: Services,
   provider: ProviderRow,
   grant: Grant,
   { address, isForAdmin = false }: { address: string | null; isForAdmin?: boolean },
 ): Promise<Assertion> {
-  checkRedirectUri(services, presentSsoProvider(provider).redirect_path, grant.redirect_uri);
+  await checkRedirectUri(services, presentSsoProvider(provider).redirect_path, grant.redirect_uri);
   return limitAttempts(services, { secret: 'provider', address }, () =>
     exchange(services, provider, grant).catch((error: unknown) => {
       throw loginFailed(explain(error, isForAdmin));

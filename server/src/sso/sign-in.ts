@@ -24,7 +24,9 @@ const GONE = 'That identity provider has been changed or removed. Start again.';
 export async function providersFor({ database }: Services, email: string): Promise<SsoInfo> {
   const providers = await database.unscoped
     .selectFrom('identity_providers')
-    .selectAll()
+    .innerJoin('organizations', 'organizations.id', 'organization_id')
+    .selectAll('identity_providers')
+    .where('deleted_at', 'is', null)
     .where(sql<boolean>`domains @> array[${domainOf(email)}::text]`)
     .orderBy('label')
     .execute();

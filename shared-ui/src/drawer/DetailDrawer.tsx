@@ -143,7 +143,7 @@ const FactList = styled.dl`
 
 /** Labelled values. Those without a value are left out. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactElement {
-  const known = Object.entries(facts).filter(([, value]) => value || value === 0);
+  const known = Object.entries(facts).filter(([, value]) => Boolean(value) || value === 0);
   return (
     <FactList>
       {known.map(([label, value]) => (

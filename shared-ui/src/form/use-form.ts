@@ -30,6 +30,8 @@ export interface FormControl<Values = unknown> {
 }
 
 interface Form<Values> extends FormControl<Values> {
+  /** How many submissions have been refused. */
+  refusals: number;
   field: <Name extends keyof Values & string>(name: Name) => FieldControl<Values[Name]>;
 }
 
@@ -52,6 +54,7 @@ export function useForm<Values extends object>(options: FormOptions<Values>): Fo
     refusal ? placeRefusal(refusal, initial) : { fields: {} },
   );
   const [submitting, setSubmitting] = useState(false);
+  const [refusals, setRefusals] = useState(0);
   // State would let the second press of a double click through.
   const inFlight = useRef(false);
 
@@ -70,6 +73,7 @@ export function useForm<Values extends object>(options: FormOptions<Values>): Fo
       await onSubmit(values);
     } catch (error) {
       setMessages(placeRefusal(error, values));
+      setRefusals((count) => count + 1);
     } finally {
       inFlight.current = false;
       setSubmitting(false);
@@ -79,6 +83,7 @@ export function useForm<Values extends object>(options: FormOptions<Values>): Fo
   return {
     values,
     submitting,
+    refusals,
     error: messages.form,
     submit,
     field: (name) => ({

@@ -14,11 +14,13 @@ interface AppLinkProps {
   /** Looks like a button of this kind. */
   button?: 'primary' | 'secondary';
   icon?: ReactElement;
+  /** Stands in running text, where colour alone would not mark it. */
+  inline?: boolean;
   children: ReactNode;
 }
 
 /** A link within the console. It carries the tab's organization, also into a new tab. */
-export function AppLink({ to, button, icon, children }: AppLinkProps): ReactElement {
+export function AppLink({ to, button, icon, inline, children }: AppLinkProps): ReactElement {
   const [parameters] = useSearchParams();
   const href = withOrganization(to, parameters.get('org'));
   const follow = useLinkClickHandler(href);
@@ -27,7 +29,7 @@ export function AppLink({ to, button, icon, children }: AppLinkProps): ReactElem
       {children}
     </Button>
   ) : (
-    <Link as="a" href={href} onClick={follow}>
+    <Link as="a" inline={inline} href={href} onClick={follow}>
       {children}
     </Link>
   );

@@ -59,7 +59,7 @@ function createRemoteStore({ api, slices = [], sagas = [] }: RemoteDefinition, h
 
 /** A view whose sagas have died would look alive and go stale, so it fails like one that throws. */
 function WhileSound({ children }: { children: ReactNode }): ReactNode {
-  const cause = useSelector(fault.selectSlice);
+  const cause = useSelector((state: { fault: string | null }) => state.fault);
   if (cause !== null) throw new Error(cause);
   return children;
 }

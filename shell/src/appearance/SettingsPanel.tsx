@@ -35,7 +35,7 @@ export function SettingsPanel({
   open: boolean;
   onClose: () => void;
 }): ReactElement {
-  const current = useShellSelector(preferences.selectSlice);
+  const current = useShellSelector((state) => state.preferences);
   const dispatch = useDispatch();
   return (
     <OverlayDrawer position="end" style={{ width: 360 }} open={open} onOpenChange={onClose}>

@@ -37,6 +37,11 @@ export const preferences = createSlice({
 
 export function* savePreferencesSaga(): SagaGenerator<void> {
   yield* takeEvery(preferences.actions.changed, function* () {
-    writeText('preferences', JSON.stringify(yield* select(preferences.selectSlice)));
+    writeText(
+      'preferences',
+      JSON.stringify(
+        yield* select((state: { preferences: ShellPreferences }) => state.preferences),
+      ),
+    );
   });
 }

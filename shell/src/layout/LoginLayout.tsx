@@ -1,10 +1,12 @@
-import { Caption, tokens } from '@redoubt/shared-ui';
+import { BrandMark, Caption, TextButton, tokens } from '@redoubt/shared-ui';
 import type { ReactElement } from 'react';
 import { Outlet } from 'react-router-dom';
 import { styled } from 'styled-components';
-import { DefaultLogo } from './DefaultLogo';
+import { useLook } from '../appearance/use-look';
+import { useShellSelector } from '../shell-context';
 
 const Backdrop = styled.div`
+  --logo-position: center;
   display: flex;
   flex: 1;
   flex-direction: column;
@@ -30,15 +32,34 @@ const Card = styled.main`
 `;
 
 export function LoginLayout(): ReactElement {
+  const support = useShellSelector((state) => state.brand.brand?.support_url);
   return (
     <Backdrop>
       <header>
-        <DefaultLogo />
+        <BrandMark look={useLook()} />
       </header>
       <Card>
         <Outlet />
       </Card>
-      <Caption as="footer">Version {CONSOLE_VERSION}</Caption>
+      <Caption as="footer">
+        Version {CONSOLE_VERSION}
+        {support && (
+          <>
+            {' '}
+            ·{' '}
+            <TextButton
+              as="a"
+              inline
+              href={support}
+              target="_blank"
+              rel="noreferrer"
+              style={{ fontSize: 'inherit' }}
+            >
+              Support
+            </TextButton>
+          </>
+        )}
+      </Caption>
     </Backdrop>
   );
 }

@@ -4,6 +4,6 @@ export type LiveStatus = 'idle' | 'connecting' | 'live' | 'down';
 
 export const live = createSlice({
   name: 'live',
-  initialState: 'idle' as LiveStatus,
+  initialState: (): LiveStatus => 'idle',
   reducers: { changed: (_state, { payload }: PayloadAction<LiveStatus>) => payload },
 });

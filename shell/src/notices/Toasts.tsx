@@ -10,7 +10,7 @@ import {
 } from '@fluentui/react-components';
 import { useEffect, useRef, type ReactElement } from 'react';
 import { useShellSelector } from '../shell-context';
-import { notices, type RaisedNotice } from './notices-slice';
+import { type RaisedNotice } from './notices-slice';
 
 const DURATION_MS = 5000;
 
@@ -34,7 +34,7 @@ function NoticeToast({ title, message, action }: RaisedNotice): ReactElement {
 }
 
 export function Toasts(): ReactElement {
-  const raised = useShellSelector(notices.selectSlice);
+  const raised = useShellSelector((state) => state.notices);
   const { dispatchToast } = useToastController();
   const lastShown = useRef(0);
 

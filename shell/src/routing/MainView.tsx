@@ -6,6 +6,7 @@ import { PageTitle } from '../layout/PageTitle';
 import { RemoteOutlet } from '../remotes/RemoteOutlet';
 import { useShellSelector } from '../shell-context';
 import { belongsTo, type View } from './access';
+import { IfEnterable } from './IfEnterable';
 
 const home = (
   <AppLink to="/" button="primary">
@@ -25,7 +26,13 @@ export function PageNotFound(): ReactElement {
 /** A view of the main layout, for those whom it is meant for. */
 export function MainView({ view }: { view: View }): ReactElement {
   const allowed = useShellSelector((state) => belongsTo(view.audience, state.login.currentUser));
-  if (allowed) return <RemoteOutlet view={view} />;
+  if (allowed && view.personal) return <RemoteOutlet view={view} />;
+  if (allowed)
+    return (
+      <IfEnterable>
+        <RemoteOutlet view={view} />
+      </IfEnterable>
+    );
   return (
     <EmptyState
       icon={<LockClosedRegular />}

@@ -11,7 +11,7 @@ import { useShellSelector } from '../shell-context';
 export function OrganizationGate(): ReactNode {
   const { pathname, search, hash } = useLocation();
   const wanted = new URLSearchParams(search).get('org');
-  const { list, currentId } = useShellSelector(organizations.selectSlice);
+  const { list, currentId } = useShellSelector((state) => state.organizations);
   const reachable = list.some(({ entity_id }) => entity_id === wanted);
   const dispatch = useDispatch();
 

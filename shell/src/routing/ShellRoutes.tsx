@@ -18,7 +18,8 @@ export function ShellRoutes(): ReactElement {
   const views = viewsOf(useShell().config);
   const { isLoading, failure } = useShellSelector((state) => state.login);
   const dispatch = useDispatch();
-  if (isLoading) return <Waiting />;
+  const brandIsKnown = useShellSelector((state) => state.brand.known);
+  if (isLoading || !brandIsKnown) return <Waiting />;
   if (failure) {
     return (
       <FailedState

@@ -91,3 +91,17 @@ test.each([
     entered,
   );
 });
+
+test.each([
+  ['visible', true],
+  ['hidden', false],
+])('a session in a %s tab is renewed: %s', async (visibility, renewed) => {
+  jest.spyOn(document, 'visibilityState', 'get').mockReturnValue(visibility as never);
+  storeSession(12 * 60);
+  const { state } = await startShell({
+    '/session/renew': { access_token_expiry: Date.now() / 1000 + 3600 },
+  });
+  await pass(20 * MINUTE);
+  expect(state().login.isLoggedIn).toBe(renewed);
+  jest.restoreAllMocks();
+});

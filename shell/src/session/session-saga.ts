@@ -20,16 +20,17 @@ import type { Services } from '../shell';
 import type { ShellState } from '../state';
 import { login } from './login-slice';
 import { pendingStep } from './selectors';
+import { untilExpiry } from './session-expiry';
 import * as events from './session-events';
 import * as storage from './session-storage';
 
-const RECHECK_MS = 5 * 60_000;
 const UNAUTHORISED_DELAY_MS = 1000;
 const REFRESH_RETRY_MS = 5000;
 
 function organizationAfterLogin({ organizations }: User): string | null {
-  const managing = organizations.find(({ organization_type }) => organization_type !== 'client');
-  return (managing ?? organizations[0])?.entity_id ?? null;
+  const open = organizations.filter(({ blocked_by }) => !blocked_by);
+  const managing = open.find(({ organization_type }) => organization_type !== 'client');
+  return (managing ?? open[0] ?? organizations[0])?.entity_id ?? null;
 }
 
 /** Fetches the user and all that they can enter, and puts both in the store. */
@@ -81,11 +82,6 @@ function* follow(services: Services): SagaGenerator<never> {
   }
 }
 
-function* untilExpiry(): SagaGenerator<void> {
-  do yield* delay(RECHECK_MS);
-  while (storage.hasValidSession());
-}
-
 function* loadAndFollow(services: Services): SagaGenerator<void> {
   while (true) {
     yield* put(login.actions.loading());
@@ -113,7 +109,7 @@ function* run(services: Services, trigger: Action): SagaGenerator<void> {
     const { loggedOut, refused } = yield* race({
       loggedOut: take(events.logoutRequested),
       refused: take(events.tokenRefused),
-      expired: call(untilExpiry),
+      expired: call(untilExpiry, services),
       following: call(loadAndFollow, services),
     });
     onPurpose = Boolean(loggedOut);

@@ -32,10 +32,14 @@ export function storeUser(user: User): void {
   writeText('user_info', JSON.stringify(withoutToken(user)));
 }
 
+export function storeExpiry(epochSeconds: number | undefined): void {
+  writeText('token_expiry', String(epochSeconds));
+}
+
 export function storeSession(user: User, loginType: LoginType): void {
   storeUser(user);
   writeText('login_type', JSON.stringify(loginType));
-  writeText('token_expiry', String(user.access_token_expiry));
+  storeExpiry(user.access_token_expiry);
   // Last, because other tabs act when they see the token change.
   writeText('token', user.access_token ?? null);
 }

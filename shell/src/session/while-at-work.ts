@@ -1,10 +1,11 @@
 import { call, cancel, fork, select, take, type SagaGenerator } from 'typed-redux-saga';
 import type { ShellState } from '../state';
-import { pendingStep, selectScope } from './selectors';
+import { pendingStep, selectScope, selectSession } from './selectors';
 
 function selectWorkplace(state: ShellState): string | null {
-  const user = state.login.currentUser;
-  return user && !pendingStep(user) && state.organizations.currentId ? selectScope(state) : null;
+  const { user, organization } = selectSession(state) ?? {};
+  const atWork = user && !pendingStep(user) && organization && !organization.blocked_by;
+  return atWork ? selectScope(state) : null;
 }
 
 /** Runs `saga` while the user may work in an organization, and anew when either of them changes. */

@@ -1,10 +1,10 @@
 import { BookOpenRegular } from '@fluentui/react-icons/svg/book-open';
+import { PersonSupportRegular } from '@fluentui/react-icons/svg/person-support';
 import { SignOutRegular } from '@fluentui/react-icons/svg/sign-out';
-import { Caption, tokens } from '@redoubt/shared-ui';
+import { BrandMark, Caption, tokens } from '@redoubt/shared-ui';
 import { Fragment, type ReactNode } from 'react';
 import { styled } from 'styled-components';
-import { DefaultLogo } from '../layout/DefaultLogo';
-import { useOrganizationLogo } from '../layout/use-organization-logo';
+import { useLook } from '../appearance/use-look';
 import { UserAvatar } from '../layout/UserAvatar';
 import { viewsOf } from '../routing/access';
 import { useCurrentHost, useShellSelector } from '../shell-context';
@@ -12,7 +12,6 @@ import { Item, Label, ViewItem } from './items';
 import { menuFor } from './menu';
 
 export const SIDEBAR_WIDTH = '15.625rem';
-const LOGO_WIDTH = 180;
 
 const Frame = styled.nav`
   display: flex;
@@ -30,17 +29,6 @@ const Brand = styled.div`
   align-items: center;
   height: 48px;
   padding: 0 8px 0 34px;
-
-  img {
-    max-width: 100%;
-    max-height: 36px;
-    object-fit: contain;
-    object-position: left;
-  }
-
-  [data-mini='true'] &:has(img) {
-    padding-left: 8px;
-  }
 `;
 
 const Items = styled.div`
@@ -86,15 +74,15 @@ interface SidebarProps {
 
 export function Sidebar({ mini = false, onNavigate, children }: SidebarProps): ReactNode {
   const host = useCurrentHost();
-  const logo = useOrganizationLogo(host);
+  const look = useLook();
+  const brand = useShellSelector((state) => state.brand.brand);
   const user = useShellSelector((state) => state.login.currentUser);
   if (!user) return null;
 
   return (
     <Frame aria-label="Main" data-mini={mini}>
       <Brand>
-        {logo && <img src={logo} width={LOGO_WIDTH} alt="Logo" />}
-        {logo === null && <DefaultLogo markOnly={mini} />}
+        <BrandMark look={look} iconOnly={mini} />
       </Brand>
       <Items>
         {menuFor(user, viewsOf(host.config)).map(({ heading, views }) => (
@@ -109,10 +97,21 @@ export function Sidebar({ mini = false, onNavigate, children }: SidebarProps): R
             ))}
           </Fragment>
         ))}
-        <Item as="a" href={host.config.documentation_url} target="_blank" rel="noreferrer">
+        <Item
+          as="a"
+          href={brand?.documentation_url ?? host.config.documentation_url}
+          target="_blank"
+          rel="noreferrer"
+        >
           <BookOpenRegular />
           <Label>Documentation</Label>
         </Item>
+        {brand?.support_url && (
+          <Item as="a" href={brand.support_url} target="_blank" rel="noreferrer">
+            <PersonSupportRegular />
+            <Label>Support</Label>
+          </Item>
+        )}
       </Items>
       <UserGroup role="group" aria-label="You">
         <Identity>

@@ -33,7 +33,7 @@ export async function startShell(answers: Record<string, unknown> = {}, user = a
 
   const connections = [];
   const shell = createShell(
-    { api_base_url: '/api', remotes: [] } as never,
+    { api_base_url: '/api', brand: null, remotes: [] } as never,
     (_services, subscription, emit) => {
       const connection = { ...subscription, emit, closed: false };
       connections.push(connection);

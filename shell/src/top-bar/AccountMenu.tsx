@@ -1,5 +1,6 @@
 import { KeyResetRegular } from '@fluentui/react-icons/svg/key-reset';
 import { PhoneKeyRegular } from '@fluentui/react-icons/svg/phone-key';
+import { PhoneLaptopRegular } from '@fluentui/react-icons/svg/phone-laptop';
 import { SignOutRegular } from '@fluentui/react-icons/svg/sign-out';
 import { Button, Caption, Stack } from '@redoubt/shared-ui';
 import {
@@ -55,6 +56,9 @@ export function AccountMenu(): ReactNode {
               onClick={() => setChangingPassword(true)}
             >
               Update Password
+            </MenuItem>
+            <MenuItem icon={<PhoneLaptopRegular />} onClick={() => host.navigate('/account')}>
+              Sign-in and sessions
             </MenuItem>
             <MenuItem icon={<SignOutRegular />} onClick={host.session.end}>
               Logout

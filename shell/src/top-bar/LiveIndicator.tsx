@@ -3,7 +3,7 @@ import { PlugDisconnectedRegular } from '@fluentui/react-icons/svg/plug-disconne
 import { Caption } from '@redoubt/shared-ui';
 import { Status } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
-import { live, type LiveStatus } from '../live/live-slice';
+import { type LiveStatus } from '../live/live-slice';
 import { useShellSelector } from '../shell-context';
 
 const DOT = { fontSize: 10 };
@@ -38,7 +38,7 @@ export function LiveIndicator(): ReactElement {
       aria-label="Live updates"
       style={{ paddingInline: 6, whiteSpace: 'nowrap' }}
     >
-      {SHOWN[useShellSelector(live.selectSlice)]}
+      {SHOWN[useShellSelector((state) => state.live)]}
     </Caption>
   );
 }

@@ -3,12 +3,11 @@ import { AlertRegular } from '@fluentui/react-icons/svg/alert';
 import { Button, Caption, Heading, Muted, Stack } from '@redoubt/shared-ui';
 import { Time } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
-import { notices } from '../notices/notices-slice';
 import { useShellSelector } from '../shell-context';
 
 /** This tab's latest notices, for those who missed the toast. */
 export function NotificationsMenu(): ReactElement {
-  const raised = useShellSelector(notices.selectSlice);
+  const raised = useShellSelector((state) => state.notices);
   return (
     <Popover positioning={{ position: 'below', align: 'end', autoSize: 'height' }}>
       <PopoverTrigger disableButtonEnhancement>

@@ -3,6 +3,7 @@ import { organizations } from './0002-organizations';
 import { agents } from './0003-agents';
 import { alerts } from './0004-alerts';
 import { signIn } from './0005-sign-in';
+import { brandsAndDeletion } from './0006-brands-and-deletion';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -11,4 +12,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0003-agents': agents,
   '0004-alerts': alerts,
   '0005-sign-in': signIn,
+  '0006-brands-and-deletion': brandsAndDeletion,
 };

@@ -1,52 +1,19 @@
-import {
-  AppLink,
-  emailProblem,
-  Form,
-  PasswordField,
-  SubmitButton,
-  TextField,
-  useForm,
-  useHost,
-  useSearchParams,
-} from '@redoubt/shared-ui';
+import { AppLink, Form, SubmitButton, useForm, useHost, useSearchParams } from '@redoubt/shared-ui';
 import type { ReactElement } from 'react';
-import { confirmationProblem, newPasswordProblem, PASSWORD_HINT } from '../password/rules';
 import { useSignInCall } from '../sign-in/use-sign-in-call';
 import { Step } from '../Step';
+import { NewAccountFields, NO_ACCOUNT, validateNewAccount } from './NewAccountFields';
 
 function OwnerForm({ token }: { token: string }): ReactElement {
   const call = useSignInCall();
   const form = useForm({
-    initial: { first_name: '', last_name: '', email: '', password: '', confirmation: '' },
-    validate: ({ first_name, email, password, confirmation }) => ({
-      first_name: !first_name.trim() && 'Enter your first name',
-      email: emailProblem(email),
-      password: newPasswordProblem(password),
-      confirmation: confirmationProblem(password, confirmation),
-    }),
+    initial: NO_ACCOUNT,
+    validate: validateNewAccount,
     onSubmit: ({ confirmation, ...owner }) => call('/setup', { ...owner, token }),
   });
   return (
     <Form form={form}>
-      <TextField
-        {...form.field('first_name')}
-        label="First name"
-        autoComplete="given-name"
-        autoFocus
-      />
-      <TextField {...form.field('last_name')} label="Last name" autoComplete="family-name" />
-      <TextField {...form.field('email')} label="Email" inputMode="email" autoComplete="username" />
-      <PasswordField
-        {...form.field('password')}
-        label="Password"
-        hint={PASSWORD_HINT}
-        autoComplete="new-password"
-      />
-      <PasswordField
-        {...form.field('confirmation')}
-        label="Confirm password"
-        autoComplete="new-password"
-      />
+      <NewAccountFields field={form.field} />
       <SubmitButton form={form}>Create the owner</SubmitButton>
     </Form>
   );

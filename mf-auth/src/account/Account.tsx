@@ -1,0 +1,18 @@
+import { useSession } from '@redoubt/shared-ui';
+import { Page } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { LinkedAccounts } from './LinkedAccounts';
+import { Sessions } from './Sessions';
+
+export function Account(): ReactElement {
+  const { user } = useSession();
+  return (
+    <Page
+      title="Sign-in and sessions"
+      description={`The ways in to ${user.email}, and where it is signed in.`}
+    >
+      <LinkedAccounts />
+      <Sessions />
+    </Page>
+  );
+}

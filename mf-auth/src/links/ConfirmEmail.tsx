@@ -1,0 +1,38 @@
+import { Spinner } from '@redoubt/shared-ui';
+import { useState, type ReactElement } from 'react';
+import { ActionButton } from '../ActionButton';
+import { useSignInCall } from '../sign-in/use-sign-in-call';
+import { Step } from '../Step';
+import { DeadLink, linkPath, LiveLink } from './link';
+
+export function ConfirmEmail(): ReactElement {
+  const call = useSignInCall();
+  const [confirmed, setConfirmed] = useState(false);
+  if (confirmed) {
+    return (
+      <Step title="Your address is confirmed">
+        <Spinner label="Signing you in" />
+      </Step>
+    );
+  }
+  return (
+    <LiveLink kind="confirm" dead={<DeadLink advice="Sign in to be offered a new one." />}>
+      {(link, email) => (
+        <Step
+          title="Confirm your address"
+          lead={`Go on only if it was you who signed up as ${email}.`}
+        >
+          <ActionButton
+            action={() =>
+              call(linkPath('/verify', link), {}, { confirmed: true }).then(() =>
+                setConfirmed(true),
+              )
+            }
+          >
+            Confirm
+          </ActionButton>
+        </Step>
+      )}
+    </LiveLink>
+  );
+}

@@ -1,0 +1,71 @@
+import type { LinkParameters } from '@redoubt/shared-contracts/account-links';
+import type { Invitation as Details } from '@redoubt/shared-contracts/members';
+import { Form, Stack, SubmitButton, useForm, Loaded } from '@redoubt/shared-ui';
+import type { ReactElement } from 'react';
+import { ActionButton } from '../ActionButton';
+import { ProviderButton } from '../oauth/ProviderButton';
+import { useSignInCall } from '../sign-in/use-sign-in-call';
+import { NewAccountFields, NO_ACCOUNT, validateNewAccount } from '../sign-up/NewAccountFields';
+import { Step } from '../Step';
+import { useAnswer } from '../use-answer';
+import { DeadLink, useLink } from './link';
+
+const ROLES = { admin: 'an admin', analyst: 'an analyst', viewer: 'a viewer' };
+
+function Accept({ link, details }: { link: LinkParameters; details: Details }): ReactElement {
+  const call = useSignInCall();
+  const { first_name, last_name, email } = details;
+  const form = useForm({
+    initial: { ...NO_ACCOUNT, first_name, last_name, email },
+    validate: validateNewAccount,
+    onSubmit: ({ confirmation, email: _fixed, ...account }) =>
+      call('/invitation/accept', { ...link, ...account }),
+  });
+  if (!details.needs_password)
+    return (
+      <ActionButton action={() => call('/invitation/accept', link)}>
+        Accept the invitation
+      </ActionButton>
+    );
+  return (
+    <Form form={form}>
+      <NewAccountFields field={form.field} fixedEmail />
+      <SubmitButton form={form}>Accept the invitation</SubmitButton>
+    </Form>
+  );
+}
+
+export function Invitation(): ReactElement {
+  const link = useLink() ?? { token: '', uidb: '' };
+  const answer = useAnswer<Details>({
+    method: 'POST',
+    path: '/invitation/preview',
+    body: link,
+    quiet: true,
+  });
+  if (answer.error?.status === 400)
+    return <DeadLink advice="Whoever invited you can send it again." />;
+  return (
+    <Loaded source={answer} failed="The invitation could not be loaded">
+      {(details) => (
+        <Step
+          title={`Join ${details.organization_name}`}
+          lead={`${details.email} is invited as ${ROLES[details.role]}.`}
+        >
+          <Stack $gap="small">
+            {!(details.sso && details.sso_required) && <Accept link={link} details={details} />}
+            {details.sso && (
+              <ProviderButton
+                provider={details.sso}
+                purpose={{ to: 'accept', invitation: link }}
+                email={details.email}
+              >
+                Accept with {details.sso.label}
+              </ProviderButton>
+            )}
+          </Stack>
+        </Step>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,31 @@
+import type { ReactElement } from 'react';
+import { ActionButton } from '../ActionButton';
+import { useSignInCall } from '../sign-in/use-sign-in-call';
+import { Step } from '../Step';
+import { DeadLink, linkPath, LiveLink, useLink } from './link';
+import { MailMe } from './MailMe';
+
+export function SessionLogin(): ReactElement {
+  const call = useSignInCall();
+  if (!useLink()) {
+    return (
+      <MailMe
+        title="Sign in by link"
+        lead="You get a link that signs you in once, without a password."
+        path="/session/link"
+        from="sign-in-link"
+      />
+    );
+  }
+  return (
+    <LiveLink kind="session_login" dead={<DeadLink renewAt="/session/login" />}>
+      {(link, email) => (
+        <Step title="Sign in by link" lead={`This link signs in ${email}.`}>
+          <ActionButton action={() => call(linkPath('/session/login', link), {})}>
+            Continue
+          </ActionButton>
+        </Step>
+      )}
+    </LiveLink>
+  );
+}

@@ -1,0 +1,53 @@
+import { createHash, webcrypto } from 'node:crypto';
+import { arrival, departure } from './code-flow';
+
+Object.defineProperty(globalThis, 'crypto', { value: webcrypto });
+Object.defineProperty(globalThis, 'isSecureContext', { value: true });
+
+const provider = {
+  authorization_endpoint: 'https://id.example/auth?tenant=1',
+  client_id: 'console',
+  scope: 'openid',
+  redirect_path: '/oauth/callback/ours',
+};
+
+async function depart(changes = {}) {
+  return new URL(
+    await departure({ ...provider, ...changes }, { identity_provider_id: 'id' }, { to: 'sign-in' }),
+  ).searchParams;
+}
+const returnTo = (path: string, query: object) =>
+  arrival(new URL(`${location.origin}${path}?${new URLSearchParams({ ...query })}`));
+
+test('the challenge is the SHA-256 of a verifier made of 56 random values in hex, and a return works once', async () => {
+  const sent = await depart();
+  const answer = { code: 'code', state: sent.get('state') };
+  const { grant } = returnTo(provider.redirect_path, answer) as never as { grant };
+  expect(grant.code_verifier).toMatch(/^([\da-f]{2}){56}$/);
+  expect(sent.get('code_challenge')).toBe(
+    createHash('sha256').update(grant.code_verifier).digest('base64url'),
+  );
+  expect(sent.get('tenant')).toBe('1');
+  expect(returnTo(provider.redirect_path, answer)).toHaveProperty('problem');
+});
+
+test.each([
+  ['another state', provider.redirect_path, { code: 'code', state: 'forged' }],
+  ['no code', provider.redirect_path, {}],
+  ["another provider's path", '/oauth/callback/theirs', { code: 'code' }],
+])('a return with %s is refused', async (_case, path, query) => {
+  const state = (await depart()).get('state');
+  expect(returnTo(path, { state, ...query })).toHaveProperty('problem');
+});
+
+test('a return without the stored verifier is refused', async () => {
+  const state = (await depart()).get('state');
+  sessionStorage.removeItem('redoubt_code_verifier');
+  expect(returnTo(provider.redirect_path, { state, code: 'code' })).toHaveProperty('problem');
+});
+
+test("a provider's address that would run as script is never visited", async () => {
+  await expect(depart({ authorization_endpoint: 'javascript:void(0)' })).rejects.toThrow(
+    'not a web address',
+  );
+});

@@ -1,0 +1,111 @@
+/** The browser's half of OAuth's code flow, with state and PKCE. What it stores belongs to this tab. */
+import type { LinkParameters } from '@redoubt/shared-contracts/account-links';
+import type { LoginType } from '@redoubt/shared-contracts/host';
+import type { Authorization, Grant, SocialProvider } from '@redoubt/shared-contracts/identity';
+
+const STATE = 'redoubt_oauth_state';
+const VERIFIER = 'redoubt_code_verifier';
+const ERRAND = 'redoubt_sso_info';
+
+export type Party = { social: SocialProvider } | { identity_provider_id: string };
+
+export type Purpose =
+  | { to: 'sign-in' }
+  | { to: 'link' }
+  | { to: 'test'; organization: string }
+  | { to: 'accept'; invitation: LinkParameters }
+  | { to: 'answer-challenge'; mfa_token: string; loginType: LoginType };
+
+/** Whom the user was sent to, and why. */
+export interface Errand {
+  party: Party;
+  purpose: Purpose;
+  redirect_uri: string;
+}
+
+/** 56 random 32-bit values, each as its last two hex digits, as RFC 7636 allows 128 characters at most. */
+export function randomText(): string {
+  const values = crypto.getRandomValues(new Uint32Array(56));
+  return Array.from(values, (value) => value.toString(16).padStart(2, '0').slice(-2)).join('');
+}
+
+export async function challengeFor(verifier: string): Promise<string> {
+  const digest = new Uint8Array(
+    await crypto.subtle.digest('SHA-256', new TextEncoder().encode(verifier)),
+  );
+  return btoa(String.fromCharCode(...digest))
+    .replaceAll('+', '-')
+    .replaceAll('/', '_')
+    .replaceAll('=', '');
+}
+
+/** Stores what the return will be checked against, and gives the address to send the user to. */
+export async function departure(
+  authorization: Authorization,
+  party: Party,
+  purpose: Purpose,
+  email?: string,
+): Promise<string> {
+  if (!window.isSecureContext) throw new Error('Signing in through a provider needs HTTPS.');
+  const url = new URL(authorization.authorization_endpoint);
+  // A tenant's provider names this address, and a `javascript:` one would run in our page.
+  if (!/^https?:$/.test(url.protocol))
+    throw new Error("The provider's address is not a web address.");
+
+  const [state, verifier] = [randomText(), randomText()];
+  const redirect_uri = window.location.origin + authorization.redirect_path;
+  const parameters = {
+    response_type: 'code',
+    client_id: authorization.client_id,
+    scope: authorization.scope,
+    redirect_uri,
+    state,
+    code_challenge: await challengeFor(verifier),
+    code_challenge_method: 'S256',
+    ...(email && { login_hint: email }),
+  };
+  for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
+  sessionStorage.setItem(STATE, state);
+  sessionStorage.setItem(VERIFIER, verifier);
+  sessionStorage.setItem(ERRAND, JSON.stringify({ party, purpose, redirect_uri } satisfies Errand));
+  return url.href;
+}
+
+function takeStored(key: string): string | null {
+  const value = sessionStorage.getItem(key);
+  sessionStorage.removeItem(key);
+  return value;
+}
+
+export type Arrival = { errand: Errand; grant: Grant } | { errand: Errand | null; problem: string };
+
+/** Checks a return from a provider against what was stored. It can be done once. */
+export function arrival(url: URL): Arrival {
+  const [state, code_verifier] = [takeStored(STATE), takeStored(VERIFIER)];
+  const errand = JSON.parse(takeStored(ERRAND) ?? 'null') as Errand | null;
+  const { searchParams: returned } = url;
+  // The path tells which provider has really answered.
+  if (
+    !errand ||
+    !code_verifier ||
+    !state ||
+    returned.get('state') !== state ||
+    url.origin + url.pathname !== errand.redirect_uri
+  ) {
+    return { errand, problem: 'The answer does not belong to a sign-in that this tab started.' };
+  }
+  const code = returned.get('code');
+  if (!code) {
+    const reason = returned.get('error_description') ?? returned.get('error') ?? 'no reason given';
+    return { errand, problem: `The provider refused: ${reason}` };
+  }
+  return {
+    errand,
+    grant: {
+      code,
+      code_verifier,
+      redirect_uri: errand.redirect_uri,
+      iss: returned.get('iss') ?? undefined,
+    },
+  };
+}

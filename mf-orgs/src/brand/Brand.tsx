@@ -1,0 +1,50 @@
+import { PaintBrushRegular } from '@fluentui/react-icons/svg/paint-brush';
+import { EmptyState, Loaded, Row, useOrganization } from '@redoubt/shared-ui';
+import { Page } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { OrganizationTabs } from '../tabs';
+import { brandApi, canBeBranded } from './brand-api';
+import { ClientLogo } from './ClientLogo';
+import { ProviderBrand } from './ProviderBrand';
+
+function Editor(): ReactElement {
+  const { entity_id, organization_type } = useOrganization();
+  const isProvider = organization_type === 'mssp';
+  const logo = brandApi.useLogoQuery(entity_id);
+  const settings = brandApi.useBrandSettingsQuery(undefined, { skip: !isProvider });
+  return (
+    <Row $gap="large" style={{ alignItems: 'start' }}>
+      <Loaded source={logo} failed="The logo could not be loaded">
+        {({ file, inherited }) => {
+          const own = (!inherited && file) || '';
+          if (!isProvider) return <ClientLogo logo={own} />;
+          return (
+            <Loaded source={settings} failed="The brand could not be loaded">
+              {(data) => <ProviderBrand settings={data} logo={own} />}
+            </Loaded>
+          );
+        }}
+      </Loaded>
+    </Row>
+  );
+}
+
+export function Brand(): ReactElement {
+  const organization = useOrganization();
+  const { name, is_managed, managed_by_name } = organization;
+  const allowed = canBeBranded(organization);
+  const description = is_managed
+    ? `${name} has the brand of ${managed_by_name ?? 'its provider'}, and may have its own logo.`
+    : `How the console looks to ${name} and its clients.`;
+  return (
+    <Page title="Organizations" summary={<OrganizationTabs />} description={allowed && description}>
+      {allowed ? (
+        <Editor />
+      ) : (
+        <EmptyState icon={<PaintBrushRegular />} title={`You cannot brand ${name}`}>
+          Brands are set by the admins of providers and of their clients.
+        </EmptyState>
+      )}
+    </Page>
+  );
+}

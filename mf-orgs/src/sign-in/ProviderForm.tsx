@@ -1,0 +1,134 @@
+import type { IdentityProvider } from '@redoubt/shared-contracts/identity';
+import {
+  AppLink,
+  Button,
+  Caption,
+  Form,
+  PasswordField,
+  Row,
+  SubmitButton,
+  TextField,
+  useForm,
+  useHost,
+  useOrganization,
+} from '@redoubt/shared-ui';
+import { CheckboxField, ConfirmDialog, FieldPair, Time } from '@redoubt/shared-ui/workbench';
+import { useState, type ReactElement } from 'react';
+import { signInApi } from './sign-in-api';
+
+export function ProviderForm({ provider }: { provider: IdentityProvider | null }): ReactElement {
+  const { notify } = useHost();
+  const { entity_id: organization_id, name } = useOrganization();
+  const [save] = signInApi.useSaveIdentityProviderMutation();
+  const [remove] = signInApi.useRemoveIdentityProviderMutation();
+  const [removing, setRemoving] = useState(false);
+  const form = useForm({
+    initial: {
+      label: provider?.label ?? name,
+      issuer: provider?.issuer ?? '',
+      client_id: provider?.client_id ?? '',
+      client_secret: '',
+      domains: provider?.domains.join(', ') ?? '',
+      required: provider?.required ?? false,
+    },
+    validate: ({ label, issuer, client_id, domains }) => ({
+      label: !label.trim() && 'Enter a name',
+      issuer: !issuer.trim() && "Enter the provider's address",
+      client_id: !client_id.trim() && 'Enter the client id',
+      domains: !domains.trim() && 'Enter at least one domain',
+    }),
+    async onSubmit({ domains, client_secret, ...settings }) {
+      const list = domains.split(/[\s,;]+/).map((domain) => domain.replace(/^.*@/, ''));
+      await save({
+        ...settings,
+        organization_id,
+        domains: list.filter(Boolean),
+        client_secret: client_secret || undefined,
+      }).unwrap();
+      form.field('client_secret').onChange('');
+      notify({ kind: 'success', message: 'The identity provider was saved.' });
+    },
+  });
+
+  return (
+    <>
+      <Form form={form}>
+        <TextField
+          {...form.field('issuer')}
+          label="Issuer"
+          placeholder="https://login.example.com"
+          inputMode="url"
+          autoComplete="off"
+        />
+        <FieldPair>
+          <TextField {...form.field('client_id')} label="Client id" autoComplete="off" />
+          <PasswordField
+            {...form.field('client_secret')}
+            label="Client secret"
+            hint={
+              provider?.has_client_secret ? 'Leave it empty to keep the stored one.' : undefined
+            }
+            autoComplete="off"
+          />
+        </FieldPair>
+        <FieldPair>
+          <TextField
+            {...form.field('domains')}
+            label="Email domains"
+            hint="Addresses at these are offered this provider."
+            autoComplete="off"
+          />
+          <TextField
+            {...form.field('label')}
+            label="Name on the button"
+            hint={`Continue with ${form.values.label}`}
+            autoComplete="off"
+          />
+        </FieldPair>
+        <CheckboxField
+          {...form.field('required')}
+          label="Require single sign-on"
+          hint={
+            provider?.tested_at
+              ? `Members reach ${name} only through this provider. Link your own account first.`
+              : 'Available once a test has passed.'
+          }
+          disabled={!provider?.tested_at}
+        />
+        <Row>
+          <SubmitButton form={form}>Save the provider</SubmitButton>
+          {provider && (
+            <>
+              <AppLink to="/oauth/test" button="secondary">
+                Test
+              </AppLink>
+              <Button onClick={() => setRemoving(true)}>Remove</Button>
+              <Caption>
+                {provider.tested_at ? (
+                  <>
+                    Last passed a test <Time value={provider.tested_at} />.
+                  </>
+                ) : (
+                  'Not tested yet.'
+                )}
+              </Caption>
+            </>
+          )}
+        </Row>
+      </Form>
+      {removing && (
+        <ConfirmDialog
+          title="Remove single sign-on?"
+          confirmLabel="Remove"
+          onConfirm={() => remove(organization_id).unwrap()}
+          onClose={() => setRemoving(false)}
+        >
+          <p>
+            Nobody can sign in to {name} through this provider any more. Members with no password
+            can still ask for a link by mail.
+          </p>
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import type { SignInPolicy } from '@redoubt/shared-contracts/identity';
+import {
+  Form,
+  Heading,
+  Loaded,
+  Muted,
+  Row,
+  SubmitButton,
+  useForm,
+  useHost,
+  useOrganization,
+} from '@redoubt/shared-ui';
+import { CheckboxField, CodeBlock, Page, Panel } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { AdminsOnly } from '../AdminsOnly';
+import { UserTabs } from '../tabs';
+import { ProviderForm } from './ProviderForm';
+import { signInApi } from './sign-in-api';
+
+function PolicyForm({ policy }: { policy: SignInPolicy }): ReactElement {
+  const { notify } = useHost();
+  const { name, organization_type } = useOrganization();
+  const [save] = signInApi.useSaveSignInPolicyMutation();
+  const form = useForm({
+    initial: policy,
+    async onSubmit(values) {
+      await save(values).unwrap();
+      notify({
+        kind: 'success',
+        message: `MFA is now ${values.require_mfa ? 'required' : 'optional'} in ${name}.`,
+      });
+    },
+  });
+  const reach = organization_type === 'mssp' ? ' It covers your staff in every client.' : '';
+  return (
+    <Form form={form}>
+      <CheckboxField
+        {...form.field('require_mfa')}
+        label="Require MFA"
+        hint={`Whoever has no authenticator, you included, must add one before going on.${reach}`}
+      />
+      <Row>
+        <SubmitButton form={form}>Save the rule</SubmitButton>
+      </Row>
+    </Form>
+  );
+}
+
+function Rules(): ReactElement {
+  const { config } = useHost();
+  const { entity_id } = useOrganization();
+  const policy = signInApi.useSignInPolicyQuery();
+  const provider = signInApi.useIdentityProviderQuery(entity_id);
+  return (
+    <Page title="Users" summary={<UserTabs />}>
+      <Panel>
+        <Heading>Multi-factor authentication</Heading>
+        <Loaded source={policy} failed="The rule could not be loaded">
+          {(data) => <PolicyForm key={String(data.require_mfa)} policy={data} />}
+        </Loaded>
+      </Panel>
+      <Panel>
+        <Heading>Single sign-on</Heading>
+        <Muted>
+          Register a web application at your OpenID Connect provider, with this redirect URI:
+        </Muted>
+        <CodeBlock label="Redirect URI" text={`${config.public_url}/oauth/callback/${entity_id}`} />
+        <Loaded source={provider} failed="The identity provider could not be loaded">
+          {(data) => <ProviderForm key={data?.entity_id} provider={data} />}
+        </Loaded>
+      </Panel>
+    </Page>
+  );
+}
+
+export function SignInRules(): ReactElement {
+  return (
+    <AdminsOnly title="Sign-in rules">
+      <Rules />
+    </AdminsOnly>
+  );
+}

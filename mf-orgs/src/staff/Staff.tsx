@@ -1,0 +1,125 @@
+import { PersonAddRegular } from '@fluentui/react-icons/svg/person-add';
+import type { StaffMember } from '@redoubt/shared-contracts/platform';
+import { Button, emailProblem, Muted, TextField, useForm } from '@redoubt/shared-ui';
+import {
+  DataTable,
+  FormDialog,
+  MenuItem,
+  Page,
+  RowMenu,
+  type Column,
+} from '@redoubt/shared-ui/workbench';
+import { useState, type ReactElement } from 'react';
+import { OrganizationTabs } from '../tabs';
+import { useReport } from '../use-report';
+import { staffApi } from './staff-api';
+
+const STANDINGS = { owner: 'Yes, the owner', configured: 'Yes', pending: 'Once verified' };
+const no = <Muted>No</Muted>;
+
+const COLUMNS: Column<StaffMember>[] = [
+  {
+    id: 'email',
+    header: 'Email',
+    width: 200,
+    grow: true,
+    cell: ({ email }) => <strong title={email}>{email}</strong>,
+  },
+  { id: 'name', header: 'Name', width: 150, grow: true, optional: 3, cell: (row) => row.full_name },
+  {
+    id: 'admin',
+    header: 'Platform admin',
+    width: 130,
+    optional: 1,
+    cell: ({ platform_admin }) => (platform_admin ? STANDINGS[platform_admin] : no),
+  },
+  { id: 'employee', header: 'Employee', width: 90, cell: (row) => (row.is_employee ? 'Yes' : no) },
+  {
+    id: 'mfa',
+    header: 'MFA',
+    width: 72,
+    optional: 2,
+    cell: (row) => (row.mfa_enabled ? 'On' : <Muted>Off</Muted>),
+  },
+];
+
+function GrantDialog({ email, onClose }: { email: string; onClose: () => void }): ReactElement {
+  const [setEmployee] = staffApi.useSetEmployeeMutation();
+  const form = useForm({
+    initial: { email },
+    validate: (values) => ({ email: emailProblem(values.email) }),
+    onSubmit: (values) =>
+      setEmployee({ ...values, is_employee: true })
+        .unwrap()
+        .then(onClose),
+  });
+  return (
+    <FormDialog title="Make someone an employee" form={form} submitLabel="Grant" onClose={onClose}>
+      <p>
+        An employee can enter every organization and triage its alerts. The grant is written to the
+        audit trail.
+      </p>
+      <TextField
+        {...form.field('email')}
+        label="Email"
+        hint="Of an existing account."
+        inputMode="email"
+        autoComplete="off"
+      />
+    </FormDialog>
+  );
+}
+
+export function Staff(): ReactElement {
+  const staff = staffApi.useStaffQuery(undefined, { refetchOnMountOrArgChange: true });
+  const [setEmployee] = staffApi.useSetEmployeeMutation();
+  const [granting, setGranting] = useState<string | null>(null);
+  const report = useReport();
+
+  const menu: Column<StaffMember> = {
+    id: 'actions',
+    header: 'Actions',
+    width: 44,
+    unlabelled: true,
+    cell: ({ email, is_employee }) => (
+      <RowMenu name={email}>
+        {is_employee ? (
+          <MenuItem
+            onClick={() =>
+              report(
+                setEmployee({ email, is_employee: false }).unwrap(),
+                `${email} is no longer an employee.`,
+              )
+            }
+          >
+            Revoke the employee flag
+          </MenuItem>
+        ) : (
+          <MenuItem onClick={() => setGranting(email)}>Grant the employee flag</MenuItem>
+        )}
+      </RowMenu>
+    ),
+  };
+  const add = (
+    <Button appearance="primary" icon={<PersonAddRegular />} onClick={() => setGranting('')}>
+      Add an employee
+    </Button>
+  );
+  return (
+    <Page
+      title="Organizations"
+      summary={<OrganizationTabs />}
+      actions={add}
+      description="Platform admins are the owner and the addresses in REDOUBT_PLATFORM_ADMINS."
+    >
+      <DataTable
+        label="Platform staff"
+        columns={[...COLUMNS, menu]}
+        rows={staff.data}
+        source={staff}
+        empty={null}
+      />
+      {granting !== null && <GrantDialog email={granting} onClose={() => setGranting(null)} />}
+    </Page>
+  );
+}

@@ -1,0 +1,176 @@
+import { ArrowDownloadRegular } from '@fluentui/react-icons/svg/arrow-download';
+import { PeopleRegular } from '@fluentui/react-icons/svg/people';
+import { PersonAddRegular } from '@fluentui/react-icons/svg/person-add';
+import type { Member } from '@redoubt/shared-contracts/members';
+import { Button, Caption, EmptyState, useHost, useOrganization } from '@redoubt/shared-ui';
+import {
+  ConfirmDialog,
+  DataTable,
+  FilterBar,
+  localPage,
+  MenuItem,
+  Page,
+  Pager,
+  RowMenu,
+  useList,
+  type Filter,
+} from '@redoubt/shared-ui/workbench';
+import { useState, type ReactElement } from 'react';
+import { UserTabs } from '../tabs';
+import { useEditor } from '../use-editor';
+import { InvitationLinks } from './InvitationLinks';
+import { InviteListDialog } from './InviteListDialog';
+import { MemberDialog, NOBODY, type MemberValues } from './MemberDialog';
+import { RemoveDialog } from './RemoveDialog';
+import { nameOf, ROLES } from './roles';
+import { useMembers } from './use-members';
+import { MEMBER_STATES, userColumns } from './user-columns';
+
+const FILTERS: Filter[] = [
+  {
+    type: 'select',
+    key: 'role',
+    label: 'Role',
+    options: ROLES.map(({ value, label }) => ({ value, label })),
+  },
+  {
+    type: 'select',
+    key: 'status',
+    label: 'Status',
+    options: Object.entries(MEMBER_STATES).map(([value, { children }]) => ({
+      value,
+      label: children,
+    })),
+  },
+];
+
+type Asking = { about: 'list' } | { about: 'removal' | 'mfa'; member: Member };
+
+export function Users(): ReactElement {
+  const { config, notify } = useHost();
+  const { name, role, is_managed, managed_by_name } = useOrganization();
+  const list = useList({ by: 'name', descending: false }, FILTERS);
+  const members = useMembers();
+  const editor = useEditor<Member, MemberValues>();
+  const [asking, setAsking] = useState<Asking | null>(null);
+  const [toPassOn, setToPassOn] = useState<Member[]>([]);
+  const close = (): void => setAsking(null);
+  const { rows, total } = localPage(members.rows, list, {
+    searchIn: (row) => [nameOf(row), row.email],
+    filterBy: { role: (row) => row.role, status: (row) => row.status },
+    sortBy: {
+      name: nameOf,
+      email: (row) => row.email,
+      role: (row) => row.role,
+      status: (row) => row.status,
+      mfa: (row) => Number(row.mfa_enabled),
+      last_sign_in: (row) => row.last_sign_in,
+    },
+  });
+
+  function passOn(invited: Member[]): void {
+    if (config.mail_delivery === 'outbox') setToPassOn((others) => [...others, ...invited]);
+  }
+
+  function sent(member: Member): void {
+    notify({ kind: 'success', message: `${member.email} was invited.` });
+    passOn([member]);
+  }
+
+  async function save(values: MemberValues, row: Member | undefined): Promise<void> {
+    const saved = await members.save(values, row);
+    if (row)
+      notify({ kind: 'success', message: `The role of ${nameOf(row)} is now ${values.role}.` });
+    else sent(saved);
+  }
+
+  const columns = userColumns(
+    (member) =>
+      role === 'admin' && (
+        <RowMenu name={nameOf(member)}>
+          <MenuItem onClick={() => editor.open({ row: member, values: member })}>
+            Change role
+          </MenuItem>
+          {member.status !== 'active' && (
+            <MenuItem onClick={() => void members.resend(member).then(sent, console.warn)}>
+              Resend the invitation
+            </MenuItem>
+          )}
+          {member.mfa_enabled && (
+            <MenuItem
+              disabled={!member.can_reset_mfa}
+              subText={member.can_reset_mfa ? undefined : 'Not yours to reset'}
+              onClick={() => setAsking({ about: 'mfa', member })}
+            >
+              Reset MFA
+            </MenuItem>
+          )}
+          <MenuItem onClick={() => setAsking({ about: 'removal', member })}>Remove</MenuItem>
+        </RowMenu>
+      ),
+  );
+  const actions = role === 'admin' && (
+    <>
+      <Button icon={<ArrowDownloadRegular />} onClick={members.exportAccess}>
+        Export access
+      </Button>
+      <Button onClick={() => setAsking({ about: 'list' })}>Invite a list</Button>
+      <Button
+        appearance="primary"
+        icon={<PersonAddRegular />}
+        onClick={() => editor.open({ values: NOBODY })}
+      >
+        Invite
+      </Button>
+    </>
+  );
+  const empty = (
+    <EmptyState icon={<PeopleRegular />} title={`${name} has no users of its own`}>
+      Invite the people who should see its alerts.
+    </EmptyState>
+  );
+
+  return (
+    <Page title="Users" summary={<UserTabs />} actions={actions}>
+      <FilterBar list={list} searchLabel="Search users">
+        {is_managed && (
+          <Caption>The staff of {managed_by_name ?? 'its provider'} also have access.</Caption>
+        )}
+      </FilterBar>
+      <DataTable
+        label="Users"
+        columns={columns}
+        rows={rows}
+        source={members.source}
+        list={list}
+        empty={empty}
+      />
+      <Pager list={list} total={total} />
+      {editor.show(MemberDialog, save)}
+      {asking?.about === 'list' && <InviteListDialog onInvited={passOn} onClose={close} />}
+      {asking?.about === 'removal' && (
+        <RemoveDialog
+          member={asking.member}
+          onConfirm={(revoke) => members.remove(asking.member, revoke)}
+          onClose={close}
+        />
+      )}
+      {asking?.about === 'mfa' && (
+        <ConfirmDialog
+          title={`Reset the MFA of ${nameOf(asking.member)}?`}
+          confirmLabel="Reset MFA"
+          onConfirm={() => members.resetMfa(asking.member)}
+          onClose={close}
+        >
+          <p>
+            The authenticator and recovery codes of {asking.member.email} stop working, and their
+            sessions end. Make sure that it is really they who asked.
+          </p>
+        </ConfirmDialog>
+      )}
+      {toPassOn.length > 0 && !asking && !editor.isOpen && (
+        <InvitationLinks members={toPassOn} onClose={() => setToPassOn([])} />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,82 @@
+import { CheckmarkCircleFilled } from '@fluentui/react-icons/svg/checkmark-circle';
+import { ClockDismissRegular } from '@fluentui/react-icons/svg/clock-dismiss';
+import { MailRegular } from '@fluentui/react-icons/svg/mail';
+import type { Member } from '@redoubt/shared-contracts/members';
+import { Muted } from '@redoubt/shared-ui';
+import { isPending, Status, Time, type Column } from '@redoubt/shared-ui/workbench';
+import type { ReactNode } from 'react';
+import { nameOf, roleLabel } from './roles';
+
+export const MEMBER_STATES = {
+  active: { children: 'Active', tone: 'good', icon: <CheckmarkCircleFilled /> },
+  invited: { children: 'Invited', tone: 'neutral', icon: <MailRegular /> },
+  expired: { children: 'Expired', tone: 'caution', icon: <ClockDismissRegular /> },
+} as const;
+
+function lastSignIn({ last_sign_in, status }: Member): ReactNode {
+  if (last_sign_in) return <Time value={last_sign_in} />;
+  return status === 'active' && <Muted>Never</Muted>;
+}
+
+export function userColumns(menu: (row: Member) => ReactNode): Column<Member>[] {
+  return [
+    {
+      id: 'name',
+      header: 'Name',
+      width: 130,
+      grow: true,
+      sort: 'ascending',
+      cell: (row) => <strong title={nameOf(row)}>{nameOf(row)}</strong>,
+    },
+    {
+      id: 'email',
+      header: 'Email',
+      width: 200,
+      grow: true,
+      sort: 'ascending',
+      optional: 1,
+      cell: ({ email, status, email_verified }) => (
+        <span title={email}>
+          {email} {status === 'active' && !email_verified && <Muted>(not verified)</Muted>}
+        </span>
+      ),
+    },
+    {
+      id: 'role',
+      header: 'Role',
+      width: 84,
+      sort: 'ascending',
+      cell: (row) => roleLabel(row.role),
+    },
+    {
+      id: 'status',
+      header: 'Status',
+      width: 96,
+      sort: 'ascending',
+      cell: (row) => <Status {...MEMBER_STATES[row.status]} />,
+    },
+    {
+      id: 'mfa',
+      header: 'MFA',
+      width: 72,
+      sort: 'ascending',
+      optional: 2,
+      cell: (row) => row.status === 'active' && (row.mfa_enabled ? 'On' : <Muted>Off</Muted>),
+    },
+    {
+      id: 'last_sign_in',
+      header: 'Last sign-in',
+      width: 124,
+      sort: 'descending',
+      optional: 3,
+      cell: lastSignIn,
+    },
+    {
+      id: 'actions',
+      header: 'Actions',
+      width: 44,
+      unlabelled: true,
+      cell: (row) => !isPending(row) && menu(row),
+    },
+  ];
+}

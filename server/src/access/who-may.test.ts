@@ -1,0 +1,217 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import { aFinding, introduction } from '../testing/agent';
+import type { Client } from '../testing/client';
+import { useServer } from '../testing/harness';
+import { aPng } from '../testing/png';
+import { EVERYONE, OUTSIDERS, WHO_MAY } from '../testing/who-may';
+
+const server = useServer({ REDOUBT_SIGNUP_ENABLED: 'true' });
+
+/** In the name of our organization and of everything in it. */
+const MARK = 'confidential';
+const callers: Record<string, Client> = {};
+const homes: Record<string, string> = {};
+const ours = {} as Record<
+  'id' | 'provider' | 'alert' | 'agent' | 'key' | 'user' | 'session' | 'channel',
+  string
+>;
+let logo: string;
+
+beforeAll(async () => {
+  ours.provider = await server.organization('Provider', 'mssp');
+  ours.id = await server.organization(`Ours, ${MARK}`, 'client', ours.provider);
+  const sibling = await server.organization('Sibling', 'client', ours.provider);
+  const rival = await server.organization('Rival', 'mssp');
+  const agent = await server.agent(ours.id, `${MARK}-host`);
+  await agent.report(aFinding());
+  const bystander = await server.user({ [ours.id]: 'analyst' });
+  Object.assign(callers, {
+    anonymous: server.anonymous,
+    viewer: await server.user({ [ours.id]: 'viewer' }),
+    analyst: await server.user({ [ours.id]: 'analyst' }),
+    admin: await server.user({ [ours.id]: 'admin' }),
+    'another client': await server.user({ [sibling]: 'admin' }),
+    'managing provider': await server.user({ [ours.provider]: 'admin' }),
+    'another provider': await server.user({ [rival]: 'admin' }),
+    platform: await server.signIn('owner@example.com'),
+    "another client's key": await server.key(sibling, 'enroll', 'ingest', 'read', 'write'),
+    agent: agent.client,
+    "another client's agent": (await server.agent(sibling)).client,
+  });
+  for (const scope of ['enroll', 'ingest', 'read', 'write'] as const)
+    callers[`${scope} key`] = await server.key(ours.id, scope);
+  for (const name of OUTSIDERS) homes[name] = name === 'another provider' ? rival : sibling;
+  Object.assign(ours, {
+    agent: agent.id,
+    user: bystander.id,
+    session: (await bystander.get('/sessions'))[0].entity_id,
+    alert: (await bystander.get('/alerts/grouped/paginated'))[0].entity_id,
+    key: (await server.owner.post(`/organization/${ours.id}/api_keys`, { label: MARK })).entity_id,
+    channel: (await bystander.get('/live/channel')).channel,
+  });
+  logo = await aPng('logo');
+});
+
+/** A well-formed call, about `organization` and the things in `ids`, named in every place that could take them. */
+async function send(route: string, caller: Client, organization: string, ids = ours) {
+  const [method, pattern] = route.split(' ');
+  const thing =
+    { '/alerts': ids.alert, '/sessions': ids.session }[/^\/\w+/.exec(pattern)[0]] ?? ids.key;
+  const values = {
+    id: organization,
+    entity_id: thing,
+    user_id: ids.user,
+    token: 'token',
+    uidb: 'uidb',
+  };
+  const query = new URLSearchParams({
+    organization_id: organization,
+    scope: 'managed',
+    agent_id: ids.agent,
+    group_id: ids.alert,
+  });
+  const body = {
+    ...introduction(),
+    ...{
+      organization_id: organization,
+      entity_id: pattern === '/organization' ? organization : thing,
+      user_id: ids.user,
+    },
+    ...{
+      managed_by: method === 'POST' ? ours.provider : undefined,
+      organization_name: method === 'POST' ? 'New' : undefined,
+    },
+    ...{
+      email: `${randomUUID()}@example.com`,
+      role: 'viewer',
+      text: 'nobody',
+      label: 'Label',
+      file: logo,
+      is_employee: true,
+      require_mfa: false,
+    },
+    ...{
+      issuer: 'ftp://127.0.0.1',
+      client_id: 'id',
+      domains: [],
+      identity_provider_id: randomUUID(),
+    },
+    ...{
+      code: 'code',
+      redirect_uri: server.url,
+      code_verifier: 'v'.repeat(43),
+      socket_id: '1.1',
+      channel_name: ours.channel,
+    },
+    ...{
+      install_id: randomUUID(),
+      agent_id: ids.agent,
+      stream: randomUUID(),
+      reports: [{ seq: 1, kind: 'finding', data: aFinding() }],
+    },
+  };
+  const response = await fetch(
+    `${server.url}/api${pattern.replace(/\{(\w+)\}/g, (_all, name) => values[name])}?${query}`,
+    {
+      method,
+      headers: {
+        'content-type': 'application/json',
+        'x-organization-id': organization,
+        ...(caller.token && { authorization: `Bearer ${caller.token}` }),
+      },
+      body: method === 'GET' ? undefined : JSON.stringify(body),
+    },
+  );
+  return { status: response.status, text: await response.text() };
+}
+
+/** Every row of ours, in every table that has any. Using a key or a session is no change to it. */
+async function everythingOfOurs() {
+  const db = server.database.unscoped;
+  const tables = await sql<{ table_name: string }>`select table_name from information_schema.columns
+    where column_name = 'organization_id' and table_schema = 'public' order by 1`.execute(db);
+  const sources = [
+    ...tables.rows.map(({ table_name }) => [table_name, 'organization_id', ours.id]),
+    ['organizations', 'id', ours.id],
+    ['users', 'id', ours.user],
+    ['sessions', 'id', ours.session],
+  ];
+  const found = {};
+  for (const [table, column, id] of sources) {
+    const rows =
+      await sql`select (to_jsonb(t) - 'last_used_at')::text as row from ${sql.table(table)} t where ${sql.ref(column)} = ${id} order by 1`.execute(
+        db,
+      );
+    found[table] = rows.rows;
+  }
+  return found;
+}
+
+const isRefused = ({ status }: { status: number }) => status === 401 || status === 403;
+// These end what the others need.
+const LAST = ['DELETE /organization/{id}', 'POST /logout'];
+const routes = [...Object.keys(WHO_MAY).filter((route) => !LAST.includes(route)), ...LAST];
+
+test('the table has exactly the routes of the OpenAPI document', async () => {
+  const { paths } = await server.anonymous.get('/openapi.json');
+  const described = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  expect(Object.keys(WHO_MAY).sort()).toEqual(described.sort());
+  expect(Object.keys(callers).sort()).toEqual(EVERYONE.toSorted());
+});
+
+test('whoever the table leaves out is refused, and changes nothing', async () => {
+  const before = await everythingOfOurs();
+  const admitted = [];
+  for (const route of routes) {
+    for (const name of EVERYONE.filter((each) => !WHO_MAY[route].includes(each))) {
+      const answer = await send(route, callers[name], ours.id);
+      if (!isRefused(answer)) admitted.push(`${route} as ${name}: ${answer.status} ${answer.text}`);
+    }
+  }
+  expect(admitted).toEqual([]);
+  expect(await everythingOfOurs()).toEqual(before);
+});
+
+test('an outsider who names our organization, or our ids from within their own, learns and changes nothing', async () => {
+  const before = await everythingOfOurs();
+  const leaks = [];
+  for (const route of routes.filter((each) => !LAST.includes(each))) {
+    for (const name of OUTSIDERS) {
+      for (const organization of [ours.id, homes[name]]) {
+        const { status, text } = await send(route, callers[name], organization);
+        const counted = /"total":[1-9]/.test(text) && route !== 'GET /agents/count';
+        const named = [MARK, ours.id, ours.alert, ours.agent, ours.key, ours.user].some((secret) =>
+          text.includes(secret),
+        );
+        if (status >= 500 || counted || named) leaks.push(`${route} as ${name}: ${status} ${text}`);
+      }
+    }
+  }
+  expect(leaks).toEqual([]);
+  expect(await everythingOfOurs()).toEqual(before);
+});
+
+test('whoever the table names is let in', async () => {
+  // Things that do not exist, so that being let in destroys nothing.
+  const absent = {
+    ...ours,
+    alert: randomUUID(),
+    key: randomUUID(),
+    user: randomUUID(),
+    session: randomUUID(),
+  };
+  const refused = [];
+  for (const route of routes) {
+    for (const name of WHO_MAY[route]) {
+      const answer = await send(route, callers[name], ours.id, absent);
+      if (isRefused(answer) || answer.status >= 500)
+        refused.push(`${route} as ${name}: ${answer.status} ${answer.text}`);
+      if (route === 'DELETE /organization/{id}')
+        await server.owner.post(`/organization/${ours.id}/restore`);
+    }
+  }
+  expect(refused).toEqual([]);
+});

@@ -1,0 +1,123 @@
+import type { BrandSettings } from '@redoubt/shared-contracts/branding';
+import { IMAGE_LIMITS } from '@redoubt/shared-contracts/limits';
+import type { OrganizationLogo } from '@redoubt/shared-contracts/organizations';
+import { withManaged, type Scope } from '../access/scope';
+import { audit, type AuditEntry } from '../audit/audit';
+import type { Queries } from '../database/database';
+import { among } from '../database/queries';
+import { badField, conflict } from '../http/refusal';
+import type { Services } from '../services';
+import { BRAND_FIELDS, readBrandValues } from './brand-values';
+import { checkedPng } from './png';
+
+const UNIQUE_VIOLATION = '23505';
+
+async function settingsOf(tx: Queries, organizationId: string): Promise<BrandSettings> {
+  const row = await tx
+    .selectFrom('brands')
+    .selectAll()
+    .where('organization_id', '=', organizationId)
+    .executeTakeFirst();
+  return Object.fromEntries(
+    BRAND_FIELDS.map((field) => [field, row?.[field] ?? '']),
+  ) as BrandSettings;
+}
+
+function providerOnly({ organization }: Scope): string {
+  if (organization.organization_type === 'mssp') return organization.entity_id;
+  throw conflict(
+    'not_a_provider',
+    "Only a provider has a brand of its own; a client inherits its provider's",
+  );
+}
+
+/** Makes a change, audits it, and tells the organization and every client that inherits from it. */
+async function changeLook<Result>(
+  { database, live, now }: Services,
+  { actor, organization }: Scope,
+  change: (tx: Queries) => Promise<[Result, Pick<AuditEntry, 'action' | 'before' | 'after'>]>,
+): Promise<Result> {
+  const id = organization.entity_id;
+  const inheriting = await withManaged(database.unscoped, organization);
+  return database.scoped([id], async (tx) => {
+    const [result, entry] = await change(tx);
+    await audit(tx, id, { ...entry, actor, at: now(), targetId: id });
+    for (const each of inheriting) live.hint('update', 'organization', each, [each]);
+    return result;
+  });
+}
+
+export function findBrandSettings({ database }: Services, scope: Scope): Promise<BrandSettings> {
+  const id = providerOnly(scope);
+  return database.scoped([id], (tx) => settingsOf(tx, id));
+}
+
+export async function saveBrand(
+  services: Services,
+  scope: Scope,
+  given: Partial<BrandSettings>,
+): Promise<BrandSettings> {
+  const organization_id = providerOnly(scope);
+  const values = { ...readBrandValues(given), organization_id };
+  const taken = badField('hostname', 'That host name is in use on this server already');
+  if (values.hostname === new URL(services.config.publicUrl).hostname) throw taken;
+
+  const forAudit = ({ icon, ...settings }: BrandSettings): object => ({
+    ...settings,
+    has_icon: Boolean(icon),
+  });
+  return changeLook<BrandSettings>(services, scope, async (tx) => {
+    const before = await settingsOf(tx, organization_id);
+    await tx
+      .insertInto('brands')
+      .values(values)
+      .onConflict((existing) => existing.column('organization_id').doUpdateSet(values))
+      .execute()
+      .catch((error: { code?: string }) => {
+        throw error.code === UNIQUE_VIOLATION ? taken : (error as Error);
+      });
+    const after = await settingsOf(tx, organization_id);
+    return [
+      after,
+      { action: 'organization.brand_changed', before: forAudit(before), after: forAudit(after) },
+    ];
+  });
+}
+
+export async function findLogo(
+  { database }: Services,
+  { organization }: Scope,
+): Promise<OrganizationLogo> {
+  const { entity_id, managed_by } = organization;
+  const ids = managed_by ? [entity_id, managed_by] : [entity_id];
+  const rows = await database.scoped(ids, (tx) =>
+    tx.selectFrom('organizations').select(['id', 'logo']).where(among('id', ids)).execute(),
+  );
+  const [own, providers] = ids.map((id) => rows.find((row) => row.id === id)?.logo);
+  return {
+    organization_id: entity_id,
+    file: own ?? providers ?? null,
+    inherited: !own && Boolean(providers),
+  };
+}
+
+/** Null removes the organization's own logo. */
+export async function saveLogo(
+  services: Services,
+  scope: Scope,
+  file: string | null,
+): Promise<OrganizationLogo> {
+  const { entity_id, organization_type, is_managed } = scope.organization;
+  if (file !== null && organization_type !== 'mssp' && !is_managed) {
+    throw conflict(
+      'not_brandable',
+      'Only a provider, or a client that one manages, shows a logo of its own',
+    );
+  }
+  const logo = file === null ? null : checkedPng('file', file, IMAGE_LIMITS.logo);
+  await changeLook(services, scope, async (tx) => {
+    await tx.updateTable('organizations').set({ logo }).where('id', '=', entity_id).execute();
+    return [null, { action: 'organization.logo_changed', after: { has_logo: Boolean(logo) } }];
+  });
+  return findLogo(services, scope);
+}

@@ -1,0 +1,40 @@
+import { employeeBody, staffMember } from '@redoubt/shared-contracts/platform';
+import { z } from 'zod';
+import { signedIn } from '../access/access';
+import { callerOf } from '../access/enforce';
+import { answers, ok } from '../http/answers';
+import type { App } from '../http/create-app';
+import type { Services } from '../services';
+import { changeEmployee, listStaff } from './staff';
+
+export function platformRoutes(app: App, services: Services): void {
+  const config = { access: signedIn('terms and mfa') };
+
+  app.get(
+    '/platform/staff',
+    {
+      config,
+      schema: {
+        summary: 'Platform admins and employees, for a platform admin',
+        response: answers(z.array(staffMember)),
+      },
+    },
+    async (request) => ok(await listStaff(services, callerOf(request, 'user'))),
+  );
+
+  app.put(
+    '/platform/employee',
+    {
+      config,
+      schema: {
+        summary: 'Grant or revoke the employee flag, as a platform admin',
+        body: employeeBody,
+        response: answers(z.null()),
+      },
+    },
+    async (request) => {
+      await changeEmployee(services, callerOf(request, 'user'), request.body);
+      return ok(null);
+    },
+  );
+}

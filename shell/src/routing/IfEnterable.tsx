@@ -1,0 +1,54 @@
+import { BuildingRegular } from '@fluentui/react-icons/svg/building';
+import { LockClosedRegular } from '@fluentui/react-icons/svg/lock-closed';
+import { AppLink, Button, EmptyState } from '@redoubt/shared-ui';
+import type { ReactNode } from 'react';
+import { selectSession } from '../session/selectors';
+import { useCurrentHost, useShellSelector } from '../shell-context';
+
+/** Says what keeps the user out of the tab's organization, in place of a screen full of refusals. */
+export function IfEnterable({ children }: { children: ReactNode }): ReactNode {
+  const host = useCurrentHost();
+  const organization = useShellSelector((state) => selectSession(state)?.organization);
+  if (!organization) {
+    return (
+      <EmptyState icon={<BuildingRegular />} title="You belong to no organization">
+        An admin can invite you to theirs.
+      </EmptyState>
+    );
+  }
+  if (organization.blocked_by === 'mfa') {
+    const enrol = (
+      <AppLink to="/mfa" button="primary">
+        Add an authenticator
+      </AppLink>
+    );
+    return (
+      <EmptyState
+        icon={<LockClosedRegular />}
+        title={`${organization.name} requires multi-factor authentication`}
+        actions={enrol}
+      />
+    );
+  }
+  if (organization.blocked_by === 'sso') {
+    const ways = (
+      <>
+        <AppLink to="/account" button="primary">
+          Link your account
+        </AppLink>
+        <Button onClick={host.session.end}>Log out</Button>
+      </>
+    );
+    return (
+      <EmptyState
+        icon={<LockClosedRegular />}
+        title={`${organization.name} requires single sign-on`}
+        actions={ways}
+      >
+        Link your account at its identity provider, if you have not yet. Then log out, type your
+        address, and continue with that provider.
+      </EmptyState>
+    );
+  }
+  return children;
+}
