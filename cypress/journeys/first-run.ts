@@ -75,6 +75,8 @@ export const firstRun: Journey = {
     { gone: { text: 'Drill', within: queue } },
 
     { click: button('Logout', sidebar) },
+    { see: heading('Sign in') },
+    { gone: { text: 'This console has no owner yet.' } },
     { visit: '{{console}}/alerts?dismissed=true' },
     { arriveAt: '/login' },
     fill('Email', EMAIL),

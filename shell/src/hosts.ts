@@ -18,12 +18,15 @@ export interface Hosts {
 /** Makes a new host whenever the user or the organization changes, and retires the last. */
 export function createHosts(store: ShellStore, { config, bus, request }: Services): Hosts {
   let navigate: Navigate | undefined;
+  let settings = config;
 
   function create(scope: string, signal: AbortSignal): Host {
     let session: Session | null = selectSession(store.getState());
     const organization = session?.organization?.entity_id;
+    // The settings were fetched at start, perhaps before the owner who is now signed in was set up.
+    if (session) settings = { ...config, setup_pending: false };
     return {
-      config,
+      config: settings,
       bus,
       signal,
       session: {

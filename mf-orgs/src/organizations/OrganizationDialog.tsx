@@ -52,7 +52,7 @@ export function OrganizationDialog({
             label="Managed by"
             hint={
               row?.managed_by && form.values.managed_by !== row.managed_by
-                ? `${row.managed_by_name} loses access at once.`
+                ? `${row.managed_by_name} loses access at once, and so do its staff's own memberships and keys here.`
                 : undefined
             }
             options={providerOptions}

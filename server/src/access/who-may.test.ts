@@ -3,13 +3,14 @@ import { sql } from 'kysely';
 import { aFinding, introduction } from '../testing/agent';
 import type { Client } from '../testing/client';
 import { useServer } from '../testing/harness';
+import { insertIdentityProvider } from '../testing/identity-provider';
 import { aPng } from '../testing/png';
 import { EVERYONE, OUTSIDERS, WHO_MAY } from '../testing/who-may';
 
 const server = useServer({ REDOUBT_SIGNUP_ENABLED: 'true' });
 
 /** In the name of our organization and of everything in it. */
-const MARK = 'confidential';
+const MARK = 'ours-alone';
 const callers: Record<string, Client> = {};
 const homes: Record<string, string> = {};
 const ours = {} as Record<
@@ -17,6 +18,7 @@ const ours = {} as Record<
   string
 >;
 let logo: string;
+let identityProvider: string;
 
 beforeAll(async () => {
   ours.provider = await server.organization('Provider', 'mssp');
@@ -51,6 +53,7 @@ beforeAll(async () => {
     channel: (await bystander.get('/live/channel')).channel,
   });
   logo = await aPng('logo');
+  identityProvider = await insertIdentityProvider(server, ours.id);
 });
 
 /** A well-formed call, about `organization` and the things in `ids`, named in every place that could take them. */
@@ -64,6 +67,7 @@ async function send(route: string, caller: Client, organization: string, ids = o
     user_id: ids.user,
     token: 'token',
     uidb: 'uidb',
+    provider: 'google',
   };
   const query = new URLSearchParams({
     organization_id: organization,
@@ -95,7 +99,7 @@ async function send(route: string, caller: Client, organization: string, ids = o
       issuer: 'ftp://127.0.0.1',
       client_id: 'id',
       domains: [],
-      identity_provider_id: randomUUID(),
+      identity_provider_id: pattern === '/oauth/test' ? identityProvider : randomUUID(),
     },
     ...{
       code: 'code',

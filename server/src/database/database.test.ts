@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { aFinding } from '../testing/agent';
 import { useServer, type Customer } from '../testing/harness';
+import { insertIdentityProvider } from '../testing/identity-provider';
 import { json } from './text';
 
 const server = useServer();
@@ -13,18 +13,8 @@ beforeAll(async () => {
   for (const { id, agent } of [ours, theirs]) {
     await agent.report(aFinding());
     await server.owner.post(`/organization/${id}/user`, { email: 'invited@example.com' });
-    const provider = {
-      label: '',
-      issuer: '',
-      client_id: '',
-      metadata: '{}',
-      domains: [],
-      required: false,
-    };
-    await server.database.unscoped
-      .insertInto('identity_providers')
-      .values({ ...provider, id: randomUUID(), organization_id: id })
-      .execute();
+    await insertIdentityProvider(server, id);
+    await server.database.unscoped.insertInto('brands').values({ organization_id: id }).execute();
   }
 });
 

@@ -83,7 +83,11 @@ test('a change keeps what it leaves out, and only admins see the Slack address',
 test("the logo is the organization's own, else its provider's, else none", async () => {
   const provider = await server.organization('Branded', 'mssp');
   const { id, analyst } = await server.customer('Client', provider);
-  expect(await analyst.get('/organization/logo')).toEqual({ organization_id: id, file: null });
+  expect(await analyst.get('/organization/logo')).toEqual({
+    organization_id: id,
+    file: null,
+    inherited: false,
+  });
   for (const owner of [provider, id]) {
     const logo = `data:image/png;base64,${btoa(owner)}`;
     await server.database.unscoped

@@ -23,9 +23,6 @@ export const EVERYONE = [
   ...new Set([...READERS, ...OUTSIDERS, 'anonymous', 'enroll key', 'ingest key', 'agent']),
 ];
 
-const social = (route: string) =>
-  ['google', 'okta', 'facebook', 'github', 'linkedin'].map((name) => route.replace('*', name));
-
 const TABLE: [string[], string[]][] = [
   [
     EVERYONE,
@@ -50,8 +47,8 @@ const TABLE: [string[], string[]][] = [
       'POST /invitation/accept',
       'POST /auth/get-sso-info',
       'POST /oauth/login',
-      ...social('GET /social/*/authorization'),
-      ...social('POST /social/*'),
+      'GET /social/{provider}/authorization',
+      'POST /social/{provider}',
     ],
   ],
   [
@@ -71,7 +68,7 @@ const TABLE: [string[], string[]][] = [
       'GET /social',
       'DELETE /social/{entity_id}',
       'POST /oauth/link',
-      ...social('POST /social/*/link'),
+      'POST /social/{provider}/link',
       'GET /organization/deleted',
       'POST /organization/{id}/restore',
       'POST /logout',
@@ -94,7 +91,7 @@ const TABLE: [string[], string[]][] = [
     ],
   ],
   [RESPONDERS, ['POST /alerts/dismiss', 'POST /alerts/reopen']],
-  [MEMBERS, ['GET /organization/{id}/user']],
+  [MEMBERS, ['GET /organization/{id}/user', 'GET /organization/sign_in_policy']],
   [
     ADMINS,
     [
@@ -103,11 +100,10 @@ const TABLE: [string[], string[]][] = [
       'PUT /organization/brand',
       'POST /organization/logo',
       'DELETE /organization/logo',
+      'POST /oauth/test',
       'GET /organization/identity_provider',
       'POST /organization/identity_provider',
       'DELETE /organization/identity_provider',
-      'POST /oauth/test',
-      'GET /organization/sign_in_policy',
       'PUT /organization/sign_in_policy',
       'GET /organization/{id}/api_keys',
       'POST /organization/{id}/api_keys',
