@@ -8,7 +8,7 @@ export async function insertIdentityProvider(server: TestServer, organization_id
     label: '',
     issuer: '',
     client_id: '',
-    metadata: '{}',
+    metadata: JSON.stringify({ authorization_endpoint: server.url }),
     domains: [],
     required: false,
   };
