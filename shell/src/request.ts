@@ -80,8 +80,13 @@ export function createRequest(
       return (await exchange(request)) as Data;
     } catch (error) {
       if (!request.quiet && !request.signal?.aborted) {
+        // The form shows which field it is about, by its label rather than by the API's name for it.
+        const { message, field } = error as ApiFailure;
         store.dispatch(
-          notices.actions.raised({ kind: 'error', message: (error as Error).message }),
+          notices.actions.raised({
+            kind: 'error',
+            message: field ? message.replace(`${field}: `, '') : message,
+          }),
         );
       }
       throw error;

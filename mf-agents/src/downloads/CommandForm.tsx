@@ -11,6 +11,8 @@ export interface Invitation {
   folder: string;
 }
 
+const OWN_LABEL = 'Agent enrolment';
+
 function canEnrol({ status, scopes, expires_at }: ApiKey): boolean {
   return (
     status === 'active' &&
@@ -29,12 +31,14 @@ export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement
   const [createKey] = api.useCreateKeyMutation();
   const usable = keys.filter(canEnrol);
   const form = useForm({
-    initial: { folder: TRIAL_FOLDER, parentId: '' },
+    initial: {
+      folder: TRIAL_FOLDER,
+      parentId: usable.find(({ label }) => label === OWN_LABEL)?.entity_id ?? '',
+    },
     async onSubmit({ folder, parentId }) {
       const parent =
         usable.find(({ entity_id }) => entity_id === parentId) ??
-        usable[0] ??
-        (await createKey({ organization, label: 'Agent enrolment', scopes: ['enroll'] }).unwrap());
+        (await createKey({ organization, label: OWN_LABEL, scopes: ['enroll'] }).unwrap());
       onCreated({
         folder,
         key: await createKey({ organization, parentId: parent.entity_id }).unwrap(),
@@ -49,11 +53,15 @@ export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement
         hint="The suggested one is made for you. Leave it empty to watch the organization's usual folders."
         autoComplete="off"
       />
-      {usable.length > 1 && (
+      {usable.length > 0 && (
         <SelectField
           {...form.field('parentId')}
           label="API key"
-          options={usable.map(({ entity_id, label }) => ({ value: entity_id, label }))}
+          hint="The command gets a short-lived key made from this one, which ends with it."
+          options={[
+            ...usable.map(({ entity_id, label }) => ({ value: entity_id, label })),
+            { value: '', label: 'A new key' },
+          ]}
         />
       )}
       <Row>

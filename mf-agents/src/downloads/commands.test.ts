@@ -13,7 +13,7 @@ function argumentsOf(folder: string, config = local) {
   const env = { HOME: '/home/analyst' };
   return execFileSync('/bin/sh', ['-c', `printf '%s\\0' ${words}`], { env, encoding: 'utf8' })
     .split('\0')
-    .slice(4, -1);
+    .slice(6, -1);
 }
 
 test.each([

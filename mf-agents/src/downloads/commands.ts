@@ -34,6 +34,8 @@ export function startCommand(
 ): string {
   const run = [
     `${AGENT} run --server ${quote(public_url)} --key ${quote(key)}`,
+    // For root the default lies elsewhere; this keeps all that the command makes in one folder.
+    '--state-dir ~/.redoubt/agent',
     folder.trim() && `--watch ${folderWord(folder)}`,
     isPlainHttpBeyondLoopback(public_url) && '--allow-plain-http',
   ];

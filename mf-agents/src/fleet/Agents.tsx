@@ -6,7 +6,7 @@ import {
   agentColumns,
   AgentDrawer,
 } from '@redoubt/shared-screens/agents';
-import { AppLink, EmptyState, Muted } from '@redoubt/shared-ui';
+import { AppLink, EmptyState, Muted, useOrganization } from '@redoubt/shared-ui';
 import {
   DataTable,
   FilterBar,
@@ -39,6 +39,7 @@ const empty = (
 );
 
 export function Agents(): ReactElement {
+  const { role } = useOrganization();
   const list = useList(AGENT_SORT, AGENT_FILTERS);
   const agents = api.useAgentsQuery(list.pageQuery, RECHECK);
   const matching = api.useAgentCountQuery(list.filterQuery, RECHECK).currentData?.total;
@@ -53,7 +54,7 @@ export function Agents(): ReactElement {
 
   return (
     <WithDrawer>
-      <Page title="Agents" summary={summary} actions={connect}>
+      <Page title="Agents" summary={summary} actions={role === 'admin' && connect}>
         <FilterBar list={list} searchLabel="Search agents" />
         <DataTable
           label="Agents"

@@ -1,6 +1,6 @@
 import type { LinkParameters } from '@redoubt/shared-contracts/account-links';
 import type { Invitation as Details } from '@redoubt/shared-contracts/members';
-import { Form, Stack, SubmitButton, useForm, Loaded } from '@redoubt/shared-ui';
+import { Callout, Form, Loaded, Stack, SubmitButton, useForm, useHost } from '@redoubt/shared-ui';
 import type { ReactElement } from 'react';
 import { ActionButton } from '../ActionButton';
 import { ProviderButton } from '../oauth/ProviderButton';
@@ -36,6 +36,7 @@ function Accept({ link, details }: { link: LinkParameters; details: Details }): 
 }
 
 export function Invitation(): ReactElement {
+  const signedInAs = useHost().session.current()?.user.email;
   const link = useLink() ?? { token: '', uidb: '' };
   const answer = useAnswer<Details>({
     method: 'POST',
@@ -52,6 +53,12 @@ export function Invitation(): ReactElement {
           title={`Join ${details.organization_name}`}
           lead={`${details.email} is invited as ${ROLES[details.role]}.`}
         >
+          {signedInAs && signedInAs !== details.email && (
+            <Callout intent="warning" title={`You are signed in as ${signedInAs}.`}>
+              Accepting switches every tab of this browser to {details.email}. If the invitation is
+              for someone else, pass the link on instead.
+            </Callout>
+          )}
           <Stack $gap="small">
             {!(details.sso && details.sso_required) && <Accept link={link} details={details} />}
             {details.sso && (

@@ -118,6 +118,9 @@ export function MfaStatus({ onRenewed }: MfaStatusProps): ReactElement {
         <SsoSessionNote toChange="change your MFA" />
       ) : (
         <Row>
+          <AppLink to="/" button="primary">
+            Go to the console
+          </AppLink>
           <Button onClick={() => setDialog('renew')}>Renew recovery codes</Button>
           {!user.mfa_required && <Button onClick={() => setDialog('turn-off')}>Turn off</Button>}
         </Row>

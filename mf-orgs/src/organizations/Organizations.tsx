@@ -60,7 +60,7 @@ function OrganizationList(): ReactElement {
   function add(): void {
     const provider =
       providers.find(({ entity_id }) => entity_id === current.entity_id) ??
-      (overAll ? undefined : providers[0]);
+      (overAll && providers.length > 1 ? undefined : providers[0]);
     editor.open({ values: valuesOf({ managed_by: provider?.entity_id }) });
   }
 

@@ -1,6 +1,15 @@
+import { LockClosedRegular } from '@fluentui/react-icons/svg/lock-closed';
 import { PersonAddRegular } from '@fluentui/react-icons/svg/person-add';
 import type { StaffMember } from '@redoubt/shared-contracts/platform';
-import { Button, emailProblem, Muted, TextField, useForm } from '@redoubt/shared-ui';
+import {
+  Button,
+  emailProblem,
+  EmptyState,
+  Muted,
+  TextField,
+  useForm,
+  useSession,
+} from '@redoubt/shared-ui';
 import {
   DataTable,
   FormDialog,
@@ -70,7 +79,7 @@ function GrantDialog({ email, onClose }: { email: string; onClose: () => void })
   );
 }
 
-export function Staff(): ReactElement {
+function StaffList(): ReactElement {
   const staff = staffApi.useStaffQuery(undefined, { refetchOnMountOrArgChange: true });
   const [setEmployee] = staffApi.useSetEmployeeMutation();
   const [granting, setGranting] = useState<string | null>(null);
@@ -122,4 +131,9 @@ export function Staff(): ReactElement {
       {granting !== null && <GrantDialog email={granting} onClose={() => setGranting(null)} />}
     </Page>
   );
+}
+
+export function Staff(): ReactElement {
+  if (useSession().user.is_platform_admin) return <StaffList />;
+  return <EmptyState icon={<LockClosedRegular />} title="This screen is for platform admins" />;
 }

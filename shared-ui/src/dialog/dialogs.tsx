@@ -9,11 +9,12 @@ import {
   makeStyles,
   tokens,
 } from '@fluentui/react-components';
-import { useEffect, useId, useState, type ReactElement, type ReactNode } from 'react';
+import { useId, type ReactElement, type ReactNode } from 'react';
 import { Form, keepFocusOnPress, SubmitButton } from '../form/Form';
 import { TextField } from '../form/TextField';
 import { useForm, type FormControl } from '../form/use-form';
 import { Stack } from '../layout/primitives';
+import { useReturnFocus } from '../layout/use-return-focus';
 
 const useStyles = makeStyles({
   surface: { width: '32em', maxWidth: 'calc(100vw - 16px)', overflowWrap: 'anywhere' },
@@ -34,8 +35,7 @@ interface DialogProps {
 /** Open for as long as it is rendered. A click beside it does not close it, so no entry is lost. */
 export function Dialog({ title, onClose, actions, children }: DialogProps): ReactElement {
   const styles = useStyles();
-  const [opener] = useState(() => document.activeElement as HTMLElement | null);
-  useEffect(() => () => opener?.focus(), [opener]);
+  useReturnFocus();
   return (
     <FluentDialog open onOpenChange={(_event, { type }) => type === 'escapeKeyDown' && onClose()}>
       <DialogSurface className={styles.surface} onMouseDown={keepFocusOnPress}>

@@ -1,9 +1,10 @@
 import { tokens } from '@fluentui/react-components';
 import { DismissRegular } from '@fluentui/react-icons/svg/dismiss';
-import { Fragment, useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
+import { Fragment, useEffect, useRef, type ReactElement, type ReactNode } from 'react';
 import { styled } from 'styled-components';
 import { IconButton } from '../layout/IconButton';
 import { Heading, Row, Stack } from '../layout/primitives';
+import { useReturnFocus } from '../layout/use-return-focus';
 
 /** Holds a `Page` and, beside it, its `DetailDrawer`. */
 export const WithDrawer = styled.div`
@@ -73,11 +74,8 @@ export function DetailDrawer({
   children,
 }: DetailDrawerProps): ReactElement {
   const surface = useRef<HTMLElement>(null);
-  const [opener] = useState(() => document.activeElement as HTMLElement | null);
-  useEffect(() => {
-    surface.current?.focus();
-    return () => opener?.focus();
-  }, [opener]);
+  useReturnFocus();
+  useEffect(() => surface.current?.focus(), []);
 
   return (
     <Surface

@@ -30,6 +30,11 @@ export function Form({ form, id, children }: FormProps): ReactElement {
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     event.stopPropagation();
+    // A half-typed date or number reads as empty, so only the browser can tell that it is there.
+    const halfTyped = [...(element.current?.querySelectorAll('input') ?? [])].find(
+      (input) => input.validity.badInput,
+    );
+    if (halfTyped) return void halfTyped.reportValidity();
     await form.submit();
     requestAnimationFrame(() => {
       element.current?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus();
