@@ -170,9 +170,12 @@ test("with a captcha, new terms and no mail service: the operator's link, and a 
   await press(page, 'Invite');
   await fill(page, { Email: 'copied@example.com', 'First name': 'Copied' });
   await press(page, 'Send the invitation');
-  await otherBrowser.goto(
-    await page.getByRole('figure', { name: 'Invitation link' }).textContent(),
-  );
+  const invitation = await page.getByRole('figure', { name: 'Invitation link' }).textContent();
+  const ownTab = await page.context().newPage();
+  await ownTab.goto(invitation);
+  await expectText(ownTab, 'You are signed in as owner@example.com.');
+  await ownTab.close();
+  await otherBrowser.goto(invitation);
   await press(page, 'Done');
   await fill(otherBrowser, choose(PASSWORD));
   await press(otherBrowser, 'Accept the invitation');
