@@ -48,6 +48,11 @@ test.each([
   ['REDOUBT_ENFORCE_ADMIN_MFA', 'maybe'],
   ['REDOUBT_ENCRYPTION_KEY', 'secret'],
   ['REDOUBT_ADMIN_PASSWORD', 'secret'],
+  ['REDOUBT_SMTP_URL', 'smtp://user:secret%@mail.example.com'],
+  ['REDOUBT_SMTP_URL', 'mail.example.com:587'],
+  ['REDOUBT_MAIL_FROM', 'Just a name'],
+  ['REDOUBT_SESSION_HOURS', '12h'],
+  ['REDOUBT_CAPTCHA_PROVIDER', 'other'],
 ])('%s=%s is refused by name, without its value', (name, value) => {
   const read = () => readConfig({ [name]: value });
   expect(read).toThrow(`${name} is not valid. Set it to `);
@@ -62,6 +67,16 @@ test('a setting that another needs is named', () => {
     'REDOUBT_PUSHER_APP_ID is missing',
   );
 });
+
+test.each([
+  [{ REDOUBT_GITHUB_CLIENT_ID: 'id' }, 'REDOUBT_GITHUB_CLIENT_SECRET is missing'],
+  [
+    { REDOUBT_OKTA_CLIENT_ID: 'id', REDOUBT_OKTA_CLIENT_SECRET: 's' },
+    'REDOUBT_OKTA_URL is missing',
+  ],
+  [{ REDOUBT_CAPTCHA_SITE_KEY: 'key' }, 'REDOUBT_CAPTCHA_SECRET is missing'],
+  [{ REDOUBT_SESSION_MAX_HOURS: '8' }, 'REDOUBT_SESSION_MAX_HOURS is less than the 12 hours'],
+])('%j does not start', (settings, cause) => expect(() => readConfig(settings)).toThrow(cause));
 
 test('the terms may be saved with a byte order mark and Windows line ends', () => {
   const REDOUBT_TERMS_FILE = join(scratchFolder(), 'terms.txt');

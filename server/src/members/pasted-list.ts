@@ -77,10 +77,9 @@ function entriesByShape(row: PastedRow): Entry[] {
   if (!more.length) {
     // A number beside an address is a row number or a telephone.
     const words = cells.filter((cell) => cell !== mailbox && /\p{L}/u.test(cell));
-    const role = words.findLast(roleOf);
-    const [first, second] = words.filter(
-      (_cell, index) => !role || index !== words.lastIndexOf(role),
-    );
+    // Only in last place, since a name can be the same word.
+    const role = roleOf(cells.at(-1)) && words.pop();
+    const [first, second] = words;
     const entry = { text: row.text, mailbox, role };
     if (first && cells[0] === first && /^[^<]+</.test(mailbox)) {
       return [{ ...entry, mailbox: `${first}, ${mailbox}` }];
@@ -149,16 +148,18 @@ export function readPastedList(text: string): {
 } {
   const people = new Map<string, ListedPerson>();
   const rejected: ImportResult['rejected'] = [];
-  let columns: Columns | undefined;
+  let table: { columns: Columns; separators: string } | undefined;
 
-  for (const row of readRows(text)) {
+  for (const row of readRows(text, () => table?.separators)) {
     const header = columnsOf(row);
-    if (header) columns = row.cells.length > 1 ? header : undefined;
+    if (header) table = row.cells.length > 1 ? { ...row, columns: header } : undefined;
     // The second is how Excel names its separator.
     if (header || /^sep=.?$/i.test(row.text)) continue;
 
-    const byColumns = columns && entryByColumns(row, columns);
-    const entries = byColumns && row.cells.length > 1 ? [byColumns] : entriesByShape(row);
+    // A To line pasted under a table is not one of its rows.
+    const isTabular =
+      row.cells.length > 1 && row.cells.filter((cell) => cell.includes('<')).length < 2;
+    const entries = table && isTabular ? [entryByColumns(row, table.columns)] : entriesByShape(row);
     for (const entry of entries) {
       const place = { line: row.line, text: cut(entry.text, 300) };
       const person = personOf(entry);

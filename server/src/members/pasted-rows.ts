@@ -5,6 +5,7 @@ export interface PastedRow {
   line: number;
   text: string;
   cells: string[];
+  separators: string;
 }
 
 /** A line is split at the first of these that it has, so that "Doe, Jane" survives beside a tab. */
@@ -32,23 +33,26 @@ export function readCells(
   }
 }
 
-export function readRows(pasted: string): PastedRow[] {
+/** `fixed` gives a table's separators once its header has been read. */
+export function* readRows(pasted: string, fixed: () => string | undefined): Generator<PastedRow> {
   const text = pasted
     .replace(/[\uFEFF\u200B\u200E\u200F\u202A-\u202E\u2060]/g, '')
     .replace(/\r\n?|[\u2028\u2029]/g, '\n');
-  const rows: PastedRow[] = [];
   for (let start = 0, line = 1; start < text.length;) {
     const end = text.indexOf('\n', start);
     const unquoted = text.slice(start, end < 0 ? undefined : end).replace(/"[^"]*"/g, '');
     // Indenting with a tab, or ending with a semicolon, does not make it the separator.
-    const separators = SEPARATORS.find((set) =>
-      new RegExp(`[${set}](?=\\s*\\S)`).test(unquoted.trim()),
-    );
-    const { cells, next } = readCells(text, separators ?? ANY_SEPARATOR, start);
+    const separators =
+      [fixed(), ...SEPARATORS].find(
+        (set) => set && new RegExp(`[${set}](?=\\s*\\S)`).test(unquoted.trim()),
+      ) ??
+      fixed() ??
+      ANY_SEPARATOR;
+    const { cells, next } = readCells(text, separators, start);
     const whole = text.slice(start, next);
-    if (cells.some(Boolean)) rows.push({ line, text: whole.trim(), cells });
+    // What has no letter or figure is a blank row, or a rule between rows.
+    if (/[\p{L}\p{N}]/u.test(whole)) yield { line, text: whole.trim(), cells, separators };
     line += whole.split('\n').length - 1;
     start = next;
   }
-  return rows;
 }
