@@ -157,6 +157,7 @@ test('of all that OpenAPI lists, only the ways in are open to a stranger', async
   }
   expect(open.sort()).toEqual([
     '/auth/get-sso-info',
+    '/brand',
     '/clickwrap',
     '/invitation/accept',
     '/invitation/preview',

@@ -14,7 +14,10 @@ const login = (email: string, password: string) => post('/login', { email, passw
 const signUp = (email: string, password = PASSWORD, more = {}) =>
   post('/signup', { email, password, first_name: '新規', ...more });
 
-beforeEach(() => server.advance(HOUR));
+beforeEach(() => {
+  server.advance(HOUR);
+  return server.signInOwner();
+});
 
 describe('sign-up', () => {
   test('gives no session until the address is confirmed, and then an organization', async () => {

@@ -1,6 +1,7 @@
 import { Client } from '../testing/client';
 import { redoubt } from '../testing/command';
-import { eventually, PASSWORD } from '../testing/harness';
+import { eventually } from '../testing/eventually';
+import { PASSWORD } from '../testing/harness';
 import { partsOf, pathOfLink, useSignInServer } from '../testing/sign-in';
 
 const server = useSignInServer();

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CompiledQuery } from 'kysely';
+import { CompiledQuery, sql } from 'kysely';
 import PgBoss from 'pg-boss';
 import type { LinkRequest } from '../account-links/requests';
-import type { Queries } from '../database/database';
+import type { Database, Queries } from '../database/database';
 import type { Mail } from '../mail/delivery';
 import type { Services } from '../services';
 import { reasonOf } from '../startup-error';
@@ -24,6 +24,9 @@ const RETRIES = { retryLimit: 10, retryDelay: 5, retryBackoff: true, expireInSec
 const POLL_INTERVAL = 5 * SECOND;
 const GRACE = 3 * SECOND;
 
+/** "jobs" in ASCII. */
+const INSTALL_LOCK = 0x6a6f6273;
+
 export interface Jobs {
   /** The job exists only if the transaction commits. Its data is stored sealed. */
   send: <Name extends Queue>(tx: Queries, queue: Name, data: Queues[Name]) => Promise<void>;
@@ -44,25 +47,46 @@ function on(db: Queries): PgBoss.Db {
   };
 }
 
+/** Installs or upgrades pg-boss's tables, which deadlocks if two processes do it at once. */
+async function startBoss(database: Database, warn: (err: unknown) => void): Promise<PgBoss> {
+  let installing: Queries | undefined;
+  const boss = new PgBoss({
+    schedule: false,
+    db: {
+      executeSql(text, values) {
+        // Its scripts never roll back, which would spoil the connection, so they get our transaction.
+        const script = /^\s*BEGIN;(.*)COMMIT;\s*$/s.exec(text)?.[1];
+        const run = (db: Queries): ReturnType<PgBoss.Db['executeSql']> =>
+          on(db).executeSql(script ?? text, values);
+        if (installing) return run(installing);
+        return script ? database.transaction(run) : run(database.unscoped);
+      },
+    },
+  });
+  boss.on('error', warn);
+  try {
+    await database.transaction(async (tx) => {
+      installing = tx;
+      await sql`select pg_advisory_xact_lock(${INSTALL_LOCK})`.execute(tx);
+      await boss.start();
+      for (const name of QUEUES) await boss.createQueue(name, { name, ...RETRIES });
+    });
+    return boss;
+  } catch (error) {
+    await boss.stop({ graceful: false });
+    throw error;
+  } finally {
+    installing = undefined;
+  }
+}
+
 export async function startJobs({
   database,
   vault,
   log,
 }: Pick<Services, 'database' | 'vault' | 'log'>): Promise<Jobs> {
-  const boss = new PgBoss({
-    schedule: false,
-    db: {
-      // Its scripts open a transaction and never roll it back, which would spoil the connection.
-      executeSql: (text, values) =>
-        /^\s*BEGIN;/.test(text)
-          ? database.transaction((tx) => on(tx).executeSql(text, values))
-          : on(database.unscoped).executeSql(text, values),
-    },
-  });
   const warn = (err: unknown): void => log.warn({ err }, 'The job queue failed');
-  boss.on('error', warn);
-  await boss.start();
-  for (const name of QUEUES) await boss.createQueue(name, { name, ...RETRIES });
+  const boss = await startBoss(database, warn);
 
   const wakers = new Map<Queue, () => void>();
   const underWay = new Map<Queue, Promise<void>>();

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { eventually } from '../testing/harness';
+import { eventually } from '../testing/eventually';
 import { readMail } from '../testing/outside/inbox';
 import { listenOnLoopback } from '../testing/ports';
 import { newAddress, partsOf, useSignInServer } from '../testing/sign-in';

@@ -63,7 +63,7 @@ function entryByColumns({ text, cells }: PastedRow, columns: Columns): Entry {
 /** One cell for each address, also where only commas or spaces lie between them. */
 function apart(cell: string): string[] {
   const isSeveral = (text: string): boolean => /@.*@/.test(text) && !/^[^<]*<[^<>]*>$/.test(text);
-  if (!isSeveral(cell)) return [cell.replace(/^[,;]+|[,;]+$/g, '').trim()];
+  if (!isSeveral(cell)) return [cell.replace(/^[,;]+|(?<![,;])[,;]+$/g, '').trim()];
   return readCells(cell, ANY_SEPARATOR).cells.flatMap((part) =>
     isSeveral(part) ? part.split(part.includes('>') ? /(?<=>) ?/ : ' ') : part,
   );

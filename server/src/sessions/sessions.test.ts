@@ -1,5 +1,6 @@
 import { Client } from '../testing/client';
-import { eventually, PASSWORD, useServer } from '../testing/harness';
+import { eventually } from '../testing/eventually';
+import { PASSWORD, useServer } from '../testing/harness';
 import { subscribe } from '../testing/subscriber';
 import { HOUR } from '../time';
 import { deviceOf } from './device';
