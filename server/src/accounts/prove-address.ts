@@ -1,14 +1,14 @@
 import { auditAccount } from '../audit/audit';
 import type { Queries } from '../database/database';
-import { removeMfa } from '../mfa/reset';
+
 import type { Services } from '../services';
 import { signOutEverywhere, type Visitor } from '../sessions/sessions';
 import { actorFor, updateUser, type UserRow } from './account';
 
 /**
  * Someone has shown that they read this account's mail. If nobody had before, whoever set the
- * account up may have been someone else, so nothing that they could sign in with is kept.
- * The user's row must be locked.
+ * account up may have been someone else, so their sessions and first factors all end. MFA stays,
+ * for no link may get around it; an admin can reset it. The user's row must be locked.
  */
 export async function proveAddress(
   services: Services,
@@ -19,7 +19,7 @@ export async function proveAddress(
   if (user.email_verified) return user;
   await signOutEverywhere(services, tx, user.id);
   await tx.deleteFrom('identities').where('user_id', '=', user.id).execute();
-  await removeMfa(tx, user.id);
+
   await auditAccount(tx, user.id, {
     action: 'account.address_verified',
     actor: actorFor(user, address),
@@ -28,6 +28,8 @@ export async function proveAddress(
   return updateUser(tx, user.id, {
     email_verified: true,
     password_hash: null,
+    mfa_pending_secret: null,
+    mfa_pending_step: null,
     terms_version: null,
   });
 }

@@ -61,12 +61,15 @@ test('without an SMTP server, it is a private file in the outbox', async () => {
   const email = newAddress();
   await invite(email);
   const file = await eventually(() => {
-    const names = readdirSync(server.outbox);
-    expect(names).toEqual([expect.stringMatching(/\.eml$/)]);
+    const names = readdirSync(server.outbox).sort();
+    expect(names).toEqual([expect.stringMatching(/\.eml$/), expect.stringMatching(/\.txt$/)]);
     return join(server.outbox, names[0]);
   });
-  expect(statSync(file).mode & 0o777).toBe(0o600);
-  const link = partsOf(readMail(readFileSync(file, 'utf8')).link!);
+  const plain = file.replace(/eml$/, 'txt');
+  expect([file, plain].map((each) => statSync(each).mode & 0o777)).toEqual([0o600, 0o600]);
+  const address = readMail(readFileSync(file, 'utf8')).link!;
+  expect(readFileSync(plain, 'utf8').split('\n')).toContain(address);
+  const link = partsOf(address);
   expect(await server.anonymous.post('/invitation/preview', link)).toMatchObject({ email });
 });
 

@@ -37,15 +37,22 @@ export async function deliver(
   const { config, now } = services;
   const { productName, sender, link } = await brandOfMail(services, to, organizationId);
   const { action, ...wording } = wordingOf(letter, productName, config.publicUrl);
+  const content = render({ ...wording, action: action && { ...action, url: link(action.url) } });
   const message: SendMailOptions = {
-    ...render({ ...wording, action: action && { ...action, url: link(action.url) } }),
+    ...content,
     from: sender,
     to: { name: '', address: to },
     date: now(),
     headers: { 'Auto-Submitted': 'auto-generated' },
   };
   const { smtpUrl, outbox } = config.mail;
-  await (smtpUrl ? sendBySmtp(new URL(smtpUrl), message) : writeToOutbox(outbox, message, now()));
+  if (smtpUrl) return sendBySmtp(new URL(smtpUrl), message);
+  await writeToOutbox(
+    outbox,
+    message,
+    `To: ${to}\nSubject: ${content.subject}\n\n${content.text}`,
+    now(),
+  );
 }
 
 async function sendBySmtp(url: URL, message: SendMailOptions): Promise<void> {
@@ -68,11 +75,18 @@ async function sendBySmtp(url: URL, message: SendMailOptions): Promise<void> {
   }).sendMail(message);
 }
 
-async function writeToOutbox(folder: string, message: SendMailOptions, at: Date): Promise<void> {
+/** The encoding of a mail breaks long lines, so a plain twin is there to copy the link from. */
+async function writeToOutbox(
+  folder: string,
+  message: SendMailOptions,
+  plain: string,
+  at: Date,
+): Promise<void> {
   const composer = createTransport({ streamTransport: true, newline: 'windows' });
   const composed = await composer.sendMail(message);
   const file = join(folder, `${at.toISOString().replace(/[-:.]/g, '')}-${randomUUID()}`);
   await mkdir(folder, { recursive: true, mode: 0o700 });
+  await writeFile(`${file}.txt`, plain, { mode: 0o600 });
   await writeFile(`${file}.part`, composed.message, { mode: 0o600 });
   await rename(`${file}.part`, `${file}.eml`);
 }

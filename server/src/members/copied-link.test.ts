@@ -56,19 +56,20 @@ describe('when the real owner of the address turns up', () => {
     await server.restart();
   });
 
-  test.each(Object.entries(proofs))('nothing set up before survives a %s', async (proof, prove) => {
-    const { email, session, recovery } = squatted.get(proof);
-    expect((await prove(email)).user).toMatchObject({
-      email_verified: true,
-      mfa_enabled: false,
-      access_token: expect.any(String),
-    });
-    const tries = [
-      await session.refusal('GET', '/user'),
-      await post('/login', { email, password: PASSWORD }),
-      await post('/verify_recovery_code', recovery),
-      await post('/social/google', await server.socialGrant('google', email)),
-    ];
-    expect(tries.map(({ status }) => status)).toEqual([401, 400, 400, 400]);
-  });
+  test.each(Object.entries(proofs))(
+    'a %s ends every earlier way in, and does not skip MFA',
+    async (proof, prove) => {
+      const { email, session, recovery } = squatted.get(proof);
+      const { user, auth } = await prove(email);
+      expect(user).toMatchObject({ email_verified: true, mfa_enabled: true });
+      expect(auth).toEqual({ mfa_token: expect.any(String), mfa_social_providers: [] });
+      const tries = [
+        await session.refusal('GET', '/user'),
+        await post('/login', { email, password: PASSWORD }),
+        await post('/verify_recovery_code', recovery),
+        await post('/social/google', await server.socialGrant('google', email)),
+      ];
+      expect(tries.map(({ status }) => status)).toEqual([401, 400, 400, 400]);
+    },
+  );
 });
