@@ -62,7 +62,7 @@ describe('when the real owner of the address turns up', () => {
       const { email, session, recovery } = squatted.get(proof);
       const { user, auth } = await prove(email);
       expect(user).toMatchObject({ email_verified: true, mfa_enabled: true });
-      expect(auth).toEqual({ mfa_token: expect.any(String), mfa_social_providers: [] });
+      expect(auth).toEqual({ mfa_token: expect.any(String) });
       const tries = [
         await session.refusal('GET', '/user'),
         await post('/login', { email, password: PASSWORD }),

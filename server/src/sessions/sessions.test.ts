@@ -1,5 +1,4 @@
 import { Client } from '../testing/client';
-import { eventually } from '../testing/eventually';
 import { PASSWORD, useServer } from '../testing/harness';
 import { subscribe } from '../testing/subscriber';
 import { HOUR } from '../time';
@@ -28,9 +27,10 @@ test('they are listed with device and address, and revoking one closes its socke
   const path = `/sessions/${sessions[0].entity_id}`;
   expect((await server.owner.call('DELETE', path)).status).toBe(404);
   const [revoked, kept] = [await subscribe(other), await subscribe(user)];
+  // pusher-js comes back at once, and is then refused its channel.
   await user.delete(path);
-  await eventually(() => expect(revoked.pusher.connection.state).not.toBe('connected'));
-  expect(kept.pusher.connection.state).toBe('connected');
+  await revoked.hears('pusher:subscription_error');
+  expect(kept.events).toEqual(['pusher:subscription_succeeded']);
   expect((await other.call('GET', '/user')).status).toBe(401);
 });
 
