@@ -31,11 +31,14 @@ if (Number.parseInt(process.versions.node) < 20) {
 if (!isInstalled()) {
   console.log('Installing packages. This takes a minute or two, once.');
   // No dependency needs its install script, and Cypress's fails where its download is blocked.
-  const { status } = spawnSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', {
-    cwd: fileURLToPath(root),
-    stdio: 'inherit',
-    shell: true,
-  });
+  const { status } = spawnSync(
+    'npm ci --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund',
+    {
+      cwd: fileURLToPath(root),
+      stdio: 'inherit',
+      shell: true,
+    },
+  );
   if (status !== 0) {
     console.error('Installing failed. Mend what npm reports above, then run this again.');
     process.exit(1);

@@ -77,6 +77,8 @@ function KeyList(): ReactElement {
           <MenuItem onClick={() => editor.open({ row, values: keys.valuesOf(row) })}>Edit</MenuItem>
         )}
         <MenuItem
+          // An enrolment key that has ended stays so.
+          disabled={row.parentId !== null && row.status === 'inactive'}
           onClick={() => keys.setStatus(row, row.status === 'active' ? 'inactive' : 'active')}
         >
           {row.status === 'active' ? 'Deactivate' : 'Activate'}
