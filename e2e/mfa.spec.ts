@@ -179,3 +179,20 @@ test("an organization requires MFA, and its admin resets a lost phone's", async 
   await fillSignIn(otherBrowser, user);
   await expect(otherBrowser).toHaveURL(at('/mfa'));
 });
+
+test("a client that requires MFA is closed to its provider's staff without it, and does not look quiet", async ({
+  page,
+  world,
+  owner,
+  member,
+}) => {
+  const provider = await owner.createOrganization('Provider', { organization_type: 'mssp' });
+  const client = await owner.createOrganization('Strict', { managed_by: provider.entity_id });
+  await (
+    await member(client, 'admin')
+  ).api.call('PUT', '/organization/sign_in_policy', { require_mfa: true });
+  await openSignedIn(page, `${world.url}/organizations`, await member(provider, 'analyst'));
+  await expect(page.getByRole('row', { name: client.name })).toContainText('Needs MFA');
+  await page.getByRole('link', { name: client.name }).click();
+  await expectHeading(page, `${client.name} requires multi-factor authentication`);
+});

@@ -28,6 +28,8 @@ export const nodeTests = {
     ],
   },
   transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?(${ESM_ONLY.join('|')})/)`],
+  // Reading a global in Jest's sandbox is so slow that drawing one QR code would take seconds.
+  sandboxInjectedGlobals: ['Math'],
   modulePathIgnorePatterns: ['<rootDir>/dist/'],
 };
 

@@ -95,7 +95,7 @@ export const saveIdentityProviderBody = z.object({
   /** The issuer, or the address of its discovery document. */
   issuer: z.string().trim().min(1, 'Must not be empty').max(2000),
   client_id: z.string().trim().min(1, 'Must not be empty').max(500),
-  /** Left out, the stored one stays. */
+  /** Left out, the stored one stays, unless the issuer changes. */
   client_secret: z.string().trim().max(2000).optional(),
   domains: z.array(z.string().trim().toLowerCase().max(254)).max(50),
   required: z.boolean().default(false),

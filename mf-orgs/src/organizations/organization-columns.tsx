@@ -17,10 +17,29 @@ function Figure({
   return count > 0 ? <AppLink to={to}>{children ?? formatCount(count)}</AppLink> : <Muted>0</Muted>;
 }
 
+const NEEDS = { sso: 'Needs SSO', mfa: 'Needs MFA' };
+const COUNTS = ['open_alerts', 'open_wiper_alerts', 'agents_online', 'agents_silent'];
+
+/** The counts of an organization that this session may not enter come as zero, which would read as "all quiet". */
+function unlessBlocked(column: Column<Organization>): Column<Organization> {
+  if (!COUNTS.includes(column.id)) return column;
+  return {
+    ...column,
+    cell: (row) =>
+      row.blocked_by ? (
+        <Muted title={NEEDS[row.blocked_by]}>
+          {column.id === 'open_alerts' ? NEEDS[row.blocked_by] : '?'}
+        </Muted>
+      ) : (
+        column.cell(row)
+      ),
+  };
+}
+
 export function organizationColumns(
   menu: (row: Organization) => ReactNode,
 ): Column<Organization>[] {
-  return [
+  const columns: Column<Organization>[] = [
     {
       id: 'name',
       header: 'Name',
@@ -114,4 +133,5 @@ export function organizationColumns(
       cell: (row) => !isPending(row) && menu(row),
     },
   ];
+  return columns.map(unlessBlocked);
 }
