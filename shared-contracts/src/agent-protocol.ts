@@ -3,6 +3,7 @@
  * optional fields, and keep open-ended values (capabilities, kinds, causes) as plain strings.
  */
 import { z } from 'zod';
+import { allowRule } from './allow-rule';
 import { entityId, timestamp } from './envelope';
 
 export const AGENT_API = '/api/agent/v1';
@@ -76,6 +77,13 @@ export const policy = z.object({
   watch_folders: z.array(z.string()),
   alert_only_mode: z.boolean(),
   wiper_alert_only_mode: z.boolean(),
+  /** Folders and files that are not watched: absolute paths, or names, in which `*` is any text. */
+  exclusions: z.array(z.string()).default([]),
+  /** `low`, `normal` or `high`. An agent takes any other as `normal`. */
+  sensitivity: z.string().default('normal'),
+  decoys: z.boolean().default(false),
+  /** What it matches is still reported, so that it can be counted, and is never stopped. */
+  allow_list: z.array(allowRule).default([]),
 });
 export type Policy = z.infer<typeof policy>;
 

@@ -9,7 +9,8 @@ export const CHANNEL_RETIRED = 'retired';
 type VariantKind =
   'alert' | 'agent' | 'poll' | 'crash_log' | 'suspicious_process' | 'performance_metrics';
 
-export type LiveKind = VariantKind | `wiper_${VariantKind}` | 'organization' | 'api_key' | 'user';
+export type LiveKind =
+  VariantKind | `wiper_${VariantKind}` | 'organization' | 'api_key' | 'user' | 'command';
 
 /** Carries ids, counters and figures, never an endpoint's text. */
 export interface LiveHint {

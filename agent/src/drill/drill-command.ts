@@ -2,10 +2,12 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Argument, type Command } from 'commander';
 import { isRunning, ownIdentity } from '../attribution/proc';
 import { Failure, systemCause } from '../failure';
 import { makePrivateFolder, readJson, writeJson } from '../state/files';
 import type { RunningAgent } from '../state/running';
+import { stopSignal } from '../stop-signal';
 import { say } from '../terminal';
 import { findAgent, type DrillOptions } from './find-agent';
 import { DRILL_FOLDER_PREFIX, drillFiles, progress, type Progress } from './registration';
@@ -31,6 +33,16 @@ const PATIENCE_MS: Record<keyof Progress, number> = {
   detected: 20_000,
   delivered: 10_000,
 };
+
+export function addDrillCommand(program: Command): void {
+  program
+    .command('drill')
+    .description('prove that the running agent detects an attack, on files made for the purpose')
+    .addArgument(new Argument('<kind>', 'the attack to imitate').choices(['ransomware']))
+    .option('--state-dir <dir>', 'the state folder of the agent to try, if several are running')
+    .option('--watch <dir>', 'the watched folder in which to hold the drill')
+    .action((_kind: string, options: DrillOptions) => runDrill(options, stopSignal()));
+}
 
 /** Imitates ransomware on files of its own, and reports what the running agent made of it. */
 export async function runDrill(options: DrillOptions, stop: AbortSignal): Promise<void> {

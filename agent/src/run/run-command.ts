@@ -1,3 +1,4 @@
+import { Option, type Command } from 'commander';
 import { AGENT_TITLE } from '../attribution/attributor';
 import { Failure } from '../failure';
 import { isWithin, typedPath } from '../paths';
@@ -5,7 +6,8 @@ import { existingFolder } from '../sensor/folders';
 import { serverAddress } from '../server/address';
 import { ensureEnrolled } from '../server/enroll';
 import { enrollmentKey } from '../server/key';
-import { StateFolder } from '../state/state-folder';
+import { defaultStateDir, StateFolder } from '../state/state-folder';
+import { stopSignal } from '../stop-signal';
 import { Agent } from './agent';
 
 export interface RunOptions {
@@ -17,7 +19,26 @@ export interface RunOptions {
   allowPlainHttp?: boolean;
 }
 
-export async function runAgent(options: RunOptions, stop: AbortSignal): Promise<void> {
+export function addRunCommand(program: Command): void {
+  program
+    .command('run')
+    .description('enrol this host if need be, then watch and report until stopped')
+    .option('--server <url>', "the console's address; remembered after the first start")
+    .addOption(
+      new Option('--key <secret>', 'an enrolment key; needed only once').env('REDOUBT_AGENT_KEY'),
+    )
+    .option('--key-file <file>', 'read the enrolment key from a file')
+    .option(
+      '--watch <dir>',
+      "a folder to watch; repeat for more (default: the organization's folders)",
+      (folder: string, earlier: string[] = []) => [...earlier, folder],
+    )
+    .option('--state-dir <dir>', 'where to keep the credential and reports', defaultStateDir())
+    .option('--allow-plain-http', 'accept an http:// address that is not on this host')
+    .action((options: RunOptions) => runAgent(options, stopSignal()));
+}
+
+async function runAgent(options: RunOptions, stop: AbortSignal): Promise<void> {
   // This overwrites the command line, which would show the key to every user of the host.
   process.title = AGENT_TITLE;
 

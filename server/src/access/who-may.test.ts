@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { aFinding, introduction } from '../testing/agent';
+import { EVERYONE, OUTSIDERS } from '../testing/callers';
+import { fillFleetTables, fleetRequest } from '../testing/fleet';
 import type { Client } from '../testing/client';
 import { useServer } from '../testing/harness';
 import { insertIdentityProvider } from '../testing/identity-provider';
 import { aPng } from '../testing/png';
-import { EVERYONE, OUTSIDERS, WHO_MAY } from '../testing/who-may';
+import { WHO_MAY } from '../testing/who-may';
 
 const server = useServer({ REDOUBT_SIGNUP_ENABLED: 'true' });
 
@@ -27,6 +29,7 @@ beforeAll(async () => {
   const rival = await server.organization('Rival', 'mssp');
   const agent = await server.agent(ours.id, `${MARK}-host`);
   await agent.report(aFinding());
+  await fillFleetTables(server, ours.id, agent);
   const bystander = await server.user({ [ours.id]: 'analyst' });
   Object.assign(callers, {
     anonymous: server.anonymous,
@@ -65,6 +68,7 @@ async function send(route: string, caller: Client, organization: string, ids = o
     id: organization,
     entity_id: thing,
     user_id: ids.user,
+    agent_id: ids.agent,
     token: 'token',
     uidb: 'uidb',
     provider: 'google',
@@ -114,6 +118,7 @@ async function send(route: string, caller: Client, organization: string, ids = o
       stream: randomUUID(),
       reports: [{ seq: 1, kind: 'finding', data: aFinding() }],
     },
+    ...fleetRequest(route, ids.agent),
   };
   const response = await fetch(
     `${server.url}/api${pattern.replace(/\{(\w+)\}/g, (_all, name) => values[name])}?${query}`,
@@ -203,6 +208,7 @@ test('whoever the table names is let in', async () => {
   const absent = {
     ...ours,
     alert: randomUUID(),
+    agent: randomUUID(),
     key: randomUUID(),
     user: randomUUID(),
     session: randomUUID(),

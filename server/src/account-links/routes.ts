@@ -12,7 +12,7 @@ import { z } from 'zod';
 import { anyone } from '../access/access';
 import { visitorOf } from '../access/enforce';
 import { verifyCaptcha } from '../captcha/verify';
-import { answers, answersBare, ok } from '../http/answers';
+import { answersBare, ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { findLink } from './links';
@@ -23,14 +23,9 @@ import { resetPassword, signInWithLink } from './use-link';
 export function accountLinkRoutes(app: App, services: Services): void {
   app.post(
     '/signup',
-    {
-      config: { access: anyone },
-      schema: {
-        summary: 'Sign up, and be mailed a link to confirm the address',
-        body: signupBody,
-        response: answers(z.null()),
-      },
-    },
+    route(anyone, 'Sign up, and be mailed a link to confirm the address', z.null(), {
+      body: signupBody,
+    }),
     async (request) => {
       await signUp(services, request.body, visitorOf(request));
       return ok(null);
@@ -39,14 +34,7 @@ export function accountLinkRoutes(app: App, services: Services): void {
 
   app.post(
     '/resend_confirmation',
-    {
-      config: { access: anyone },
-      schema: {
-        summary: 'Mail the link of a sign-up again',
-        body: resendBody,
-        response: answers(z.null()),
-      },
-    },
+    route(anyone, 'Mail the link of a sign-up again', z.null(), { body: resendBody }),
     async (request) => {
       await requestLink(services, { kind: 'confirm', ...request.body }, visitorOf(request));
       return ok(null);
@@ -68,14 +56,7 @@ export function accountLinkRoutes(app: App, services: Services): void {
 
   app.post(
     '/reset_password',
-    {
-      config: { access: anyone },
-      schema: {
-        summary: 'Mail a link to reset the password',
-        body: mailMeBody,
-        response: answers(z.null()),
-      },
-    },
+    route(anyone, 'Mail a link to reset the password', z.null(), { body: mailMeBody }),
     async (request) => {
       const { email, captcha_token } = request.body;
       await verifyCaptcha(services, captcha_token);
@@ -86,15 +67,10 @@ export function accountLinkRoutes(app: App, services: Services): void {
 
   app.post(
     '/reset_password/:token/:uidb',
-    {
-      config: { access: anyone },
-      schema: {
-        summary: 'Set a new password, and end every session',
-        params: linkParameters,
-        body: choosePasswordBody,
-        response: answers(z.null()),
-      },
-    },
+    route(anyone, 'Set a new password, and end every session', z.null(), {
+      params: linkParameters,
+      body: choosePasswordBody,
+    }),
     async (request) => {
       await resetPassword(services, { ...request.params, ...request.body }, visitorOf(request));
       return ok(null);
@@ -103,10 +79,7 @@ export function accountLinkRoutes(app: App, services: Services): void {
 
   app.post(
     '/session/link',
-    {
-      config: { access: anyone },
-      schema: { summary: 'Mail a link to sign in', body: mailMeBody, response: answers(z.null()) },
-    },
+    route(anyone, 'Mail a link to sign in', z.null(), { body: mailMeBody }),
     async (request) => {
       const { email, captcha_token } = request.body;
       await verifyCaptcha(services, captcha_token);
@@ -150,14 +123,9 @@ export function accountLinkRoutes(app: App, services: Services): void {
 
   app.post(
     '/link/check',
-    {
-      config: { access: anyone },
-      schema: {
-        summary: 'Whether a link still works, without using it up',
-        body: checkLinkBody,
-        response: answers(checkedLink),
-      },
-    },
+    route(anyone, 'Whether a link still works, without using it up', checkedLink, {
+      body: checkLinkBody,
+    }),
     async (request) => {
       const { email } = await findLink(
         services,

@@ -12,7 +12,7 @@ import {
 import { z } from 'zod';
 import { accountHolder, anyone, signedIn } from '../access/access';
 import { callerOf, visitorOf } from '../access/enforce';
-import { answers, answersBare, ok } from '../http/answers';
+import { answersBare, ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import { signInWithCode } from '../mfa/challenge';
 import type { Services } from '../services';
@@ -67,33 +67,18 @@ export function accountRoutes(app: App, services: Services): void {
     (request) => signInWithCode(services, request.body, visitorOf(request)),
   );
 
-  app.get(
-    '/user',
-    {
-      config: { access: signedIn('none') },
-      schema: { summary: 'The signed-in user', response: answers(user) },
-    },
-    async (request) => {
-      const { account } = callerOf(request, 'user');
-      return ok(await presentUser(services, account, account.ssoOrganizationId));
-    },
-  );
+  app.get('/user', route(signedIn('none'), 'The signed-in user', user), async (request) => {
+    const { account } = callerOf(request, 'user');
+    return ok(await presentUser(services, account, account.ssoOrganizationId));
+  });
 
-  app.get(
-    '/clickwrap',
-    {
-      config: { access: anyone },
-      schema: { summary: 'The terms of service', response: answers(terms) },
-    },
-    async () => ok(services.config.terms),
+  app.get('/clickwrap', route(anyone, 'The terms of service', terms), async () =>
+    ok(services.config.terms),
   );
 
   app.put(
     '/clickwrap/accept',
-    {
-      config: { access: signedIn('none') },
-      schema: { summary: 'Accept the terms of service', response: answers(user) },
-    },
+    route(signedIn('none'), 'Accept the terms of service', user),
     async (request) => {
       const caller = callerOf(request, 'user');
       const accepted = await acceptTerms(services, caller);
@@ -103,14 +88,9 @@ export function accountRoutes(app: App, services: Services): void {
 
   app.post(
     '/reauthenticate',
-    {
-      config: { access: accountHolder },
-      schema: {
-        summary: 'Give the password again, before linking or unlinking',
-        body: reauthenticateBody,
-        response: answers(z.null()),
-      },
-    },
+    route(accountHolder, 'Give the password again, before linking or unlinking', z.null(), {
+      body: reauthenticateBody,
+    }),
     async (request) => {
       await reauthenticate(services, callerOf(request, 'user'), request.body.password);
       return ok(null);
@@ -119,14 +99,9 @@ export function accountRoutes(app: App, services: Services): void {
 
   app.put(
     '/update_password',
-    {
-      config: { access: accountHolder },
-      schema: {
-        summary: 'Change the password, and end all other sessions',
-        body: updatePasswordBody,
-        response: answers(z.null()),
-      },
-    },
+    route(accountHolder, 'Change the password, and end all other sessions', z.null(), {
+      body: updatePasswordBody,
+    }),
     async (request) => {
       await changePassword(services, callerOf(request, 'user'), request.body);
       return ok(null);

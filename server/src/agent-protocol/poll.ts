@@ -1,4 +1,9 @@
-import type { Policy, PollAnswer, pollBody } from '@redoubt/shared-contracts/agent-protocol';
+import {
+  policy,
+  type Policy,
+  type PollAnswer,
+  type pollBody,
+} from '@redoubt/shared-contracts/agent-protocol';
 import { FINDING_LIMITS } from '@redoubt/shared-contracts/findings';
 import type { z } from 'zod';
 import type { AgentCaller } from '../access/callers';
@@ -13,9 +18,10 @@ async function policyOf(tx: Queries, organizationId: string): Promise<Policy> {
   const settings = await tx
     .selectFrom('organizations')
     .select(['watch_folders', 'alert_only_mode', 'wiper_alert_only_mode'])
+    .select(['exclusions', 'sensitivity', 'decoys'])
     .where('id', '=', organizationId)
     .executeTakeFirstOrThrow();
-  return { ...settings, version: digest(JSON.stringify(settings)).slice(0, 16) };
+  return policy.parse({ ...settings, version: digest(JSON.stringify(settings)).slice(0, 16) });
 }
 
 export function answerPoll(

@@ -10,7 +10,7 @@ import {
 } from '@redoubt/shared-contracts/agent-protocol';
 import { enrolledAgent, keyWith } from '../access/access';
 import { callerOf } from '../access/enforce';
-import { answers, ok } from '../http/answers';
+import { answers, ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { enroll } from './enroll';
@@ -23,14 +23,9 @@ const bodyLimit = REPORT_LIMITS.bytes + 64 * 1024;
 export function agentProtocolRoutes(app: App, services: Services): void {
   app.post(
     `${AGENT_API}/enroll`,
-    {
-      config: { access: keyWith('enroll') },
-      schema: {
-        summary: "Trade an enrolment key for an agent's own credential",
-        body: enrollBody,
-        response: answers(enrollment),
-      },
-    },
+    route(keyWith('enroll'), "Trade an enrolment key for an agent's own credential", enrollment, {
+      body: enrollBody,
+    }),
     async (request) => ok(await enroll(services, callerOf(request, 'key'), request.body)),
   );
 

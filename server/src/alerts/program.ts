@@ -1,21 +1,9 @@
 import { posix, win32 } from 'node:path';
+import { isWindowsPath, normalisePath } from '@redoubt/detection/allow-list';
 import type { Finding, FindingProcess } from '@redoubt/shared-contracts/findings';
 import { digest } from '../secrets/tokens';
 
 export const UNKNOWN_PROCESS = 'Unknown process';
-
-function isWindowsPath(path: string): boolean {
-  return /^([a-z]:[\\/]|\\\\)/i.test(path);
-}
-
-/** One spelling for each file. Letter case counts, except on Windows. */
-export function normalisePath(path: string): string {
-  if (isWindowsPath(path)) {
-    return win32.normalize(path.replace(/^\\\\\?\\(?=[a-z]:)/i, '')).toLowerCase();
-  }
-  // Linux adds this to the path of a program that has removed itself.
-  return posix.normalize(path.replace(/ \(deleted\)$/, ''));
-}
 
 export function isKnown({ attribution, sha256, path, name }: FindingProcess): boolean {
   return attribution !== 'unknown' && !!(sha256 || path || name);

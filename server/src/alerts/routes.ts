@@ -14,7 +14,7 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { reader, responder } from '../access/access';
 import { scopeOf } from '../access/enforce';
-import { answers, ok } from '../http/answers';
+import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { countFindings, listFindings } from './findings';
@@ -26,95 +26,56 @@ export function alertRoutes(app: App, services: Services, variant: Variant): voi
 
   app.get(
     '/alerts/grouped/paginated',
-    {
-      config: { access: reader },
-      schema: {
-        summary: 'A page of alert groups',
-        querystring: alertsQuery,
-        response: answers(z.array(alertGroup)),
-      },
-    },
+    route(reader, 'A page of alert groups', z.array(alertGroup), { querystring: alertsQuery }),
     async (request) => ok(await listGroups(services, queueOf(request), request.query)),
   );
 
   app.get(
     '/alerts/grouped/count',
-    {
-      config: { access: reader },
-      schema: {
-        summary: 'How many alert groups match',
-        querystring: alertFilters,
-        response: answers(total),
-      },
-    },
+    route(reader, 'How many alert groups match', total, { querystring: alertFilters }),
     async (request) => ok(await countGroups(services, queueOf(request), request.query)),
   );
 
   app.get(
     '/alerts/grouped/:entity_id',
-    {
-      config: { access: reader },
-      schema: {
-        summary: 'One alert group, open or dismissed',
-        params: z.object({ entity_id: entityId }),
-        querystring: scopeQuery,
-        response: answers(alertGroup),
-      },
-    },
+    route(reader, 'One alert group, open or dismissed', alertGroup, {
+      params: z.object({ entity_id: entityId }),
+      querystring: scopeQuery,
+    }),
     async (request) => ok(await getGroup(services, queueOf(request), request.params.entity_id)),
   );
 
   app.get(
     '/collapsed-alerts/paginated',
-    {
-      config: { access: reader },
-      schema: {
-        summary: 'A page of the findings of the groups that match',
-        querystring: collapsedAlertsQuery,
-        response: answers(z.array(collapsedAlert)),
-      },
-    },
+    route(reader, 'A page of the findings of the groups that match', z.array(collapsedAlert), {
+      querystring: collapsedAlertsQuery,
+    }),
     async (request) => ok(await listFindings(services, queueOf(request), request.query)),
   );
 
   app.get(
     '/collapsed-alerts/count',
-    {
-      config: { access: reader },
-      schema: {
-        summary: 'How many findings the groups that match have',
-        querystring: collapsedAlertFilters,
-        response: answers(total),
-      },
-    },
+    route(reader, 'How many findings the groups that match have', total, {
+      querystring: collapsedAlertFilters,
+    }),
     async (request) => ok(await countFindings(services, queueOf(request), request.query)),
   );
 
   app.post(
     '/alerts/dismiss',
-    {
-      config: { access: responder },
-      schema: {
-        summary: 'Dismiss an alert group',
-        querystring: scopeQuery,
-        body: dismissBody,
-        response: answers(alertGroup),
-      },
-    },
+    route(responder, 'Dismiss an alert group', alertGroup, {
+      querystring: scopeQuery,
+      body: dismissBody,
+    }),
     async (request) => ok(await dismissGroup(services, queueOf(request), request.body)),
   );
 
   app.post(
     '/alerts/reopen',
-    {
-      config: { access: responder },
-      schema: {
-        summary: 'Reopen a dismissed alert group',
-        querystring: scopeQuery,
-        body: reopenBody,
-        response: answers(alertGroup),
-      },
-    },
+    route(responder, 'Reopen a dismissed alert group', alertGroup, {
+      querystring: scopeQuery,
+      body: reopenBody,
+    }),
     async (request) => ok(await reopenGroup(services, queueOf(request), request.body.entity_id)),
   );
 }

@@ -3,7 +3,7 @@ import { entityId } from '@redoubt/shared-contracts/envelope';
 import { z } from 'zod';
 import { member } from '../access/access';
 import { scopeOf } from '../access/enforce';
-import { answers, ok } from '../http/answers';
+import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { deleteKey, saveKey } from './changes';
@@ -15,38 +15,22 @@ const params = z.object({ id: entityId });
 export function apiKeyRoutes(app: App, services: Services): void {
   app.get(
     '/organization/:id/api_keys',
-    {
-      config: { access: admin },
-      schema: { summary: 'API keys, newest first', params, response: answers(z.array(apiKey)) },
-    },
+    route(admin, 'API keys, newest first', z.array(apiKey), { params }),
     async (request) => ok(await listKeys(services, scopeOf(request))),
   );
 
   app.post(
     '/organization/:id/api_keys',
-    {
-      config: { access: admin },
-      schema: {
-        summary: 'Make or change an API key',
-        params,
-        body: saveApiKeyBody,
-        response: answers(apiKey),
-      },
-    },
+    route(admin, 'Make or change an API key', apiKey, { params, body: saveApiKeyBody }),
     async (request) => ok(await saveKey(services, scopeOf(request), request.body)),
   );
 
   app.delete(
     '/organization/:id/api_keys',
-    {
-      config: { access: admin },
-      schema: {
-        summary: 'Delete an API key and its children',
-        params,
-        body: deleteApiKeyBody,
-        response: answers(z.null()),
-      },
-    },
+    route(admin, 'Delete an API key and its children', z.null(), {
+      params,
+      body: deleteApiKeyBody,
+    }),
     async (request) => {
       await deleteKey(services, scopeOf(request), request.body.entity_id);
       return ok(null);

@@ -9,7 +9,7 @@ import { organizationLogo } from '@redoubt/shared-contracts/organizations';
 import { z } from 'zod';
 import { anyone, member } from '../access/access';
 import { scopeOf } from '../access/enforce';
-import { answers, ok } from '../http/answers';
+import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { findBrandSettings, findLogo, saveBrand, saveLogo } from './changes';
@@ -22,78 +22,45 @@ const adminByBody = member('admin', { organizationFrom: ['body', 'organization_i
 export function brandingRoutes(app: App, services: Services): void {
   app.get(
     '/brand',
-    {
-      config: { access: anyone },
-      schema: {
-        summary: "The look that an organization's users see",
-        querystring: named.required(),
-        response: answers(brand.nullable()),
-      },
-    },
+    route(anyone, "The look that an organization's users see", brand.nullable(), {
+      querystring: named.required(),
+    }),
     async (request) =>
       ok(await brandOfOrganization(services.database.unscoped, request.query.organization_id)),
   );
 
   app.get(
     '/organization/brand',
-    {
-      config: { access: adminByQuery },
-      schema: {
-        summary: "A provider's brand settings",
-        querystring: named,
-        response: answers(brandSettings),
-      },
-    },
+    route(adminByQuery, "A provider's brand settings", brandSettings, { querystring: named }),
     async (request) => ok(await findBrandSettings(services, scopeOf(request))),
   );
 
   app.put(
     '/organization/brand',
-    {
-      config: { access: adminByBody },
-      schema: {
-        summary: "Change a provider's brand",
-        body: saveBrandBody,
-        response: answers(brandSettings),
-      },
-    },
+    route(adminByBody, "Change a provider's brand", brandSettings, { body: saveBrandBody }),
     async (request) => ok(await saveBrand(services, scopeOf(request), request.body)),
   );
 
   app.get(
     '/organization/logo',
-    {
-      config: {
-        access: member('viewer', { key: 'read', organizationFrom: ['query', 'organization_id'] }),
-      },
-      schema: {
-        summary: "An organization's logo",
-        querystring: named,
-        response: answers(organizationLogo),
-      },
-    },
+    route(
+      member('viewer', { key: 'read', organizationFrom: ['query', 'organization_id'] }),
+      "An organization's logo",
+      organizationLogo,
+      { querystring: named },
+    ),
     async (request) => ok(await findLogo(services, scopeOf(request))),
   );
 
   app.post(
     '/organization/logo',
-    {
-      config: { access: adminByBody },
-      schema: { summary: 'Set the logo', body: saveLogoBody, response: answers(organizationLogo) },
-    },
+    route(adminByBody, 'Set the logo', organizationLogo, { body: saveLogoBody }),
     async (request) => ok(await saveLogo(services, scopeOf(request), request.body.file)),
   );
 
   app.delete(
     '/organization/logo',
-    {
-      config: { access: adminByQuery },
-      schema: {
-        summary: 'Remove the logo',
-        querystring: named,
-        response: answers(organizationLogo),
-      },
-    },
+    route(adminByQuery, 'Remove the logo', organizationLogo, { querystring: named }),
     async (request) => ok(await saveLogo(services, scopeOf(request), null)),
   );
 }

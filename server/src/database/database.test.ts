@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { aFinding } from '../testing/agent';
+import { fillFleetTables } from '../testing/fleet';
 import { useServer, type Customer } from '../testing/harness';
 import { insertIdentityProvider } from '../testing/identity-provider';
 import { json } from './text';
@@ -12,6 +13,7 @@ beforeAll(async () => {
   [ours, theirs] = [await server.customer('Ours'), await server.customer('Theirs')];
   for (const { id, agent } of [ours, theirs]) {
     await agent.report(aFinding());
+    await fillFleetTables(server, id, agent);
     await server.owner.post(`/organization/${id}/user`, { email: 'invited@example.com' });
     await insertIdentityProvider(server, id);
     await server.database.unscoped.insertInto('brands').values({ organization_id: id }).execute();

@@ -1,28 +1,13 @@
 import type { LinkKind } from '@redoubt/shared-contracts/account-links';
-import type { Coverage } from '@redoubt/shared-contracts/agent-protocol';
-import type { Verdict } from '@redoubt/shared-contracts/alerts';
 import type { KeyScope, KeyStatus } from '@redoubt/shared-contracts/api-keys';
 import type { BrandSettings } from '@redoubt/shared-contracts/branding';
-import type {
-  Attribution,
-  FileAction,
-  Finding,
-  FindingResponse,
-  Severity,
-  Variant,
-} from '@redoubt/shared-contracts/findings';
 import type { SocialProvider } from '@redoubt/shared-contracts/identity';
 import type { OrganizationType, Role } from '@redoubt/shared-contracts/organizations';
-import type { ColumnType, Generated, GeneratedAlways, Selectable } from 'kysely';
+import type { Generated, GeneratedAlways, Selectable } from 'kysely';
+import type { AgentTables } from '../agents/tables';
+import type { AlertTables } from '../alerts/tables';
 import type { ProviderMetadata } from '../sso/discovery';
-
-/** Read as a value, written as the text that `json()` makes. */
-type Json<Value> = ColumnType<Value, string, string>;
-type OptionalJson<Value> = ColumnType<Value | null, string | null | undefined, string | null>;
-
-interface Tenant {
-  organization_id: string;
-}
+import type { Json, OptionalJson, Tenant } from './columns';
 
 /** How a sign-in began. */
 export type SignInMethod = 'setup' | 'password' | 'link' | 'invitation' | 'sso' | SocialProvider;
@@ -33,7 +18,7 @@ interface Person {
   last_name: string;
 }
 
-export interface Tables {
+export interface Tables extends AgentTables, AlertTables {
   redoubt_migrations: { name: string; applied_by: string; applied_at: Generated<Date> };
   settings: { name: 'data_key' | 'sample_data'; value: string };
   users: Person & {
@@ -133,6 +118,9 @@ export interface Tables {
     alert_only_mode: Generated<boolean>;
     wiper_alert_only_mode: Generated<boolean>;
     watch_folders: Generated<string[]>;
+    exclusions: Generated<string[]>;
+    sensitivity: Generated<string>;
+    decoys: Generated<boolean>;
     require_mfa: Generated<boolean>;
     channel_epoch: Generated<number>;
     created_at: Date;
@@ -174,76 +162,6 @@ export interface Tables {
     target_id: string | null;
     before: OptionalJson<object>;
     after: OptionalJson<object>;
-  };
-  agents: Tenant & {
-    id: string;
-    install_id: string;
-    credential_hash: string;
-    revoked_at: Date | null;
-    hostname: string;
-    platform: string;
-    system: string;
-    architecture: string;
-    version: string;
-    capabilities: Json<string[]>;
-    coverage: OptionalJson<Coverage>;
-    enrolled_at: Date;
-    last_poll: Date | null;
-    stopped: Generated<boolean>;
-    clock_skew_ms: Generated<number>;
-    dropped_reports: Generated<number>;
-    unseen_crash_logs: Generated<number>;
-    unseen_suspicious_processes: Generated<number>;
-    unseen_wiper_suspicious_processes: Generated<number>;
-  };
-  agent_streams: Tenant & {
-    agent_id: string;
-    stream: string;
-    acknowledged: number;
-    last_report: Date;
-  };
-  alert_groups: Tenant & {
-    id: string;
-    serial: GeneratedAlways<number>;
-    agent_id: string;
-    variant: Variant;
-    group_key: string;
-    hostname: string;
-    drill: boolean;
-    severity: Severity;
-    rule_id: string;
-    rule_title: string;
-    rule_technique: string | null;
-    summary: string;
-    process_name: string;
-    process_path: string | null;
-    attribution: Attribution;
-    folder: string | null;
-    file_action: FileAction;
-    response: Json<FindingResponse>;
-    count: number;
-    file_count: number;
-    started_ms: number;
-    ended_ms: number;
-    first_seen: Date;
-    last_seen: Date;
-    dismissed: Generated<boolean>;
-    dismissed_at: Date | null;
-    dismissed_by: string | null;
-    verdict: Verdict | null;
-    note: string | null;
-  };
-  findings: Tenant & {
-    id: string;
-    serial: GeneratedAlways<number>;
-    agent_id: string;
-    variant: Variant;
-    group_id: string | null;
-    /** Its place in the group, from 1. */
-    position: number | null;
-    received_at: Date;
-    format: Generated<number>;
-    data: Json<Finding>;
   };
 }
 

@@ -1,7 +1,7 @@
 import { channelAuth, channelAuthBody, liveChannel } from '@redoubt/shared-contracts/live-channel';
 import { reader, signedIn } from '../access/access';
 import { callerOf, scopeOf } from '../access/enforce';
-import { answers, ok } from '../http/answers';
+import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { authorizeSubscription, currentChannel } from './subscriptions';
@@ -9,26 +9,18 @@ import { authorizeSubscription, currentChannel } from './subscriptions';
 export function liveRoutes(app: App, services: Services): void {
   app.get(
     '/live/channel',
-    {
-      config: { access: reader },
-      schema: {
-        summary: "The name of the organization's private channel",
-        response: answers(liveChannel),
-      },
-    },
+    route(reader, "The name of the organization's private channel", liveChannel),
     async (request) => ok({ channel: await currentChannel(services, scopeOf(request)) }),
   );
 
   app.post(
     '/live/auth',
-    {
-      config: { access: signedIn('terms and mfa', { key: 'read' }) },
-      schema: {
-        summary: "Sign a subscription to the channel of an organization in the caller's reach",
-        body: channelAuthBody,
-        response: answers(channelAuth),
-      },
-    },
+    route(
+      signedIn('terms and mfa', { key: 'read' }),
+      "Sign a subscription to the channel of an organization in the caller's reach",
+      channelAuth,
+      { body: channelAuthBody },
+    ),
     async (request) =>
       ok(await authorizeSubscription(services, callerOf(request, 'user', 'key'), request.body)),
   );

@@ -3,7 +3,7 @@ import { loginAnswer } from '@redoubt/shared-contracts/auth';
 import { acceptInvitationBody, invitation } from '@redoubt/shared-contracts/members';
 import { anyone } from '../access/access';
 import { visitorOf } from '../access/enforce';
-import { answers, answersBare, ok } from '../http/answers';
+import { answersBare, ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { acceptInvitation, previewInvitation } from './accept';
@@ -11,14 +11,9 @@ import { acceptInvitation, previewInvitation } from './accept';
 export function invitationRoutes(app: App, services: Services): void {
   app.post(
     '/invitation/preview',
-    {
-      config: { access: anyone },
-      schema: {
-        summary: 'What an invitation offers, without using it up',
-        body: linkParameters,
-        response: answers(invitation),
-      },
-    },
+    route(anyone, 'What an invitation offers, without using it up', invitation, {
+      body: linkParameters,
+    }),
     async (request) => ok(await previewInvitation(services, request.body, visitorOf(request))),
   );
 

@@ -13,7 +13,7 @@ import { z } from 'zod';
 import { member } from '../access/access';
 import { callerOf, scopeOf } from '../access/enforce';
 import { answersCsv, sendCsv } from '../exports/csv';
-import { answers, ok } from '../http/answers';
+import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import { notFound } from '../http/refusal';
 import type { Services } from '../services';
@@ -30,42 +30,22 @@ const params = z.object({ id: entityId });
 export function memberRoutes(app: App, services: Services): void {
   app.get(
     '/organization/:id/user',
-    {
-      config: { access: viewer },
-      schema: {
-        summary: 'Members and invitations, by name',
-        params,
-        response: answers(z.array(listedMember)),
-      },
-    },
+    route(viewer, 'Members and invitations, by name', z.array(listedMember), { params }),
     async (request) => ok(await listMembers(services, scopeOf(request), callerOf(request, 'user'))),
   );
 
   app.post(
     '/organization/:id/user',
-    {
-      config: { access: admin },
-      schema: {
-        summary: 'Invite someone',
-        params,
-        body: inviteBody,
-        response: answers(listedMember),
-      },
-    },
+    route(admin, 'Invite someone', listedMember, { params, body: inviteBody }),
     async (request) => ok(await invite(services, scopeOf(request), request.body)),
   );
 
   app.put(
     '/organization/:id/user',
-    {
-      config: { access: admin },
-      schema: {
-        summary: 'Change the role of a member or an invitation',
-        params,
-        body: changeRoleBody,
-        response: answers(listedMember),
-      },
-    },
+    route(admin, 'Change the role of a member or an invitation', listedMember, {
+      params,
+      body: changeRoleBody,
+    }),
     async (request) => {
       await changeRole(services, scopeOf(request), request.body);
       const members = await listMembers(services, scopeOf(request), callerOf(request, 'user'));
@@ -79,15 +59,10 @@ export function memberRoutes(app: App, services: Services): void {
 
   app.delete(
     '/organization/:id/user',
-    {
-      config: { access: admin },
-      schema: {
-        summary: 'Remove a member, or withdraw an invitation',
-        params,
-        body: removeMemberBody,
-        response: answers(z.null()),
-      },
-    },
+    route(admin, 'Remove a member, or withdraw an invitation', z.null(), {
+      params,
+      body: removeMemberBody,
+    }),
     async (request) => {
       await removeMember(services, scopeOf(request), request.body);
       return ok(null);
@@ -96,29 +71,19 @@ export function memberRoutes(app: App, services: Services): void {
 
   app.post(
     '/organization/:id/user/resend',
-    {
-      config: { access: admin },
-      schema: {
-        summary: 'Send an invitation again, with a new link',
-        params,
-        body: memberBody,
-        response: answers(listedMember),
-      },
-    },
+    route(admin, 'Send an invitation again, with a new link', listedMember, {
+      params,
+      body: memberBody,
+    }),
     async (request) => ok(await resendInvitation(services, scopeOf(request), request.body.user_id)),
   );
 
   app.post(
     '/organization/:id/user/reset_mfa',
-    {
-      config: { access: admin },
-      schema: {
-        summary: "Turn off a member's MFA, and end their sessions",
-        params,
-        body: memberBody,
-        response: answers(z.null()),
-      },
-    },
+    route(admin, "Turn off a member's MFA, and end their sessions", z.null(), {
+      params,
+      body: memberBody,
+    }),
     async (request) => {
       await resetMemberMfa(
         services,
@@ -132,28 +97,15 @@ export function memberRoutes(app: App, services: Services): void {
 
   app.post(
     '/organization/:id/user/import',
-    {
-      config: { access: admin },
-      schema: {
-        summary: 'Invite everyone in a pasted list',
-        params,
-        body: importBody,
-        response: answers(importResult),
-      },
-    },
+    route(admin, 'Invite everyone in a pasted list', importResult, { params, body: importBody }),
     async (request) => ok(await inviteList(services, scopeOf(request), request.body)),
   );
 
   app.get(
     '/organization/:id/user/:user_id/footprint',
-    {
-      config: { access: admin },
-      schema: {
-        summary: 'What would outlast removing a member',
-        params: params.extend({ user_id: entityId }),
-        response: answers(footprint),
-      },
-    },
+    route(admin, 'What would outlast removing a member', footprint, {
+      params: params.extend({ user_id: entityId }),
+    }),
     async (request) => ok(await readFootprint(services, scopeOf(request), request.params.user_id)),
   );
 

@@ -10,7 +10,7 @@ import {
 import { accountHolder } from '../access/access';
 import { callerOf } from '../access/enforce';
 import { presentUser } from '../accounts/account';
-import { answers, ok } from '../http/answers';
+import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import {
@@ -24,38 +24,23 @@ import {
 export function mfaRoutes(app: App, services: Services): void {
   app.post(
     '/qrcode',
-    {
-      config: { access: accountHolder },
-      schema: {
-        summary: 'Begin to enrol an authenticator',
-        body: qrCodeBody,
-        response: answers(qrCode),
-      },
-    },
+    route(accountHolder, 'Begin to enrol an authenticator', qrCode, { body: qrCodeBody }),
     async (request) =>
       ok(await beginEnrolment(services, callerOf(request, 'user'), request.body.password)),
   );
 
   app.post(
     '/verify_otp',
-    {
-      config: { access: accountHolder },
-      schema: {
-        summary: 'Check the new authenticator, and get recovery codes',
-        body: verifyOtpBody,
-        response: answers(recoveryCodes),
-      },
-    },
+    route(accountHolder, 'Check the new authenticator, and get recovery codes', recoveryCodes, {
+      body: verifyOtpBody,
+    }),
     async (request) =>
       ok(await verifyEnrolment(services, callerOf(request, 'user'), request.body.otp)),
   );
 
   app.post(
     '/setup_mfa',
-    {
-      config: { access: accountHolder },
-      schema: { summary: 'Turn MFA on or off', body: setupMfaBody, response: answers(user) },
-    },
+    route(accountHolder, 'Turn MFA on or off', user, { body: setupMfaBody }),
     async (request) => {
       const turn = request.body.mfa_enabled ? turnMfaOn : turnMfaOff;
       const changed = await turn(services, callerOf(request, 'user'), request.body);
@@ -65,14 +50,7 @@ export function mfaRoutes(app: App, services: Services): void {
 
   app.post(
     '/recovery_codes',
-    {
-      config: { access: accountHolder },
-      schema: {
-        summary: 'Replace the recovery codes',
-        body: renewCodesBody,
-        response: answers(recoveryCodes),
-      },
-    },
+    route(accountHolder, 'Replace the recovery codes', recoveryCodes, { body: renewCodesBody }),
     async (request) =>
       ok(await renewRecoveryCodes(services, callerOf(request, 'user'), request.body.otp)),
   );

@@ -3,7 +3,7 @@ import { deletedOrganization, organization } from '@redoubt/shared-contracts/org
 import { z } from 'zod';
 import { member, signedIn } from '../access/access';
 import { callerOf, scopeOf } from '../access/enforce';
-import { answers, ok } from '../http/answers';
+import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { deleteOrganization, listDeleted, restoreOrganization } from './deletion';
@@ -14,14 +14,12 @@ const params = z.object({ id: entityId });
 export function deletionRoutes(app: App, services: Services): void {
   app.delete(
     '/organization/:id',
-    {
-      config: { access: member('admin', { organizationFrom: ['params', 'id'] }) },
-      schema: {
-        summary: 'Delete an organization, as an admin of its provider or of the platform',
-        params,
-        response: answers(z.null()),
-      },
-    },
+    route(
+      member('admin', { organizationFrom: ['params', 'id'] }),
+      'Delete an organization, as an admin of its provider or of the platform',
+      z.null(),
+      { params },
+    ),
     async (request) => {
       await deleteOrganization(services, callerOf(request, 'user').reach, scopeOf(request));
       return ok(null);
@@ -30,22 +28,17 @@ export function deletionRoutes(app: App, services: Services): void {
 
   app.get(
     '/organization/deleted',
-    {
-      config: { access: signedIn('terms and mfa') },
-      schema: {
-        summary: 'The deleted organizations that the caller may restore',
-        response: answers(z.array(deletedOrganization)),
-      },
-    },
+    route(
+      signedIn('terms and mfa'),
+      'The deleted organizations that the caller may restore',
+      z.array(deletedOrganization),
+    ),
     async (request) => ok(await listDeleted(services, callerOf(request, 'user').reach)),
   );
 
   app.post(
     '/organization/:id/restore',
-    {
-      config: { access: signedIn('terms and mfa') },
-      schema: { summary: 'Restore one of those', params, response: answers(organization) },
-    },
+    route(signedIn('terms and mfa'), 'Restore one of those', organization, { params }),
     async (request) => {
       const caller = callerOf(request, 'user');
       await restoreOrganization(services, caller, request.params.id);

@@ -9,7 +9,7 @@ import { z } from 'zod';
 import { member, signedIn } from '../access/access';
 import { callerOf, organizationInHeader, scopeOf } from '../access/enforce';
 import { organizationsInReach } from '../access/reach';
-import { answers, ok } from '../http/answers';
+import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { createOrganization, updateOrganization } from './changes';
@@ -21,26 +21,22 @@ export function organizationRoutes(app: App, services: Services): void {
 
   app.get(
     '/user/organizations',
-    {
-      config: { access: signedIn('terms and mfa', { key: 'read' }) },
-      schema: {
-        summary: 'The organizations that the caller may enter',
-        response: answers(z.array(organizationSummary)),
-      },
-    },
+    route(
+      signedIn('terms and mfa', { key: 'read' }),
+      'The organizations that the caller may enter',
+      z.array(organizationSummary),
+    ),
     async (request) =>
       ok(await organizationsInReach(unscoped, callerOf(request, 'user', 'key').reach)),
   );
 
   app.get(
     '/organization/all',
-    {
-      config: { access: signedIn('terms and mfa', { key: 'read' }) },
-      schema: {
-        summary: 'Those organizations, with their contacts and counts',
-        response: answers(z.array(organization)),
-      },
-    },
+    route(
+      signedIn('terms and mfa', { key: 'read' }),
+      'Those organizations, with their contacts and counts',
+      z.array(organization),
+    ),
     async (request) => {
       const { reach } = callerOf(request, 'user', 'key');
       return ok(await withDetails(services, await organizationsInReach(unscoped, reach)));
@@ -49,14 +45,12 @@ export function organizationRoutes(app: App, services: Services): void {
 
   app.post(
     '/organization',
-    {
-      config: { access: signedIn('terms and mfa') },
-      schema: {
-        summary: 'Create an organization, as an admin of the platform or of a provider',
-        body: createOrganizationBody,
-        response: answers(organization),
-      },
-    },
+    route(
+      signedIn('terms and mfa'),
+      'Create an organization, as an admin of the platform or of a provider',
+      organization,
+      { body: createOrganizationBody },
+    ),
     async (request) => {
       const creator = { ...callerOf(request, 'user'), currentId: organizationInHeader(request) };
       return ok(await createOrganization(services, creator, request.body));
@@ -65,14 +59,12 @@ export function organizationRoutes(app: App, services: Services): void {
 
   app.put(
     '/organization',
-    {
-      config: { access: member('admin', { organizationFrom: ['body', 'entity_id'] }) },
-      schema: {
-        summary: 'Change an organization',
-        body: updateOrganizationBody,
-        response: answers(organization),
-      },
-    },
+    route(
+      member('admin', { organizationFrom: ['body', 'entity_id'] }),
+      'Change an organization',
+      organization,
+      { body: updateOrganizationBody },
+    ),
     async (request) =>
       ok(
         await updateOrganization(
@@ -86,26 +78,15 @@ export function organizationRoutes(app: App, services: Services): void {
 
   app.get(
     '/organization/sign_in_policy',
-    {
-      config: { access: member('viewer') },
-      schema: {
-        summary: 'What an organization requires of a sign-in',
-        response: answers(signInPolicy),
-      },
-    },
+    route(member('viewer'), 'What an organization requires of a sign-in', signInPolicy),
     async (request) => ok(await readSignInPolicy(services, scopeOf(request))),
   );
 
   app.put(
     '/organization/sign_in_policy',
-    {
-      config: { access: member('admin') },
-      schema: {
-        summary: 'Require MFA, or stop requiring it',
-        body: signInPolicy,
-        response: answers(signInPolicy),
-      },
-    },
+    route(member('admin'), 'Require MFA, or stop requiring it', signInPolicy, {
+      body: signInPolicy,
+    }),
     async (request) => ok(await saveSignInPolicy(services, scopeOf(request), request.body)),
   );
 }

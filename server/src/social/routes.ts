@@ -9,7 +9,7 @@ import {
 import { z } from 'zod';
 import { accountHolder, anyone } from '../access/access';
 import { addressOf, callerOf, visitorOf } from '../access/enforce';
-import { answers, answersBare, ok } from '../http/answers';
+import { answersBare, ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import { addLoginMethod } from '../identities/login-methods';
 import type { Services } from '../services';
@@ -21,14 +21,9 @@ const params = z.object({ provider: socialProvider });
 export function socialRoutes(app: App, services: Services): void {
   app.get(
     '/social/:provider/authorization',
-    {
-      config: { access: anyone },
-      schema: {
-        summary: 'Where to send the browser to sign in with a social provider',
-        params,
-        response: answers(authorization),
-      },
-    },
+    route(anyone, 'Where to send the browser to sign in with a social provider', authorization, {
+      params,
+    }),
     async (request) => ok(authorizationFor(services, request.params.provider)),
   );
 
@@ -49,15 +44,7 @@ export function socialRoutes(app: App, services: Services): void {
 
   app.post(
     '/social/:provider/link',
-    {
-      config: { access: accountHolder },
-      schema: {
-        summary: 'Link a social account',
-        params,
-        body: grant,
-        response: answers(loginMethod),
-      },
-    },
+    route(accountHolder, 'Link a social account', loginMethod, { params, body: grant }),
     async (request) => {
       const method = await addLoginMethod(services, callerOf(request, 'user'), async () => {
         const { params, body } = request;

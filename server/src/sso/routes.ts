@@ -8,7 +8,7 @@ import {
 } from '@redoubt/shared-contracts/identity';
 import { accountHolder, anyone } from '../access/access';
 import { callerOf, visitorOf } from '../access/enforce';
-import { answers, answersBare, ok } from '../http/answers';
+import { answersBare, ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { linkSso, providersFor, signInWithSso } from './sign-in';
@@ -16,14 +16,7 @@ import { linkSso, providersFor, signInWithSso } from './sign-in';
 export function ssoRoutes(app: App, services: Services): void {
   app.post(
     '/auth/get-sso-info',
-    {
-      config: { access: anyone },
-      schema: {
-        summary: "The identity providers for an address's domain",
-        body: ssoInfoBody,
-        response: answers(ssoInfo),
-      },
-    },
+    route(anyone, "The identity providers for an address's domain", ssoInfo, { body: ssoInfoBody }),
     async (request) => ok(await providersFor(services, request.body.email)),
   );
 
@@ -42,14 +35,12 @@ export function ssoRoutes(app: App, services: Services): void {
 
   app.post(
     '/oauth/link',
-    {
-      config: { access: accountHolder },
-      schema: {
-        summary: "Link an identity at the provider of one of the user's organizations",
-        body: ssoGrant,
-        response: answers(loginMethod),
-      },
-    },
+    route(
+      accountHolder,
+      "Link an identity at the provider of one of the user's organizations",
+      loginMethod,
+      { body: ssoGrant },
+    ),
     async (request) => ok(await linkSso(services, callerOf(request, 'user'), request.body)),
   );
 }

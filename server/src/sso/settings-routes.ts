@@ -8,7 +8,7 @@ import {
 import { z } from 'zod';
 import { member, signedIn } from '../access/access';
 import { callerOf, scopeOf } from '../access/enforce';
-import { answers, ok } from '../http/answers';
+import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { readProvider, removeProvider, saveProvider, testProvider } from './settings';
@@ -19,28 +19,21 @@ const admin = member('admin', { organizationFrom: [['body', 'query'], 'organizat
 export function ssoSettingsRoutes(app: App, services: Services): void {
   app.get(
     '/organization/identity_provider',
-    {
-      config: { access: member('admin', { organizationFrom: ['query', 'organization_id'] }) },
-      schema: {
-        summary: "An organization's identity provider, or null",
-        querystring: named,
-        response: answers(identityProvider.nullable()),
-      },
-    },
+    route(
+      member('admin', { organizationFrom: ['query', 'organization_id'] }),
+      "An organization's identity provider, or null",
+      identityProvider.nullable(),
+      { querystring: named },
+    ),
     async (request) => ok(await readProvider(services, scopeOf(request))),
   );
 
   app.post(
     '/organization/identity_provider',
-    {
-      config: { access: admin },
-      schema: {
-        summary: "Make or replace an organization's identity provider",
-        querystring: named,
-        body: saveIdentityProviderBody,
-        response: answers(identityProvider),
-      },
-    },
+    route(admin, "Make or replace an organization's identity provider", identityProvider, {
+      querystring: named,
+      body: saveIdentityProviderBody,
+    }),
     async (request) => {
       const { reach } = callerOf(request, 'user');
       return ok(await saveProvider(services, scopeOf(request), reach, request.body));
@@ -49,15 +42,10 @@ export function ssoSettingsRoutes(app: App, services: Services): void {
 
   app.delete(
     '/organization/identity_provider',
-    {
-      config: { access: admin },
-      schema: {
-        summary: 'Remove an identity provider, with its links and sessions',
-        querystring: named,
-        body: named,
-        response: answers(z.null()),
-      },
-    },
+    route(admin, 'Remove an identity provider, with its links and sessions', z.null(), {
+      querystring: named,
+      body: named,
+    }),
     async (request) => {
       await removeProvider(services, scopeOf(request));
       return ok(null);
@@ -66,14 +54,12 @@ export function ssoSettingsRoutes(app: App, services: Services): void {
 
   app.post(
     '/oauth/test',
-    {
-      config: { access: signedIn('terms and mfa') },
-      schema: {
-        summary: 'Test an identity provider, as an admin of its organization',
-        body: ssoGrant,
-        response: answers(ssoTestResult),
-      },
-    },
+    route(
+      signedIn('terms and mfa'),
+      'Test an identity provider, as an admin of its organization',
+      ssoTestResult,
+      { body: ssoGrant },
+    ),
     async (request) => ok(await testProvider(services, callerOf(request, 'user'), request.body)),
   );
 }

@@ -2,28 +2,20 @@
  * Who may call each route about one client organization, "ours". `access/who-may.test.ts` holds every
  * route of the OpenAPI document against this table, so a new route needs its line here.
  */
-const ABOVE = ['managing provider', 'platform'];
-const ADMINS = ['admin', ...ABOVE];
-const ANALYSTS = ['analyst', ...ADMINS];
-const MEMBERS = ['viewer', ...ANALYSTS];
-const READERS = [...MEMBERS, 'read key', 'write key'];
-const RESPONDERS = [...ANALYSTS, 'write key'];
+import {
+  ABOVE,
+  ADMINS,
+  EVERYONE,
+  MEMBERS,
+  READERS,
+  RESPONDERS,
+  USERS,
+  USERS_AND_READING_KEYS,
+  type RouteTable,
+} from './callers';
+import { FLEET_ROUTES } from './fleet';
 
-export const OUTSIDERS = [
-  'another client',
-  'another provider',
-  "another client's key",
-  "another client's agent",
-];
-const USERS = [...MEMBERS, 'another client', 'another provider'];
-/** These routes answer about the caller's own reach, whatever organization is named. */
-const USERS_AND_READING_KEYS = [...USERS, 'read key', 'write key', "another client's key"];
-const AGENTS = ['agent', "another client's agent"];
-export const EVERYONE = [
-  ...new Set([...READERS, ...OUTSIDERS, 'anonymous', 'enroll key', 'ingest key', 'agent']),
-];
-
-const TABLE: [string[], string[]][] = [
+const TABLE: RouteTable = [
   [
     EVERYONE,
     [
@@ -78,8 +70,6 @@ const TABLE: [string[], string[]][] = [
   [
     READERS,
     [
-      'GET /agents',
-      'GET /agents/count',
       'GET /alerts/grouped/paginated',
       'GET /alerts/grouped/count',
       'GET /alerts/grouped/{entity_id}',
@@ -120,8 +110,7 @@ const TABLE: [string[], string[]][] = [
   ],
   [ABOVE, ['POST /organization', 'DELETE /organization/{id}']],
   [['platform'], ['GET /platform/staff', 'PUT /platform/employee']],
-  [['enroll key', "another client's key"], ['POST /agent/v1/enroll']],
-  [AGENTS, ['POST /agent/v1/poll', 'POST /agent/v1/reports']],
+  ...FLEET_ROUTES,
 ];
 
 export const WHO_MAY: Record<string, string[]> = Object.fromEntries(

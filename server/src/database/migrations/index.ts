@@ -4,6 +4,7 @@ import { agents } from './0003-agents';
 import { alerts } from './0004-alerts';
 import { signIn } from './0005-sign-in';
 import { brandsAndDeletion } from './0006-brands-and-deletion';
+import { fleet } from './0007-fleet';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -13,4 +14,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0004-alerts': alerts,
   '0005-sign-in': signIn,
   '0006-brands-and-deletion': brandsAndDeletion,
+  '0007-fleet': fleet,
 };

@@ -1,0 +1,2 @@
+export { allows, type Subject } from './match';
+export { isFolderPattern, isWindowsPath, normalisePath, pathMatches } from './paths';

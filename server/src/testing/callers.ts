@@ -1,0 +1,23 @@
+/** The callers of `who-may.ts`, as they stand to one client organization. */
+export const ABOVE = ['managing provider', 'platform'];
+export const ADMINS = ['admin', ...ABOVE];
+export const ANALYSTS = ['analyst', ...ADMINS];
+export const MEMBERS = ['viewer', ...ANALYSTS];
+export const READERS = [...MEMBERS, 'read key', 'write key'];
+export const RESPONDERS = [...ANALYSTS, 'write key'];
+
+export const OUTSIDERS = [
+  'another client',
+  'another provider',
+  "another client's key",
+  "another client's agent",
+];
+export const USERS = [...MEMBERS, 'another client', 'another provider'];
+/** These routes answer about the caller's own reach, whatever organization is named. */
+export const USERS_AND_READING_KEYS = [...USERS, 'read key', 'write key', "another client's key"];
+export const AGENTS = ['agent', "another client's agent"];
+export const EVERYONE = [
+  ...new Set([...READERS, ...OUTSIDERS, 'anonymous', 'enroll key', 'ingest key', 'agent']),
+];
+
+export type RouteTable = [callers: string[], routes: string[]][];
