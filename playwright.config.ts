@@ -3,6 +3,8 @@ import { findBrowser } from './tooling/programs';
 
 export default defineConfig({
   testDir: 'e2e',
+  globalSetup: './e2e/world/prepare.ts',
+  fullyParallel: true,
   workers: 2,
   timeout: 90_000,
   expect: { timeout: 20_000 },
@@ -11,8 +13,9 @@ export default defineConfig({
   use: {
     channel: 'chromium',
     viewport: { width: 1440, height: 900 },
+    contextOptions: { reducedMotion: 'reduce' },
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: findBrowser(), args: ['--disable-quic'] },
+    launchOptions: { executablePath: findBrowser(), args: ['--disable-quic', '--disable-gpu'] },
   },
 });

@@ -69,6 +69,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       const social = await startSocial();
       const outside = { ...inbox.settings, ...social.settings, ...OPENID_SETTINGS };
       const world = new World({
+        prepared: true,
         env: { ...UNATTENDED, ...outside, REDOUBT_SIGNUP_ENABLED: 'true' },
       });
       await world.startServer();
@@ -102,7 +103,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   ownWorld: async ({}, use) => {
     const worlds: World[] = [];
     await use(async (env = {}) => {
-      const world = new World({ env: { ...UNATTENDED, ...env } });
+      const world = new World({ prepared: true, env: { ...UNATTENDED, ...env } });
       worlds.push(world);
       await world.startServer();
       return { world, owner: await ownerApi(world) };

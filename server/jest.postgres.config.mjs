@@ -17,9 +17,15 @@ if (!programs) {
 }
 
 /** These test the embedded engine, or nothing that depends on the engine. */
-const EMBEDDED_RUN_ONLY = ['database/embedded', 'demo', 'config', 'console'].map(
-  (folder) => `<rootDir>/src/${folder}/`,
-);
+const EMBEDDED_RUN_ONLY = [
+  'database/embedded/',
+  'demo/',
+  'config/',
+  'console/',
+  'outbound/',
+  'live/batcher',
+  'members/pasted-list',
+].map((path) => `<rootDir>/src/${path}`);
 
 export default {
   ...embedded,

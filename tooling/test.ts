@@ -15,7 +15,7 @@ function hasBrowser(): boolean {
 }
 
 const missing = [
-  ...(hasBrowser() ? [] : ['chromium']),
+  ...(hasBrowser() ? [] : ['chromium-headless-shell']),
   ...['curl', 'oathtool', 'openssl'].filter((program) => !findProgram(program)),
 ];
 

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, freePort } from './processes';
@@ -7,7 +7,11 @@ export const ROOT = join(__dirname, '..', '..');
 
 const REDOUBT = `node '${ROOT}/server/dist/redoubt.mjs'`;
 
+const QUICK_START = { NODE_OPTIONS: `--require "${ROOT}/tooling/quick-start.cjs"` };
+
 export interface WorldOptions {
+  /** Starts on a copy of a database that is made and migrated already. */
+  prepared?: boolean;
   port?: number;
   /** Settings for the server. */
   env?: Record<string, string>;
@@ -21,7 +25,10 @@ export class World {
   server: Command | undefined;
   private readonly commands: Command[] = [];
 
-  constructor(private readonly options: WorldOptions = {}) {}
+  constructor(private readonly options: WorldOptions = {}) {
+    if (options.prepared)
+      cpSync(process.env.TEST_PREPARED_DATA, join(this.home, 'redoubt-data'), { recursive: true });
+  }
 
   get url() {
     return `http://127.0.0.1:${this.options.port}`;
@@ -31,7 +38,7 @@ export class World {
   run(line: string, env: Record<string, string> = {}, cwd = this.home) {
     const command = new Command(line, {
       cwd,
-      env: { PATH: process.env.PATH, HOME: this.home, ...env },
+      env: { PATH: process.env.PATH, HOME: this.home, ...QUICK_START, ...env },
     });
     this.commands.push(command);
     return command;

@@ -13,7 +13,12 @@ export function redoubt(settings: Record<string, string>, words = ['serve']) {
   const cwd = scratchFolder();
   const child = spawn(join(PACKAGE_ROOT, 'server/dist/redoubt.mjs'), words, {
     cwd,
-    env: { PATH: process.env.PATH, PORT: '0', ...settings },
+    env: {
+      PATH: process.env.PATH,
+      NODE_OPTIONS: `--require "${PACKAGE_ROOT}/tooling/quick-start.cjs"`,
+      PORT: '0',
+      ...settings,
+    },
   });
   started.push(child);
   const output = { stdout: '', stderr: '' };
