@@ -21,6 +21,7 @@ const SHELL = /^(ba|da|a|z|k|c|tc|fi)?sh$/;
 const OTHER_INTERPRETER = /^(python|perl|ruby|php|node|nodejs|lua|pwsh)[\d.]*$/;
 /** After one of these comes the program's text or a module's name, not a script. */
 const INLINE_SHELL_PROGRAM = /^-[a-z]*[cs][a-z]*$/;
+const SHELL_OPTION_WITH_VALUE = /^(-[a-z]*[oO]|--rcfile|--init-file)$/;
 const INLINE_PROGRAM = /^(-[a-zA-Z]?[ceEmpr]|--eval|--print|-)$/;
 
 export function isShell(name: string): boolean {
@@ -46,8 +47,23 @@ export function redactedCommandLine(args: string[]): string {
 
 /** The argument that names the script, if this program is an interpreter running one. */
 export function scriptArgument(program: string, args: string[]): string | undefined {
+  const source = sourceArgument(program, args);
+  return source?.startsWith('-') ? undefined : source;
+}
+
+/** Whether a shell was given its commands with `-c`. */
+export function runsProgramText(shell: string, args: string[]): boolean {
+  return /^-[a-z]*c/.test(sourceArgument(shell, args) ?? '');
+}
+
+/** The first argument that says where an interpreter's program comes from. */
+function sourceArgument(program: string, args: string[]): string | undefined {
   if (!isInterpreter(program)) return undefined;
   const inline = isShell(program) ? INLINE_SHELL_PROGRAM : INLINE_PROGRAM;
-  const first = args.slice(1).find((each) => inline.test(each) || !each.startsWith('-'));
-  return first?.startsWith('-') ? undefined : first;
+  const isOptionValue = (index: number): boolean =>
+    isShell(program) && SHELL_OPTION_WITH_VALUE.test(args[index - 1] ?? '');
+  return args.find(
+    (each, index) =>
+      index > 0 && !isOptionValue(index) && (inline.test(each) || !each.startsWith('-')),
+  );
 }

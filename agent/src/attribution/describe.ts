@@ -37,7 +37,7 @@ export function programName(pid: number): string | undefined {
   return path && basename(path);
 }
 
-function programPath(pid: number): string | undefined {
+export function programPath(pid: number): string | undefined {
   return readLink(pid, 'exe')?.replace(/ \(deleted\)$/, '');
 }
 

@@ -1,5 +1,6 @@
 /** Reading /proc. Any process may end, or be another user's, so every answer may be missing. */
 import fs from 'node:fs';
+import { constants } from 'node:os';
 import { attempt } from '../failure';
 
 export interface ProcessIdentity {
@@ -10,6 +11,10 @@ export interface ProcessIdentity {
 export interface ProcessStatus extends ProcessIdentity {
   name: string;
   parent: number;
+  session: number;
+  hasTerminal: boolean;
+  isKernelThread: boolean;
+  stopped: boolean;
   ended: boolean;
   /** Page faults of the children it has waited for: it rises whenever one of them ends. */
   childFaults: number;
@@ -26,6 +31,8 @@ export function readLink(pid: number, link: string): string | undefined {
 /** Start times count from boot, so they name a process only together with the boot. */
 const BOOT = attempt(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim());
 
+const KERNEL_THREAD_FLAG = 0x200000;
+
 export function processIds(): number[] {
   return (attempt(() => fs.readdirSync('/proc')) ?? []).map(Number).filter(Number.isInteger);
 }
@@ -41,6 +48,10 @@ export function statusOf(pid: number): ProcessStatus | undefined {
     start_time: `${BOOT}:${fields[19]}`,
     name: stat.slice(stat.indexOf('(') + 1, nameEnd),
     parent: Number(fields[1]),
+    session: Number(fields[3]),
+    hasTerminal: fields[4] !== '0',
+    isKernelThread: (Number(fields[6]) & KERNEL_THREAD_FLAG) !== 0,
+    stopped: fields[0] === 'T' || fields[0] === 't',
     ended: fields[0] === 'Z' || fields[0] === 'X',
     childFaults: Number(fields[8]),
   };
@@ -63,6 +74,11 @@ export function holdsOpenForWriting(pid: number, path: string): boolean {
     const flags = /^flags:\s*(\d+)/m.exec(readProc(pid, `fdinfo/${descriptor}`) ?? '')?.[1];
     return (parseInt(flags ?? '0', 8) & (fs.constants.O_WRONLY | fs.constants.O_RDWR)) !== 0;
   });
+}
+
+export function hasPendingStop(pid: number): boolean {
+  const pending = /^ShdPnd:\s*(\w+)/m.exec(readProc(pid, 'status') ?? '')?.[1] ?? '0';
+  return ((BigInt(`0x${pending}`) >> BigInt(constants.signals.SIGSTOP - 1)) & 1n) === 1n;
 }
 
 export function ownIdentity(): ProcessIdentity {

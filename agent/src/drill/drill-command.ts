@@ -1,115 +1,17 @@
-import { randomBytes } from 'node:crypto';
-import fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Argument, type Command } from 'commander';
-import { isRunning, ownIdentity } from '../attribution/proc';
-import { Failure, systemCause } from '../failure';
-import { makePrivateFolder, readJson, writeJson } from '../state/files';
-import type { RunningAgent } from '../state/running';
 import { stopSignal } from '../stop-signal';
 import { say } from '../terminal';
+import { DRILL_KINDS, holdDrill, type DrillKind } from './drill';
 import { findAgent, type DrillOptions } from './find-agent';
-import { DRILL_FOLDER_PREFIX, drillFiles, progress, type Progress } from './registration';
-
-export type { DrillOptions };
-
-const DOCUMENTS = [
-  'budget.csv',
-  'contract.txt',
-  'customers.csv',
-  'handbook.md',
-  'invoice.txt',
-  'minutes.md',
-  'payroll.csv',
-  'roadmap.txt',
-];
-const TEXT = 'This harmless file was made by a ransomware drill, which will remove it.\n'.repeat(
-  50,
-);
-
-const PATIENCE_MS: Record<keyof Progress, number> = {
-  seen: 20_000,
-  detected: 20_000,
-  delivered: 10_000,
-};
 
 export function addDrillCommand(program: Command): void {
   program
     .command('drill')
     .description('prove that the running agent detects an attack, on files made for the purpose')
-    .addArgument(new Argument('<kind>', 'the attack to imitate').choices(['ransomware']))
+    .addArgument(new Argument('<kind>', 'the attack to imitate').choices(DRILL_KINDS))
     .option('--state-dir <dir>', 'the state folder of the agent to try, if several are running')
     .option('--watch <dir>', 'the watched folder in which to hold the drill')
-    .action((_kind: string, options: DrillOptions) => runDrill(options, stopSignal()));
-}
-
-/** Imitates ransomware on files of its own, and reports what the running agent made of it. */
-export async function runDrill(options: DrillOptions, stop: AbortSignal): Promise<void> {
-  const { agent, folder: watched } = findAgent(options);
-  const folder = makeDrillFolder(watched);
-  const files = drillFiles(agent.state_dir, basename(folder));
-  const reached = (stage: keyof Progress): Promise<boolean> =>
-    waitFor(stage, files.progress, agent, stop);
-  const descriptors: number[] = [];
-
-  try {
-    makePrivateFolder(dirname(files.registration));
-    writeJson(files.registration, { folder, ...ownIdentity() });
-
-    say(`Writing ${DOCUMENTS.length} harmless documents in ${folder}`);
-    // They stay open, so the overwriting can reach these very files and nothing put in their place.
-    for (const name of DOCUMENTS) descriptors.push(fs.openSync(join(folder, name), 'wx'));
-    for (const descriptor of descriptors) fs.writeSync(descriptor, TEXT);
-    if (!(await reached('seen'))) throw notDetected('did not notice the documents');
-
-    say('Overwriting them with random bytes');
-    for (const descriptor of descriptors) {
-      fs.writeSync(descriptor, randomBytes(TEXT.length), 0, TEXT.length, 0);
-    }
-    if (!(await reached('detected'))) throw notDetected('did not report all of the files');
-
-    say(
-      (await reached('delivered'))
-        ? 'Detected. The server has the alert, marked as a drill: see Alerts in the console.'
-        : "Detected, but the server has not taken the alert. It waits in the agent's spool while the server is away; the agent's output says why.",
-    );
-  } finally {
-    for (const descriptor of descriptors) fs.closeSync(descriptor);
-    for (const path of [folder, files.registration, files.progress]) {
-      fs.rmSync(path, { recursive: true, force: true });
-    }
-    say(`Removed ${folder}`);
-  }
-}
-
-function makeDrillFolder(watched: string): string {
-  try {
-    return fs.mkdtempSync(join(watched, DRILL_FOLDER_PREFIX));
-  } catch (error) {
-    throw new Failure(
-      `Cannot make a folder in ${watched}: ${systemCause(error)}. Choose another watched folder with --watch.`,
-    );
-  }
-}
-
-async function waitFor(
-  stage: keyof Progress,
-  progressFile: string,
-  agent: RunningAgent,
-  stop: AbortSignal,
-): Promise<boolean> {
-  const deadline = performance.now() + PATIENCE_MS[stage];
-  while ((readJson(progressFile, progress)?.[stage] ?? 0) < DOCUMENTS.length) {
-    if (stop.aborted) throw new Failure('The drill was interrupted.');
-    if (performance.now() > deadline || !isRunning(agent)) return false;
-    await sleep(50);
-  }
-  return true;
-}
-
-function notDetected(what: string): Failure {
-  return new Failure(
-    `Not detected: the agent ${what}. Check that it is still running, and look for lost coverage in its output or under Agents.`,
-  );
+    .action(async (kind: DrillKind, options: DrillOptions) => {
+      say(await holdDrill({ kind, ...findAgent(options), stop: stopSignal(), narrate: say }));
+    });
 }

@@ -68,7 +68,7 @@ function list(agents: RunningAgent[]): string {
     .join(' or ');
 }
 
-function isWritable(folder: string): boolean {
+export function isWritable(folder: string): boolean {
   try {
     fs.accessSync(folder, fs.constants.W_OK);
     return true;
