@@ -6,6 +6,7 @@ import { agentRoutes } from './agents/routes';
 import { alertRoutes } from './alerts/routes';
 import { apiKeyRoutes } from './api-keys/routes';
 import { brandingRoutes } from './branding/routes';
+import { commandRoutes } from './commands/routes';
 import { consoleRoutes } from './console/routes';
 import type { App } from './http/create-app';
 import { healthRoutes } from './http/health';
@@ -48,7 +49,8 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
       memberRoutes(api, services);
       invitationRoutes(api, services);
       apiKeyRoutes(api, services);
-      agentRoutes(api, services);
+      agentRoutes(api, services, 'ransomware');
+      commandRoutes(api, services, 'ransomware');
       alertRoutes(api, services, 'ransomware');
       liveRoutes(api, services);
     },

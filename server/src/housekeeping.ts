@@ -1,3 +1,5 @@
+import { noteSilentAgents } from './agents/silence';
+import { expireCommands } from './commands/endings';
 import { eraseDeleted } from './organizations/deletion';
 import type { Services } from './services';
 import { MINUTE } from './time';
@@ -17,5 +19,11 @@ export function startHousekeeping(services: Services): () => void {
       services.log.warn({ err }, 'What has expired could not be removed');
     });
   }, 15 * MINUTE);
-  return () => clearInterval(timer);
+  // Not at the start: after an outage, agents get a minute to come back before they count as silent.
+  const fleetTimer = setInterval(() => {
+    Promise.all([noteSilentAgents(services), expireCommands(services)]).catch((err: unknown) => {
+      services.log.warn({ err }, 'Silent agents and expired commands could not be noted');
+    });
+  }, MINUTE);
+  return () => [timer, fleetTimer].forEach(clearInterval);
 }

@@ -1,5 +1,6 @@
 import { mailLink } from './account-links/requests';
 import { prepareFirstRun } from './accounts/first-run';
+import { startHeldPolls } from './agent-protocol/held-polls';
 import { addRoutes } from './app';
 import { withAddress, type Config } from './config/config';
 import { openDatabase } from './database/open';
@@ -50,8 +51,9 @@ export async function startServer(given: Config, options: ServerOptions): Promis
     cleanups.push(live.stop);
     const jobs = await startJobs({ database, vault, log });
     cleanups.push(jobs.stop);
+    const heldPolls = await startHeldPolls({ config, database, log });
 
-    const services: Services = { config, database, vault, live, jobs, log, now };
+    const services: Services = { config, database, vault, live, jobs, heldPolls, log, now };
     jobs.work('account-link', (request) => mailLink(services, request));
     jobs.work('mail', (mail) => deliver(services, mail));
     const setupLink = await prepareFirstRun(services);
@@ -59,7 +61,7 @@ export async function startServer(given: Config, options: ServerOptions): Promis
     cleanups.push(() => app.close(), startHousekeeping(services));
 
     listener.serve({ request: (...call) => app.routing(...call), upgrade: live.upgrade });
-    cleanups.push(listener.drain);
+    cleanups.push(listener.drain, heldPolls.stop);
     return { url: listener.url, services, setupLink, warnings, stop };
   } catch (error) {
     await stop();

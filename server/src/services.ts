@@ -1,4 +1,5 @@
 import type { FastifyBaseLogger } from 'fastify';
+import type { HeldPolls } from './agent-protocol/held-polls';
 import type { ServingConfig } from './config/config';
 import type { Database } from './database/database';
 import type { Jobs } from './jobs/jobs';
@@ -14,6 +15,7 @@ export interface Services {
   vault: Vault;
   live: Live;
   jobs: Jobs;
+  heldPolls: HeldPolls;
   log: Log;
   /** The one clock: no query asks the database for the time. */
   now: () => Date;

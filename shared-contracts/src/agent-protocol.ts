@@ -5,10 +5,21 @@
 import { z } from 'zod';
 import { allowRule } from './allow-rule';
 import { entityId, timestamp } from './envelope';
+import { processDetails } from './findings';
 
 export const AGENT_API = '/api/agent/v1';
 
 export const REPORT_LIMITS = { reports: 500, bytes: 4 * 1024 * 1024 } as const;
+
+export const POLL_LIMITS = { suspended: 500, results: 50 } as const;
+
+/** The capability of an agent that keeps to its `--watch` folders, whatever the policy names. */
+export const OWN_FOLDERS = 'own-folders';
+
+/** The capability of an agent that carries out commands of this type. */
+export function commandCapability(type: string): string {
+  return `command:${type}`;
+}
 
 export const hostFacts = z.object({
   hostname: z.string().min(1),
@@ -52,10 +63,29 @@ export const coverage = z.object({
 });
 export type Coverage = z.infer<typeof coverage>;
 
+export const suspendedProcess = processDetails.extend({
+  pid: z.int(),
+  start_time: z.string(),
+  /** By the endpoint's clock. */
+  suspended_at: z.string().optional(),
+});
+export type SuspendedProcess = z.infer<typeof suspendedProcess>;
+
+export const commandResult = z.object({
+  id: entityId,
+  /** `running`, `done` or `failed`. A server takes any other as `failed`. */
+  state: z.string(),
+  message: z.string().optional(),
+  output: z.record(z.string(), z.unknown()).optional(),
+});
+export type CommandResult = z.infer<typeof commandResult>;
+
 /** `POST /poll`. */
 export const pollBody = introduction.extend({
   /** New at each start of the agent. */
   stream: entityId,
+  /** Rises with every attempt. One that does not shows that the agent's memory was copied. */
+  poll_number: z.int().min(1).optional(),
   /** The endpoint's clock, from which the server works out its skew. */
   sent_at: timestamp,
   /** The version of the policy in force, if any. */
@@ -63,6 +93,11 @@ export const pollBody = introduction.extend({
   coverage,
   /** How many reports the agent has ever had to drop. */
   dropped_reports: z.int().min(0).default(0),
+  suspended: z.array(suspendedProcess).max(POLL_LIMITS.suspended).optional(),
+  /** How much longer the host is isolated. A duration, as its clock may be wrong. */
+  isolated_for_ms: z.int().min(0).optional(),
+  /** Sent until a poll that carries them is answered. */
+  results: z.array(commandResult).max(POLL_LIMITS.results).optional(),
   /** How long the server may hold this poll before it answers. */
   max_wait_ms: z.int().min(0).default(0),
   /** The last poll of a clean stop. */
@@ -87,11 +122,33 @@ export const policy = z.object({
 });
 export type Policy = z.infer<typeof policy>;
 
+export const deliveredCommand = z.object({
+  id: entityId,
+  type: z.string(),
+  data: z.unknown().optional(),
+  /** If it has not begun by then, it must not. */
+  expires_in_ms: z.int(),
+});
+export type DeliveredCommand = z.infer<typeof deliveredCommand>;
+
+export const newIdentity = z.object({
+  agent_id: entityId,
+  install_id: entityId,
+  credential: z.string(),
+});
+export type NewIdentity = z.infer<typeof newIdentity>;
+
 export const pollAnswer = z.object({
   server_time: timestamp,
   poll_after_ms: z.int().min(0),
   /** Present when it differs from the agent's `policy_version`. */
   policy: policy.optional(),
+  /** Oldest first. Each comes again until a poll carries a result for it. */
+  commands: z.array(deliveredCommand).optional(),
+  /** The agent is a copy of another that is running. It is to be this one from now on. */
+  identity: newIdentity.optional(),
+  /** Its stream is in use twice. It is to go on under this one. */
+  stream: entityId.optional(),
 });
 export type PollAnswer = z.infer<typeof pollAnswer>;
 

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { coverage } from './agent-protocol';
+import { coverage, suspendedProcess } from './agent-protocol';
+import { policySettings } from './agent-settings';
+import { commandType } from './commands';
 import {
   entityId,
   flag,
@@ -9,24 +11,47 @@ import {
   searchText,
   timestamp,
 } from './envelope';
+import { AGENT_LIMITS } from './limits';
 
 /** `stopped` said goodbye; `silent` did not. */
-export const agentStatus = z.enum(['online', 'late', 'silent', 'stopped']);
+export const agentStatus = z.enum(['online', 'late', 'silent', 'stopped', 'revoked']);
 export type AgentStatus = z.infer<typeof agentStatus>;
 
 export const agent = z.object({
   entity_id: entityId,
   organization_id: entityId,
+  organization_name: z.string(),
+  /** As the host says. */
   hostname: z.string(),
+  /** As someone named it here. */
+  name: z.string().nullable(),
+  tags: z.array(z.string()),
   platform: z.string(),
   system: z.string(),
   architecture: z.string(),
   version: z.string(),
   capabilities: z.array(z.string()),
+  /** Those that it can be sent. */
+  commands: z.array(commandType),
   status: agentStatus,
+  /** The mode that its policy gives it, in the variant that was asked about. */
   alert_only_mode: z.boolean(),
+  /** All that its policy gives it. */
+  settings: policySettings,
+  /** The settings in which it has a value of its own. */
+  own_settings: z.array(policySettings.keyof()),
+  /** Its last poll showed the present policy in force. */
+  policy_applied: z.boolean(),
   /** Null until the first poll. */
   coverage: coverage.nullable(),
+  /** As of the last poll. */
+  suspended_processes: z.array(suspendedProcess),
+  /** Null unless it is isolated now. */
+  isolated_until: timestamp.nullable(),
+  /** Two live machines had this identity, and nobody has cleared the flag yet. */
+  cloned: z.boolean(),
+  /** The agent whose identity it arrived with. */
+  clone_of: entityId.nullable(),
   enrolled_at: timestamp,
   last_poll: timestamp.nullable(),
   /** The endpoint's clock minus the server's. */
@@ -38,14 +63,54 @@ export const agent = z.object({
 });
 export type Agent = z.infer<typeof agent>;
 
+const tag = z.string().trim().toLowerCase().min(1).max(AGENT_LIMITS.tag);
+const tags = z.array(tag).max(AGENT_LIMITS.tags, `Max ${AGENT_LIMITS.tags} tags`);
+
+export const agentCondition = z.enum([
+  'isolated',
+  'suspended_processes',
+  'cloned',
+  'lost_coverage',
+  'wrong_clock',
+]);
+export type AgentCondition = z.infer<typeof agentCondition>;
+
+/** A repeated filter matches any of its values. */
 export const agentFilters = scopeQuery.extend({
   search: searchText,
   status: repeated(agentStatus),
+  tag: repeated(tag),
+  mode: repeated(z.enum(['alert_only', 'protect'])),
+  condition: repeated(agentCondition),
 });
 
-export const agentsQuery = agentFilters.extend(pagingQuery.shape).extend({
+export const agentsExportQuery = agentFilters.extend({
   sort_by: z
     .enum(['hostname', 'system', 'version', 'last_poll', 'enrolled_at'])
     .default('hostname'),
   sort_desc: flag.default(false),
 });
+
+export const agentsQuery = agentsExportQuery.extend(pagingQuery.shape);
+
+export const tagCount = z.object({ tag: z.string(), total: z.int() });
+export type TagCount = z.infer<typeof tagCount>;
+
+/** Changes the given fields of the agents named. Naming none resets the counters of all. */
+export const updateAgentsBody = z.object({
+  entity_id: entityId.optional(),
+  entity_ids: z.array(entityId).min(1).max(AGENT_LIMITS.atOnce).optional(),
+  /** Null or empty returns to the host's own name. */
+  name: z.string().trim().max(AGENT_LIMITS.name).nullish(),
+  tags: tags.optional(),
+  add_tags: tags.optional(),
+  remove_tags: tags.optional(),
+  cloned: z.literal(false).optional(),
+  /** For an admin, and for good: the agent is refused from then on, and stays listed. */
+  revoked: z.literal(true).optional(),
+  /** For an admin, and for good: revokes it and takes it off the list. Its alerts stay. */
+  removed: z.literal(true).optional(),
+  unseen_crash_logs: z.literal(0).optional(),
+  unseen_suspicious_processes: z.literal(0).optional(),
+});
+export type UpdateAgentsBody = z.input<typeof updateAgentsBody>;

@@ -39,6 +39,10 @@ function organizationDeleted(): Refusal {
   return forbidden('organization_deleted', 'The organization has been deleted.');
 }
 
+export function agentRevoked(): Refusal {
+  return unauthorized('agent_revoked', "The agent's credential was revoked.");
+}
+
 export async function findUser(
   { database, now }: Services,
   token: string,
@@ -124,7 +128,7 @@ export async function findAgent({ database }: Services, credential: string): Pro
   if (!agent) {
     throw unauthorized('agent_unknown', "This server does not know the agent's credential.");
   }
-  if (agent.revoked_at) throw unauthorized('agent_revoked', "The agent's credential was revoked.");
+  if (agent.revoked_at) throw agentRevoked();
   if (agent.deleted_at) throw organizationDeleted();
   return { kind: 'agent', agentId: agent.id, organizationId: agent.organization_id };
 }

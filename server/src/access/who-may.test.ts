@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { aFinding, introduction } from '../testing/agent';
 import { EVERYONE, OUTSIDERS } from '../testing/callers';
-import { fillFleetTables, fleetRequest } from '../testing/fleet';
+import { commandOf, fillFleetTables, fleetRequest } from '../testing/fleet';
 import type { Client } from '../testing/client';
 import { useServer } from '../testing/harness';
 import { insertIdentityProvider } from '../testing/identity-provider';
@@ -63,7 +63,9 @@ beforeAll(async () => {
 async function send(route: string, caller: Client, organization: string, ids = ours) {
   const [method, pattern] = route.split(' ');
   const thing =
-    { '/alerts': ids.alert, '/sessions': ids.session }[/^\/\w+/.exec(pattern)[0]] ?? ids.key;
+    { '/alerts': ids.alert, '/sessions': ids.session, '/commands': commandOf(ids.agent) }[
+      /^\/\w+/.exec(pattern)[0]
+    ] ?? ids.key;
   const values = {
     id: organization,
     entity_id: thing,

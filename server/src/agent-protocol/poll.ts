@@ -1,58 +1,142 @@
-import {
-  policy,
-  type Policy,
-  type PollAnswer,
-  type pollBody,
-} from '@redoubt/shared-contracts/agent-protocol';
+import type { PollAnswer, pollBody } from '@redoubt/shared-contracts/agent-protocol';
 import { FINDING_LIMITS } from '@redoubt/shared-contracts/findings';
+import { COMMAND_LIMITS } from '@redoubt/shared-contracts/limits';
 import type { z } from 'zod';
 import type { AgentCaller } from '../access/callers';
+import { isAgent, ofAgent, type AgentKey } from '../agents/lock';
+import { policiesIn } from '../agents/policy';
 import { POLL_INTERVAL } from '../agents/status';
+import { confirmSettings, markDelivered, openCommands, takeResults } from '../commands/delivery';
 import type { Queries } from '../database/database';
-import { json } from '../database/text';
-import { digest } from '../secrets/tokens';
+import type { Row } from '../database/tables';
+import { cut, json } from '../database/text';
 import type { Services } from '../services';
+import { after, MINUTE, SECOND } from '../time';
+import { identityOfCopy, noteRun } from './clones';
 import { introductionColumns } from './introduction';
+import { lockSpeaker, lockUnlessRevoked } from './speaker';
 
-async function policyOf(tx: Queries, organizationId: string): Promise<Policy> {
-  const settings = await tx
-    .selectFrom('organizations')
-    .select(['watch_folders', 'alert_only_mode', 'wiper_alert_only_mode'])
-    .select(['exclusions', 'sensitivity', 'decoys'])
-    .where('id', '=', organizationId)
-    .executeTakeFirstOrThrow();
-  return policy.parse({ ...settings, version: digest(JSON.stringify(settings)).slice(0, 16) });
+/** Under the half minute after which many proxies give up on an answer. */
+const LONGEST_HOLD = 25 * SECOND;
+
+type Poll = z.output<typeof pollBody>;
+type News = Omit<PollAnswer, 'server_time' | 'poll_after_ms'>;
+
+/** What to answer with at once, or else how the poll may wait. */
+type Arrival = { news: News } | { urgent: boolean };
+
+export async function answerPoll(
+  services: Services,
+  caller: AgentCaller,
+  poll: Poll,
+  signal?: AbortSignal,
+): Promise<PollAnswer> {
+  const { database, heldPolls, now } = services;
+  const { organizationId, agentId } = caller;
+  const ms = poll.stopping ? 0 : Math.min(poll.max_wait_ms, LONGEST_HOLD);
+  const answer = (news: News, comeBackAtOnce = ms > 0): PollAnswer => ({
+    ...news,
+    server_time: now().toISOString(),
+    // Spread out, so that a fleet which came back together does not stay in step.
+    poll_after_ms: comeBackAtOnce ? 0 : Math.round(POLL_INTERVAL * (0.9 + Math.random() * 0.2)),
+  });
+
+  const watch = heldPolls.watch(organizationId, agentId);
+  try {
+    const arrival = await database.scoped([organizationId], (tx) =>
+      arrive(services, tx, caller, poll, ms > 0),
+    );
+    if ('news' in arrival) return answer(arrival.news, ms > 0 && !arrival.news.identity);
+
+    const end = await watch.hold({ ms, signal, ...arrival });
+    if (end !== 'woken') return answer({}, end === 'over');
+    const news = await database.scoped([organizationId], async (tx) => {
+      const agent = await lockUnlessRevoked(tx, { organization_id: organizationId, id: agentId });
+      return newsFor(services, tx, agent, poll, agent.stream === poll.stream.toLowerCase());
+    });
+    return answer(news);
+  } finally {
+    watch.end();
+  }
 }
 
-export function answerPoll(
-  { database, live, now }: Services,
-  { organizationId, agentId }: AgentCaller,
-  body: z.output<typeof pollBody>,
-): Promise<PollAnswer> {
-  const at = now();
-  return database.scoped([organizationId], async (tx) => {
-    await tx
-      .updateTable('agents')
-      .set({
-        ...introductionColumns(body),
-        coverage: json(body.coverage, FINDING_LIMITS.text),
-        last_poll: at,
-        stopped: body.stopping,
-        clock_skew_ms: Date.parse(body.sent_at) - at.getTime(),
-        dropped_reports: body.dropped_reports,
-      })
-      .where('organization_id', '=', organizationId)
-      .where('id', '=', agentId)
-      .execute();
-    live.hint('update', 'poll', organizationId, [agentId]);
-    if (body.stopping) live.hint('update', 'agent', organizationId, [agentId]);
+async function arrive(
+  services: Services,
+  tx: Queries,
+  caller: AgentCaller,
+  poll: Poll,
+  mayWait: boolean,
+): Promise<Arrival> {
+  const agent = await lockSpeaker(tx, caller, poll.stream);
+  const { contested, newStream } = await noteRun(services, tx, agent, poll);
+  await takeResults(services, tx, agent, poll.results ?? []);
+  if (newStream) return { news: { stream: newStream } };
+  await recordStatus(services, tx, agent, poll);
 
-    const policy = await policyOf(tx, organizationId);
-    return {
-      server_time: at.toISOString(),
-      // Spread out, so that a fleet which came back together does not stay in step.
-      poll_after_ms: Math.round(POLL_INTERVAL * (0.9 + Math.random() * 0.2)),
-      policy: policy.version === body.policy_version ? undefined : policy,
-    };
-  });
+  const news = await newsFor(services, tx, agent, poll, !contested && !poll.stopping);
+  if (agent.id !== caller.agentId) news.identity = identityOfCopy(services, agent.id);
+  if (!mayWait || contested || Object.values(news).some(Boolean)) return { news };
+  return { urgent: await hasOpenAlert(tx, agent) };
+}
+
+async function recordStatus(
+  { live, now }: Services,
+  tx: Queries,
+  agent: Row<'agents'>,
+  poll: Poll,
+): Promise<void> {
+  const at = now();
+  const isolatedFor = Math.min(poll.isolated_for_ms ?? 0, COMMAND_LIMITS.minutes * MINUTE);
+  const suspended = poll.suspended ?? [];
+  await tx
+    .updateTable('agents')
+    .set({
+      ...introductionColumns(poll),
+      coverage: json(poll.coverage, FINDING_LIMITS.text),
+      suspended: json(suspended, FINDING_LIMITS.text),
+      isolated_until: isolatedFor ? after(at, isolatedFor) : null,
+      policy_version: poll.policy_version ? cut(poll.policy_version, 100) : null,
+      stream: poll.stream,
+      last_poll: at,
+      stopped: poll.stopping,
+      silence_noted: false,
+      clock_skew_ms: Date.parse(poll.sent_at) - at.getTime(),
+      dropped_reports: poll.dropped_reports,
+    })
+    .where(isAgent(agent))
+    .execute();
+
+  const pids = (processes: { pid: number }[]): string => processes.map(({ pid }) => pid).join();
+  const isNotable =
+    agent.silence_noted ||
+    agent.stopped !== poll.stopping ||
+    !agent.isolated_until !== !isolatedFor ||
+    pids(agent.suspended) !== pids(suspended);
+  live.hint('update', 'poll', agent.organization_id, [agent.id]);
+  if (isNotable) live.hint('update', 'agent', agent.organization_id, [agent.id]);
+}
+
+async function newsFor(
+  services: Services,
+  tx: Queries,
+  agent: Row<'agents'>,
+  poll: Poll,
+  takesCommands: boolean,
+): Promise<News> {
+  const at = services.now();
+  // In this order, so that the policy has the setting of every command that is found.
+  const { settings, actions } = await openCommands(tx, agent, at);
+  const policy = (await policiesIn(tx, agent.organization_id, at))(agent);
+  const isInForce = policy.version === poll.policy_version;
+  if (isInForce) await confirmSettings(services, tx, agent, settings);
+  const commands = takesCommands ? await markDelivered(services, tx, agent, actions) : [];
+  return {
+    policy: isInForce ? undefined : policy,
+    commands: commands.length ? commands : undefined,
+  };
+}
+
+async function hasOpenAlert(tx: Queries, agent: AgentKey): Promise<boolean> {
+  const open = tx.selectFrom('alert_groups').where(ofAgent(agent)).where('dismissed', '=', false);
+  return !!(await open.select('id').limit(1).executeTakeFirst());
 }

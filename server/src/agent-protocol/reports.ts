@@ -1,37 +1,34 @@
 import type { ReportsAnswer, ReportsBody } from '@redoubt/shared-contracts/agent-protocol';
-import type { Finding } from '@redoubt/shared-contracts/findings';
 import type { AgentCaller } from '../access/callers';
-import { lockAgent } from '../agents/lock';
-import { storeFindings } from '../alerts/ingest';
 import { cut } from '../database/text';
 import type { Services } from '../services';
-import { findingReader } from './read-finding';
+import { REPORT_KINDS } from './report-kinds';
+import { lockSpeaker } from './speaker';
 
 /** The stream's high-water mark commits with the batch, so a batch sent twice counts once. */
 export async function takeReports(
   services: Services,
-  { organizationId, agentId }: AgentCaller,
+  caller: AgentCaller,
   { stream, reports }: ReportsBody,
 ): Promise<ReportsAnswer> {
   const { database, log, now } = services;
-  const readFinding = findingReader(now());
-  const findings = new Map<number, Finding>();
+  const { organizationId, agentId } = caller;
+  const intakes = new Map([...REPORT_KINDS].map(([name, start]) => [name, start(services)]));
   const rejected: ReportsAnswer['rejected'] = [];
   for (const { seq, kind, data } of reports.toSorted((one, other) => one.seq - other.seq)) {
-    const read =
-      kind === 'finding'
-        ? readFinding(data)
-        : { problem: `kind: This server does not know "${cut(kind, 100)}"` };
-    if ('problem' in read) rejected.push({ seq, message: read.problem });
-    else findings.set(seq, read);
+    const intake = intakes.get(kind);
+    const message = intake
+      ? intake.add(seq, data)?.problem
+      : `kind: This server does not know "${cut(kind, 100)}"`;
+    if (message) rejected.push({ seq, message });
   }
   if (rejected.length) {
     log.warn({ agentId, count: rejected.length, first: rejected[0] }, 'Reports were rejected');
   }
 
   return database.scoped([organizationId], async (tx) => {
-    const host = await lockAgent(tx, organizationId, agentId);
-    const key = { organization_id: organizationId, agent_id: agentId, stream };
+    const host = await lockSpeaker(tx, caller, stream);
+    const key = { organization_id: organizationId, agent_id: host.id, stream };
     const known = await tx
       .selectFrom('agent_streams')
       .select('acknowledged')
@@ -39,8 +36,7 @@ export async function takeReports(
       .executeTakeFirst();
     const mark = known?.acknowledged ?? 0;
 
-    const fresh = [...findings].filter(([seq]) => seq > mark).map(([, finding]) => finding);
-    await storeFindings(services, tx, host, fresh);
+    for (const intake of intakes.values()) await intake.store(tx, host, mark);
 
     const acknowledged = Math.max(mark, ...reports.map((report) => report.seq));
     const progress = { acknowledged, last_report: now() };

@@ -35,12 +35,16 @@ export function agentProtocolRoutes(app: App, services: Services): void {
       config: { access: enrolledAgent },
       bodyLimit,
       schema: {
-        summary: 'Show a sign of life, and fetch the policy',
+        summary: 'Show a sign of life, and fetch the policy and commands',
         body: pollBody,
         response: answers(pollAnswer),
       },
     },
-    async (request) => ok(await answerPoll(services, callerOf(request, 'agent'), request.body)),
+    async (request, reply) => {
+      const gone = new AbortController();
+      reply.raw.once('close', () => gone.abort());
+      return ok(await answerPoll(services, callerOf(request, 'agent'), request.body, gone.signal));
+    },
   );
 
   app.post(

@@ -1,20 +1,36 @@
-import type { Agent, agentFilters, agentsQuery } from '@redoubt/shared-contracts/agents';
+import { policySettings } from '@redoubt/shared-contracts/agent-settings';
+import type {
+  Agent,
+  agentsExportQuery,
+  agentsQuery,
+  TagCount,
+} from '@redoubt/shared-contracts/agents';
 import type { Total } from '@redoubt/shared-contracts/envelope';
-import { sql, type SelectQueryBuilder } from 'kysely';
+import type { Variant } from '@redoubt/shared-contracts/findings';
+import { sql, type RawBuilder } from 'kysely';
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
+import { commandsOffered } from '../commands/offered';
 import type { Queries } from '../database/database';
-import { among, pageOf, totalOf } from '../database/queries';
-import type { Tables } from '../database/tables';
-import { contains } from '../database/text';
+import { pageOf, totalOf } from '../database/queries';
+import { notFound } from '../http/refusal';
 import type { Services } from '../services';
 import { isoOrNull } from '../time';
+import {
+  agentsIn,
+  agentsMatching,
+  UNSEEN_SUSPICIOUS,
+  type Agents,
+  type Filters,
+  type Fleet,
+} from './filters';
+import { MODE_SETTINGS, policiesIn, type PolicyOf } from './policy';
 import { statusAt } from './status';
 
-type Filters = z.output<typeof agentFilters>;
+export type SortedQuery = z.output<typeof agentsExportQuery>;
 
 const SORT_KEYS = {
-  hostname: sql`lower(agents.hostname)`,
+  hostname: sql`lower(coalesce(agents.name, agents.hostname))`,
   system: sql`lower(agents.system)`,
   // By its numbers, so that 1.10 comes after 1.9.
   version: sql`string_to_array(substring(agents.version from '[0-9]+(?:[.][0-9]+)*'), '.')::numeric[]`,
@@ -22,56 +38,102 @@ const SORT_KEYS = {
   enrolled_at: sql`agents.enrolled_at`,
 };
 
-const openAlerts = sql<number>`(
-  select count(*) from alert_groups
-  where organization_id = agents.organization_id and agent_id = agents.id
-    and variant = 'ransomware' and not dismissed
-)`;
-
-function matching(
-  tx: Queries,
-  scope: Scope,
-  { search, status }: Filters,
-  now: Date,
-): SelectQueryBuilder<Tables, 'agents', object> {
-  let query = tx.selectFrom('agents').where(among('agents.organization_id', scope.organizationIds));
-  if (search) query = query.where(contains(['hostname', 'system', 'platform', 'version'], search));
-  if (status?.length) query = query.where(statusAt(now), 'in', status);
-  return query;
+function openAlerts(variant: Variant): RawBuilder<number> {
+  return sql`(
+    select count(*) from alert_groups
+    where organization_id = agents.organization_id and agent_id = agents.id
+      and variant = ${variant} and not dismissed
+  )`;
 }
 
-export async function listAgents(
+export function sorted(agents: Agents, { sort_by, sort_desc }: SortedQuery): Agents {
+  const direction = sort_desc ? 'desc' : 'asc';
+  return agents.orderBy(SORT_KEYS[sort_by], direction).orderBy('agents.id', direction);
+}
+
+export async function fetchAgents(
+  tx: Queries,
+  agents: Agents,
+  variant: Variant,
+  now: Date,
+): Promise<Agent[]> {
+  const rows = await agents
+    .innerJoin('organizations', 'organizations.id', 'agents.organization_id')
+    .selectAll('agents')
+    .select('organizations.name as organization_name')
+    .select([statusAt(now).as('status'), openAlerts(variant).as('open_alerts')])
+    .execute();
+
+  const policies = new Map<string, PolicyOf>();
+  const presented: Agent[] = [];
+  for (const { credential_hash, ...row } of rows) {
+    const { organization_id, isolated_until } = row;
+    const policyOf = policies.get(organization_id) ?? (await policiesIn(tx, organization_id, now));
+    policies.set(organization_id, policyOf);
+    const { version, allow_list, ...settings } = policyOf(row);
+    presented.push({
+      ...row,
+      entity_id: row.id,
+      commands: commandsOffered(row),
+      alert_only_mode: settings[MODE_SETTINGS[variant]],
+      settings,
+      own_settings: policySettings.keyof().options.filter((key) => key in row.own_settings),
+      policy_applied: version === row.policy_version,
+      suspended_processes: row.suspended,
+      isolated_until: isolated_until && isolated_until > now ? isolated_until.toISOString() : null,
+      enrolled_at: row.enrolled_at.toISOString(),
+      last_poll: isoOrNull(row.last_poll),
+      unseen_suspicious_processes: row[UNSEEN_SUSPICIOUS[variant]],
+    });
+  }
+  return presented;
+}
+
+export function listAgents(
   { database, now }: Services,
-  scope: Scope,
+  fleet: Fleet,
   query: z.output<typeof agentsQuery>,
 ): Promise<Agent[]> {
   const at = now();
-  const direction = query.sort_desc ? 'desc' : 'asc';
-  const rows = await database.scoped(scope.organizationIds, (tx) =>
-    pageOf(matching(tx, scope, query, at), query)
-      .innerJoin('organizations', 'organizations.id', 'agents.organization_id')
-      .select(['agents.id as entity_id', 'organization_id', 'hostname', 'platform', 'system'])
-      .select(['architecture', 'version', 'capabilities', 'coverage', 'alert_only_mode'])
-      .select(['enrolled_at', 'last_poll', 'clock_skew_ms', 'dropped_reports'])
-      .select(['unseen_crash_logs', 'unseen_suspicious_processes'])
-      .select([statusAt(at).as('status'), openAlerts.as('open_alerts')])
-      .orderBy(SORT_KEYS[query.sort_by], direction)
-      .orderBy('agents.id', direction)
-      .execute(),
+  return database.scoped(fleet.organizationIds, (tx) => {
+    const page = pageOf(sorted(agentsMatching(tx, fleet, query, at), query), query);
+    return fetchAgents(tx, page, fleet.variant, at);
+  });
+}
+
+export async function getAgent(
+  { database, now }: Services,
+  fleet: Fleet,
+  id: string,
+): Promise<Agent> {
+  const [agent] = await database.scoped(fleet.organizationIds, (tx) =>
+    fetchAgents(tx, agentsIn(tx, fleet).where('agents.id', '=', id), fleet.variant, now()),
   );
-  return rows.map((row) => ({
-    ...row,
-    enrolled_at: row.enrolled_at.toISOString(),
-    last_poll: isoOrNull(row.last_poll),
-  }));
+  if (!agent) throw notFound('The agent');
+  return agent;
 }
 
 export function countAgents(
   { database, now }: Services,
-  scope: Scope,
+  fleet: Fleet,
   filters: Filters,
 ): Promise<Total> {
+  return database.scoped(fleet.organizationIds, (tx) =>
+    totalOf(agentsMatching(tx, fleet, filters, now())),
+  );
+}
+
+export function listTags({ database }: Services, scope: Scope): Promise<TagCount[]> {
   return database.scoped(scope.organizationIds, (tx) =>
-    totalOf(matching(tx, scope, filters, now())),
+    tx
+      .selectFrom(
+        agentsIn(tx, scope)
+          .select(sql<string>`unnest(tags)`.as('tag'))
+          .as('tagged'),
+      )
+      .select(['tag', sql<number>`count(*)`.as('total')])
+      .groupBy('tag')
+      .orderBy('tag')
+      .execute(),
   );
 }

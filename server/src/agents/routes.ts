@@ -1,23 +1,78 @@
-import { agent, agentFilters, agentsQuery } from '@redoubt/shared-contracts/agents';
-import { total } from '@redoubt/shared-contracts/envelope';
+import {
+  agent,
+  agentFilters,
+  agentsExportQuery,
+  agentsQuery,
+  tagCount,
+  updateAgentsBody,
+} from '@redoubt/shared-contracts/agents';
+import { entityId, scopeQuery, total } from '@redoubt/shared-contracts/envelope';
+import type { Variant } from '@redoubt/shared-contracts/findings';
+import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { reader } from '../access/access';
+import { reader, responder } from '../access/access';
 import { scopeOf } from '../access/enforce';
+import { answersCsv } from '../exports/csv';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
-import { countAgents, listAgents } from './list';
+import { updateAgents } from './changes';
+import { exportAgents } from './export';
+import type { Fleet } from './filters';
+import { countAgents, getAgent, listAgents, listTags } from './list';
 
-export function agentRoutes(app: App, services: Services): void {
+/** The variant decides which mode, open alerts and suspicious processes an agent is shown with. */
+export function agentRoutes(app: App, services: Services, variant: Variant): void {
+  const fleetOf = (request: FastifyRequest): Fleet => ({ ...scopeOf(request), variant });
+
   app.get(
     '/agents',
     route(reader, 'A page of agents', z.array(agent), { querystring: agentsQuery }),
-    async (request) => ok(await listAgents(services, scopeOf(request), request.query)),
+    async (request) => ok(await listAgents(services, fleetOf(request), request.query)),
   );
 
   app.get(
     '/agents/count',
     route(reader, 'How many agents match', total, { querystring: agentFilters }),
-    async (request) => ok(await countAgents(services, scopeOf(request), request.query)),
+    async (request) => ok(await countAgents(services, fleetOf(request), request.query)),
+  );
+
+  app.get(
+    '/agents/tags',
+    route(reader, 'The tags in use', z.array(tagCount), { querystring: scopeQuery }),
+    async (request) => ok(await listTags(services, scopeOf(request))),
+  );
+
+  app.get(
+    '/agents/export',
+    {
+      config: { access: reader },
+      schema: {
+        summary: 'Every agent that matches, as CSV',
+        querystring: agentsExportQuery,
+        response: answersCsv,
+      },
+    },
+    async (request, reply) => {
+      await exportAgents(services, fleetOf(request), request.query, reply);
+    },
+  );
+
+  app.get(
+    '/agents/:agent_id',
+    route(reader, 'One agent', agent, {
+      params: z.object({ agent_id: entityId }),
+      querystring: scopeQuery,
+    }),
+    async (request) => ok(await getAgent(services, fleetOf(request), request.params.agent_id)),
+  );
+
+  app.put(
+    '/agents',
+    route(responder, 'Rename, tag, revoke or remove agents, or reset their counters', total, {
+      querystring: scopeQuery,
+      body: updateAgentsBody,
+    }),
+    async (request) => ok(await updateAgents(services, fleetOf(request), request.body)),
   );
 }

@@ -10,6 +10,7 @@ const SILENT_AFTER = 10 * MINUTE;
 export function statusAt(now: Date): RawBuilder<AgentStatus> {
   const lastHeard = sql`coalesce(agents.last_poll, agents.enrolled_at)`;
   return sql`(case
+    when agents.revoked_at is not null then 'revoked'
     when agents.stopped then 'stopped'
     when ${lastHeard} > ${after(now, -LATE_AFTER)} then 'online'
     when ${lastHeard} > ${after(now, -SILENT_AFTER)} then 'late'

@@ -1,6 +1,10 @@
-import type { Coverage } from '@redoubt/shared-contracts/agent-protocol';
-import type { Generated } from 'kysely';
+import type { Coverage, SuspendedProcess } from '@redoubt/shared-contracts/agent-protocol';
+import type { PolicySettings } from '@redoubt/shared-contracts/agent-settings';
+import type { CommandData, CommandState, CommandType } from '@redoubt/shared-contracts/commands';
+import type { ColumnType, Generated, GeneratedAlways } from 'kysely';
 import type { Json, OptionalJson, Tenant } from '../database/columns';
+
+type JsonWithDefault<Value> = ColumnType<Value, string | undefined, string>;
 
 export interface AgentTables {
   agents: Tenant & {
@@ -8,13 +12,26 @@ export interface AgentTables {
     install_id: string;
     credential_hash: string;
     revoked_at: Date | null;
+    /** The row stays, so that its alerts do. It is revoked too. */
+    removed_at: Date | null;
     hostname: string;
+    name: string | null;
+    tags: Generated<string[]>;
     platform: string;
     system: string;
     architecture: string;
     version: string;
     capabilities: Json<string[]>;
     coverage: OptionalJson<Coverage>;
+    own_settings: JsonWithDefault<Partial<PolicySettings>>;
+    policy_version: string | null;
+    suspended: JsonWithDefault<SuspendedProcess[]>;
+    isolated_until: Date | null;
+    /** That of the last poll. */
+    stream: string | null;
+    cloned: Generated<boolean>;
+    clone_of: string | null;
+    silence_noted: Generated<boolean>;
     enrolled_at: Date;
     last_poll: Date | null;
     stopped: Generated<boolean>;
@@ -29,5 +46,38 @@ export interface AgentTables {
     stream: string;
     acknowledged: number;
     last_report: Date;
+  };
+  /** The streams that have polled lately, one for each start of an agent. */
+  agent_runs: Tenant & {
+    agent_id: string;
+    stream: string;
+    serial: GeneratedAlways<number>;
+    poll_number: number | null;
+    last_poll: Date;
+    /** It polled again after another run had. */
+    returned: Generated<boolean>;
+    /** It turned out to be another machine, which is now this agent. */
+    moved_to: string | null;
+  };
+  commands: Tenant & {
+    id: string;
+    serial: GeneratedAlways<number>;
+    batch_id: string;
+    agent_id: string;
+    alert_id: string | null;
+    command_type: CommandType;
+    data: Json<CommandData>;
+    /** What it acts on. Commands on one subject repeat or undo each other. */
+    subject: string;
+    organization_wide: boolean;
+    state: CommandState;
+    result: string | null;
+    output: OptionalJson<Record<string, unknown>>;
+    created_by: string;
+    created_at: Date;
+    expires_at: Date;
+    delivered_at: Date | null;
+    /** Null exactly while `state` is an open one. */
+    ended_at: Date | null;
   };
 }

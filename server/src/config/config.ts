@@ -34,6 +34,8 @@ export interface Config extends SignInConfig {
   /** Absent when live events go through our own endpoint. */
   pusher?: HostedPusher;
   agentVersion: string;
+  /** How many polls this process holds open at most. */
+  heldPolls: number;
   showFutureFeatures: boolean;
   logLevel: Settings['REDOUBT_LOG_LEVEL'];
   /** Where the built console, the agent and the manual are. */
@@ -64,6 +66,7 @@ export function readConfig(environment: Environment): Config {
     ...signInConfig(settings),
     pusher: hostedPusher(settings),
     agentVersion: settings.REDOUBT_AGENT_VERSION ?? AGENT_VERSION,
+    heldPolls: settings.REDOUBT_HELD_POLLS,
     showFutureFeatures: settings.REDOUBT_SHOW_FUTURE_FEATURES,
     logLevel: settings.REDOUBT_LOG_LEVEL,
     packageRoot: PACKAGE_ROOT,

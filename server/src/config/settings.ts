@@ -145,6 +145,11 @@ const settings = z.object({
   REDOUBT_PUSHER_API_URL: origin.optional(),
 
   REDOUBT_AGENT_VERSION: z.string().optional(),
+  REDOUBT_HELD_POLLS: z
+    .string()
+    .regex(/^\d{1,7}$/, 'a number of polls, such as 5000')
+    .transform(Number)
+    .default(5000),
   REDOUBT_SHOW_FUTURE_FEATURES: flag.default(false),
   REDOUBT_LOG_LEVEL: z
     .enum(['silent', 'error', 'warn', 'info'], { error: 'silent, error, warn or info' })

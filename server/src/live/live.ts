@@ -16,7 +16,9 @@ export interface Live extends Pick<Transport, 'sign' | 'upgrade'> {
   stop: () => Promise<void>;
 }
 
-export async function startLive(services: Omit<Services, 'live' | 'jobs'>): Promise<Live> {
+export async function startLive(
+  services: Omit<Services, 'live' | 'jobs' | 'heldPolls'>,
+): Promise<Live> {
   const { config, database, log } = services;
   const transport = config.pusher ? hostedPusher(config.pusher) : await onPremises(services);
   // The change is committed and the API is the truth, so a lost hint fails no request.

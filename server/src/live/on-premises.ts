@@ -24,7 +24,9 @@ export function disconnect(database: Database, sessionIds: string[]): void {
 }
 
 /** Events go through the database to every server process, and from each to its own sockets. */
-export async function onPremises(services: Omit<Services, 'live' | 'jobs'>): Promise<Transport> {
+export async function onPremises(
+  services: Omit<Services, 'live' | 'jobs' | 'heldPolls'>,
+): Promise<Transport> {
   const { database, vault, log, now } = services;
 
   // pusher-js passes `auth` on unread, so it can also say whose subscription this is.

@@ -43,7 +43,7 @@ export async function withDetails(
       .select([
         countOf('alert_groups', sql`variant = 'ransomware' and not dismissed`).as('open_alerts'),
         countOf('alert_groups', sql`variant = 'wiper' and not dismissed`).as('open_wiper_alerts'),
-        countOf('agents', sql`true`).as('agents_total'),
+        countOf('agents', sql`removed_at is null`).as('agents_total'),
         countOf('agents', sql`${status} = 'online'`).as('agents_online'),
         countOf('agents', sql`${status} = 'silent'`).as('agents_silent'),
       ])

@@ -5,7 +5,12 @@ const PREFIXES = { session: 'rds_', key: 'rdk_', agent: 'rda_', oneTime: 'rdo_' 
 export type TokenKind = keyof typeof PREFIXES;
 
 export function newToken(kind: TokenKind): string {
-  return PREFIXES[kind] + randomBytes(32).toString('hex');
+  return tokenFrom(kind, randomBytes(32).toString('hex'));
+}
+
+/** `secret` is 256 bits that nobody else can know, in hex. */
+export function tokenFrom(kind: TokenKind, secret: string): string {
+  return PREFIXES[kind] + secret;
 }
 
 export function kindOfToken(token: string): TokenKind | undefined {

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { commandCapability } from '@redoubt/shared-contracts/agent-protocol';
 import type { Finding } from '@redoubt/shared-contracts/findings';
 import { Client } from './client';
 
 export function introduction(hostname = 'files-01') {
   const host = { hostname, platform: 'linux', system: 'Debian GNU/Linux 12', architecture: 'x64' };
-  return { host, version: '1.3.8.639', capabilities: [] };
+  const commands = ['suspend', 'resume', 'kill', 'collect_diagnostics', 'run_drill', 'restart'];
+  return { host, version: '1.3.8.639', capabilities: commands.map(commandCapability) };
 }
 
 export function aFinding(changes: Partial<Finding> = {}): Finding {
@@ -51,6 +53,7 @@ export async function enrollAgent(key: Client, hostname?: string) {
   return {
     id: agent_id as string,
     client,
+    stream,
     poll: (changes = {}) =>
       client.post('/agent/v1/poll', {
         ...said,

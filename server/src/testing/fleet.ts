@@ -1,22 +1,65 @@
 /** What the tests that cover every route and every table need to know of agents and commands. */
-import { AGENTS, READERS, type RouteTable } from './callers';
+import { randomUUID } from 'node:crypto';
+import { AGENTS, READERS, RESPONDERS, type RouteTable } from './callers';
 import type { Customer, TestServer } from './harness';
 
 export const FLEET_ROUTES: RouteTable = [
-  [READERS, ['GET /agents', 'GET /agents/count']],
+  [
+    READERS,
+    [
+      'GET /agents',
+      'GET /agents/count',
+      'GET /agents/tags',
+      'GET /agents/export',
+      'GET /agents/{agent_id}',
+      'GET /command/processes',
+      'GET /commands',
+      'GET /commands/count',
+      'GET /commands/{entity_id}',
+    ],
+  ],
+  [
+    RESPONDERS,
+    [
+      'PUT /agents',
+      'POST /command/{agent_id}',
+      'POST /command/organization',
+      'POST /command/processes',
+      'POST /commands/cancel',
+    ],
+  ],
   [['enroll key', "another client's key"], ['POST /agent/v1/enroll']],
   [AGENTS, ['POST /agent/v1/poll', 'POST /agent/v1/reports']],
 ];
 
+/** By agent, the command that `fillFleetTables` left waiting for it. */
+const waiting = new Map<string, string>();
+
+/** The id that a route under `/commands` takes, for the commands of this agent. */
+export function commandOf(agentId: string): string {
+  return waiting.get(agentId) ?? randomUUID();
+}
+
 /** The fields that make a call to the route well-formed. */
-export function fleetRequest(_route: string, agentId: string): object {
-  return { agent_id: agentId };
+export function fleetRequest(route: string, agentId: string): object {
+  const process = { agent_id: agentId, pid: 4321, start_time: '1' };
+  const fields = {
+    'PUT /agents': { entity_id: agentId, add_tags: ['changed'] },
+    'POST /command/{agent_id}': { command_type: 'collect_diagnostics' },
+    'POST /command/organization': { command_type: 'collect_diagnostics' },
+    'POST /command/processes': { command_type: 'resume', processes: [process] },
+    'POST /commands/cancel': { entity_id: commandOf(agentId) },
+  }[route];
+  return { agent_id: agentId, ...fields };
 }
 
 export async function fillFleetTables(
-  _server: TestServer,
-  _organizationId: string,
+  server: TestServer,
+  organizationId: string,
   agent: Customer['agent'],
 ) {
   await agent.poll();
+  const owner = server.owner.in(organizationId);
+  const { entity_id } = await owner.post(`/command/${agent.id}`, { command_type: 'restart' });
+  waiting.set(agent.id, entity_id);
 }

@@ -2,6 +2,7 @@ import { CheckmarkCircleFilled } from '@fluentui/react-icons/svg/checkmark-circl
 import { ClockRegular } from '@fluentui/react-icons/svg/clock';
 import { PauseCircleRegular } from '@fluentui/react-icons/svg/pause-circle';
 import { PlugDisconnectedRegular } from '@fluentui/react-icons/svg/plug-disconnected';
+import { ProhibitedRegular } from '@fluentui/react-icons/svg/prohibited';
 import type { AgentStatus } from '@redoubt/shared-contracts/agents';
 import { Status, type Tone } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
@@ -28,6 +29,12 @@ export const AGENT_STATES: Record<
     note: 'It was stopped, and said so.',
     tone: 'neutral',
     icon: <PauseCircleRegular />,
+  },
+  revoked: {
+    label: 'Revoked',
+    note: 'The server no longer accepts it.',
+    tone: 'neutral',
+    icon: <ProhibitedRegular />,
   },
 };
 

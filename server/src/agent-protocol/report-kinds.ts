@@ -1,0 +1,41 @@
+import type { Host } from '../agents/lock';
+import { storeFindings } from '../alerts/ingest';
+import type { Queries } from '../database/database';
+import type { Services } from '../services';
+import { findingReader } from './read-finding';
+
+export interface Problem {
+  problem: string;
+}
+
+/** Gathers one batch's reports of one kind. */
+export interface Intake {
+  /** Answers with what is wrong with the report, if it cannot be kept. */
+  add: (seq: number, data: unknown) => Problem | undefined;
+  /** Stores those after the stream's high-water mark. The host is locked. */
+  store: (tx: Queries, host: Host, mark: number) => Promise<void>;
+}
+
+function kind<Item extends object>(
+  reader: (receivedAt: Date) => (data: unknown) => Item | Problem,
+  store: (services: Services, tx: Queries, host: Host, items: Item[]) => Promise<void>,
+): (services: Services) => Intake {
+  return (services) => {
+    const read = reader(services.now());
+    const items = new Map<number, Item>();
+    return {
+      add(seq, data) {
+        const item = read(data);
+        if ('problem' in item) return item;
+        items.set(seq, item);
+      },
+      async store(tx, host, mark) {
+        const fresh = [...items].filter(([seq]) => seq > mark).map(([, item]) => item);
+        if (fresh.length) await store(services, tx, host, fresh);
+      },
+    };
+  };
+}
+
+/** Each kind of report: how one is read, and how a host's are stored, oldest first. */
+export const REPORT_KINDS = new Map([['finding', kind(findingReader, storeFindings)]]);

@@ -1,0 +1,74 @@
+import type { Agent } from '@redoubt/shared-contracts/agents';
+import type { FastifyReply } from 'fastify';
+import { among } from '../database/queries';
+import { sendCsv, type Cell } from '../exports/csv';
+import type { Services } from '../services';
+import { agentsIn, agentsMatching, type Fleet } from './filters';
+import { fetchAgents, sorted, type SortedQuery } from './list';
+
+const ROWS_AT_A_TIME = 500;
+
+const yesOrNo = (value: boolean): string => (value ? 'yes' : 'no');
+
+const COLUMNS: Record<string, (agent: Agent) => Cell> = {
+  Organization: (agent) => agent.organization_name,
+  Host: (agent) => agent.hostname,
+  Name: (agent) => agent.name,
+  Status: (agent) => agent.status,
+  Tags: (agent) => agent.tags.join(', '),
+  System: (agent) => agent.system,
+  Architecture: (agent) => agent.architecture,
+  Version: (agent) => agent.version,
+  Mode: (agent) => (agent.alert_only_mode ? 'alert only' : 'protect'),
+  'Policy applied': (agent) => yesOrNo(agent.policy_applied),
+  'Watched folders': (agent) => agent.coverage?.folders.join('\n') ?? null,
+  'Coverage problems': (agent) =>
+    agent.coverage?.problems.map(({ cause }) => cause).join('\n') ?? null,
+  'Open alerts': (agent) => agent.open_alerts,
+  'Suspended processes': (agent) => agent.suspended_processes.length,
+  'Isolated until': (agent) => agent.isolated_until,
+  Cloned: (agent) => yesOrNo(agent.cloned),
+  'Unseen crash logs': (agent) => agent.unseen_crash_logs,
+  'Unseen suspicious processes': (agent) => agent.unseen_suspicious_processes,
+  'Dropped reports': (agent) => agent.dropped_reports,
+  'Clock skew': ({ clock_skew_ms: skew }) =>
+    `${Math.round(Math.abs(skew) / 1000)} s ${skew < 0 ? 'behind' : 'ahead'}`,
+  Enrolled: (agent) => agent.enrolled_at,
+  'Last poll': (agent) => agent.last_poll,
+  Id: (agent) => agent.entity_id,
+};
+
+/** The order is fixed first, as polls would move rows between one part and the next. */
+async function* rowsOf(
+  { database, now }: Services,
+  fleet: Fleet,
+  query: SortedQuery,
+): AsyncGenerator<Cell[][]> {
+  const { organizationIds, variant } = fleet;
+  const order = await database.scoped(organizationIds, (tx) =>
+    sorted(agentsMatching(tx, fleet, query, now()), query)
+      .select('id')
+      .execute(),
+  );
+  for (let from = 0; from < order.length; from += ROWS_AT_A_TIME) {
+    const ids = order.slice(from, from + ROWS_AT_A_TIME).map(({ id }) => id);
+    const agents = await database.scoped(organizationIds, (tx) =>
+      fetchAgents(tx, agentsIn(tx, fleet).where(among('agents.id', ids)), variant, now()),
+    );
+    const byId = new Map(agents.map((agent) => [agent.entity_id, agent]));
+    yield ids
+      .flatMap((id) => byId.get(id) ?? [])
+      .map((agent) => Object.values(COLUMNS).map((cellOf) => cellOf(agent)));
+  }
+}
+
+export async function exportAgents(
+  services: Services,
+  fleet: Fleet,
+  query: SortedQuery,
+  reply: FastifyReply,
+): Promise<FastifyReply> {
+  const rows: Cell[][] = [Object.keys(COLUMNS)];
+  for await (const some of rowsOf(services, fleet, query)) rows.push(...some);
+  return sendCsv(reply, 'agents', rows);
+}

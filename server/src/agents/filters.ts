@@ -1,0 +1,62 @@
+import type { AgentCondition, agentFilters } from '@redoubt/shared-contracts/agents';
+import type { Variant } from '@redoubt/shared-contracts/findings';
+import { NOTABLE_SKEW_MS } from '@redoubt/shared-contracts/limits';
+import { sql, type RawBuilder, type SelectQueryBuilder } from 'kysely';
+import type { z } from 'zod';
+import type { Scope } from '../access/scope';
+import type { Queries } from '../database/database';
+import { among } from '../database/queries';
+import type { Tables } from '../database/tables';
+import { contains } from '../database/text';
+import { isAlertOnly } from './policy';
+import { statusAt } from './status';
+
+/** The agents in a scope, as one variant sees them. */
+export type Fleet = Scope & { variant: Variant };
+
+export type Filters = z.output<typeof agentFilters>;
+export type Agents = SelectQueryBuilder<Tables, 'agents', object>;
+
+export const UNSEEN_SUSPICIOUS = {
+  ransomware: 'unseen_suspicious_processes',
+  wiper: 'unseen_wiper_suspicious_processes',
+} as const;
+
+const SEARCHED = ['hostname', 'agents.name', 'system', 'platform', 'version'];
+
+function conditionsAt(now: Date): Record<AgentCondition, RawBuilder<boolean>> {
+  return {
+    isolated: sql`isolated_until > ${now}`,
+    suspended_processes: sql`suspended <> '[]'`,
+    cloned: sql`cloned`,
+    lost_coverage: sql`coverage -> 'problems' <> '[]'`,
+    wrong_clock: sql`abs(clock_skew_ms) >= ${NOTABLE_SKEW_MS}`,
+  };
+}
+
+export function agentsIn(tx: Queries, scope: Pick<Scope, 'organizationIds'>): Agents {
+  return tx
+    .selectFrom('agents')
+    .where(among('agents.organization_id', scope.organizationIds))
+    .where('removed_at', 'is', null);
+}
+
+export function agentsMatching(tx: Queries, fleet: Fleet, filters: Filters, now: Date): Agents {
+  const { search, status, tag, mode, condition } = filters;
+  let query = agentsIn(tx, fleet);
+  if (search) {
+    const inTags = sql<boolean>`exists (select from unnest(tags) tag where ${contains(['tag'], search)})`;
+    query = query.where((eb) => eb.or([contains(SEARCHED, search), inTags]));
+  }
+  if (status?.length) query = query.where(statusAt(now), 'in', status);
+  if (tag?.length) query = query.where(sql<boolean>`tags && ${tag}::text[]`);
+  if (mode?.length) {
+    const wanted = mode.map((each) => each === 'alert_only');
+    query = query.where(isAlertOnly(fleet.variant), 'in', wanted);
+  }
+  if (condition?.length) {
+    const conditions = conditionsAt(now);
+    query = query.where((eb) => eb.or(condition.map((name) => conditions[name])));
+  }
+  return query;
+}

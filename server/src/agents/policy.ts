@@ -1,0 +1,47 @@
+/** Which settings hold for an agent. The layers are put together here and nowhere else. */
+import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
+import type { PolicySettings } from '@redoubt/shared-contracts/agent-settings';
+import type { Variant } from '@redoubt/shared-contracts/findings';
+import { sql, type RawBuilder } from 'kysely';
+import type { Queries } from '../database/database';
+import type { Row } from '../database/tables';
+import { digest } from '../secrets/tokens';
+
+export const MODE_SETTINGS = {
+  ransomware: 'alert_only_mode',
+  wiper: 'wiper_alert_only_mode',
+} as const;
+
+export type PolicyOf = (agent: Pick<Row<'agents'>, 'own_settings'>) => Policy & PolicySettings;
+
+/** Reads what an organization's agents have in common once, however many are then asked about. */
+export async function policiesIn(
+  tx: Queries,
+  organizationId: string,
+  now: Date,
+): Promise<PolicyOf> {
+  const shared = await tx
+    .selectFrom('organizations')
+    .select(['watch_folders', 'alert_only_mode', 'wiper_alert_only_mode'])
+    .select(['exclusions', 'sensitivity', 'decoys'])
+    .where('id', '=', organizationId)
+    .$castTo<PolicySettings>()
+    .executeTakeFirstOrThrow();
+  const allow_list: Policy['allow_list'] = now ? [] : [];
+  const allowListVersion = digest(JSON.stringify(allow_list));
+
+  return ({ own_settings }) => {
+    const settings = { ...shared, ...own_settings };
+    const version = digest(JSON.stringify(settings) + allowListVersion).slice(0, 16);
+    return { ...settings, allow_list, version };
+  };
+}
+
+/** The same layers for one mode, so that a query on `agents` can filter by it. */
+export function isAlertOnly(variant: Variant): RawBuilder<boolean> {
+  const key = MODE_SETTINGS[variant];
+  return sql`coalesce(
+    (agents.own_settings ->> ${sql.lit(key)})::boolean,
+    (select ${sql.ref(key)} from organizations where id = agents.organization_id)
+  )`;
+}

@@ -1,0 +1,125 @@
+/** The commands' side of a poll. The agent must be locked. */
+import {
+  POLL_LIMITS,
+  type CommandResult,
+  type DeliveredCommand,
+} from '@redoubt/shared-contracts/agent-protocol';
+import { FINDING_LIMITS } from '@redoubt/shared-contracts/findings';
+import { ofAgent, type AgentKey } from '../agents/lock';
+import type { Queries } from '../database/database';
+import { among } from '../database/queries';
+import { cut, json, storable } from '../database/text';
+import type { Services } from '../services';
+import { POLICY_COMMANDS } from './offered';
+import { isOpenAt } from './state';
+
+const LONGEST_OUTPUT = 256 * 1024;
+
+function storableOutput(output: object): string {
+  const withStorableKeys = JSON.parse(json(output, FINDING_LIMITS.text), (_key, value: unknown) =>
+    value && typeof value === 'object' && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [storable(key), item]))
+      : value,
+  ) as object;
+  const text = JSON.stringify(withStorableKeys);
+  return text.length <= LONGEST_OUTPUT ? text : json({ left_out: 'It was larger than 256 kB.' });
+}
+
+/** A result that comes after the expiry still counts: it tells what really happened on the host. */
+export async function takeResults(
+  { live, now }: Services,
+  tx: Queries,
+  agent: AgentKey,
+  results: CommandResult[],
+): Promise<void> {
+  for (const { id, state, message, output } of results) {
+    const command = tx
+      .updateTable('commands')
+      .where(ofAgent(agent))
+      .where('id', '=', id)
+      .where('delivered_at', 'is not', null);
+    const update =
+      state === 'running'
+        ? command.set({ state }).where('state', '=', 'delivered')
+        : command
+            .set({
+              state: state === 'done' ? state : 'failed',
+              result: cut(message ?? 'The agent gave no details.', FINDING_LIMITS.text),
+              output: output && storableOutput(output),
+              ended_at: now(),
+            })
+            .where('state', 'in', ['delivered', 'running', 'expired']);
+    if (await update.returning('id').executeTakeFirst()) {
+      live.hint('update', 'command', agent.organization_id, [id]);
+    }
+  }
+}
+
+export interface OpenCommands {
+  /** The ids of those that only wait for the agent to have the present policy. */
+  settings: string[];
+  /** Those that the agent has not acknowledged, oldest first. */
+  actions: DeliveredCommand[];
+}
+
+export async function openCommands(tx: Queries, agent: AgentKey, now: Date): Promise<OpenCommands> {
+  const rows = await tx
+    .selectFrom('commands')
+    .select(['id', 'command_type as type', 'data', 'expires_at'])
+    .where(ofAgent(agent))
+    .where(isOpenAt(now))
+    .where('state', '!=', 'running')
+    .orderBy('serial')
+    .execute();
+  return {
+    settings: rows.filter(({ type }) => POLICY_COMMANDS.includes(type)).map(({ id }) => id),
+    actions: rows
+      .filter(({ type }) => !POLICY_COMMANDS.includes(type))
+      .slice(0, POLL_LIMITS.results)
+      .map(({ expires_at, ...row }) => ({
+        ...row,
+        expires_in_ms: expires_at.getTime() - now.getTime(),
+      })),
+  };
+}
+
+export async function confirmSettings(
+  { live, now }: Services,
+  tx: Queries,
+  agent: AgentKey,
+  ids: string[],
+): Promise<void> {
+  if (!ids.length) return;
+  await tx
+    .updateTable('commands')
+    .set({ state: 'done', result: 'In force on the host.', delivered_at: now(), ended_at: now() })
+    .where(ofAgent(agent))
+    .where(among('id', ids))
+    .where(isOpenAt(now()))
+    .execute();
+  live.hint('update', 'command', agent.organization_id, ids);
+}
+
+/** Answers with those that may go: one that was cancelled meanwhile may not. */
+export async function markDelivered(
+  { live, now }: Services,
+  tx: Queries,
+  agent: AgentKey,
+  commands: DeliveredCommand[],
+): Promise<DeliveredCommand[]> {
+  if (!commands.length) return [];
+  const ids = commands.map(({ id }) => id);
+  const marked = await tx
+    .updateTable('commands')
+    .set((eb) => ({
+      state: 'delivered',
+      delivered_at: eb.fn.coalesce('delivered_at', eb.val(now())),
+    }))
+    .where(ofAgent(agent))
+    .where(among('id', ids))
+    .where(isOpenAt(now()))
+    .returning('id')
+    .execute();
+  live.hint('update', 'command', agent.organization_id, ids);
+  return commands.filter(({ id }) => marked.some((row) => row.id === id));
+}

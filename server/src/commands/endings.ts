@@ -1,0 +1,105 @@
+/** The ways in which a command ends other than by an agent's result. */
+import type { CancelBody } from '@redoubt/shared-contracts/commands';
+import type { Total } from '@redoubt/shared-contracts/envelope';
+import type { Scope } from '../access/scope';
+import { ofAgent, type AgentKey } from '../agents/lock';
+import { audit } from '../audit/audit';
+import type { Queries } from '../database/database';
+import { among } from '../database/queries';
+import { conflict, notFound } from '../http/refusal';
+import type { Services } from '../services';
+import { commandsIn, readCommand } from './list';
+import { isCancellableAt, isOpenAt } from './state';
+
+export function cancelCommands(
+  { database, live, now }: Services,
+  scope: Scope,
+  { entity_id, batch_id = '' }: CancelBody,
+): Promise<Total> {
+  const at = now();
+  const [column, id] = entity_id ? (['id', entity_id] as const) : (['batch_id', batch_id] as const);
+  return database.scoped(scope.organizationIds, async (tx) => {
+    const cancelled = await tx
+      .updateTable('commands')
+      .set({ state: 'cancelled', result: `Cancelled by ${scope.actor.name}.`, ended_at: at })
+      .where(among('organization_id', scope.organizationIds))
+      .where(column, '=', id)
+      .where(isCancellableAt(at))
+      .returning(['organization_id', 'id', 'command_type'])
+      .execute();
+
+    if (!cancelled.length && entity_id) await refuseUnlessCancelled(tx, scope, entity_id, at);
+    if (!cancelled.length && !entity_id) {
+      const batch = commandsIn(tx, scope).select('id').where('batch_id', '=', id).limit(1);
+      if (!(await batch.executeTakeFirst())) throw notFound('The batch');
+    }
+    for (const organizationId of new Set(cancelled.map((row) => row.organization_id))) {
+      const own = cancelled.filter((row) => row.organization_id === organizationId);
+      const facts = { command_type: own[0]?.command_type, commands: own.length };
+      await audit(tx, organizationId, {
+        action: 'command.cancelled',
+        actor: scope.actor,
+        at,
+        targetId: id,
+        before: { ...facts, state: 'pending' },
+        after: { ...facts, state: 'cancelled' },
+      });
+      for (const row of own) live.hint('update', 'command', organizationId, [row.id]);
+    }
+    return { total: cancelled.length };
+  });
+}
+
+async function refuseUnlessCancelled(
+  tx: Queries,
+  scope: Scope,
+  id: string,
+  at: Date,
+): Promise<void> {
+  const { state, data, ended_at } = await readCommand(tx, scope, id, at);
+  if (state === 'cancelled') return;
+  let reason = 'The agent already has it.';
+  if (ended_at) reason = `It has already ended as ${state}.`;
+  else if (data.key) reason = 'The setting is already saved. To undo it, send the earlier value.';
+  throw conflict('not_cancellable', `The command cannot be cancelled. ${reason}`);
+}
+
+/** A revoked agent will never answer. */
+export async function withdrawCommands(
+  { live, now }: Services,
+  tx: Queries,
+  agent: AgentKey,
+): Promise<void> {
+  const withdrawn = await tx
+    .updateTable('commands')
+    .set({ state: 'cancelled', result: 'The agent was revoked.', ended_at: now() })
+    .where(ofAgent(agent))
+    .where(isOpenAt(now()))
+    .returning('id')
+    .execute();
+  for (const { id } of withdrawn) live.hint('update', 'command', agent.organization_id, [id]);
+}
+
+/** Readers see expiry without this. It tells open consoles, and any process may run it at any time. */
+export async function expireCommands({ database, live, now }: Services): Promise<void> {
+  const expired = await database.unscoped
+    .updateTable('commands')
+    .set((eb) => ({ state: 'expired', ended_at: eb.ref('expires_at') }))
+    .where('ended_at', 'is', null)
+    .where('expires_at', '<=', now())
+    .returning(['organization_id', 'id'])
+    .execute();
+  for (const { organization_id, id } of expired) {
+    live.hint('update', 'command', organization_id, [id]);
+  }
+}
+
+/** In every organization. Answers with how many went. */
+export async function removeEndedCommands(services: Services, endedBefore: Date): Promise<number> {
+  await expireCommands(services);
+  const { numDeletedRows } = await services.database.unscoped
+    .deleteFrom('commands')
+    .where('ended_at', '<', endedBefore)
+    .executeTakeFirstOrThrow();
+  return Number(numDeletedRows);
+}

@@ -1,0 +1,22 @@
+import { commandCapability } from '@redoubt/shared-contracts/agent-protocol';
+import { commandType, type CommandType } from '@redoubt/shared-contracts/commands';
+import type { Row } from '../database/tables';
+
+type Recipient = Pick<Row<'agents'>, 'capabilities' | 'revoked_at'>;
+
+/** These change the policy, which every agent follows. They are never delivered themselves. */
+export const POLICY_COMMANDS: CommandType[] = ['alert_only_mode', 'setting'];
+
+/** Why the agent cannot be sent a command of this type, if it cannot. */
+export function whyNotOffered(agent: Recipient, type: CommandType): string | undefined {
+  if (agent.revoked_at) return 'The agent is revoked.';
+  if (POLICY_COMMANDS.includes(type)) return undefined;
+  if (agent.capabilities.includes(commandCapability(type))) return undefined;
+  return type === 'isolate' || type === 'release'
+    ? 'The agent was not installed with --allow-isolation, or cannot use nftables.'
+    : `The agent does not offer ${type}. Upgrade it from Downloads.`;
+}
+
+export function commandsOffered(agent: Recipient): CommandType[] {
+  return commandType.options.filter((type) => !whyNotOffered(agent, type));
+}

@@ -1,0 +1,165 @@
+/** Turns orders into stored commands. An order that repeats the last on its subject makes none. */
+import { randomUUID } from 'node:crypto';
+import { OWN_FOLDERS } from '@redoubt/shared-contracts/agent-protocol';
+import type { CommandData, CommandType } from '@redoubt/shared-contracts/commands';
+import { sql, type Insertable } from 'kysely';
+import type { Actor } from '../audit/audit';
+import type { Queries } from '../database/database';
+import { among } from '../database/queries';
+import type { Row, Tables } from '../database/tables';
+import { json } from '../database/text';
+import type { Services } from '../services';
+import { after, MINUTE, SECOND } from '../time';
+import { POLICY_COMMANDS, whyNotOffered } from './offered';
+import { isOpenAt } from './state';
+
+/** A held poll can finish a command between the two halves of a double click. */
+const DOUBLE_CLICK = 5 * SECOND;
+const ROWS_IN_A_STATEMENT = 1000;
+const WAIT_MINUTES = { action: 60, policy: 24 * 60 };
+
+export const RECIPIENT_COLUMNS = [
+  'organization_id',
+  'id',
+  'hostname',
+  'capabilities',
+  'own_settings',
+  'revoked_at',
+] as const;
+export type Recipient = Pick<Row<'agents'>, (typeof RECIPIENT_COLUMNS)[number]>;
+
+export interface Order {
+  agent: Recipient;
+  data: CommandData;
+  alertId?: string;
+}
+
+/** What the orders of one call have in common. */
+export interface Dispatch {
+  actor: Actor;
+  batchId: string;
+  type: CommandType;
+  organizationWide: boolean;
+  waitMinutes?: number;
+}
+
+export interface Queued {
+  order: Order;
+  id: string;
+  batchId: string;
+  outcome: 'queued' | 'refused' | 'repeated';
+}
+
+function subjectOf({ type, organizationWide }: Dispatch, data: CommandData): string {
+  if (data.key) return `${organizationWide ? 'shared' : 'own'} ${data.key}`;
+  if (data.pid) return `process ${data.pid} ${data.start_time}`;
+  return type === 'isolate' || type === 'release' ? 'isolation' : type;
+}
+
+function whyRefused(dispatch: Dispatch, { agent, data }: Order): string | undefined {
+  if (data.key === 'watch_folders' && agent.capabilities.includes(OWN_FOLDERS)) {
+    return 'The setting is saved, but this agent keeps to the folders that it was given with --watch.';
+  }
+  if (data.key && dispatch.organizationWide && data.key in agent.own_settings) {
+    return "This host has a value of its own, which goes before the organization's.";
+  }
+  return whyNotOffered(agent, dispatch.type);
+}
+
+/** The orders are all for one organization, which must be locked, so that two calls take turns. */
+export async function queueCommands(
+  { heldPolls, live, now }: Services,
+  tx: Queries,
+  organizationId: string,
+  dispatch: Dispatch,
+  orders: Order[],
+): Promise<Queued[]> {
+  const at = now();
+  const { type, batchId } = dispatch;
+  const isPolicy = POLICY_COMMANDS.includes(type);
+  const minutes = dispatch.waitMinutes ?? WAIT_MINUTES[isPolicy ? 'policy' : 'action'];
+  const latest = await latestCommands(tx, organizationId, dispatch, orders, at);
+
+  const rows: Insertable<Tables['commands']>[] = [];
+  const replaced: string[] = [];
+  const queued = orders.map((order): Queued => {
+    const subject = subjectOf(dispatch, order.data);
+    const last = latest.get(`${order.agent.id} ${subject}`);
+    const isSame = last?.command_type === type && termsOf(last.data) === termsOf(order.data);
+    if (isSame && (last.open || last.recent)) {
+      return { order, id: last.id, batchId: last.batch_id, outcome: 'repeated' };
+    }
+    if (last?.open && isPolicy) replaced.push(last.id);
+
+    const id = randomUUID();
+    const refusal = whyRefused(dispatch, order);
+    rows.push({
+      organization_id: organizationId,
+      id,
+      batch_id: batchId,
+      agent_id: order.agent.id,
+      alert_id: order.alertId,
+      command_type: type,
+      data: json(order.data),
+      subject,
+      organization_wide: dispatch.organizationWide,
+      created_by: dispatch.actor.name,
+      created_at: at,
+      expires_at: after(at, minutes * MINUTE),
+      ...(refusal ? { state: 'failed', result: refusal, ended_at: at } : { state: 'pending' }),
+    });
+    return { order, id, batchId, outcome: refusal ? 'refused' : 'queued' };
+  });
+  if (!rows.length) return queued;
+
+  if (replaced.length) {
+    await tx
+      .updateTable('commands')
+      .set({ state: 'cancelled', result: 'A later value took its place.', ended_at: at })
+      .where('organization_id', '=', organizationId)
+      .where(among('id', replaced))
+      .where(isOpenAt(at))
+      .execute();
+  }
+  for (let from = 0; from < rows.length; from += ROWS_IN_A_STATEMENT) {
+    const some = rows.slice(from, from + ROWS_IN_A_STATEMENT);
+    await tx.insertInto('commands').values(some).execute();
+  }
+  for (const { id } of rows) live.hint('create', 'command', organizationId, [id]);
+  heldPolls.wake(organizationId, [...new Set(rows.map((row) => row.agent_id))]);
+  return queued;
+}
+
+/** What two commands of one type on one subject can still differ in. */
+function termsOf({ value, minutes, kind }: CommandData): string {
+  return json([value, minutes, kind]);
+}
+
+type Latest = Pick<Row<'commands'>, 'id' | 'batch_id' | 'command_type' | 'data'> &
+  Record<'open' | 'recent', boolean>;
+
+/** By agent and subject. */
+async function latestCommands(
+  tx: Queries,
+  organizationId: string,
+  dispatch: Dispatch,
+  orders: Order[],
+  at: Date,
+): Promise<Map<string, Latest>> {
+  const agentIds = orders.map(({ agent }) => agent.id);
+  const subjects = [...new Set(orders.map(({ data }) => subjectOf(dispatch, data)))];
+  const recent = sql<boolean>`state <> 'cancelled' and created_at > ${after(at, -DOUBLE_CLICK)}`;
+  const rows = await tx
+    .selectFrom('commands')
+    .distinctOn(['agent_id', 'subject'])
+    .select(['agent_id', 'subject', 'id', 'batch_id', 'command_type', 'data'])
+    .select([isOpenAt(at).as('open'), recent.as('recent')])
+    .where('organization_id', '=', organizationId)
+    .where(among('agent_id', agentIds))
+    .where(sql<boolean>`subject = any(${subjects}::text[])`)
+    .orderBy('agent_id')
+    .orderBy('subject')
+    .orderBy('serial', 'desc')
+    .execute();
+  return new Map(rows.map((row) => [`${row.agent_id} ${row.subject}`, row]));
+}

@@ -1,0 +1,176 @@
+import { randomUUID } from 'node:crypto';
+import type {
+  Command,
+  CommandBatch,
+  commandBody,
+  CommandData,
+  organizationCommandBody,
+  processCommandsBody,
+} from '@redoubt/shared-contracts/commands';
+import type { z } from 'zod';
+import { requireAdmin } from '../access/require-admin';
+import type { Scope } from '../access/scope';
+import { agentsIn, type Fleet } from '../agents/filters';
+import { MODE_SETTINGS } from '../agents/policy';
+import { audit } from '../audit/audit';
+import type { Queries } from '../database/database';
+import { among } from '../database/queries';
+import { conflict, notFound } from '../http/refusal';
+import { lockOrganization } from '../organizations/lock';
+import type { Services } from '../services';
+import { commandsIn, fetchCommands, readCommand } from './list';
+import { POLICY_COMMANDS, whyNotOffered } from './offered';
+import {
+  queueCommands,
+  RECIPIENT_COLUMNS,
+  type Dispatch,
+  type Order,
+  type Recipient,
+} from './queue';
+import { saveOrganizationSetting, saveOwnSetting } from './settings';
+
+type Body = z.output<typeof commandBody>;
+
+function dispatchOf(
+  { actor }: Scope,
+  body: Pick<Body, 'command_type' | 'expires_in_minutes'>,
+): Dispatch {
+  const { command_type: type, expires_in_minutes: waitMinutes } = body;
+  return { actor, type, waitMinutes, batchId: randomUUID(), organizationWide: false };
+}
+
+function dataOf({ variant }: Fleet, body: Body): CommandData {
+  if (body.command_type !== 'alert_only_mode') return body.data;
+  return { key: body.data.key ?? MODE_SETTINGS[variant], value: body.data.value };
+}
+
+/** Locks their organizations first, always in one order, and gives a look-up for the agents. */
+async function lockRecipients(
+  tx: Queries,
+  scope: Scope,
+  ids: string[],
+): Promise<(id: string) => Recipient> {
+  const named = agentsIn(tx, scope).where(among('id', ids));
+  await tx
+    .selectFrom('organizations')
+    .select('id')
+    .where('id', 'in', named.select('organization_id'))
+    .orderBy('id')
+    .forNoKeyUpdate()
+    .execute();
+  const agents = await named.select(RECIPIENT_COLUMNS).execute();
+  return (id) => {
+    const agent = agents.find((each) => each.id === id.toLowerCase());
+    if (!agent) throw notFound('The agent');
+    return agent;
+  };
+}
+
+/** Answers with the ids of the commands, whether they are new or were sent before. */
+async function sendEach(
+  services: Services,
+  tx: Queries,
+  dispatch: Dispatch,
+  orders: Order[],
+): Promise<string[]> {
+  const ids: string[] = [];
+  for (const organizationId of new Set(orders.map(({ agent }) => agent.organization_id))) {
+    const own = orders.filter(({ agent }) => agent.organization_id === organizationId);
+    const queued = await queueCommands(services, tx, organizationId, dispatch, own);
+    for (const { order, id, outcome } of queued) {
+      ids.push(id);
+      if (outcome === 'repeated') continue;
+      const { agent, data } = order;
+      await audit(tx, organizationId, {
+        action: 'command.sent',
+        actor: dispatch.actor,
+        at: services.now(),
+        targetId: id,
+        after: { command_type: dispatch.type, data, hostname: agent.hostname, agent_id: agent.id },
+      });
+    }
+  }
+  return ids;
+}
+
+export function sendToAgent(
+  services: Services,
+  fleet: Fleet,
+  agentId: string,
+  body: Body,
+): Promise<Command> {
+  return services.database.scoped(fleet.organizationIds, async (tx) => {
+    const agent = (await lockRecipients(tx, fleet, [agentId]))(agentId);
+    const refusal = whyNotOffered(agent, body.command_type);
+    if (refusal) throw conflict('command_not_offered', refusal);
+
+    const order = { agent, data: dataOf(fleet, body), alertId: body.alert_id };
+    await saveOwnSetting(services, tx, fleet.actor, agent, order.data);
+    const [id = ''] = await sendEach(services, tx, dispatchOf(fleet, body), [order]);
+    return readCommand(tx, fleet, id, services.now());
+  });
+}
+
+/** An agent that cannot take its command does not hold up the others: that command fails at once. */
+export function sendToProcesses(
+  services: Services,
+  scope: Scope,
+  body: z.output<typeof processCommandsBody>,
+): Promise<Command[]> {
+  return services.database.scoped(scope.organizationIds, async (tx) => {
+    const agentIds = body.processes.map(({ agent_id }) => agent_id);
+    const recipient = await lockRecipients(tx, scope, agentIds);
+    // Two alerts may name one process.
+    const orders = new Map<string, Order>();
+    for (const { agent_id, alert_id, ...data } of body.processes) {
+      const agent = recipient(agent_id);
+      orders.set(`${agent.id} ${data.pid} ${data.start_time}`, { agent, data, alertId: alert_id });
+    }
+    const ids = await sendEach(services, tx, dispatchOf(scope, body), [...orders.values()]);
+    const commands = commandsIn(tx, scope).where(among('id', ids)).orderBy('serial');
+    return fetchCommands(commands, services.now());
+  });
+}
+
+export function sendToOrganization(
+  services: Services,
+  fleet: Fleet,
+  body: z.output<typeof organizationCommandBody>,
+): Promise<CommandBatch> {
+  const { actor } = fleet;
+  const { command_type } = body;
+  if (POLICY_COMMANDS.includes(command_type)) {
+    requireAdmin(fleet, 'Changing a setting for a whole organization');
+  }
+  if (command_type === 'isolate') requireAdmin(fleet, 'Isolating a whole organization');
+  const id = fleet.organization.entity_id;
+  const data = dataOf(fleet, body);
+  const dispatch = { ...dispatchOf(fleet, body), organizationWide: true };
+
+  return services.database.scoped([id], async (tx) => {
+    await saveOrganizationSetting(services, tx, actor, await lockOrganization(tx, id), data);
+    const agents = await agentsIn(tx, { organizationIds: [id] })
+      .select(RECIPIENT_COLUMNS)
+      .where('revoked_at', 'is', null)
+      .orderBy('hostname')
+      .execute();
+    const orders = agents.map((agent) => ({ agent, data, alertId: body.alert_id }));
+    const queued = await queueCommands(services, tx, id, dispatch, orders);
+    const counts = {
+      agents: queued.length,
+      refused: queued.filter(({ outcome }) => outcome === 'refused').length,
+      repeated: queued.filter(({ outcome }) => outcome === 'repeated').length,
+    };
+    const [first] = queued;
+    if (first && counts.repeated === counts.agents) return { batch_id: first.batchId, ...counts };
+
+    await audit(tx, id, {
+      action: 'command.sent',
+      actor,
+      at: services.now(),
+      targetId: dispatch.batchId,
+      after: { command_type, data, agents: counts.agents },
+    });
+    return { batch_id: dispatch.batchId, ...counts };
+  });
+}
