@@ -17,6 +17,8 @@ function hasBrowser(): boolean {
 const missing = [
   ...(hasBrowser() ? [] : ['chromium-headless-shell']),
   ...['curl', 'oathtool', 'openssl'].filter((program) => !findProgram(program)),
+  ...(findProgram('nft') ? [] : ['nftables']),
+  ...(findProgram('ip') ? [] : ['iproute2']),
 ];
 
 if (missing.length > 0 && process.getuid?.() === 0 && findProgram('apt-get')) {

@@ -7,10 +7,10 @@ import { attempt } from './failure';
 export const AGENT_VERSION = manifest.agentVersion;
 
 /** What the agent says of itself when it enrols and at every poll. */
-export function introduction(): Omit<EnrollBody, 'install_id'> {
+export function introduction(capabilities: string[]): Omit<EnrollBody, 'install_id'> {
   return {
     version: AGENT_VERSION,
-    capabilities: ['folder-watch', 'ransomware'],
+    capabilities,
     host: {
       hostname: os.hostname() || 'unnamed',
       platform: process.platform,

@@ -2,6 +2,8 @@ import { Command } from 'commander';
 import { addDrillCommand } from './drill/drill-command';
 import { Failure } from './failure';
 import { AGENT_VERSION } from './introduction';
+import { addReleaseCommand } from './isolation/release-command';
+import { addControlCommands } from './run/control-commands';
 import { addRunCommand } from './run/run-command';
 import { warn } from './terminal';
 
@@ -14,6 +16,8 @@ const program = new Command('redoubt-agent')
   });
 
 addRunCommand(program);
+addControlCommands(program);
+addReleaseCommand(program);
 addDrillCommand(program);
 
 // A closed terminal or pipe must not end the watch.

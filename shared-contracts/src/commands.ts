@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { policySettings, type SettingKey } from './agent-settings';
 import { entityId, flag, pagingQuery, repeated, scopeQuery, timestamp } from './envelope';
-import { attribution } from './findings';
+import { attribution, variant } from './findings';
 import { COMMAND_LIMITS } from './limits';
 
 export const processCommandType = z.enum(['suspend', 'resume', 'kill']);
@@ -47,7 +47,7 @@ export const isolationData = z.object({
   minutes: minutes.default(60).describe('After this long the host releases itself'),
 });
 
-export const drillData = z.object({ kind: z.enum(['ransomware']).default('ransomware') });
+export const drillData = z.object({ kind: variant.default('ransomware') });
 
 const OWN_VALUE = "For one agent, null returns it to the organization's value";
 

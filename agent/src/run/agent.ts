@@ -1,7 +1,20 @@
 import { once } from 'node:events';
-import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
+import {
+  commandCapability,
+  OWN_FOLDERS,
+  POLL_LIMITS,
+  type NewIdentity,
+  type Policy,
+  type PollAnswer,
+} from '@redoubt/shared-contracts/agent-protocol';
 import { finding as findingSchema } from '@redoubt/shared-contracts/findings';
+import { systemFacts } from '../commands/diagnostics';
+import { commandHandlers } from '../commands/handlers';
+import { Journal } from '../commands/journal';
+import { CommandRunner, type Handlers } from '../commands/runner';
 import { systemCause } from '../failure';
+import { introduction } from '../introduction';
+import type { Isolation } from '../isolation/isolation';
 import { Protection } from '../protection/protection';
 import { ServerClient } from '../server/client';
 import { Poller, type Status } from '../server/poller';
@@ -12,31 +25,46 @@ import { counted, say, warn } from '../terminal';
 
 const GOODBYE_MS = 3000;
 
-/** An enrolled agent at work: protection, spool and polls, from start to stop. */
+export interface AgentOptions {
+  state: StateFolder;
+  enrollment: SavedEnrollment;
+  isolation: Isolation;
+  /** From `--watch`. Without it, the policy chooses. */
+  chosenFolders: string[] | undefined;
+}
+
+/** The agent wants to be started again: by command, or as another agent than it was. */
+export interface Restart {
+  identity?: NewIdentity;
+}
+
+/** An enrolled agent at work: protection, spool, polls and commands, from start to stop. */
 export class Agent {
   private readonly spool: Spool;
   private readonly courier: Courier;
   private readonly poller: Poller;
   private readonly protection: Protection;
+  private readonly journal: Journal;
+  private readonly handlers: Handlers;
+  private readonly commands: CommandRunner;
+  private readonly work = new AbortController();
   private policy: Policy | undefined;
+  private restart: Restart | undefined;
 
-  constructor(
-    private readonly state: StateFolder,
-    enrollment: SavedEnrollment,
-    /** From `--watch`. Without it, the policy chooses. */
-    chosenFolders: string[] | undefined,
-  ) {
-    const client = new ServerClient(enrollment.server, enrollment.credential);
+  constructor(private readonly options: AgentOptions) {
+    const { state, enrollment, isolation, chosenFolders } = options;
+    const client = new ServerClient(enrollment.server, enrollment.credential, isolation.route);
     this.policy = state.loadPolicy();
     this.spool = new Spool(state.spoolFolder(enrollment.agent_id));
     this.courier = new Courier(this.spool, client, ({ data }) => {
       const finding = findingSchema.safeParse(data).data;
       if (finding) this.protection.delivered(finding);
+      if (finding?.level === 'alert') this.poller.seekHold();
     });
     this.poller = new Poller(
       client,
       () => this.status(),
-      (policy) => this.adopt(policy),
+      (answer, stored) => this.follow(answer, stored),
     );
     this.protection = new Protection({
       state,
@@ -45,20 +73,41 @@ export class Agent {
       onFinding: (finding) => this.courier.submit('finding', finding),
       onStatusChange: () => this.poller.pollSoon(),
     });
+    this.journal = new Journal(state.path);
+    this.handlers = commandHandlers({
+      protection: this.protection,
+      isolation,
+      diagnostics: () => this.diagnostics(),
+      restart: () => this.startAgain({}),
+    });
+    this.commands = new CommandRunner(this.journal, this.handlers, () => this.statusChanged());
   }
 
-  async run(stop: AbortSignal): Promise<void> {
-    const work = new AbortController();
+  async run(stop: AbortSignal): Promise<Restart | undefined> {
+    const { signal } = this.work;
     this.protection.apply(this.policy);
-    const loops = [this.poller.run(work.signal), this.courier.run(work.signal)];
+    const loops = [this.poller.run(signal), this.courier.run(signal)];
     try {
-      if (!stop.aborted) await Promise.race([once(stop, 'abort'), ...loops]);
+      if (!stop.aborted)
+        await Promise.race([once(stop, 'abort', { signal }).catch(() => 0), ...loops]);
     } finally {
-      work.abort();
+      this.work.abort();
       await Promise.allSettled(loops);
       this.protection.close();
+      await this.commands.idle();
     }
+    // Without a goodbye, so that an agent which does not come back shows as silent.
+    if (this.restart && !stop.aborted) return this.restart;
     await this.sayGoodbye();
+  }
+
+  statusChanged(): void {
+    void this.poller.pollSoon();
+  }
+
+  private startAgain(restart: Restart): void {
+    this.restart = { ...this.restart, ...restart };
+    this.work.abort();
   }
 
   private async sayGoodbye(): Promise<void> {
@@ -73,18 +122,52 @@ export class Agent {
   }
 
   private status(): Status {
+    const { chosenFolders, isolation } = this.options;
     return {
+      ...introduction([
+        ...this.protection.capabilities,
+        ...(chosenFolders ? [OWN_FOLDERS] : []),
+        ...[...this.handlers.keys()].map(commandCapability),
+      ]),
       stream: this.spool.stream,
       policy_version: this.policy?.version,
       coverage: this.protection.coverage(),
       dropped_reports: this.spool.dropped,
+      suspended: this.protection.responder.suspended().slice(0, POLL_LIMITS.suspended),
+      isolated_for_ms: isolation.remainingMs(),
+      results: this.journal.unreported(),
     };
+  }
+
+  private diagnostics(): Record<string, unknown> {
+    const { state, enrollment, isolation } = this.options;
+    const { capabilities, coverage, suspended, isolated_for_ms } = this.status();
+    return {
+      ...systemFacts(state.path),
+      server: { address: enrollment.server, proxy: isolation.route.proxy?.host },
+      capabilities,
+      // The allow-list may hold entries that the reader is not shown.
+      policy: this.policy && { ...this.policy, allow_list: undefined },
+      coverage,
+      events_seen: this.protection.eventCount,
+      reports: { waiting: this.spool.waiting, dropped: this.spool.dropped },
+      suspended,
+      isolated_for_ms,
+    };
+  }
+
+  private follow({ policy, commands, stream, identity }: PollAnswer, stored: Status): void {
+    this.journal.markReported(stored.results ?? []);
+    if (stream) this.spool.continueAs(stream);
+    if (policy) this.adopt(policy);
+    if (commands) this.commands.accept(commands);
+    if (identity) this.startAgain({ identity });
   }
 
   private adopt(policy: Policy): void {
     this.policy = policy;
     try {
-      this.state.savePolicy(policy);
+      this.options.state.savePolicy(policy);
     } catch (error) {
       warn(`Cannot save the policy: ${systemCause(error)}. It holds until the agent stops.`);
     }

@@ -1,14 +1,23 @@
 import { Option, type Command } from 'commander';
 import { AGENT_TITLE } from '../attribution/attributor';
 import { Failure } from '../failure';
+import { Isolation } from '../isolation/isolation';
 import { isWithin, typedPath } from '../paths';
 import { existingFolder } from '../sensor/folders';
 import { serverAddress } from '../server/address';
+import { Revoked } from '../server/contact';
 import { ensureEnrolled } from '../server/enroll';
 import { enrollmentKey } from '../server/key';
-import { defaultStateDir, StateFolder } from '../state/state-folder';
+import { routeTo } from '../server/route';
+import { defaultStateDir, StateFolder, type SavedEnrollment } from '../state/state-folder';
 import { stopSignal } from '../stop-signal';
+import { say, warn } from '../terminal';
 import { Agent } from './agent';
+
+/** What `--service` exits with. The systemd unit restarts on the first, and never on the second. */
+const SERVICE_EXIT = { restart: 75, revoked: 77 };
+
+const LINGER_MS = 1000;
 
 export interface RunOptions {
   server?: string;
@@ -17,12 +26,31 @@ export interface RunOptions {
   watch?: string[];
   stateDir: string;
   allowPlainHttp?: boolean;
+  caFile?: string;
+  proxy?: string;
+  allowIsolation?: boolean;
+  service?: boolean;
 }
 
+type Work = (state: StateFolder, enrollment: SavedEnrollment, folders?: string[]) => Promise<void>;
+
 export function addRunCommand(program: Command): void {
-  program
-    .command('run')
+  withEnrolmentOptions(program.command('run'))
     .description('enrol this host if need be, then watch and report until stopped')
+    .option('--allow-isolation', 'let the console cut this host off from the network; needs root')
+    .option('--service', 'leave restarts to a service manager: exit with 75 for one, 77 if revoked')
+    .action((options: RunOptions) => {
+      const stop = stopSignal();
+      return onceEnrolled(options, stop, (...given) => keepRunning(options, stop, ...given));
+    });
+
+  withEnrolmentOptions(program.command('enroll'))
+    .description('check the options and enrol this host, without starting to watch')
+    .action((options: RunOptions) => onceEnrolled(options, stopSignal(), async () => undefined));
+}
+
+function withEnrolmentOptions(command: Command): Command {
+  return command
     .option('--server <url>', "the console's address; remembered after the first start")
     .addOption(
       new Option('--key <secret>', 'an enrolment key; needed only once').env('REDOUBT_AGENT_KEY'),
@@ -35,10 +63,15 @@ export function addRunCommand(program: Command): void {
     )
     .option('--state-dir <dir>', 'where to keep the credential and reports', defaultStateDir())
     .option('--allow-plain-http', 'accept an http:// address that is not on this host')
-    .action((options: RunOptions) => runAgent(options, stopSignal()));
+    .option('--ca-file <file>', "trust only this authority for the server's certificate")
+    .addOption(
+      new Option('--proxy <url>', 'an HTTP proxy (default: from HTTPS_PROXY and NO_PROXY)').env(
+        'REDOUBT_AGENT_PROXY',
+      ),
+    );
 }
 
-async function runAgent(options: RunOptions, stop: AbortSignal): Promise<void> {
+async function onceEnrolled(options: RunOptions, stop: AbortSignal, work: Work): Promise<void> {
   // This overwrites the command line, which would show the key to every user of the host.
   process.title = AGENT_TITLE;
 
@@ -56,9 +89,49 @@ async function runAgent(options: RunOptions, stop: AbortSignal): Promise<void> {
         `${hidden} is in the state folder, which is never watched. Give --state-dir a folder of its own.`,
       );
     }
-    const enrollment = await ensureEnrolled(state, { server, key }, stop);
-    await new Agent(state, enrollment, folders).run(stop);
+    const { proxy, caFile } = options;
+    await work(state, await ensureEnrolled(state, { server, key, proxy, caFile }, stop), folders);
+  } catch (error) {
+    if (!(error instanceof Revoked && options.service)) throw error;
+    warn(error.message);
+    process.exitCode = SERVICE_EXIT.revoked;
   } finally {
     state.close();
+  }
+  // A connection that is still being made would otherwise keep the process for its whole timeout.
+  setTimeout(() => process.exit(), LINGER_MS).unref();
+}
+
+async function keepRunning(
+  options: RunOptions,
+  stop: AbortSignal,
+  state: StateFolder,
+  first: SavedEnrollment,
+  chosenFolders?: string[],
+): Promise<void> {
+  let enrollment = first;
+  let agent: Agent | undefined;
+  const isolation = await Isolation.open({
+    stateDir: state.path,
+    server: enrollment.server,
+    route: routeTo(enrollment.server, options),
+    allowed: options.allowIsolation ?? false,
+    onChange: () => agent?.statusChanged(),
+  });
+  try {
+    for (;;) {
+      agent = new Agent({ state, enrollment, isolation, chosenFolders });
+      const restart = await agent.run(stop);
+      if (!restart) return;
+      if (restart.identity) {
+        enrollment = state.adoptIdentity(enrollment, restart.identity);
+        say('This host is a copy of another that is running, and is now an agent of its own.');
+        continue;
+      }
+      say('Restarting, as the console asked.');
+      if (options.service) return void (process.exitCode = SERVICE_EXIT.restart);
+    }
+  } finally {
+    await isolation.close();
   }
 }

@@ -1,7 +1,10 @@
 import { Failure } from '../failure';
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const CURE = "Give --server the console's address, such as https://redoubt.example.com.";
+
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
 
 /** The console's address without a trailing slash, from the ways people type and paste it. */
 export function serverAddress(typed: string, allowPlainHttp: boolean): string {
@@ -12,7 +15,7 @@ export function serverAddress(typed: string, allowPlainHttp: boolean): string {
     throw new Failure(`"${text}" is not a web address. ${CURE}`);
   }
 
-  const local = LOOPBACK.test(new URL(full).hostname);
+  const local = isLoopback(new URL(full).hostname);
   const url = new URL(hasScheme || local ? full : `https://${text}`);
   if (url.username || url.password) {
     throw new Failure(`The server's address must not hold a user name or password. ${CURE}`);

@@ -1,5 +1,4 @@
 import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
 import {
   AGENT_API,
   enrollment,
@@ -16,6 +15,8 @@ import { failure, success } from '@redoubt/shared-contracts/envelope';
 import type { z } from 'zod';
 import { errorCode, systemCause } from '../failure';
 import { AGENT_VERSION } from '../introduction';
+import { Connections } from './connections';
+import type { Route } from './route';
 
 const SILENCE_LIMIT_MS = 20_000;
 const MOST_ANSWER_BYTES = 4 * 1024 * 1024;
@@ -44,17 +45,22 @@ export class CallError extends Error {
 
 /** The agent's side of the protocol. Redirects are not followed, so a token goes nowhere else. */
 export class ServerClient {
+  private readonly connections: Connections;
+
   constructor(
     readonly address: string,
     private readonly token: string,
-  ) {}
+    route: Route = {},
+  ) {
+    this.connections = new Connections(new URL(address), route);
+  }
 
   enroll(body: EnrollBody, signal: AbortSignal): Promise<Enrollment> {
     return this.call('enroll', body, enrollment, signal);
   }
 
   poll(body: PollBody, signal: AbortSignal): Promise<PollAnswer> {
-    return this.call('poll', body, pollAnswer, signal);
+    return this.call('poll', body, pollAnswer, signal, body.max_wait_ms);
   }
 
   report(body: ReportsBody, signal: AbortSignal): Promise<ReportsAnswer> {
@@ -66,18 +72,15 @@ export class ServerClient {
     body: unknown,
     schema: z.ZodType<Data>,
     signal: AbortSignal,
+    holdMs = 0,
   ): Promise<Data> {
     let response: IncomingMessage;
     let answer: unknown;
     try {
-      response = await this.post(path, JSON.stringify(body), signal);
+      response = await this.post(path, JSON.stringify(body), signal, SILENCE_LIMIT_MS + holdMs);
       answer = await readAnswer(response);
     } catch (error) {
-      const plainHttp = errorCode(error) === 'EPROTO';
-      throw new CallError(
-        'unreachable',
-        plainHttp ? 'it does not speak HTTPS' : systemCause(error),
-      );
+      throw new CallError('unreachable', whyUnreachable(error));
     }
 
     const accepted = success(schema).safeParse(answer);
@@ -91,23 +94,46 @@ export class ServerClient {
     throw new CallError('foreign', `it answered HTTP ${status}${redirect}`, status, wait);
   }
 
-  private post(path: string, json: string, signal: AbortSignal): Promise<IncomingMessage> {
-    const transport = this.address.startsWith('https:') ? https : http;
+  private post(
+    path: string,
+    json: string,
+    signal: AbortSignal,
+    timeout: number,
+  ): Promise<IncomingMessage> {
+    const { host, pathname } = new URL(`${this.address}${AGENT_API}/${path}`);
     return new Promise((resolve, reject) => {
-      const request = transport.request(`${this.address}${AGENT_API}/${path}`, {
+      const abandon = (): void => reject(new Error('it was given up on'));
+      const request = http.request({
+        agent: this.connections,
         method: 'POST',
+        path: pathname,
         signal,
-        timeout: SILENCE_LIMIT_MS,
+        timeout,
         headers: {
+          host,
           authorization: `Bearer ${this.token}`,
           'content-type': 'application/json',
           'user-agent': `redoubt-agent/${AGENT_VERSION}`,
         },
       });
       request.on('timeout', () => request.destroy(new Error('it did not answer in time')));
+      // A request that still waits for its connection would not end until that came.
+      request.on('close', () => signal.removeEventListener('abort', abandon));
+      signal.addEventListener('abort', abandon);
       request.on('response', resolve).on('error', reject).end(json);
     });
   }
+}
+
+function whyUnreachable(error: unknown): string {
+  const code = errorCode(error) ?? '';
+  if (/^(EPROTO|ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG))$/.test(code)) {
+    return 'it does not speak HTTPS';
+  }
+  if (/SELF_SIGNED|^UNABLE_TO_(GET_ISSUER|VERIFY)/.test(code)) {
+    return 'its certificate is from an authority that is not trusted here (name a private one with --ca-file)';
+  }
+  return systemCause(error);
 }
 
 async function readAnswer(response: IncomingMessage): Promise<unknown> {

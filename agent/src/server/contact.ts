@@ -4,6 +4,9 @@ import { say, warn } from '../terminal';
 import { CallError } from './client';
 import { retryDelayMs } from './pacing';
 
+/** The server will never accept this agent again. */
+export class Revoked extends Failure {}
+
 /** Tracks whether one kind of call is getting through, and says so when that changes. */
 export class Contact {
   private failures = 0;
@@ -24,7 +27,7 @@ export class Contact {
     if (!(error instanceof CallError)) throw error;
     if (signal.aborted) return;
     if (error.isRevocation) {
-      throw new Failure(
+      throw new Revoked(
         `${this.address} no longer accepts this agent's credential, which has been revoked or removed (${error.message}). To enrol again, start the agent with a --key and an empty --state-dir.`,
       );
     }

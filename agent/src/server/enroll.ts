@@ -4,10 +4,13 @@ import { introduction } from '../introduction';
 import type { SavedEnrollment, StateFolder } from '../state/state-folder';
 import { say } from '../terminal';
 import { CallError, ServerClient } from './client';
+import { routeTo } from './route';
 
 export interface EnrollmentRequest {
   server?: string;
   key?: string;
+  proxy?: string;
+  caFile?: string;
 }
 
 /** The saved enrolment if the request agrees with it, and otherwise a new one from the server. */
@@ -21,6 +24,7 @@ export async function ensureEnrolled(
   if (!server) {
     throw new Failure("This agent is not enrolled yet. Give --server the console's address.");
   }
+  const route = routeTo(server, request);
   if (saved?.server === server && (!key || sha256(key) === saved.key_sha256)) return saved;
   if (!key) {
     throw new Failure(
@@ -30,8 +34,8 @@ export async function ensureEnrolled(
     );
   }
 
-  const body = { ...introduction(), install_id: state.installId };
-  const granted = await new ServerClient(server, key).enroll(body, signal).catch((error) => {
+  const body = { ...introduction([]), install_id: state.installId };
+  const granted = await new ServerClient(server, key, route).enroll(body, signal).catch((error) => {
     if (!(error instanceof CallError)) throw error;
     if (signal.aborted) throw new Failure('Stopped before enrolment was complete.');
     const wayBack = saved

@@ -1,44 +1,52 @@
-import type { Policy, PollBody } from '@redoubt/shared-contracts/agent-protocol';
-import { introduction } from '../introduction';
+import type { PollAnswer, PollBody } from '@redoubt/shared-contracts/agent-protocol';
 import { CallError, type ServerClient } from './client';
 import { Contact } from './contact';
 import { Bell, LONGEST_WAIT_MS } from './pacing';
 
 const SHORTEST_WAIT_MS = 250;
+const LONGEST_HOLD_MS = 60_000;
 
-export type Status = Pick<PollBody, 'stream' | 'policy_version' | 'coverage' | 'dropped_reports'>;
+export type Status = Omit<PollBody, 'sent_at' | 'poll_number' | 'max_wait_ms' | 'stopping'>;
 
-/** Tells the server how the agent is, as often as the server asks, and brings back the policy. */
+/** Tells the server how the agent is, and keeps a poll open for whatever the server has to say. */
 export class Poller {
   private readonly bell = new Bell();
   private waiting: (() => void)[] = [];
   private failing = false;
+  private polls = 0;
+  /** The next poll has news, so it needs its answer at once. */
+  private hasNews = true;
+  private held: AbortController | undefined;
 
   constructor(
     private readonly client: ServerClient,
     private readonly status: () => Status,
-    private readonly onPolicy: (policy: Policy) => void,
+    /** Also given what the answered poll said, which the server has now stored. */
+    private readonly onAnswer: (answer: PollAnswer, stored: Status) => void,
   ) {}
 
   /** Resolves once the server has the status as it is now, or is known to be away. */
   pollSoon(): Promise<void> {
+    this.hasNews = true;
+    this.held?.abort();
     this.bell.ring();
     return this.failing ? Promise.resolve() : new Promise((done) => this.waiting.push(done));
+  }
+
+  /** A server that had no room to hold a poll makes some for a host with an open alert. */
+  seekHold(): void {
+    if (!this.held) this.bell.ring();
   }
 
   async run(signal: AbortSignal): Promise<void> {
     const contact = new Contact(this.client.address, 'poll');
     while (!signal.aborted) {
-      const served = this.waiting.length;
       try {
-        const answer = await this.client.poll(this.body(false), signal);
+        const wait = await this.poll(signal);
         contact.succeeded();
-        this.failing = false;
-        if (answer.policy) this.onPolicy(answer.policy);
-        for (const done of this.waiting.splice(0, served)) done();
-        const wait = Math.min(Math.max(answer.poll_after_ms, SHORTEST_WAIT_MS), LONGEST_WAIT_MS);
-        await this.bell.wait(wait, signal);
+        await this.bell.wait(Math.min(Math.max(wait, SHORTEST_WAIT_MS), LONGEST_WAIT_MS), signal);
       } catch (error) {
+        this.hasNews = true;
         if (error instanceof CallError && !error.isRevocation) {
           this.failing = true;
           for (const done of this.waiting.splice(0)) done();
@@ -50,10 +58,41 @@ export class Poller {
 
   /** Lets the console show the agent as stopped rather than silent. */
   async sayGoodbye(signal: AbortSignal): Promise<void> {
-    await this.client.poll(this.body(true), signal);
+    await this.client.poll({ ...this.status(), ...this.stamp(), stopping: true }, signal);
   }
 
-  private body(stopping: boolean): PollBody {
-    return { ...introduction(), ...this.status(), sent_at: new Date().toISOString(), stopping };
+  /** Resolves to how long to wait before the next. */
+  private async poll(stop: AbortSignal): Promise<number> {
+    const status = this.status();
+    const mayBeHeld = !this.hasNews && !status.results?.length;
+    const served = this.waiting.length;
+    const call = new AbortController();
+    const abort = (): void => call.abort();
+    stop.addEventListener('abort', abort);
+    this.hasNews = false;
+    this.held = mayBeHeld ? call : undefined;
+    try {
+      const max_wait_ms = mayBeHeld ? LONGEST_HOLD_MS : 0;
+      const answer = await this.client.poll(
+        { ...status, ...this.stamp(), max_wait_ms },
+        call.signal,
+      );
+      this.held = undefined;
+      this.failing = false;
+      this.onAnswer(answer, status);
+      for (const done of this.waiting.splice(0, served)) done();
+      // An answer that was asked for at once says nothing of whether the server has room to hold one.
+      return mayBeHeld ? answer.poll_after_ms : 0;
+    } catch (error) {
+      if (error instanceof CallError && call.signal.aborted) return 0;
+      throw error;
+    } finally {
+      this.held = undefined;
+      stop.removeEventListener('abort', abort);
+    }
+  }
+
+  private stamp(): Pick<PollBody, 'sent_at' | 'poll_number'> {
+    return { sent_at: new Date().toISOString(), poll_number: ++this.polls };
   }
 }

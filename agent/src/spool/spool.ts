@@ -37,7 +37,7 @@ interface Entry {
 /** Reports that the server has not acknowledged, one file each, oldest first. */
 export class Spool {
   /** This start's stream. Reports left by earlier starts keep their own. */
-  readonly stream: string = randomUUID();
+  stream: string = randomUUID();
   private entries: Entry[];
   private lastSeq = 0;
   private droppedEver: number;
@@ -58,6 +58,12 @@ export class Spool {
 
   get dropped(): number {
     return this.droppedEver;
+  }
+
+  /** For when the server finds that this stream is in use on two machines, or was rolled back. */
+  continueAs(stream: string): void {
+    this.stream = stream;
+    this.lastSeq = 0;
   }
 
   /** When full, the new report is the one dropped: the start of an attack tells the most. */

@@ -1,9 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { enrollment, policy, type Policy } from '@redoubt/shared-contracts/agent-protocol';
+import {
+  enrollment,
+  policy,
+  type NewIdentity,
+  type Policy,
+} from '@redoubt/shared-contracts/agent-protocol';
 import { z } from 'zod';
 import { Failure, systemCause } from '../failure';
+import { warn } from '../terminal';
 import { makePrivateFolder, readJson, writeJson } from './files';
 import { announce, homeFolder, runningAgentsIn, type Announcement } from './running';
 
@@ -69,6 +75,19 @@ export class StateFolder {
     }
     this.identity = { ...this.identity, enrollment };
     writeJson(join(this.path, IDENTITY_FILE), this.identity);
+  }
+
+  /** A clone becomes an agent of its own, and keeps its policy and the reports that wait. */
+  adoptIdentity(old: SavedEnrollment, { install_id, ...granted }: NewIdentity): SavedEnrollment {
+    const enrollment = { ...old, ...granted };
+    this.identity = { ...this.identity, install_id, enrollment };
+    try {
+      writeJson(join(this.path, IDENTITY_FILE), this.identity);
+      fs.renameSync(this.spoolFolder(old.agent_id), this.spoolFolder(granted.agent_id));
+    } catch (error) {
+      warn(`Cannot save the new identity: ${systemCause(error)}. It holds until the agent stops.`);
+    }
+    return enrollment;
   }
 
   loadPolicy(): Policy | undefined {

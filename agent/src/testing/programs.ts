@@ -9,8 +9,14 @@ export const REPOSITORY = resolve(__dirname, '../../..');
 export type Program = ReturnType<typeof startNode>;
 
 /** Runs a script with Node, with nothing of this environment but the search path. */
-export function startNode(args: string[], env: Record<string, string>, uid?: number) {
-  const child = spawn(process.execPath, args, {
+export function startNode(
+  args: string[],
+  env: Record<string, string>,
+  uid?: number,
+  via: string[] = [],
+) {
+  const [program, ...words] = [...via, process.execPath, ...args];
+  const child = spawn(program, words, {
     cwd: '/',
     env: { PATH: process.env.PATH, ...env },
     uid,

@@ -2,7 +2,9 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import type { Agent } from '@redoubt/shared-contracts/agents';
 import type { AlertGroup, CollapsedAlert } from '@redoubt/shared-contracts/alerts';
+import type { Command, CommandBody } from '@redoubt/shared-contracts/commands';
 import { REPOSITORY, startNode, type Program } from './programs';
+import { eventually } from './scratch';
 
 const BUNDLE = join(REPOSITORY, 'server/dist/redoubt.mjs');
 const OWNER = { email: 'owner@example.com', password: 'a password for tests' };
@@ -21,6 +23,7 @@ export class RealServer {
     if (!fs.existsSync(BUNDLE)) throw new Error('Build the server first: npm run build -w server');
     this.program = startNode([BUNDLE, 'serve'], {
       PORT: this.url ? new URL(this.url).port : '0',
+      NODE_OPTIONS: `--require "${REPOSITORY}/tooling/quick-start.cjs"`,
       REDOUBT_DATA_DIR: this.dataDir,
       REDOUBT_ADMIN_EMAIL: OWNER.email,
       REDOUBT_ADMIN_PASSWORD: OWNER.password,
@@ -47,7 +50,22 @@ export class RealServer {
     const addKey = async (scopes = ['enroll']): Promise<string> =>
       (await this.call('POST', `/organization/${id}/api_keys`, { label: 'Tests', scopes }, id)).data
         .secret;
+    const call = async (method: string, path: string, body?: object) =>
+      (await this.call(method, path, body, id)).data;
+    const send = (agentId: string, body: CommandBody): Promise<Command> =>
+      call('POST', `/command/${agentId}`, body);
+    const endOf = ({ entity_id }: Command): Promise<Command> =>
+      eventually(async () => {
+        const command = await call('GET', `/commands/${entity_id}`);
+        expect(command.ended_at).not.toBeNull();
+        return command;
+      });
     return {
+      call,
+      send,
+      endOf,
+      /** Sends a command, and waits for its end. */
+      command: async (agentId: string, body: CommandBody) => endOf(await send(agentId, body)),
       name,
       key: await addKey(),
       addKey,

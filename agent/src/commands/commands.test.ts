@@ -1,0 +1,209 @@
+/** The built agent against the built server: what the console can have it do, and over what links. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { statusOf } from '../attribution/proc';
+import { ruleset } from '../isolation/ruleset';
+import { canMakeNamespaces, httpsInFront, privateNetwork, proxyTo } from '../testing/network';
+import { buildAgent, startNode } from '../testing/programs';
+import { RealServer } from '../testing/real-server';
+import { afterTest, eventually, scratchFolder, temporaryFolder } from '../testing/scratch';
+
+const suiteFolder = temporaryFolder();
+const server = new RealServer(join(suiteFolder, 'data'));
+const serverPort = () => Number(new URL(server.url).port);
+let bundle: string;
+
+beforeAll(async () => {
+  bundle = buildAgent(suiteFolder);
+  await server.start();
+}, 120_000);
+
+afterAll(async () => {
+  await server.stop();
+  fs.rmSync(suiteFolder, { recursive: true });
+});
+
+async function newHost(enter: string[] = []) {
+  const customer = await server.addCustomer();
+  const [home, folder] = [scratchFolder(), scratchFolder()];
+  const state = join(home, 'state');
+  function start(command: string, ...flags: string[]) {
+    const words = [bundle, command, '--state-dir', state, ...flags];
+    const program = startNode(words, { HOME: home }, undefined, enter);
+    afterTest(() => program.stop('SIGKILL'));
+    return program;
+  }
+  async function run(...flags: string[]) {
+    const agent = start(
+      'run',
+      '--server',
+      server.url,
+      '--key',
+      customer.key,
+      '--watch',
+      folder,
+      ...flags,
+    );
+    await agent.prints(/^Watching /m);
+    return agent;
+  }
+  const row = async () => (await customer.agents())[0];
+  const command = async (command_type: string, data?: object) =>
+    customer.command((await row()).entity_id, { command_type, data } as never);
+  return { customer, home, state, start, run, row, command };
+}
+
+test('a process is suspended, resumed and killed, and a reused id is never hit', async () => {
+  const { run, row, command } = await newHost();
+  const agent = await run();
+  const sleeper = spawn('sleep', ['600']);
+  afterTest(() => sleeper.kill('SIGKILL'));
+  await once(sleeper, 'spawn');
+  const target = { pid: sleeper.pid, start_time: statusOf(sleeper.pid).start_time };
+
+  expect(await command('kill', { ...target, start_time: '1' })).toMatchObject({
+    state: 'failed',
+    result: `Process ${target.pid} has already ended.`,
+  });
+  expect(await command('suspend', target)).toMatchObject({ state: 'done' });
+  await eventually(() => expect(statusOf(target.pid).stopped).toBe(true));
+  await agent.stop('SIGKILL');
+  await run();
+  expect((await row()).suspended_processes).toMatchObject([{ ...target, name: 'sleep' }]);
+
+  expect(await command('resume', target)).toMatchObject({ state: 'done' });
+  expect([statusOf(target.pid).stopped, (await row()).suspended_processes]).toEqual([false, []]);
+  expect(await command('kill', target)).toMatchObject({ state: 'done' });
+  await eventually(() => expect(sleeper.signalCode).toBe('SIGKILL'));
+});
+
+test('settings, diagnostics, a drill and a restart each end with their result', async () => {
+  const { customer, state, run, row, command } = await newHost();
+  const agent = await run();
+  expect((await row()).commands).not.toContain('isolate');
+
+  expect(await command('setting', { key: 'sensitivity', value: 'high' })).toMatchObject({
+    state: 'done',
+  });
+  const saved = (file: string) => JSON.parse(fs.readFileSync(join(state, file), 'utf8'));
+  expect(saved('policy.json')).toMatchObject({ sensitivity: 'high' });
+
+  const { output } = await command('collect_diagnostics');
+  expect(output).toMatchObject({
+    agent: { pid: agent.child.pid },
+    policy: { sensitivity: 'high' },
+  });
+  expect(JSON.stringify(output)).not.toContain(saved('agent.json').enrollment.credential);
+
+  expect(await command('restart')).toMatchObject({ state: 'done' });
+  await agent.prints(/^Restarting[^]*^Watching /m);
+  expect(await command('run_drill')).toMatchObject({
+    state: 'done',
+    result: expect.stringMatching(/^Detected/),
+  });
+  expect(await customer.groups()).toMatchObject([{ drill: true }]);
+  expect(await customer.agents()).toMatchObject([{ cloned: false, policy_applied: true }]);
+  expect(agent.output().match(/^Restarting/gm)).toHaveLength(1);
+});
+
+test('a command waits for an agent that is away; a service exits to restart, and for good when revoked', async () => {
+  const { customer, state, start, run, row } = await newHost();
+  expect((await start('enroll', '--server', server.url, '--key', customer.key).ended).code).toBe(0);
+  await (await run()).stop();
+  const { entity_id } = await row();
+  const restart = await customer.send(entity_id, { command_type: 'restart' });
+  expect((await start('run', '--service', '--watch', join(state, '..')).ended).code).toBe(75);
+
+  const agent = await run('--service');
+  expect(await customer.endOf(restart)).toMatchObject({ state: 'done' });
+  await customer.call('PUT', '/agents', { entity_id, revoked: true });
+  expect(await agent.ended).toEqual({ code: 77, output: expect.stringContaining('revoked') });
+});
+
+test('a copied machine becomes an agent of its own, and stays that one', async () => {
+  const { customer, home, state, run } = await newHost();
+  await (await run()).stop();
+  const copy = ['--state-dir', join(home, 'copy')];
+  fs.cpSync(state, copy[1], { recursive: true });
+  await run();
+  const clone = await run(...copy);
+  await clone.prints(/is now an agent of its own[^]*^Watching /m);
+  await clone.stop();
+  const again = await run(...copy);
+
+  const agents = await customer.agents();
+  expect(agents).toMatchObject(Array(2).fill({ cloned: true, status: 'online' }));
+  const { entity_id } = agents.find(({ clone_of }) => clone_of);
+  const { output } = await customer.command(entity_id, { command_type: 'collect_diagnostics' });
+  expect(output).toMatchObject({ agent: { pid: again.child.pid } });
+});
+
+test('HTTPS with a private authority works through a proxy, and each mistake is named', async () => {
+  const { customer, start, run, command } = await newHost();
+  const front = await httpsInFront(serverPort(), 'console.example');
+  const proxy = await proxyTo(front.port, 'agent:p@ss');
+  const flags = (changes: object = {}) =>
+    Object.entries({
+      '--server': 'https://console.example',
+      '--proxy': `agent:p%40ss@127.0.0.1:${proxy.port}`,
+      '--ca-file': join(front.folder, 'ca.cer'),
+      ...changes,
+    }).flat();
+
+  for (const [changes, message] of [
+    [{ '--ca-file': '' }, /not trusted here.*--ca-file/],
+    [{ '--ca-file': join(front.folder, 'ca.key') }, /is not a certificate/],
+    [{ '--server': `https://127.0.0.1:${front.port}`, '--proxy': '' }, /does not match/],
+    [{ '--proxy': `agent:wrong@127.0.0.1:${proxy.port}` }, /proxy .*user name and password/],
+  ] as const) {
+    const { code, output } = await start('enroll', '--key', customer.key, ...flags(changes)).ended;
+    expect({ code, output }).toEqual({ code: 1, output: expect.stringMatching(message) });
+  }
+  await run(...flags({ '--ca-file': join(front.folder, 'ca.pem') }));
+  const { output } = await command('collect_diagnostics');
+  expect(output.server).toEqual({
+    address: 'https://console.example',
+    proxy: `127.0.0.1:${proxy.port}`,
+  });
+  expect(new Set(proxy.asked)).toEqual(new Set(['console.example:443']));
+});
+
+// It takes root and nftables, which CI has. Nothing here touches this machine's own network.
+(process.env.CI || canMakeNamespaces() ? test : test.skip)(
+  'isolation leaves only the server in reach, outlasts the agent, and ends by itself',
+  async () => {
+    const { host, outside } = await privateNetwork(serverPort());
+    const { start, run, row, command } = await newHost(host.enter);
+    const flags = ['--server', 'http://192.0.2.1', '--allow-plain-http', '--allow-isolation'];
+    const isOpen = () => eventually(() => expect(host.reaches('192.0.2.3:81')).toBe(true));
+    const first = await run(...flags);
+    await isOpen();
+    await eventually(() => expect(outside.reaches('192.0.2.2:81')).toBe(true));
+
+    expect(await command('isolate', { minutes: 10080 })).toMatchObject({ state: 'done' });
+    expect((await row()).isolated_until).not.toBeNull();
+    expect([host.reaches('192.0.2.1:81'), outside.reaches('192.0.2.2:81')]).toEqual([false, false]);
+    await eventually(() => expect(host.reaches('127.0.0.1:81')).toBe(true));
+    await first.stop('SIGKILL');
+    expect(host.reaches('192.0.2.3:81')).toBe(false);
+
+    // What a reboot does.
+    host.run('nft flush ruleset');
+    await run(...flags);
+    expect(host.reaches('192.0.2.3:81')).toBe(false);
+    expect(await command('release')).toMatchObject({ state: 'done', result: 'Released.' });
+    expect([(await row()).isolated_until, host.run('nft list ruleset')]).toEqual([null, '']);
+    await isOpen();
+
+    await command('isolate');
+    expect((await start('release').ended).output).toBe('Released.\n');
+    await eventually(async () => expect((await row()).isolated_until).toBeNull());
+
+    host.run('nft -f -', ruleset({ addresses: ['192.0.2.1', '2001:db8::1'], port: 80 }, 1));
+    await isOpen();
+    expect(host.run('nft list ruleset')).toContain('@isolated drop');
+  },
+  120_000,
+);

@@ -1,0 +1,54 @@
+import {
+  drillData,
+  isolationData,
+  processCommandType,
+  processTarget,
+  type CommandType,
+} from '@redoubt/shared-contracts/commands';
+import type { Isolation } from '../isolation/isolation';
+import type { Protection } from '../protection/protection';
+import type { Handler, Handlers } from './runner';
+
+interface Parts {
+  protection: Protection;
+  isolation: Isolation;
+  diagnostics: () => Record<string, unknown>;
+  restart: () => void;
+}
+
+/** The commands that this agent offers. Settings are not among them: they come as the policy. */
+export function commandHandlers({ protection, isolation, diagnostics, restart }: Parts): Handlers {
+  const handlers = new Map<CommandType, Handler>();
+  for (const type of processCommandType.options) {
+    handlers.set(type, {
+      repeatable: true,
+      run: (data) => ({ message: protection.responder[type](processTarget.parse(data)) }),
+    });
+  }
+  handlers.set('collect_diagnostics', {
+    repeatable: true,
+    run: () => ({ message: 'Collected.', output: diagnostics() }),
+  });
+  handlers.set('run_drill', {
+    slow: true,
+    run: async (data) => ({ message: await protection.drill(drillData.parse(data).kind) }),
+  });
+  handlers.set('restart', { afterRestart: 'The agent has restarted.', run: () => void restart() });
+
+  if (isolation.isOffered) {
+    handlers.set('isolate', {
+      repeatable: true,
+      run: async (data) => ({
+        message: await isolation.isolate(isolationData.parse(data).minutes),
+      }),
+    });
+  }
+  // An isolation that an earlier start began can always be ended.
+  if (isolation.isOffered || isolation.remainingMs() > 0) {
+    handlers.set('release', {
+      repeatable: true,
+      run: async () => ({ message: await isolation.release() }),
+    });
+  }
+  return handlers;
+}
