@@ -70,7 +70,7 @@ test('a queue that cannot be loaded says so, and a dismissal that fails brings i
   await page.unrouteAll();
   await failure.getByRole('button', { name: 'Retry' }).click();
 
-  await page.route('**/alerts/dismiss', (route) =>
+  await page.route('**/alerts/dismiss-multiple', (route) =>
     route.fulfill({ status: 502, body: 'Bad gateway' }),
   );
   await page.getByRole('button', { name: 'Dismiss', exact: true }).click();

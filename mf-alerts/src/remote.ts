@@ -1,7 +1,12 @@
+import { screensApi } from '@redoubt/shared-screens/data';
 import { defineRemote } from '@redoubt/shared-ui';
-import { api } from './api';
 
 export default defineRemote({
-  views: { alerts: async () => (await import('./queue/Alerts')).Alerts },
-  api,
+  views: {
+    alerts: async () => (await import('./queue')).Alerts,
+    'allow-list': async () => (await import('./allow-list')).Allowed,
+    notifications: async () => (await import('./notifications/Notifications')).Notifications,
+    dashboard: async () => (await import('./dashboard/Dashboard')).Dashboard,
+  },
+  api: screensApi,
 });

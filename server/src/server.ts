@@ -1,6 +1,7 @@
 import { mailLink } from './account-links/requests';
 import { prepareFirstRun } from './accounts/first-run';
 import { startHeldPolls } from './agent-protocol/held-polls';
+import { analyse } from './analysis/analyse';
 import { addRoutes } from './app';
 import { withAddress, type Config } from './config/config';
 import { openDatabase } from './database/open';
@@ -10,6 +11,7 @@ import { listen } from './http/listener';
 import { startJobs } from './jobs/jobs';
 import { startLive } from './live/live';
 import { deliver } from './mail/delivery';
+import { sendDelivery } from './notifications/send';
 import { openVault } from './secrets/vault';
 import type { Services } from './services';
 
@@ -56,6 +58,8 @@ export async function startServer(given: Config, options: ServerOptions): Promis
     const services: Services = { config, database, vault, live, jobs, heldPolls, log, now };
     jobs.work('account-link', (request) => mailLink(services, request));
     jobs.work('mail', (mail) => deliver(services, mail));
+    jobs.work('notification', (delivery) => sendDelivery(services, delivery));
+    jobs.work('analysis', (alert) => analyse(services, alert));
     const setupLink = await prepareFirstRun(services);
     await addRoutes(app, services);
     cleanups.push(() => app.close(), startHousekeeping(services));

@@ -1,9 +1,15 @@
 import { z } from 'zod';
 
-export const entityId = z.uuid();
+export const entityId = z.uuid().toLowerCase();
 
 /** ISO 8601, in UTC. */
 export const timestamp = z.iso.datetime();
+
+/** A time as a caller gives it: ISO 8601, with any offset. */
+export const moment = z.iso.datetime({
+  offset: true,
+  error: 'Expected a time such as 2026-03-01T10:00:00Z',
+});
 
 export const failure = z.object({
   success: z.literal(false),

@@ -56,6 +56,8 @@ export interface Notice {
   /** "Success" and "Error" unless given. */
   title?: string;
   action?: { label: string; run: () => void };
+  /** Takes the place of an earlier toast with this name, so that quick work does not pile them up. */
+  replaces?: string;
 }
 
 /** One host stands for one user in one organization. When either changes there is a new one. */

@@ -14,3 +14,28 @@ export const COMMAND_LIMITS = { minutes: 7 * 24 * 60, processes: 500 } as const;
 
 /** From here on, an endpoint's clock counts as wrong. */
 export const NOTABLE_SKEW_MS = 60_000;
+export const TRIAGE_LIMITS = { perCall: 500, matching: 100_000, note: 4000 } as const;
+
+/** A sample with a figure above its threshold is a performance alert. */
+export const METRIC_THRESHOLDS = {
+  agent_cpu: 50,
+  agent_memory: 300 * 1024 * 1024,
+  host_cpu: 95,
+  host_memory: 95,
+  event_rate: 2000,
+} as const;
+
+export const AUDIT_LOG_TYPES = [
+  'login_attempt',
+  'account_update',
+  'user_role_update',
+  'organization_update',
+  'api_key_update',
+  'agent_update',
+  'agent_command_update',
+  'alert_update',
+  'alert_mode_changed',
+  'alert_notification_change',
+  'process_update',
+  'script_policy_update',
+] as const;

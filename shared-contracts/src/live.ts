@@ -6,11 +6,31 @@ export type LiveAction = (typeof LIVE_ACTIONS)[number];
 /** Sent on a channel that is being retired: ask `GET /live/channel` for the new one. */
 export const CHANNEL_RETIRED = 'retired';
 
-type VariantKind =
-  'alert' | 'agent' | 'poll' | 'crash_log' | 'suspicious_process' | 'performance_metrics';
+/** These have a twin for the wiper variant. */
+const VARIANT_KINDS = [
+  'alert',
+  'agent',
+  'poll',
+  'crash_log',
+  'suspicious_process',
+  'performance_metrics',
+] as const;
+export type VariantKind = (typeof VARIANT_KINDS)[number];
 
-export type LiveKind =
-  VariantKind | `wiper_${VariantKind}` | 'organization' | 'api_key' | 'user' | 'command';
+export const LIVE_KINDS = [
+  ...VARIANT_KINDS,
+  ...VARIANT_KINDS.map((kind) => `wiper_${kind}` as const),
+  ...([
+    'organization',
+    'api_key',
+    'user',
+    'command',
+    'allow_list',
+    'saved_view',
+    'notification',
+  ] as const),
+];
+export type LiveKind = (typeof LIVE_KINDS)[number];
 
 /** Carries ids, counters and figures, never an endpoint's text. */
 export interface LiveHint {

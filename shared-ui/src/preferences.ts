@@ -4,12 +4,15 @@ export interface Preferences {
   theme: 'system' | 'light' | 'dark';
   density: 'comfortable' | 'compact';
   timeZone: 'local' | 'utc';
+  /** Those of a single key, which speech input sets off by accident. */
+  shortcuts: 'on' | 'off';
 }
 
 export const PreferencesContext = createContext<Preferences>({
   theme: 'system',
   density: 'comfortable',
   timeZone: 'local',
+  shortcuts: 'on',
 });
 
 export function usePreferences(): Preferences {

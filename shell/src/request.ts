@@ -36,7 +36,10 @@ async function send(base: string, token: string | null, request: ApiRequest): Pr
         ...(body !== undefined && { 'content-type': 'application/json' }),
       },
       body: JSON.stringify(body),
-      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
+      signal: AbortSignal.any([
+        AbortSignal.timeout(request.file ? 10 * TIMEOUT_MS : TIMEOUT_MS),
+        ...(signal ? [signal] : []),
+      ]),
     });
   } catch (error) {
     signal?.throwIfAborted();

@@ -16,7 +16,7 @@ interface MemberOptions {
 /** Who may call a route. Every route has one, as `config.access`. */
 export type Access =
   | { who: 'anyone' }
-  | { who: 'user'; gates: Gates; key?: 'read'; changesAccount?: true }
+  | { who: 'user'; gates: Gates; key?: 'read'; changesAccount?: true; employee?: true }
   | ({ who: 'member'; role: Role } & MemberOptions)
   | { who: 'key'; key: KeyScope }
   | { who: 'agent' };
@@ -37,6 +37,8 @@ export function signedIn(gates: Gates, options: { key?: 'read' } = {}): Access {
 /** For an account's password, MFA and links, which an organization's provider has no say in. */
 export const accountHolder: Access = { who: 'user', gates: 'terms', changesAccount: true };
 
+export const employee: Access = { who: 'user', gates: 'terms and mfa', employee: true };
+
 /** A user past both gates who has at least this role in the request's organization. */
 export function member(role: Role, options: MemberOptions = {}): Access {
   return { who: 'member', role, ...options };
@@ -50,6 +52,7 @@ export const reader = member('viewer', { key: 'read' });
 export const responder = member('analyst', { key: 'write' });
 
 export function describeAccess(access: Access): string {
+  if ('employee' in access) return 'an employee';
   const key = 'key' in access && access.key && `an API key with the ${access.key} scope`;
   const people = {
     anyone: 'anyone',

@@ -128,6 +128,9 @@ function admit({ config }: Services, caller: Caller, access: Access): void {
     if (gates === 'terms and mfa' && mustEnrolMfa(config, caller.account)) {
       throw forbidden('mfa_required', 'Turn on multi-factor authentication first');
     }
+    if ('employee' in access && !caller.reach.everywhere) {
+      throw forbidden('employee_required', 'This call is for employees');
+    }
     if ('changesAccount' in access && caller.account.ssoOrganizationId) {
       throw forbidden(
         'sso_session',

@@ -44,6 +44,20 @@ function roleIn(reach: Roles, id: string, managedBy: string | null): Role | unde
   return ROLES.findLast((role) => role === reach.everywhere || held.includes(role));
 }
 
+/** False for a client's own users and keys, and true for its provider's staff and the platform's. */
+export function actsFromAbove(
+  { grants, everywhere }: Reach,
+  { organization_type, managed_by }: Pick<OrganizationSummary, 'organization_type' | 'managed_by'>,
+): boolean {
+  return (
+    organization_type !== 'client' ||
+    !!everywhere ||
+    grants.some(
+      (grant) => grant.organization_type === 'superadmin' || grant.organization_id === managed_by,
+    )
+  );
+}
+
 export function defaultOrganizationId({ grants, withheld }: Reach): string | undefined {
   const preferred = grants.find((grant) => grant.organization_type !== 'client');
   return (preferred ?? grants[0] ?? withheld?.grants[0])?.organization_id;

@@ -69,3 +69,18 @@ export async function withManaged(
     .execute();
   return rows.map((row) => row.id);
 }
+
+/** Every organization, as an employee sees them from the platform's own. */
+export async function platformScope(
+  db: Queries,
+  caller: { actor: Actor; reach: Reach },
+): Promise<Scope> {
+  const platform = await db
+    .selectFrom('organizations')
+    .select('id')
+    .where('organization_type', '=', 'superadmin')
+    .where('deleted_at', 'is', null)
+    .orderBy('created_at')
+    .executeTakeFirstOrThrow();
+  return workOutScope(db, caller, { role: 'viewer', organizationId: platform.id, managed: true });
+}

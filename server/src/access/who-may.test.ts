@@ -7,6 +7,7 @@ import type { Client } from '../testing/client';
 import { useServer } from '../testing/harness';
 import { insertIdentityProvider } from '../testing/identity-provider';
 import { aPng } from '../testing/png';
+import { fillTriageTables, triageRequest } from '../testing/triage';
 import { WHO_MAY } from '../testing/who-may';
 
 const server = useServer({ REDOUBT_SIGNUP_ENABLED: 'true' });
@@ -20,6 +21,7 @@ const ours = {} as Record<
   string
 >;
 let logo: string;
+let triage: Awaited<ReturnType<typeof fillTriageTables>>;
 let identityProvider: string;
 
 beforeAll(async () => {
@@ -55,7 +57,8 @@ beforeAll(async () => {
     key: (await server.owner.post(`/organization/${ours.id}/api_keys`, { label: MARK })).entity_id,
     channel: (await bystander.get('/live/channel')).channel,
   });
-  logo = await aPng('logo');
+  triage = await fillTriageTables(server, ours.id, agent, MARK);
+logo = await aPng('logo');
   identityProvider = await insertIdentityProvider(server, ours.id);
 });
 
@@ -80,6 +83,7 @@ async function send(route: string, caller: Client, organization: string, ids = o
     scope: 'managed',
     agent_id: ids.agent,
     group_id: ids.alert,
+screen: 'alerts',
   });
   const body = {
     ...introduction(),
@@ -121,6 +125,7 @@ async function send(route: string, caller: Client, organization: string, ids = o
       reports: [{ seq: 1, kind: 'finding', data: aFinding() }],
     },
     ...fleetRequest(route, ids.agent),
+...triageRequest(route, ids.alert, ids === ours ? triage : undefined),
   };
   const response = await fetch(
     `${server.url}/api${pattern.replace(/\{(\w+)\}/g, (_all, name) => values[name])}?${query}`,

@@ -3,6 +3,7 @@ import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
 import type { PolicySettings } from '@redoubt/shared-contracts/agent-settings';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import { sql, type RawBuilder } from 'kysely';
+import { allowRulesFor } from '../allow-list/rules';
 import type { Queries } from '../database/database';
 import type { Row } from '../database/tables';
 import { digest } from '../secrets/tokens';
@@ -27,7 +28,7 @@ export async function policiesIn(
     .where('id', '=', organizationId)
     .$castTo<PolicySettings>()
     .executeTakeFirstOrThrow();
-  const allow_list: Policy['allow_list'] = now ? [] : [];
+  const allow_list = await allowRulesFor(tx, organizationId, now);
   const allowListVersion = digest(JSON.stringify(allow_list));
 
   return ({ own_settings }) => {

@@ -1,7 +1,8 @@
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
+import { sql } from 'kysely';
 import { aFinding, findingBy } from '../testing/agent';
 import { useServer, type Customer } from '../testing/harness';
-import { MINUTE } from '../time';
+import { DAY, HOUR, MINUTE } from '../time';
 
 const server = useServer();
 let id: string, analyst: Customer['analyst'], agent: Customer['agent'];
@@ -228,4 +229,255 @@ describe('the queue', () => {
     );
     expect([pages.flat().length, new Set(pages.flat()).size]).toEqual([30, 30]);
   });
+});
+
+describe('acting on many', () => {
+  const ids = (rows: { entity_id: string }[]) => rows.map((row) => row.entity_id).sort();
+
+  test('the rows changed are the rows confirmed, and undo restores just those', async () => {
+    await agent.report(
+      ...['a', 'b', 'c', 'other'].map((name) =>
+        findingBy(name, { severity: name === 'other' ? 'low' : 'high' }),
+      ),
+    );
+    const confirmed = await analyst.get('/alerts/grouped/matching?severity=high');
+    const [c] = await groups('process_name=c');
+    await analyst.post('/alerts/dismiss', { entity_id: c.id, verdict: 'true_positive' });
+    await agent.report(findingBy('late'), findingBy('a'));
+
+    const seen_counts = Object.fromEntries(confirmed.map((row) => [row.entity_id, row.count]));
+    const changed = await analyst.post('/alerts/dismiss-multiple', {
+      entity_ids: ids(confirmed),
+      seen_counts,
+      verdict: 'test',
+    });
+    expect(changed.entity_ids.toSorted()).toEqual(ids(confirmed).filter((each) => each !== c.id));
+    expect((await names('')).sort()).toEqual(['a', 'late', 'other']);
+    expect((await names('dismissed=true&verdict=test')).sort()).toEqual(['a', 'b']);
+
+    await analyst.post('/alerts/reopen-multiple', changed);
+    expect(await analyst.get('/alerts?dismissed=true')).toMatchObject([
+      { id: c.id, verdict: 'true_positive' },
+    ]);
+  });
+
+  test('one id that is not there changes nothing', async () => {
+    await agent.report(aFinding());
+    const entity_ids = [...ids(await groups()), crypto.randomUUID()];
+    expect(await analyst.refusal('POST', '/alerts/dismiss-multiple', { entity_ids })).toMatchObject(
+      { status: 404 },
+    );
+    expect(await groups()).toHaveLength(1);
+  });
+
+  test('assignments, notes and verdicts make a history, and outlast a reopening there', async () => {
+    const viewer = await server.user({ [id]: 'viewer' });
+    await agent.report(findingBy('mine'), findingBy('nobody'));
+    const entity_ids = ids(await groups('process_name=mine'));
+    expect(await analyst.get('/alerts/assignees')).toEqual([
+      { entity_id: analyst.id, name: 'Test User' },
+    ]);
+    expect(
+      await analyst.refusal('POST', '/alerts/assign', { entity_ids, user_id: viewer.id }),
+    ).toMatchObject({ field: 'user_id' });
+    await analyst.post('/alerts/assign', { entity_ids, user_id: analyst.id });
+    expect([
+      await names('assignee=me'),
+      await names('assignee=nobody'),
+      await names('assignee=others'),
+    ]).toEqual([['mine'], ['nobody'], []]);
+
+    await analyst.post('/alerts/note', { entity_ids, note: 'Called the owner' });
+    await analyst.post('/alerts/dismiss-multiple', {
+      entity_ids,
+      verdict: 'benign',
+      note: 'Backup',
+    });
+    await analyst.post('/alerts/reopen-multiple', { entity_ids });
+    expect(await viewer.get(`/alerts/grouped/${entity_ids[0]}/history`)).toMatchObject([
+      { kind: 'reopened', actor_name: 'Test User' },
+      { kind: 'dismissed', verdict: 'benign', note: 'Backup' },
+      { kind: 'noted', note: 'Called the owner' },
+      { kind: 'assigned', assignee_name: 'Test User' },
+    ]);
+  });
+
+  test("a provider's outbreak is one row across hosts and customers", async () => {
+    const provider = await server.organization('Provider', 'mssp');
+    const staff = await server.user({ [provider]: 'analyst' });
+    const [one, two] = [
+      await server.customer('One', provider),
+      await server.customer('Two', provider),
+    ];
+    await one.agent.report(findingBy('locker'), findingBy('alone'));
+    await (await server.agent(one.id, 'files-02')).report(findingBy('locker'), findingBy('locker'));
+    await two.agent.report(findingBy('locker', { severity: 'critical' }));
+    await agent.report(findingBy('locker'));
+
+    const [outbreak, ...rest] = await staff.get('/alerts/outbreaks/paginated?scope=managed');
+    expect([outbreak, ...rest]).toMatchObject([
+      {
+        process_name: 'locker',
+        severity: 'critical',
+        host_count: 3,
+        customer_count: 2,
+        count: 4,
+        file_count: 56,
+      },
+      { process_name: 'alone', host_count: 1 },
+    ]);
+    expect(await staff.get('/alerts/outbreaks/count?scope=managed')).toEqual({ total: 2 });
+    const members = await staff.get(
+      `/alerts?scope=managed&program=${outbreak.entity_id}&sort_by=organization_name`,
+    );
+    expect(members.map((group) => group.organization_name)).toEqual(['Two', 'One', 'One']);
+    expect(ids(await one.analyst.get('/alerts/assignees'))).toEqual([one.analyst.id]);
+    expect(ids(await staff.in(one.id).get('/alerts/assignees'))).toEqual(
+      [one.analyst.id, staff.id].sort(),
+    );
+  });
+});
+
+test.each([
+  'sort_by=colour',
+  'page=0',
+  'per_page=501',
+  'severity=grave',
+  'last_seen_start=yesterday',
+  'count_end=-1',
+  'assignee=someone',
+  'dismissed=maybe',
+])('%s is refused by name', async (query) => {
+  const field = query.split('=')[0];
+  expect(await analyst.refusal('GET', `/alerts/grouped/paginated?${query}`)).toMatchObject({
+    status: 400,
+    field,
+    message: expect.stringContaining(field),
+  });
+});
+
+describe('export', () => {
+  test('25,000 matches are 25,000 rows, in the order of the screen', async () => {
+    await agent.report(aFinding());
+    await sql`insert into alert_groups overriding user value
+      select copy.* from alert_groups g, generate_series(1, 25000) n,
+        jsonb_populate_record(g, jsonb_build_object('id', gen_random_uuid(), 'file_count', 100 + n * 7919 % 1000)) copy
+      where g.organization_id = ${id}`.execute(server.database.unscoped);
+    const query = 'file_count_start=100&sort_by=file_count&sort_desc=false';
+    const exported = (await analyst.download(`/alerts/export?${query}`))
+      .trimEnd()
+      .split('\r\n')
+      .slice(1)
+      .map((line) => line.split(',')[0]);
+    expect([exported.length, new Set(exported).size]).toEqual([25_000, 25_000]);
+    for (const page of [1, 21, 50]) {
+      const shown = await groups(`${query}&per_page=500&page=${page}`);
+      expect(exported.slice((page - 1) * 500, page * 500)).toEqual(shown.map((group) => group.id));
+    }
+  });
+
+  test.each(['=', '+', '-', '@', '\t', '\r'])(
+    'a host whose name starts with %j opens as text',
+    async (sign) => {
+      await (await server.agent(id, `${sign}1+1`)).report(findingBy(`${sign}cmd`));
+      const csv = await analyst.download('/alerts/export?format=csv');
+      expect(csv).toContain(`'${sign}1+1`);
+      expect(csv).not.toMatch(/,"?[=+\-@\t\r](1\+1|cmd)/);
+    },
+  );
+
+  test('OCSF has one Detection Finding to a line', async () => {
+    await agent.report(
+      by({ pid: 7, name: 'x', path: 'C:\\Tools\\x.exe', sha256: 'ab' }),
+      unknownIn('/srv'),
+    );
+    const [unknown, known] = await groups();
+    await analyst.post('/alerts/dismiss', { entity_id: unknown.id, verdict: 'false_positive' });
+    const lines = (await analyst.download('/alerts/export?format=ocsf&dismissed=any'))
+      .trimEnd()
+      .split('\n');
+    const common = {
+      class_uid: 2004,
+      category_uid: 2,
+      severity_id: 4,
+      time: server.now.getTime(),
+      metadata: { version: '1.4.0', product: { name: 'Redoubt' } },
+    };
+    expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+      {
+        ...common,
+        activity_id: 3,
+        type_uid: 200403,
+        verdict_id: 1,
+        finding_info: { uid: unknown.id },
+      },
+      {
+        ...common,
+        activity_id: 1,
+        type_uid: 200401,
+        finding_info: { uid: known.id, attacks: [{ technique: { uid: 'T1486' } }] },
+        evidences: [{ process: { pid: 7, file: { name: 'x.exe' } } }],
+      },
+    ]);
+  });
+});
+
+test('a saved view is personal unless shared, and its name can be used again', async () => {
+  const viewer = await server.user({ [id]: 'viewer' });
+  const save = (name: string, query: string, shared = false) =>
+    analyst.post('/saved_views', { screen: 'alerts', name, query, shared });
+  await save('Mine', 'assignee=me');
+  await save('Grave', 'severity=high', true);
+  const shared = await save('Grave', 'severity=critical', true);
+  expect(await analyst.get('/saved_views?screen=alerts')).toMatchObject([
+    { name: 'Grave', query: 'severity=critical' },
+    { name: 'Mine' },
+  ]);
+  expect(await viewer.get('/saved_views?screen=alerts')).toEqual([
+    { ...shared, can_delete: false },
+  ]);
+  expect(await viewer.refusal('DELETE', '/saved_views', shared)).toMatchObject({ status: 403 });
+  await analyst.delete('/saved_views', shared);
+  expect(await viewer.get('/saved_views?screen=alerts')).toEqual([]);
+});
+
+test("the employees' history counts by local day, and each figure is the count of its rows", async () => {
+  const today = server.now;
+  // 23:50 and 00:10 in India, long before the other tests' alerts.
+  server.now = new Date('2020-03-01T18:20:00Z');
+  await agent.report(findingBy('before'), findingBy('drill', { drill: true }));
+  server.advance(20 * MINUTE);
+  await agent.report(
+    findingBy('after'),
+    findingBy('other', { rule: { id: 'other', title: 'Other' } }),
+  );
+  server.advance(HOUR);
+  await analyst.post('/alerts/dismiss', { entity_id: (await groups('process_name=after'))[0].id });
+  server.now = today;
+
+  const [start, end] = ['2020-02-29T18:30:00Z', '2020-03-03T18:29:59.999Z'];
+  expect(
+    await server.owner.get(`/log_alerts?start=${end}&end=${start}&time_zone=Asia/Kolkata`),
+  ).toEqual({
+    total: 3,
+    open: 2,
+    days: [
+      { day: '2020-03-01', total: 1 },
+      { day: '2020-03-02', total: 2 },
+      { day: '2020-03-03', total: 0 },
+    ],
+    customers: [{ entity_id: id, name: 'Customer', total: 3 }],
+    rules: [
+      { id: aFinding().rule.id, title: aFinding().rule.title, total: 2 },
+      { id: 'other', title: 'Other', total: 1 },
+    ],
+    dismissal_ms: { median: HOUR, p90: HOUR },
+  });
+  const rows = `/redoubt/alerts/count?dismissed=any&drill=false&first_seen_start=${start}&first_seen_end=${end}`;
+  expect([await server.owner.get(rows), await server.owner.get(`${rows}&rule_id=other`)]).toEqual([
+    { total: 3 },
+    { total: 1 },
+  ]);
+  const tooLong = `/log_alerts?start=${new Date(today.getTime() - 401 * DAY).toISOString()}`;
+  expect(await server.owner.refusal('GET', tooLong)).toMatchObject({ field: 'start' });
 });

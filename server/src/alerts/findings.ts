@@ -4,7 +4,7 @@ import type {
   collapsedAlertsQuery,
 } from '@redoubt/shared-contracts/alerts';
 import type { Total } from '@redoubt/shared-contracts/envelope';
-import type { SelectQueryBuilder } from 'kysely';
+import { sql, type SelectQueryBuilder } from 'kysely';
 import type { z } from 'zod';
 import type { Queries } from '../database/database';
 import { pageOf, totalOf } from '../database/queries';
@@ -15,13 +15,23 @@ import { groupsMatching, type Queue } from './queue';
 
 type Filters = z.output<typeof collapsedAlertFilters>;
 
+const SORT_KEYS = {
+  received_at: sql`received_at`,
+  last_seen: sql`received_at`,
+  first_seen: sql`received_at`,
+  severity: sql`(data ->> 'severity')::severity`,
+  hostname: sql`lower(hostname)`,
+  process_name: sql`lower(process_name)`,
+  file_count: sql`(data ->> 'file_count')::bigint`,
+};
+
 function findingsMatching(
   tx: Queries,
   queue: Queue,
   { group_id, ...filters }: Filters,
 ): SelectQueryBuilder<Tables, 'alert_groups' | 'findings', object> {
   const groups = group_id
-    ? groupsMatching(tx, queue, { ...filters, dismissed: undefined }).where(
+    ? groupsMatching(tx, queue, { ...filters, dismissed: 'any' }).where(
         'alert_groups.id',
         '=',
         group_id,
@@ -45,7 +55,10 @@ export async function listFindings(
       .select(['findings.id as entity_id', 'alert_groups.id as group_id', 'hostname'])
       .select(['findings.organization_id', 'findings.agent_id', 'received_at', 'data'])
       // Within a group, position is the order of arrival and has an index.
-      .orderBy(query.group_id ? 'position' : 'received_at', direction)
+      .orderBy(
+        query.group_id && query.sort_by === 'received_at' ? 'position' : SORT_KEYS[query.sort_by],
+        direction,
+      )
       .orderBy('findings.serial', direction)
       .execute(),
   );

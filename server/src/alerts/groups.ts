@@ -13,7 +13,8 @@ export type GroupRow = Row<'alert_groups'>;
 type Identity = Pick<
   GroupRow,
   'organization_id' | 'agent_id' | 'variant' | 'group_key' | 'hostname' | 'drill'
->;
+> &
+  Partial<Pick<GroupRow, 'assignee_id' | 'assignee_name'>>;
 
 export function liveKind(variant: Variant, kind: 'alert' | 'suspicious_process'): LiveKind {
   return variant === 'wiper' ? `wiper_${kind}` : kind;
@@ -21,12 +22,18 @@ export function liveKind(variant: Variant, kind: 'alert' | 'suspicious_process')
 
 export function tallyColumns(
   tally: Tally,
-): Omit<Tally, 'response'> & { response: string; summary: string } {
-  return { ...tally, response: json(tally.response), summary: summarise(tally) };
+): Omit<Tally, 'response' | 'process'> & Record<'response' | 'process' | 'summary', string> {
+  return {
+    ...tally,
+    response: json(tally.response),
+    process: json(tally.process),
+    summary: summarise(tally),
+  };
 }
 
 export async function openGroup(tx: Queries, identity: Identity, tally: Tally): Promise<string> {
   const { organization_id, agent_id, variant, group_key, hostname, drill } = identity;
+  const { assignee_id, assignee_name } = identity;
   const id = randomUUID();
   await tx
     .insertInto('alert_groups')
@@ -38,6 +45,8 @@ export async function openGroup(tx: Queries, identity: Identity, tally: Tally): 
       group_key,
       hostname,
       drill,
+      assignee_id,
+      assignee_name,
       ...tallyColumns(tally),
     })
     .execute();

@@ -1,11 +1,15 @@
-import { randomUUID } from 'node:crypto';
 import { variant, type Finding } from '@redoubt/shared-contracts/findings';
+import { sql } from 'kysely';
 import type { Host } from '../agents/lock';
+import { withoutAllowed } from '../allow-list/suppress';
 import type { Queries } from '../database/database';
 import { json } from '../database/text';
+import type { AlertNews } from '../notifications/news';
+import { notify } from '../notifications/notify';
 import type { Services } from '../services';
 import { liveKind, openGroup, tallyColumns, updateGroup } from './groups';
 import { groupKey } from './program';
+import { summarise } from './summary';
 import { combine, tallyOf } from './tally';
 
 type Siblings = [Finding, ...Finding[]];
@@ -15,6 +19,8 @@ interface Batch {
   live: Services['live'];
   host: Host;
   at: Date;
+  /** Groups that this batch has opened or made graver. */
+  news: AlertNews[];
 }
 
 interface Placed {
@@ -30,13 +36,14 @@ const UNSEEN_COUNTERS = {
 
 /** Stores one host's findings, oldest first, and keeps their groups up. The host must be locked. */
 export async function storeFindings(
-  { live, now }: Services,
+  services: Services,
   tx: Queries,
   host: Host,
-  findings: Finding[],
+  reported: Finding[],
 ): Promise<void> {
+  const findings = await withoutAllowed(services, tx, host, reported);
   if (!findings.length) return;
-  const batch = { tx, live, host, at: now() };
+  const batch: Batch = { tx, live: services.live, host, at: services.now(), news: [] };
 
   const byGroup = new Map<string, Siblings>();
   for (const finding of findings.filter(({ level }) => level === 'alert')) {
@@ -49,23 +56,17 @@ export async function storeFindings(
   );
   for (const [key, siblings] of byGroup) placed.push(...(await addToGroup(batch, key, siblings)));
 
-  const common = {
-    organization_id: host.organization_id,
-    agent_id: host.id,
-    received_at: batch.at,
-  };
-  const rows = placed.map(({ finding, ...place }) => ({
-    ...common,
-    ...place,
-    id: randomUUID(),
-    variant: finding.variant,
-    data: json(finding),
-  }));
-  await tx.insertInto('findings').values(rows).execute();
+  // One parameter for the whole batch costs far less to build and to plan than one for each value.
+  await sql`insert into findings (organization_id, agent_id, received_at, id, variant, group_id, position, data)
+    select ${host.organization_id}, ${host.id}, ${batch.at}, gen_random_uuid(), finding ->> 'variant', group_id, position, finding
+    from jsonb_to_recordset(${json(placed)}::jsonb) as placed (finding jsonb, group_id uuid, position bigint)`.execute(
+    tx,
+  );
+  await notify(services, tx, host.organization_id, batch.news);
 }
 
 async function addToGroup(
-  { tx, live, host, at }: Batch,
+  { tx, live, host, at, news }: Batch,
   key: string,
   findings: Siblings,
 ): Promise<Placed[]> {
@@ -83,9 +84,24 @@ async function addToGroup(
     .limit(1)
     .executeTakeFirst();
   const open = newest?.dismissed ? undefined : newest;
-  if (open) await updateGroup(tx, open, { ...tallyColumns(combine(open, added)), hostname });
+  const tally = open ? combine(open, added) : added;
+  if (open) await updateGroup(tx, open, { ...tallyColumns(tally), hostname });
   const id = open?.id ?? (await openGroup(tx, { ...identity, hostname, drill }, added));
 
+  if (tally.severity !== open?.severity) {
+    const { severity, rule_title: rule } = tally;
+    news.push({
+      kind: 'alert',
+      entity_id: id,
+      variant,
+      drill,
+      hostname,
+      severity,
+      rule,
+      summary: summarise(tally),
+      previous_severity: open?.severity,
+    });
+  }
   live.hint(open ? 'update' : 'create', liveKind(variant, 'alert'), organization_id, [id]);
   const first = (open?.count ?? 0) + 1;
   return findings.map((finding, index) => ({ finding, group_id: id, position: first + index }));

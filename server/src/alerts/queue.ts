@@ -1,14 +1,21 @@
-import type { alertFilters, AlertGroup, alertsQuery } from '@redoubt/shared-contracts/alerts';
+import type {
+  alertFilters,
+  AlertGroup,
+  AlertReference,
+  alertsQuery,
+  sortedAlerts,
+} from '@redoubt/shared-contracts/alerts';
 import type { Total } from '@redoubt/shared-contracts/envelope';
 import type { Variant } from '@redoubt/shared-contracts/findings';
-import { sql, type SelectQueryBuilder } from 'kysely';
+import { TRIAGE_LIMITS } from '@redoubt/shared-contracts/limits';
+import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from 'kysely';
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
 import type { Queries } from '../database/database';
 import { among, pageOf, totalOf } from '../database/queries';
 import type { Tables } from '../database/tables';
 import { contains } from '../database/text';
-import { notFound } from '../http/refusal';
+import { notFound, Refusal } from '../http/refusal';
 import type { Services } from '../services';
 import { isoOrNull, storableTime } from '../time';
 import type { GroupRow } from './groups';
@@ -16,7 +23,8 @@ import type { GroupRow } from './groups';
 /** The alerts of one variant in a scope. */
 export type Queue = Scope & { variant: Variant };
 
-type Filters = z.output<typeof alertFilters>;
+export type Filters = z.output<typeof alertFilters>;
+type Sorting = Pick<z.output<typeof sortedAlerts>, 'sort_by' | 'sort_desc'>;
 type Groups = SelectQueryBuilder<Tables, 'alert_groups', object>;
 
 const SEARCHED = [
@@ -28,26 +36,69 @@ const SEARCHED = [
   'rule_title',
   'note',
 ];
+const HASH = /^[0-9a-f]{64}$/i;
 
-export function groupsMatching(tx: Queries, queue: Queue, filters: Partial<Filters>): Groups {
-  const { dismissed, search, process_name, hostname, agent_id, severity } = filters;
-  const { last_seen_start, last_seen_end, file_count_start, file_count_end } = filters;
+function assignedTo(who: string, { actor }: Queue): Expression<SqlBool> {
+  if (who === 'nobody') return sql`assignee_id is null`;
+  if (who === 'others') return sql`assignee_id <> ${actor.id}`;
+  return sql`assignee_id = ${who === 'me' ? actor.id : who}`;
+}
+
+function withinRanges(groups: Groups, filters: Partial<Filters>): Groups {
+  let query = groups;
+  for (const [end, comparison] of [
+    ['start', '>='],
+    ['end', '<='],
+  ] as const) {
+    for (const column of ['first_seen', 'last_seen'] as const) {
+      const time = filters[`${column}_${end}`];
+      if (time) query = query.where(column, comparison, storableTime(time));
+    }
+    for (const column of ['count', 'file_count'] as const) {
+      const number = filters[`${column}_${end}`];
+      if (number !== undefined) query = query.where(column, comparison, number);
+    }
+  }
+  return query;
+}
+
+export function groupsMatching(tx: Queries, queue: Queue, filters: Partial<Filters> = {}): Groups {
+  const { dismissed, search, process_name, hostname, agent_id, customer_id } = filters;
+  const { program, rule_id, drill, severity, verdict, assignee } = filters;
   let query = tx
     .selectFrom('alert_groups')
     .where(among('alert_groups.organization_id', queue.organizationIds))
     .where('alert_groups.variant', '=', queue.variant);
 
-  if (dismissed !== undefined) query = query.where('dismissed', '=', dismissed);
-  if (search) query = query.where(contains(SEARCHED, search));
+  if (typeof dismissed === 'boolean') query = query.where('dismissed', '=', dismissed);
+  if (search && HASH.test(search))
+    query = query.where(sql`lower(process ->> 'sha256')`, '=', search.toLowerCase());
+  else if (search) query = query.where(contains(SEARCHED, search));
   if (process_name) query = query.where(contains(['process_name'], process_name));
   if (hostname) query = query.where(contains(['hostname'], hostname));
   if (agent_id) query = query.where('alert_groups.agent_id', '=', agent_id);
+  if (customer_id?.length) query = query.where(among('alert_groups.organization_id', customer_id));
+  if (program) query = query.where('group_key', '=', program);
+  if (rule_id) query = query.where('rule_id', '=', rule_id);
+  if (drill !== undefined) query = query.where('drill', '=', drill);
   if (severity?.length) query = query.where('severity', 'in', severity);
-  if (last_seen_start) query = query.where('last_seen', '>=', storableTime(last_seen_start));
-  if (last_seen_end) query = query.where('last_seen', '<=', storableTime(last_seen_end));
-  if (file_count_start !== undefined) query = query.where('file_count', '>=', file_count_start);
-  if (file_count_end !== undefined) query = query.where('file_count', '<=', file_count_end);
-  return query;
+  if (verdict?.length) query = query.where('verdict', 'in', verdict);
+  if (assignee?.length)
+    query = query.where((eb) => eb.or(assignee.map((who) => assignedTo(who, queue))));
+  return withinRanges(query, filters);
+}
+
+export function sorted(groups: Groups, { sort_by, sort_desc }: Sorting): Groups {
+  const direction = sort_desc ? 'desc' : 'asc';
+  const key = {
+    hostname: sql`lower(hostname)`,
+    process_name: sql`lower(process_name)`,
+    organization_name: sql`(select lower(name) from organizations where id = alert_groups.organization_id)`,
+    assignee_name: sql`coalesce(lower(assignee_name), '')`,
+    dismissed_at: sql`coalesce(dismissed_at, '-infinity')`,
+  }[sort_by as string];
+  // A total order, so that no row is on two pages.
+  return groups.orderBy(key ?? sql.ref(sort_by), direction).orderBy('serial', direction);
 }
 
 function present(row: GroupRow & { organization_name: string }): AlertGroup {
@@ -55,6 +106,7 @@ function present(row: GroupRow & { organization_name: string }): AlertGroup {
   return {
     ...rest,
     entity_id: row.id,
+    program: row.group_key,
     rule: { id: rule_id, title: rule_title, technique: rule_technique ?? undefined },
     first_seen: row.first_seen.toISOString(),
     last_seen: row.last_seen.toISOString(),
@@ -76,16 +128,8 @@ export function listGroups(
   queue: Queue,
   query: z.output<typeof alertsQuery>,
 ): Promise<AlertGroup[]> {
-  const direction = query.sort_desc ? 'desc' : 'asc';
-  const column = sql.ref(query.sort_by);
-  const isText = query.sort_by === 'hostname' || query.sort_by === 'process_name';
   return database.scoped(queue.organizationIds, (tx) =>
-    fetchGroups(
-      pageOf(groupsMatching(tx, queue, query), query)
-        .orderBy(isText ? sql`lower(${column})` : column, direction)
-        // A total order, so that no row is on two pages.
-        .orderBy('serial', direction),
-    ),
+    fetchGroups(pageOf(sorted(groupsMatching(tx, queue, query), query), query)),
   );
 }
 
@@ -99,10 +143,35 @@ export function countGroups(
   );
 }
 
-export async function readGroup(tx: Queries, queue: Queue, id: string): Promise<AlertGroup> {
-  const [group] = await fetchGroups(
-    groupsMatching(tx, queue, {}).where('alert_groups.id', '=', id),
+/** Everything that matches at this moment, so that an action can be confirmed for exactly these. */
+export async function referencesMatching(
+  { database }: Services,
+  queue: Queue,
+  filters: Filters,
+): Promise<AlertReference[]> {
+  const found = await database.scoped(queue.organizationIds, (tx) =>
+    groupsMatching(tx, queue, filters)
+      .select(['id as entity_id', 'organization_id', 'agent_id', 'hostname', 'count'])
+      .limit(TRIAGE_LIMITS.matching + 1)
+      .execute(),
   );
+  if (found.length <= TRIAGE_LIMITS.matching) return found;
+  throw new Refusal(
+    400,
+    `More than ${TRIAGE_LIMITS.matching.toLocaleString('en')} alerts match. Narrow the filters.`,
+    { code: 'too_many' },
+  );
+}
+
+/** In the order of `ids`, without those that are not there. */
+export async function readGroups(tx: Queries, queue: Queue, ids: string[]): Promise<AlertGroup[]> {
+  const groups = await fetchGroups(groupsMatching(tx, queue).where(among('alert_groups.id', ids)));
+  const byId = new Map(groups.map((group) => [group.id, group]));
+  return ids.flatMap((id) => byId.get(id) ?? []);
+}
+
+export async function readGroup(tx: Queries, queue: Queue, id: string): Promise<AlertGroup> {
+  const [group] = await readGroups(tx, queue, [id]);
   if (!group) throw notFound('The alert');
   return group;
 }

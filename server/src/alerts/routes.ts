@@ -1,48 +1,92 @@
 import {
+  alertEvent,
+  alertExportQuery,
   alertFilters,
   alertGroup,
+  alertReference,
   alertsQuery,
   collapsedAlert,
   collapsedAlertFilters,
   collapsedAlertsQuery,
-  dismissBody,
-  reopenBody,
+  oneAlert,
+  outbreak,
+  outbreaksQuery,
 } from '@redoubt/shared-contracts/alerts';
-import { entityId, scopeQuery, total } from '@redoubt/shared-contracts/envelope';
+import { failure, scopeQuery, total } from '@redoubt/shared-contracts/envelope';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { reader, responder } from '../access/access';
+import { reader } from '../access/access';
 import { scopeOf } from '../access/enforce';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
+import { exportGroups } from './export';
 import { countFindings, listFindings } from './findings';
-import { countGroups, getGroup, listGroups, type Queue } from './queue';
-import { dismissGroup, reopenGroup } from './triage';
+import { historyOf } from './history';
+import { countOutbreaks, listOutbreaks } from './outbreaks';
+import { countGroups, getGroup, listGroups, referencesMatching, type Queue } from './queue';
+
+export function queueOf(request: FastifyRequest, variant: Variant): Queue {
+  return { ...scopeOf(request), variant };
+}
+
+const asFile = { schema: z.string() };
 
 export function alertRoutes(app: App, services: Services, variant: Variant): void {
-  const queueOf = (request: FastifyRequest): Queue => ({ ...scopeOf(request), variant });
+  const queue = (request: FastifyRequest): Queue => queueOf(request, variant);
+  const matching = { querystring: alertFilters };
+  const one = { params: oneAlert, querystring: scopeQuery };
 
-  app.get(
-    '/alerts/grouped/paginated',
-    route(reader, 'A page of alert groups', z.array(alertGroup), { querystring: alertsQuery }),
-    async (request) => ok(await listGroups(services, queueOf(request), request.query)),
-  );
+  for (const path of ['/alerts', '/alerts/grouped/paginated']) {
+    app.get(
+      path,
+      route(reader, 'A page of alert groups', z.array(alertGroup), { querystring: alertsQuery }),
+      async (request) => ok(await listGroups(services, queue(request), request.query)),
+    );
+  }
 
   app.get(
     '/alerts/grouped/count',
-    route(reader, 'How many alert groups match', total, { querystring: alertFilters }),
-    async (request) => ok(await countGroups(services, queueOf(request), request.query)),
+    route(reader, 'How many alert groups match', total, matching),
+    async (request) => ok(await countGroups(services, queue(request), request.query)),
+  );
+
+  app.get(
+    '/alerts/grouped/matching',
+    route(
+      reader,
+      'The id and count of every group that matches',
+      z.array(alertReference),
+      matching,
+    ),
+    async (request) => ok(await referencesMatching(services, queue(request), request.query)),
   );
 
   app.get(
     '/alerts/grouped/:entity_id',
-    route(reader, 'One alert group, open or dismissed', alertGroup, {
-      params: z.object({ entity_id: entityId }),
-      querystring: scopeQuery,
+    route(reader, 'One alert group, open or dismissed', alertGroup, one),
+    async (request) => ok(await getGroup(services, queue(request), request.params.entity_id)),
+  );
+
+  app.get(
+    '/alerts/grouped/:entity_id/history',
+    route(reader, 'What has been done to a group, with notes', z.array(alertEvent), one),
+    async (request) => ok(await historyOf(services, queue(request), request.params.entity_id)),
+  );
+
+  app.get(
+    '/alerts/outbreaks/paginated',
+    route(reader, 'A page of the groups that match, folded by program', z.array(outbreak), {
+      querystring: outbreaksQuery,
     }),
-    async (request) => ok(await getGroup(services, queueOf(request), request.params.entity_id)),
+    async (request) => ok(await listOutbreaks(services, queue(request), request.query)),
+  );
+
+  app.get(
+    '/alerts/outbreaks/count',
+    route(reader, 'How many programs the groups that match have', total, matching),
+    async (request) => ok(await countOutbreaks(services, queue(request), request.query)),
   );
 
   app.get(
@@ -50,7 +94,7 @@ export function alertRoutes(app: App, services: Services, variant: Variant): voi
     route(reader, 'A page of the findings of the groups that match', z.array(collapsedAlert), {
       querystring: collapsedAlertsQuery,
     }),
-    async (request) => ok(await listFindings(services, queueOf(request), request.query)),
+    async (request) => ok(await listFindings(services, queue(request), request.query)),
   );
 
   app.get(
@@ -58,24 +102,22 @@ export function alertRoutes(app: App, services: Services, variant: Variant): voi
     route(reader, 'How many findings the groups that match have', total, {
       querystring: collapsedAlertFilters,
     }),
-    async (request) => ok(await countFindings(services, queueOf(request), request.query)),
+    async (request) => ok(await countFindings(services, queue(request), request.query)),
   );
 
-  app.post(
-    '/alerts/dismiss',
-    route(responder, 'Dismiss an alert group', alertGroup, {
-      querystring: scopeQuery,
-      body: dismissBody,
-    }),
-    async (request) => ok(await dismissGroup(services, queueOf(request), request.body)),
-  );
-
-  app.post(
-    '/alerts/reopen',
-    route(responder, 'Reopen a dismissed alert group', alertGroup, {
-      querystring: scopeQuery,
-      body: reopenBody,
-    }),
-    async (request) => ok(await reopenGroup(services, queueOf(request), request.body.entity_id)),
+  app.get(
+    '/alerts/export',
+    {
+      config: { access: reader },
+      schema: {
+        summary: 'Every group that matches, as CSV or as lines of OCSF Detection Findings',
+        querystring: alertExportQuery,
+        response: {
+          200: { content: { 'text/csv': asFile, 'application/x-ndjson': asFile } },
+          '4xx': failure,
+        },
+      },
+    },
+    async (request, reply) => { await exportGroups(services, queue(request), request.query, reply); },
   );
 }

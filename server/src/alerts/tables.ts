@@ -1,14 +1,16 @@
-import type { Verdict } from '@redoubt/shared-contracts/alerts';
+import type { AlertEvent, Verdict } from '@redoubt/shared-contracts/alerts';
+import type { AnalysisResult } from '@redoubt/shared-contracts/analysis';
 import type {
   Attribution,
   FileAction,
   Finding,
   FindingResponse,
+  ProcessDetails,
   Severity,
   Variant,
 } from '@redoubt/shared-contracts/findings';
 import type { Generated, GeneratedAlways } from 'kysely';
-import type { Json, Tenant } from '../database/columns';
+import type { Json, OptionalJson, Tenant } from '../database/columns';
 
 export interface AlertTables {
   alert_groups: Tenant & {
@@ -27,6 +29,7 @@ export interface AlertTables {
     process_name: string;
     process_path: string | null;
     attribution: Attribution;
+    process: Json<ProcessDetails>;
     folder: string | null;
     file_action: FileAction;
     response: Json<FindingResponse>;
@@ -41,6 +44,19 @@ export interface AlertTables {
     dismissed_by: string | null;
     verdict: Verdict | null;
     note: string | null;
+    assignee_id: string | null;
+    assignee_name: string | null;
+  };
+  alert_events: Tenant &
+    Pick<AlertEvent, 'kind' | 'actor_name' | 'note' | 'verdict' | 'assignee_name'> & {
+      group_id: string;
+      serial: GeneratedAlways<number>;
+      at: Date;
+    };
+  alert_analyses: Tenant & {
+    group_id: string;
+    running_since: Date | null;
+    result: OptionalJson<AnalysisResult>;
   };
   findings: Tenant & {
     id: string;

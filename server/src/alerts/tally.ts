@@ -17,6 +17,7 @@ export type Tally = Pick<
   | 'process_name'
   | 'process_path'
   | 'attribution'
+  | 'process'
   | 'folder'
   | 'file_action'
   | 'response'
@@ -37,6 +38,7 @@ function commonAction(actions: FileAction[]): FileAction {
 export function tallyOf(finding: Finding, receivedAt: Date): Tally {
   const { process, rule } = finding;
   const known = isKnown(process);
+  const { attribution, parents, ...details } = process;
   return {
     severity: finding.severity,
     rule_id: rule.id,
@@ -44,7 +46,8 @@ export function tallyOf(finding: Finding, receivedAt: Date): Tally {
     rule_technique: rule.technique ?? null,
     process_name: processName(process),
     process_path: (known && process.path) || null,
-    attribution: known ? process.attribution : 'unknown',
+    attribution: known ? attribution : 'unknown',
+    process: known ? details : {},
     folder: finding.folder || null,
     file_action: commonAction(finding.files.map((file) => file.action)),
     response: finding.response,
@@ -57,12 +60,12 @@ export function tallyOf(finding: Finding, receivedAt: Date): Tally {
   };
 }
 
-/** The rule is that of the worst finding, and the process that of the surest. */
+/** The rule is that of the worst finding, and the process that of the latest of the surest. */
 export function combine(earlier: Tally, later: Tally): Tally {
   const weight = (tally: Tally): number => severity.options.indexOf(tally.severity);
   const doubt = (tally: Tally): number => attribution.options.indexOf(tally.attribution);
   const worst = weight(later) > weight(earlier) ? later : earlier;
-  const surest = doubt(later) < doubt(earlier) ? later : earlier;
+  const surest = doubt(later) <= doubt(earlier) ? later : earlier;
   const withFiles = [earlier, later].filter((tally) => tally.file_count > 0);
   const folders = new Set(
     (withFiles.length ? withFiles : [earlier, later]).map((tally) => tally.folder),
@@ -75,6 +78,7 @@ export function combine(earlier: Tally, later: Tally): Tally {
     process_name: surest.process_name,
     process_path: surest.process_path,
     attribution: surest.attribution,
+    process: surest.process,
     folder: folders.size === 1 ? ([...folders][0] ?? null) : null,
     file_action: commonAction(withFiles.map((tally) => tally.file_action)),
     // The latest, because "suspended" would mislead once the program is at work again.

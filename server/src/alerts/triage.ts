@@ -1,120 +1,200 @@
-import type { AlertGroup, DismissBody } from '@redoubt/shared-contracts/alerts';
-import { lockAgent } from '../agents/lock';
-import { audit } from '../audit/audit';
+import type {
+  AlertEvent,
+  Assignee,
+  ChangedAlerts,
+  Decision,
+  DismissMultipleBody,
+} from '@redoubt/shared-contracts/alerts';
+import type { Updateable } from 'kysely';
+import { auditAll } from '../audit/audit';
 import type { Queries } from '../database/database';
+import { among, chunksOf } from '../database/queries';
+import type { Tables } from '../database/tables';
+import { notFound } from '../http/refusal';
 import type { Services } from '../services';
-import { liveKind, openGroup, tallyColumns, updateGroup, type GroupRow } from './groups';
-import { readGroup, type Queue } from './queue';
-import { combine, tallyOf, type Tally } from './tally';
+import { liveKind, type GroupRow } from './groups';
+import { groupsMatching, type Queue } from './queue';
+import { splitOffUnseen } from './split';
 
-const CHUNK = 500;
-
-/** The group as it stands once no report can change it. */
-async function lockGroup(tx: Queries, queue: Queue, id: string): Promise<GroupRow> {
-  const { organization_id, agent_id } = await readGroup(tx, queue, id);
-  await lockAgent(tx, organization_id, agent_id);
-  return tx
-    .selectFrom('alert_groups')
-    .selectAll()
-    .where((eb) => eb.and({ organization_id, id }))
-    .executeTakeFirstOrThrow();
+/** What is done to some groups: their new columns, and the line in their history. */
+interface Change {
+  columns?: Updateable<Tables['alert_groups']>;
+  event: Pick<AlertEvent, 'kind'> & Partial<Pick<AlertEvent, 'note' | 'verdict' | 'assignee_name'>>;
 }
 
-async function tallyBetween(
-  tx: Queries,
-  group: GroupRow,
-  first: number,
-  last: number,
-): Promise<Tally> {
-  const chunks: Tally[] = [];
-  for (let from = first; from <= last; from += CHUNK) {
-    const findings = await tx
-      .selectFrom('findings')
-      .select(['data', 'received_at'])
-      .where((eb) => eb.and({ organization_id: group.organization_id, group_id: group.id }))
-      .where((eb) => eb.between('position', from, Math.min(from + CHUNK - 1, last)))
-      .orderBy('position')
-      .execute();
-    chunks.push(
-      findings.map(({ data, received_at }) => tallyOf(data, received_at)).reduce(combine),
-    );
-  }
-  return chunks.reduce(combine);
-}
-
-/** Moves the findings after the first `seen` to a new group, and returns its id. */
-async function splitOffUnseen(tx: Queries, group: GroupRow, seen: number): Promise<string> {
-  const unseenId = await openGroup(tx, group, await tallyBetween(tx, group, seen + 1, group.count));
-  await updateGroup(tx, group, tallyColumns(await tallyBetween(tx, group, 1, seen)));
+/** The groups as they stand once no report can change them. Hosts are locked in order, against deadlock. */
+export async function lockGroups(tx: Queries, queue: Queue, ids: string[]): Promise<GroupRow[]> {
+  const groups = groupsMatching(tx, queue).where(among('id', ids));
   await tx
-    .updateTable('findings')
-    .set((eb) => ({ group_id: unseenId, position: eb('position', '-', seen) }))
-    .where((eb) => eb.and({ organization_id: group.organization_id, group_id: group.id }))
-    .where('position', '>', seen)
+    .selectFrom('agents')
+    .select('id')
+    .where(among('organization_id', queue.organizationIds))
+    .where('id', 'in', groups.select('agent_id'))
+    .orderBy('id')
+    .forNoKeyUpdate()
     .execute();
-  return unseenId;
+  return groups.selectAll().orderBy('serial').execute();
 }
 
-export function dismissGroup(
-  { database, live, now }: Services,
-  queue: Queue,
-  { entity_id, verdict, note, seen_count }: DismissBody,
-): Promise<AlertGroup> {
-  const { actor } = queue;
-  const kind = liveKind(queue.variant, 'alert');
-  return database.scoped(queue.organizationIds, async (tx) => {
-    const group = await lockGroup(tx, queue, entity_id);
-    const { id, organization_id, hostname, process_name } = group;
-    if (group.dismissed) return readGroup(tx, queue, id);
-
-    const count = Math.min(seen_count ?? Infinity, group.count);
-    if (count < group.count) {
-      live.hint('create', kind, organization_id, [await splitOffUnseen(tx, group, count)]);
+async function apply(
+  { live, now }: Services,
+  tx: Queries,
+  { actor }: Queue,
+  groups: GroupRow[],
+  { columns, event }: Change,
+): Promise<ChangedAlerts> {
+  const at = now();
+  const { kind, ...details } = event;
+  for (const chunk of chunksOf(groups)) {
+    if (columns) {
+      await tx
+        .updateTable('alert_groups')
+        .set(columns)
+        .where(among('organization_id', [...new Set(chunk.map((group) => group.organization_id))]))
+        .where(
+          among(
+            'id',
+            chunk.map((group) => group.id),
+          ),
+        )
+        .execute();
     }
-    const decision = { verdict: verdict ?? null, note: note || null };
-    await updateGroup(tx, group, {
+    const events = chunk.map(({ organization_id, id }) => ({
+      ...event,
+      organization_id,
+      group_id: id,
+      at,
+      actor_name: actor.name,
+    }));
+    await tx.insertInto('alert_events').values(events).execute();
+  }
+  await auditAll(
+    tx,
+    groups.map(({ organization_id, id, hostname, process_name, count, ...was }) => ({
+      organizationId: organization_id,
+      action: `alert.${kind}`,
+      actor,
+      at,
+      targetId: id,
+      before: { dismissed: was.dismissed, verdict: was.verdict, assignee_name: was.assignee_name },
+      after: { hostname, process_name, count, ...details },
+    })),
+  );
+  for (const { variant, organization_id, id } of groups)
+    live.hint('update', liveKind(variant, 'alert'), organization_id, [id]);
+  return { entity_ids: groups.map((group) => group.id) };
+}
+
+/** All of the groups are changed or, if one is not there, none. */
+function withGroups(
+  { database }: Services,
+  queue: Queue,
+  ids: string[],
+  work: (tx: Queries, groups: GroupRow[]) => Promise<ChangedAlerts>,
+): Promise<ChangedAlerts> {
+  return database.scoped(queue.organizationIds, async (tx) => {
+    const groups = await lockGroups(tx, queue, ids);
+    const missing = new Set(ids).size - groups.length;
+    if (missing) throw notFound(ids.length === 1 ? 'The alert' : 'One of the alerts');
+    return work(tx, groups);
+  });
+}
+
+/** The groups must be locked, and open. */
+export function closeGroups(
+  services: Services,
+  tx: Queries,
+  queue: Queue,
+  groups: GroupRow[],
+  kind: 'dismissed' | 'allowed',
+  given: Decision,
+): Promise<ChangedAlerts> {
+  const decision = { verdict: given.verdict ?? null, note: given.note || null };
+  return apply(services, tx, queue, groups, {
+    columns: {
       ...decision,
       dismissed: true,
-      dismissed_at: now(),
-      dismissed_by: actor.name,
-    });
-    await audit(tx, organization_id, {
-      action: 'alert.dismissed',
-      actor,
-      at: now(),
-      targetId: id,
-      after: { hostname, process_name, count, ...decision },
-    });
-    live.hint('update', kind, organization_id, [id]);
-    return readGroup(tx, queue, id);
+      dismissed_at: services.now(),
+      dismissed_by: queue.actor.name,
+    },
+    event: { kind, ...decision },
   });
 }
 
-export function reopenGroup(
-  { database, live, now }: Services,
+export function dismissGroups(
+  services: Services,
   queue: Queue,
-  entityId: string,
-): Promise<AlertGroup> {
-  return database.scoped(queue.organizationIds, async (tx) => {
-    const group = await lockGroup(tx, queue, entityId);
-    const { id, organization_id, hostname, process_name, dismissed_by, verdict, note } = group;
-    if (!group.dismissed) return readGroup(tx, queue, id);
-
-    await updateGroup(tx, group, {
-      dismissed: false,
-      dismissed_at: null,
-      dismissed_by: null,
-      verdict: null,
-      note: null,
-    });
-    await audit(tx, organization_id, {
-      action: 'alert.reopened',
-      actor: queue.actor,
-      at: now(),
-      targetId: id,
-      before: { hostname, process_name, dismissed_by, verdict, note },
-    });
-    live.hint('update', liveKind(queue.variant, 'alert'), organization_id, [id]);
-    return readGroup(tx, queue, id);
+  { entity_ids, seen_counts = {}, ...decision }: DismissMultipleBody,
+): Promise<ChangedAlerts> {
+  return withGroups(services, queue, entity_ids, async (tx, groups) => {
+    const seen: GroupRow[] = [];
+    for (const group of groups.filter(({ dismissed }) => !dismissed)) {
+      const count = Math.min(seen_counts[group.id] ?? Infinity, group.count);
+      if (count < group.count) {
+        const unseenId = await splitOffUnseen(tx, group, count);
+        services.live.hint('create', liveKind(group.variant, 'alert'), group.organization_id, [
+          unseenId,
+        ]);
+      }
+      seen.push({ ...group, count });
+    }
+    return closeGroups(services, tx, queue, seen, 'dismissed', decision);
   });
+}
+
+export function reopenGroups(
+  services: Services,
+  queue: Queue,
+  ids: string[],
+): Promise<ChangedAlerts> {
+  return withGroups(services, queue, ids, (tx, groups) =>
+    apply(
+      services,
+      tx,
+      queue,
+      groups.filter(({ dismissed }) => dismissed),
+      {
+        columns: {
+          dismissed: false,
+          dismissed_at: null,
+          dismissed_by: null,
+          verdict: null,
+          note: null,
+        },
+        event: { kind: 'reopened' },
+      },
+    ),
+  );
+}
+
+export function assignGroups(
+  services: Services,
+  queue: Queue,
+  ids: string[],
+  assignee: Assignee | null,
+): Promise<ChangedAlerts> {
+  const [assignee_id, assignee_name] = [assignee?.entity_id ?? null, assignee?.name ?? null];
+  return withGroups(services, queue, ids, (tx, groups) =>
+    apply(
+      services,
+      tx,
+      queue,
+      groups.filter((group) => group.assignee_id !== assignee_id),
+      {
+        columns: { assignee_id, assignee_name },
+        event: { kind: 'assigned', assignee_name },
+      },
+    ),
+  );
+}
+
+export function noteGroups(
+  services: Services,
+  queue: Queue,
+  ids: string[],
+  note: string,
+): Promise<ChangedAlerts> {
+  return withGroups(services, queue, ids, (tx, groups) =>
+    apply(services, tx, queue, groups, { event: { kind: 'noted', note } }),
+  );
 }

@@ -1,4 +1,5 @@
 import type { Queries } from '../database/database';
+import { chunksOf } from '../database/queries';
 import { json } from '../database/text';
 
 export interface Actor {
@@ -65,6 +66,20 @@ const LOG_TYPES = {
   'command.cancelled': 'agent_command_update',
   'alert.dismissed': 'alert_update',
   'alert.reopened': 'alert_update',
+  'alert.allowed': 'alert_update',
+  'alert.assigned': 'alert_update',
+  'alert.noted': 'alert_update',
+  'alert.analysis_requested': 'alert_update',
+  'view.saved': 'account_update',
+  'view.deleted': 'account_update',
+  'allow_list.added': 'process_update',
+  'allow_list.changed': 'process_update',
+  'allow_list.removed': 'process_update',
+  'allow_list.hidden_entry_changed': 'process_update',
+  'notification_channel.saved': 'alert_notification_change',
+  'notification_channel.tested': 'alert_notification_change',
+  'notification_channel.removed': 'alert_notification_change',
+  'organization.model_use_changed': 'organization_update',
 } as const;
 
 export interface AuditEntry {
@@ -78,27 +93,32 @@ export interface AuditEntry {
 }
 
 /** Takes the transaction of the change, so that both are committed or neither. */
-export async function audit(
+export function audit(
   tx: Queries,
   organizationId: string | null,
-  { action, actor, at, targetId, before, after }: AuditEntry,
+  entry: AuditEntry,
 ): Promise<void> {
-  await tx
-    .insertInto('audit_log')
-    .values({
-      organization_id: organizationId,
-      at,
-      log_type: LOG_TYPES[action],
-      action,
-      actor_kind: actor.kind,
-      actor_id: actor.id,
-      actor_name: actor.name,
-      ip_address: actor.address,
-      target_id: targetId,
-      before: before && json(before),
-      after: after && json(after),
-    })
-    .execute();
+  return auditAll(tx, [{ ...entry, organizationId }]);
+}
+
+export async function auditAll(
+  tx: Queries,
+  entries: (AuditEntry & { organizationId: string | null })[],
+): Promise<void> {
+  const rows = entries.map(({ organizationId, action, actor, at, targetId, before, after }) => ({
+    organization_id: organizationId,
+    at,
+    log_type: LOG_TYPES[action],
+    action,
+    actor_kind: actor.kind,
+    actor_id: actor.id,
+    actor_name: actor.name,
+    ip_address: actor.address,
+    target_id: targetId,
+    before: before && json(before),
+    after: after && json(after),
+  }));
+  for (const chunk of chunksOf(rows)) await tx.insertInto('audit_log').values(chunk).execute();
 }
 
 /** What happens to an account shows in the trail of each organization that it belongs to. */

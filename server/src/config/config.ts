@@ -17,6 +17,12 @@ export interface HostedPusher {
   apiUrl?: string;
 }
 
+export interface LanguageModel {
+  baseUrl: string;
+  name: string;
+  apiKey?: string;
+}
+
 export interface Config extends SignInConfig {
   host: string;
   port: number;
@@ -33,6 +39,7 @@ export interface Config extends SignInConfig {
   terms: Terms;
   /** Absent when live events go through our own endpoint. */
   pusher?: HostedPusher;
+  model?: LanguageModel;
   agentVersion: string;
   /** How many polls this process holds open at most. */
   heldPolls: number;
@@ -65,6 +72,7 @@ export function readConfig(environment: Environment): Config {
     terms: { version: settings.REDOUBT_TERMS_VERSION, text: termsText(settings) },
     ...signInConfig(settings),
     pusher: hostedPusher(settings),
+    model: languageModel(settings),
     agentVersion: settings.REDOUBT_AGENT_VERSION ?? AGENT_VERSION,
     heldPolls: settings.REDOUBT_HELD_POLLS,
     showFutureFeatures: settings.REDOUBT_SHOW_FUTURE_FEATURES,
@@ -96,6 +104,15 @@ function hostedPusher(settings: Settings): HostedPusher | undefined {
     secret: needed(settings, 'REDOUBT_PUSHER_SECRET', otherwise),
     cluster: needed(settings, 'REDOUBT_PUSHER_CLUSTER', otherwise),
     apiUrl: settings.REDOUBT_PUSHER_API_URL,
+  };
+}
+
+function languageModel(settings: Settings): LanguageModel | undefined {
+  if (!settings.REDOUBT_AI_BASE_URL && !settings.REDOUBT_AI_MODEL) return undefined;
+  return {
+    baseUrl: needed(settings, 'REDOUBT_AI_BASE_URL', 'unset REDOUBT_AI_MODEL'),
+    name: needed(settings, 'REDOUBT_AI_MODEL', 'unset REDOUBT_AI_BASE_URL'),
+    apiKey: settings.REDOUBT_AI_API_KEY,
   };
 }
 

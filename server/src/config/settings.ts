@@ -134,6 +134,10 @@ const settings = z.object({
 
   REDOUBT_ALLOWED_PRIVATE_NETWORKS: networks.default([]),
 
+  REDOUBT_AI_BASE_URL: baseUrl.optional(),
+  REDOUBT_AI_MODEL: z.string().optional(),
+  REDOUBT_AI_API_KEY: z.string().optional(),
+
   REDOUBT_PUSH_ON_PREMISES: flag.default(true),
   REDOUBT_PUSHER_APP_ID: z.string().optional(),
   REDOUBT_PUSHER_KEY: z.string().optional(),

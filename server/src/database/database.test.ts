@@ -3,6 +3,7 @@ import { aFinding } from '../testing/agent';
 import { fillFleetTables } from '../testing/fleet';
 import { useServer, type Customer } from '../testing/harness';
 import { insertIdentityProvider } from '../testing/identity-provider';
+import { fillTriageTables } from '../testing/triage';
 import { json } from './text';
 
 const server = useServer();
@@ -14,6 +15,7 @@ beforeAll(async () => {
   for (const { id, agent } of [ours, theirs]) {
     await agent.report(aFinding());
     await fillFleetTables(server, id, agent);
+await fillTriageTables(server, id, agent);
     await server.owner.post(`/organization/${id}/user`, { email: 'invited@example.com' });
     await insertIdentityProvider(server, id);
     await server.database.unscoped.insertInto('brands').values({ organization_id: id }).execute();

@@ -77,6 +77,15 @@ export function createDatabase(engine: Engine): Database {
   };
 }
 
+/** Steps out of a scoped transaction's role for a moment, to reach what belongs to no tenant. */
+export async function asOwner<Result>(tx: Queries, work: () => Promise<Result>): Promise<Result> {
+  const { rows } = await sql<{ role: string }>`select current_setting('role') as role`.execute(tx);
+  await sql`set local role none`.execute(tx);
+  const result = await work();
+  await sql`select set_config('role', ${rows[0]?.role}, true)`.execute(tx);
+  return result;
+}
+
 function storableParameter(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(storableParameter);
   return typeof value === 'string' ? storable(value) : value;

@@ -23,3 +23,14 @@ export async function totalOf<Tables, From extends keyof Tables>(
   const row = await query.select(sql<number>`count(*)`.as('total')).executeTakeFirstOrThrow();
   return row as { total: number };
 }
+
+/** Pieces that stay within a statement's limit on parameters, and hold the embedded engine only briefly. */
+export function* chunksOf<Item>(items: readonly Item[], size = 500): Generator<Item[]> {
+  for (let from = 0; from < items.length; from += size) yield items.slice(from, from + size);
+}
+
+/** For a table with `all_customers`: an organization's own rows, and those that its provider has for all. */
+export function ownOrInherited(organizationId: string): Expression<SqlBool> {
+  return sql<SqlBool>`(organization_id = ${organizationId} or all_customers
+    and organization_id = (select managed_by from organizations where id = ${organizationId}))`;
+}

@@ -6,6 +6,8 @@ import type { OrganizationType, Role } from '@redoubt/shared-contracts/organizat
 import type { Generated, GeneratedAlways, Selectable } from 'kysely';
 import type { AgentTables } from '../agents/tables';
 import type { AlertTables } from '../alerts/tables';
+import type { AllowListTables } from '../allow-list/tables';
+import type { NotificationTables } from '../notifications/tables';
 import type { ProviderMetadata } from '../sso/discovery';
 import type { Json, OptionalJson, Tenant } from './columns';
 
@@ -18,7 +20,7 @@ interface Person {
   last_name: string;
 }
 
-export interface Tables extends AgentTables, AlertTables {
+export interface Tables extends AgentTables, AlertTables, AllowListTables, NotificationTables {
   redoubt_migrations: { name: string; applied_by: string; applied_at: Generated<Date> };
   settings: { name: 'data_key' | 'sample_data'; value: string };
   users: Person & {
@@ -122,11 +124,21 @@ export interface Tables extends AgentTables, AlertTables {
     sensitivity: Generated<string>;
     decoys: Generated<boolean>;
     require_mfa: Generated<boolean>;
+    /** Its alerts' evidence may be sent to the operator's language model. */
+    use_model: Generated<boolean>;
     channel_epoch: Generated<number>;
     created_at: Date;
     /** Set while it can still be restored. Nobody reaches it meanwhile. */
     deleted_at: Date | null;
     deleted_by: string | null;
+  };
+  saved_views: Tenant & {
+    id: string;
+    user_id: string;
+    screen: string;
+    name: string;
+    query: string;
+    shared: boolean;
   };
   brands: Tenant & Record<keyof BrandSettings, string | null>;
   memberships: Tenant & {

@@ -3,7 +3,7 @@ import { alertsQuery } from '@redoubt/shared-contracts/alerts';
 import { workOutScope, type Scope } from '../access/scope';
 import { takeReports } from '../agent-protocol/reports';
 import { listGroups } from '../alerts/queue';
-import { dismissGroup } from '../alerts/triage';
+import { dismissGroups } from '../alerts/triage';
 import { saveKey } from '../api-keys/changes';
 import { storeSetting } from '../database/stored-settings';
 import { createOrganization } from '../organizations/changes';
@@ -117,6 +117,10 @@ async function playIncident(
   } as const;
   const filters = { agent_id: host.agent.agentId, last_seen_start: began.toISOString() };
   for (const { entity_id } of await listGroups(later, queue, alertsQuery.parse(filters))) {
-    await dismissGroup(later, queue, { entity_id, verdict: incident.verdict, note: incident.note });
+    await dismissGroups(later, queue, {
+      entity_ids: [entity_id],
+      verdict: incident.verdict,
+      note: incident.note,
+    });
   }
 }

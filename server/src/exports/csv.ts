@@ -2,6 +2,7 @@ import { failure } from '@redoubt/shared-contracts/envelope';
 import { stringify } from 'csv-stringify/sync';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
+import { sendDownload } from './download';
 
 export type Cell = string | number | null;
 
@@ -10,20 +11,34 @@ export const answersCsv = {
   '4xx': failure,
 };
 
-/** As spreadsheets want it: a byte-order mark for UTF-8, CRLF, and no cell that could run as a formula. */
+/** As spreadsheets want it: CRLF, and no cell that could run as a formula. */
 function toCsv(rows: Cell[][]): string {
   return stringify(rows, {
-    bom: true,
     record_delimiter: 'windows',
     escape_formulas: true,
     quoted_match: /[\r\n;]/,
   });
 }
 
-/** `name` is ours, never a user's text. */
-export function sendCsv(reply: FastifyReply, name: string, rows: Cell[][]): FastifyReply {
-  return reply
-    .type('text/csv; charset=utf-8')
-    .header('content-disposition', `attachment; filename="${name}.csv"`)
-    .send(toCsv(rows));
+/** Sends rows as they come, so that an export of any length takes little memory. */
+export function streamCsv(
+  reply: FastifyReply,
+  name: string,
+  header: string[],
+  batches: AsyncIterable<Cell[][]> | Iterable<Cell[][]>,
+): FastifyReply {
+  async function* lines(): AsyncGenerator<string> {
+    // The byte-order mark tells a spreadsheet that this is UTF-8.
+    yield `\uFEFF${toCsv([header])}`;
+    for await (const rows of batches) yield toCsv(rows);
+  }
+  return sendDownload(reply, `${name}.csv`, 'text/csv', lines());
+}
+
+export function sendCsv(
+  reply: FastifyReply,
+  name: string,
+  [header = [], ...rows]: Cell[][],
+): FastifyReply {
+  return streamCsv(reply, name, header.map(String), [rows]);
 }

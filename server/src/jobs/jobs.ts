@@ -2,23 +2,38 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CompiledQuery, sql } from 'kysely';
 import PgBoss from 'pg-boss';
 import type { LinkRequest } from '../account-links/requests';
-import type { Database, Queries } from '../database/database';
+import { asOwner, type Database, type Queries } from '../database/database';
 import type { Mail } from '../mail/delivery';
 import type { Services } from '../services';
 import { reasonOf } from '../startup-error';
 import { SECOND } from '../time';
 
+export interface TenantRow {
+  organizationId: string;
+  id: string;
+}
+
 /** Each queue, with what its jobs carry. Both are stored, so both are for good. */
 interface Queues {
   mail: Mail;
   'account-link': LinkRequest;
+  notification: TenantRow;
+  analysis: TenantRow;
 }
 type Queue = keyof Queues;
 
-const QUEUES: Queue[] = ['mail', 'account-link'];
+/** How many jobs a process runs at once: more where one tenant's slow receiver would hold up the rest. */
+const AT_ONCE: Record<Queue, number> = { mail: 1, 'account-link': 1, notification: 8, analysis: 4 };
+
+export const MOST_ATTEMPTS = 11;
 
 /** The pause doubles each time, so that the last try comes one to three hours after the first. */
-const RETRIES = { retryLimit: 10, retryDelay: 5, retryBackoff: true, expireInSeconds: 120 };
+const RETRIES = {
+  retryLimit: MOST_ATTEMPTS - 1,
+  retryDelay: 5,
+  retryBackoff: true,
+  expireInSeconds: 120,
+};
 
 /** For retries, and for what a process left behind. A process's own jobs start at once. */
 const POLL_INTERVAL = 5 * SECOND;
@@ -69,7 +84,7 @@ async function startBoss(database: Database, warn: (err: unknown) => void): Prom
       installing = tx;
       await sql`select pg_advisory_xact_lock(${INSTALL_LOCK})`.execute(tx);
       await boss.start();
-      for (const name of QUEUES) await boss.createQueue(name, { name, ...RETRIES });
+      for (const name of Object.keys(AT_ONCE)) await boss.createQueue(name, { name, ...RETRIES });
     });
     return boss;
   } catch (error) {
@@ -90,32 +105,46 @@ export async function startJobs({
 
   const wakers = new Map<Queue, () => void>();
   const underWay = new Map<Queue, Promise<void>>();
+  const lanes: Set<Promise<void>>[] = [];
   const timer = setInterval(() => wakers.forEach((wake) => wake()), POLL_INTERVAL);
   let stopped = false;
 
-  // pg-boss's own workers pause after each job, and leave a failed completion unhandled.
-  async function drain<Data>(queue: Queue, handle: (data: Data) => Promise<void>): Promise<void> {
-    while (!stopped) {
-      const [job] = await boss.fetch<{ sealed: string }>(queue);
-      if (!job) return;
-      try {
-        await handle(JSON.parse(vault.open(job.data.sealed, `job ${queue}`)) as Data);
-        await boss.deleteJob(queue, job.id);
-      } catch (err) {
-        log.warn({ err, job: job.id }, `A job in the ${queue} queue failed`);
-        await boss.fail(queue, job.id, { reason: reasonOf(err) });
-      }
+  async function perform<Data>(
+    queue: Queue,
+    job: PgBoss.Job<{ sealed: string }>,
+    handle: (data: Data) => Promise<void>,
+  ): Promise<void> {
+    try {
+      await handle(JSON.parse(vault.open(job.data.sealed, `job ${queue}`)) as Data);
+      await boss.deleteJob(queue, job.id);
+    } catch (err) {
+      log.warn({ err, job: job.id }, `A job in the ${queue} queue failed`);
+      await boss.fail(queue, job.id, { reason: reasonOf(err) });
     }
   }
 
   return {
     async send(tx, queue, data) {
       const sealed = vault.seal(JSON.stringify(data), `job ${queue}`);
-      const id = await boss.send(queue, { sealed }, { db: on(tx) });
+      const id = await asOwner(tx, () => boss.send(queue, { sealed }, { db: on(tx) }));
       if (!id) throw new Error(`The ${queue} queue did not take a job`);
       database.afterCommit(() => wakers.get(queue)?.());
     },
     work(queue, handle) {
+      const running = new Set<Promise<void>>();
+      lanes.push(running);
+      // pg-boss's own workers pause after each job, and leave a failed completion unhandled.
+      async function drain(): Promise<void> {
+        while (!stopped) {
+          const [job] = await boss.fetch<{ sealed: string }>(queue);
+          if (!job) return;
+          const task = perform(queue, job, handle)
+            .catch(warn)
+            .finally(() => running.delete(task));
+          if (running.add(task).size >= AT_ONCE[queue]) await Promise.race(running);
+        }
+      }
+
       let isDue = false;
       function wake(): void {
         if (isDue) return;
@@ -125,7 +154,7 @@ export async function startJobs({
           // moved on, for it hands out only jobs from before the present millisecond.
           await sleep(10);
           isDue = false;
-          await drain(queue, handle).catch(warn);
+          await drain().catch(warn);
         });
         underWay.set(queue, next);
       }
@@ -135,7 +164,10 @@ export async function startJobs({
     async stop() {
       stopped = true;
       clearInterval(timer);
-      await Promise.race([Promise.all(underWay.values()), sleep(GRACE, null, { ref: false })]);
+      const finished = Promise.all(underWay.values()).then(() =>
+        Promise.all(lanes.flatMap((running) => [...running])),
+      );
+      await Promise.race([finished, sleep(GRACE, null, { ref: false })]);
       await boss.stop({ graceful: false });
     },
   };

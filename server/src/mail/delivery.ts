@@ -5,8 +5,8 @@ import { createTransport, type SendMailOptions } from 'nodemailer';
 import type { Queries } from '../database/database';
 import type { Services } from '../services';
 import { SECOND } from '../time';
-import { brandOfMail } from './brand';
-import { render, wordingOf, type Letter, type Notice } from './letters';
+import { brandOfMail, type MailBrand } from './brand';
+import { render, wordingOf, type Letter, type Notice, type Wording } from './letters';
 
 export interface Mail {
   to: string;
@@ -34,14 +34,27 @@ export async function deliver(
   services: Services,
   { to, organizationId, letter }: Mail,
 ): Promise<void> {
-  const { config, now } = services;
-  const { productName, sender, link } = await brandOfMail(services, to, organizationId);
-  const { action, ...wording } = wordingOf(letter, productName, config.publicUrl);
+  const brand = await brandOfMail(services, to, organizationId);
+  await transmit(
+    services,
+    brand,
+    [to],
+    wordingOf(letter, brand.productName, services.config.publicUrl),
+  );
+}
+
+/** Sends one mail now. Resolves to the addresses that the server refused, and throws if it took none. */
+export async function transmit(
+  { config, now }: Services,
+  { sender, link }: MailBrand,
+  to: string[],
+  { action, ...wording }: Wording,
+): Promise<string[]> {
   const content = render({ ...wording, action: action && { ...action, url: link(action.url) } });
   const message: SendMailOptions = {
     ...content,
     from: sender,
-    to: { name: '', address: to },
+    to: to.map((address) => ({ name: '', address })),
     date: now(),
     headers: { 'Auto-Submitted': 'auto-generated' },
   };
@@ -50,16 +63,17 @@ export async function deliver(
   await writeToOutbox(
     outbox,
     message,
-    `To: ${to}\nSubject: ${content.subject}\n\n${content.text}`,
+    `To: ${to.join(', ')}\nSubject: ${content.subject}\n\n${content.text}`,
     now(),
   );
+  return [];
 }
 
-async function sendBySmtp(url: URL, message: SendMailOptions): Promise<void> {
+async function sendBySmtp(url: URL, message: SendMailOptions): Promise<string[]> {
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const secure = url.protocol === 'smtps:';
   const isLocal = ['localhost', '127.0.0.1', '::1'].includes(host);
-  await createTransport({
+  const { rejected } = await createTransport({
     host,
     port: Number(url.port) || (secure ? 465 : 587),
     secure,
@@ -73,6 +87,7 @@ async function sendBySmtp(url: URL, message: SendMailOptions): Promise<void> {
     greetingTimeout: 15 * SECOND,
     socketTimeout: 30 * SECOND,
   }).sendMail(message);
+  return rejected;
 }
 
 /** The encoding of a mail breaks long lines, so a plain twin is there to copy the link from. */

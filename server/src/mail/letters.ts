@@ -22,6 +22,8 @@ export type Letter =
 export interface Wording {
   subject: string;
   opening: string;
+  /** A list, below the opening. */
+  items?: string[];
   action?: { label: string; url: string };
   closing: string;
 }
@@ -96,18 +98,24 @@ function escapeHtml(text: string): string {
 }
 
 /** A line break in someone's name must not start what looks like a paragraph of ours. */
-function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ');
+export function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]+/gu, ' ');
 }
 
 export function render(wording: Wording): { subject: string; text: string; html: string } {
   const { action, closing } = wording;
   const opening = oneLine(wording.opening);
   const link = action && `<a href="${escapeHtml(action.url)}">${escapeHtml(action.label)}</a>`;
-  const paragraphs = [escapeHtml(opening), link, escapeHtml(closing)].filter(Boolean);
+  const items = wording.items?.map((item) => `- ${oneLine(item)}`) ?? [];
+  const paragraphs = [
+    escapeHtml(opening),
+    items.map(escapeHtml).join('<br>'),
+    link,
+    escapeHtml(closing),
+  ].filter(Boolean);
   return {
     subject: oneLine(wording.subject),
-    text: `${[opening, action && `${action.label}:\n${action.url}`, closing].filter(Boolean).join('\n\n')}\n`,
+    text: `${[opening, items.join('\n'), action && `${action.label}:\n${action.url}`, closing].filter(Boolean).join('\n\n')}\n`,
     html: [
       '<!doctype html><html lang="en"><body style="font:16px/1.5 sans-serif;max-width:36em">',
       ...paragraphs.map((paragraph) => `<p>${paragraph}</p>`),

@@ -12,6 +12,7 @@ import { audit, type Actor } from '../audit/audit';
 import type { Row } from '../database/tables';
 import { badField, forbidden } from '../http/refusal';
 import { dropFormerProvider } from '../members/former-provider';
+import { offerSlackChannel } from '../notifications/channels';
 import type { Services } from '../services';
 import { detailsOf, slackContext } from './details';
 import { authorityOf, nextPlace, requireProvider } from './hierarchy';
@@ -106,6 +107,7 @@ export async function createOrganization(
       targetId: id,
       after: forAudit(row),
     });
+    if (row.slack_hook_sealed) await offerSlackChannel(services, tx, row);
     live.hint('create', 'organization', id, [id]);
   });
   return detailsOf(services, creator.reach, id);
@@ -138,6 +140,7 @@ export async function updateOrganization(
       targetId: id,
     } as const;
     await audit(tx, id, { ...entry, before: forAudit(before), after: forAudit(after) });
+if (after.slack_hook_sealed && !before.slack_hook_sealed) await offerSlackChannel(services, tx, after);
     if (before.organization_type !== after.organization_type)
       await live.retireChannels(tx, reached);
     if (before.managed_by && before.managed_by !== after.managed_by) {

@@ -14,6 +14,9 @@ const WITHOUT_BODY = [204, 205, 304];
 /** Its message is fit to show to whoever typed the address. */
 export class OutboundError extends Error {}
 
+/** We would not call it, so trying again is of no use. */
+export class ForbiddenAddress extends OutboundError {}
+
 export interface Guard {
   allowedPrivateNetworks: string[];
   resolve?: (hostname: string) => Promise<LookupAddress[]>;
@@ -28,11 +31,11 @@ export interface OutboundRequest {
 function refuseUnlessAllowed(guard: Guard, url: URL, address: string): void {
   if (isWithin(address, guard.allowedPrivateNetworks)) return;
   if (!isPublic(address)) {
-    throw new OutboundError(
+    throw new ForbiddenAddress(
       `${url.hostname} is a private address. The operator can allow it with REDOUBT_ALLOWED_PRIVATE_NETWORKS.`,
     );
   }
-  if (url.protocol !== 'https:') throw new OutboundError('The address must start with https://');
+  if (url.protocol !== 'https:') throw new ForbiddenAddress('The address must start with https://');
 }
 
 /** The socket connects to the very addresses that were checked, so DNS cannot change in between. */
@@ -56,7 +59,7 @@ async function send(
   signal: AbortSignal,
 ): Promise<Response> {
   if (!/^https?:$/.test(url.protocol) || url.username || url.password) {
-    throw new OutboundError('The address must start with https://, and hold no password');
+    throw new ForbiddenAddress('The address must start with https://, and hold no password');
   }
   // An address in figures is never looked up.
   const host = url.hostname.replace(/^\[|\]$/g, '');

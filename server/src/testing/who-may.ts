@@ -8,12 +8,12 @@ import {
   EVERYONE,
   MEMBERS,
   READERS,
-  RESPONDERS,
   USERS,
   USERS_AND_READING_KEYS,
   type RouteTable,
 } from './callers';
 import { FLEET_ROUTES } from './fleet';
+import { TRIAGE_ROUTES } from './triage';
 
 const TABLE: RouteTable = [
   [
@@ -70,17 +70,11 @@ const TABLE: RouteTable = [
   [
     READERS,
     [
-      'GET /alerts/grouped/paginated',
-      'GET /alerts/grouped/count',
-      'GET /alerts/grouped/{entity_id}',
-      'GET /collapsed-alerts/paginated',
-      'GET /collapsed-alerts/count',
       'GET /organization/logo',
       'GET /live/channel',
       'POST /live/auth',
     ],
   ],
-  [RESPONDERS, ['POST /alerts/dismiss', 'POST /alerts/reopen']],
   [MEMBERS, ['GET /organization/{id}/user', 'GET /organization/sign_in_policy']],
   [
     ADMINS,
@@ -110,7 +104,7 @@ const TABLE: RouteTable = [
   ],
   [ABOVE, ['POST /organization', 'DELETE /organization/{id}']],
   [['platform'], ['GET /platform/staff', 'PUT /platform/employee']],
-  ...FLEET_ROUTES,
+  ...FLEET_ROUTES, ...TRIAGE_ROUTES,
 ];
 
 export const WHO_MAY: Record<string, string[]> = Object.fromEntries(

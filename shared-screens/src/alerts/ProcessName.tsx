@@ -12,7 +12,11 @@ export const ATTRIBUTION_NOTES = {
 const WHOLE = { flex: 'none' };
 
 /** The process of a group. A guess is always marked as one. */
-export function ProcessName({ group }: { group: AlertGroup }): ReactElement {
+export function ProcessName({
+  group,
+}: {
+  group: Pick<AlertGroup, 'process_name' | 'process_path' | 'attribution' | 'drill'>;
+}): ReactElement {
   const { process_name, process_path, attribution, drill } = group;
   return (
     <Row $nowrap style={{ gap: 4 }}>

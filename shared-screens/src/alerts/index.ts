@@ -1,4 +1,2 @@
-export { AlertDrawer } from './AlertDrawer';
-export { ALERT_FILTERS, ALERT_SORT, alertColumns } from './alert-columns';
-export { AlertStateTabs } from './AlertStateTabs';
-export { NoOpenAlerts } from './NoOpenAlerts';
+export { AlertQueue } from './queue/AlertQueue';
+export { SEVERITIES } from './Severity';

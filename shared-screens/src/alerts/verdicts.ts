@@ -6,3 +6,8 @@ export const VERDICTS: Record<Verdict, string> = {
   benign: 'Benign',
   test: 'Test',
 };
+
+export const VERDICT_CHOICES = Object.entries(VERDICTS).map(([value, label]) => ({
+  value: value as Verdict,
+  label,
+}));

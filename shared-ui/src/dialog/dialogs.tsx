@@ -83,6 +83,8 @@ export function FormDialog(props: FormDialogProps): ReactElement {
 }
 
 interface ConfirmDialogProps extends Omit<DialogProps, 'actions'> {
+  /** It destroys nothing, so its button is not red. */
+  harmless?: boolean;
   confirmLabel: string;
   /** A name that must be typed first. */
   typeToConfirm?: string;
@@ -92,7 +94,7 @@ interface ConfirmDialogProps extends Omit<DialogProps, 'actions'> {
 
 /** Asks before what cannot be undone. Its text names the customer, the object and the count. */
 export function ConfirmDialog(props: ConfirmDialogProps): ReactElement {
-  const { confirmLabel, typeToConfirm, onConfirm, children, ...dialog } = props;
+  const { confirmLabel, harmless, typeToConfirm, onConfirm, children, ...dialog } = props;
   const form = useForm({
     initial: { typed: '' },
     validate: ({ typed }) => ({
@@ -107,7 +109,7 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactElement {
     },
   });
   return (
-    <FormDialog {...dialog} form={form} submitLabel={confirmLabel} destructive>
+    <FormDialog {...dialog} form={form} submitLabel={confirmLabel} destructive={!harmless}>
       {children}
       {typeToConfirm !== undefined && (
         <TextField {...form.field('typed')} label="Type its name to confirm" autoComplete="off" />

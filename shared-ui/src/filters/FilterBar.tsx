@@ -58,8 +58,8 @@ function FilterMenu({ list }: { list: ListControl }): ReactElement {
 
 interface FilterBarProps {
   list: ListControl;
-  /** Says what can be searched: "Search by host or process". */
-  searchLabel: string;
+  /** Says what can be searched: "Search by host or process". Without it there is no search. */
+  searchLabel?: string;
   /** At the far end. */
   children?: ReactNode;
 }
@@ -78,7 +78,9 @@ export function FilterBar({ list, searchLabel, children }: FilterBarProps): Reac
 
   return (
     <Row role="search">
-      <SearchField label={searchLabel} value={list.search} onChange={list.setSearch} />
+      {searchLabel && (
+        <SearchField label={searchLabel} value={list.search} onChange={list.setSearch} />
+      )}
       {list.filters.some(({ type }) => type !== 'link') && <FilterMenu list={list} />}
       {chips.length > 0 && (
         <TagGroup

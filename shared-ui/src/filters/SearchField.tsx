@@ -1,6 +1,7 @@
 import { Input } from '@fluentui/react-components';
 import { SearchRegular } from '@fluentui/react-icons/svg/search';
-import { useEffect, useEffectEvent, useState, type ReactElement } from 'react';
+import { useEffect, useEffectEvent, useRef, useState, type ReactElement } from 'react';
+import { useHotkeys } from '../keyboard/use-hotkeys';
 
 const TYPING_PAUSE_MS = 250;
 
@@ -22,9 +23,17 @@ export function SearchField({ label, value, onChange }: SearchFieldProps): React
     const timer = setTimeout(() => report(typed), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
+  const input = useRef<HTMLInputElement>(null);
+  useHotkeys({
+    '/': () => {
+      input.current?.focus();
+      input.current?.select();
+    },
+  });
 
   return (
     <Input
+      ref={input}
       type="search"
       aria-label={label}
       placeholder={label}
@@ -32,6 +41,8 @@ export function SearchField({ label, value, onChange }: SearchFieldProps): React
       style={{ flex: '1 1 8rem', minWidth: 0, maxWidth: '22rem' }}
       value={typed ?? value}
       onChange={(_event, data) => setTyped(data.value)}
+      // Hands the keys back to the list.
+      onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
     />
   );
 }

@@ -34,7 +34,8 @@ export function SelectField<Value extends string>(props: SelectFieldProps<Value>
   );
 }
 
-type TextAreaFieldProps = FieldControl<string> & Labelled & { rows?: number; placeholder?: string };
+type TextAreaFieldProps = FieldControl<string> &
+  Labelled & { rows?: number; placeholder?: string; maxLength?: number };
 
 export function TextAreaField({
   label,

@@ -1,5 +1,5 @@
 import type { ApiFailure, ApiRequest, Host } from '@redoubt/shared-contracts/host';
-import type { LiveKind } from '@redoubt/shared-contracts/live';
+import { LIVE_KINDS, type LiveKind } from '@redoubt/shared-contracts/live';
 import {
   createApi,
   type Api,
@@ -25,7 +25,7 @@ const hostQuery: HostQuery = async (request, { extra, signal }) => {
 };
 
 /** An RTK Query cache over `host.request`. Add endpoints with `injectEndpoints`. */
-export function createRemoteApi(kinds: LiveKind[]): RemoteApi {
+export function createRemoteApi(kinds: LiveKind[] = LIVE_KINDS): RemoteApi {
   const tagTypes: CacheTag[] = [EVERYTHING, ...kinds];
   return createApi({ baseQuery: hostQuery, tagTypes, endpoints: () => ({}) });
 }

@@ -1,31 +1,16 @@
-import {
-  Button,
-  mergeClasses,
-  Table,
-  TableBody,
-  TableCell,
-  TableRow,
-  tokens,
-} from '@fluentui/react-components';
+import { Button, Table, TableBody, tokens } from '@fluentui/react-components';
 import { ArrowUpRegular } from '@fluentui/react-icons/svg/arrow-up';
-import {
-  useRef,
-  useState,
-  type KeyboardEvent,
-  type MouseEvent,
-  type ReactElement,
-  type ReactNode,
-} from 'react';
+import { useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { styled } from 'styled-components';
 import { Callout } from '../layout/Callout';
-import { isPending } from '../list/use-pending-changes';
 import type { ListControl } from '../list/use-list';
-import { usePreferences } from '../preferences';
 import { toFailure } from '../remote/failure';
 import { fitColumns, useWidth, type Column } from './columns';
-import { useTableStyles } from './table-styles';
+import { expansionColumn, selectionColumn, type Ticks } from './control-columns';
+import { DataRow } from './DataRow';
 import { TableHead } from './TableHead';
 import { TablePlaceholder, type Source } from './TablePlaceholder';
+import { useRowKeys, type RowKeys } from './use-row-keys';
 import { useSteadyRows } from './use-steady-rows';
 
 export type { Column };
@@ -44,6 +29,8 @@ const Scroller = styled.div`
   flex: 1 1 0;
   flex-direction: column;
   overflow: auto;
+  /* The cursor never goes under the header. */
+  scroll-padding-top: 2.5rem;
   border: 1px solid ${tokens.colorNeutralStroke2};
   border-radius: ${tokens.borderRadiusLarge};
 `;
@@ -70,47 +57,68 @@ interface DataTableProps<Row> {
   /** What an empty list says; it should lead to the next step. */
   empty: ReactNode;
   onOpen?: (row: Row) => void;
-  /** For a list that changes by itself: its rows then keep still under the pointer. */
+  /** For a list that changes by itself: its rows then keep still under the pointer, the cursor or a selection. */
   live?: boolean;
   /** Rows that the user has just put away. They leave at once, even while the others keep still. */
   hidden?: readonly string[];
-}
-
-/** Whether an event was meant for the row, rather than for a control or a menu inside it. */
-function aimedAtRow({ target, currentTarget }: MouseEvent): boolean {
-  const element = target as Element;
-  return currentTarget.contains(element) && !element.closest('a, button, input, select');
+  /** Names a row in the labels of its checkbox and its expander. */
+  nameOf?: (row: Row) => string;
+  selection?: Ticks<Row>;
+  /** What a row expands into. */
+  expand?: (row: Row) => ReactNode;
+  /** Makes this the screen's main table: j and k move in it, x selects, and these keys act. */
+  keys?: RowKeys<Row>;
 }
 
 /** The one table. It is fully controlled, and shows the four states of a list. */
 export function DataTable<Row extends { entity_id: string }>(
   props: DataTableProps<Row>,
 ): ReactElement {
-  const { label, source, list, empty, onOpen, live = false, hidden = NO_ROWS } = props;
-  const styles = useTableStyles();
-  const { density } = usePreferences();
+  const { label, source, list, empty, onOpen, selection, expand, keys } = props;
+  const { live = false, hidden = NO_ROWS, nameOf = () => 'this row' } = props;
   const scroller = useRef<HTMLDivElement>(null);
-  const columns = fitColumns(props.columns, useWidth(scroller));
   const [underPointer, setUnderPointer] = useState(false);
+  const [underCursor, setUnderCursor] = useState(false);
+  const [expanded, setExpanded] = useState<string[]>([]);
 
   const steady = useSteadyRows(props.rows ?? NO_ROWS, {
     view: JSON.stringify(list?.pageQuery),
-    held: live && underPointer,
+    held: live && (underPointer || underCursor || Boolean(selection?.items.length)),
     hidden,
   });
   const { rows } = steady;
-  // A row that goes from under the pointer never reports that the pointer left.
+  // A row that goes from under the pointer or the cursor never reports that they left.
   if (underPointer && rows.length === 0) setUnderPointer(false);
+  if (underCursor && rows.length === 0) setUnderCursor(false);
 
-  function onKeyDown(event: KeyboardEvent<HTMLElement>, row: Row): void {
-    const { key, target, currentTarget } = event;
-    if (target !== currentTarget) return;
-    if (key === 'Enter') onOpen?.(row);
-    else if (key === 'ArrowDown') (currentTarget.nextSibling as HTMLElement | null)?.focus();
-    else if (key === 'ArrowUp') (currentTarget.previousSibling as HTMLElement | null)?.focus();
-    else return;
-    event.preventDefault();
-  }
+  const isExpanded = (row: Row): boolean => expanded.includes(row.entity_id);
+  const setExpansion = ({ entity_id }: Row, to: boolean): void =>
+    setExpanded((ids) => [...ids.filter((id) => id !== entity_id), ...(to ? [entity_id] : [])]);
+  const columns = fitColumns(
+    [
+      ...(selection ? [selectionColumn(selection, rows, nameOf)] : []),
+      ...(expand
+        ? [expansionColumn(isExpanded, (row) => setExpansion(row, !isExpanded(row)), nameOf)]
+        : []),
+      ...props.columns,
+    ],
+    useWidth(scroller),
+  );
+
+  const move = useRowKeys({
+    table: scroller,
+    rows,
+    openId: list?.openId,
+    keys: keys && {
+      x: selection && ((row) => row && selection.set([row], !selection.has(row.entity_id))),
+      n: steady.release,
+      ...keys,
+    },
+    onMove(row) {
+      setUnderCursor(true);
+      if (list?.openId) onOpen?.(row);
+    },
+  });
 
   return (
     <>
@@ -156,35 +164,27 @@ export function DataTable<Row extends { entity_id: string }>(
               <TableBody
                 onPointerMove={() => setUnderPointer(true)}
                 onPointerLeave={() => setUnderPointer(false)}
+                onBlur={({ currentTarget, relatedTarget }) =>
+                  currentTarget.contains(relatedTarget) || setUnderCursor(false)
+                }
               >
                 {rows.map((row) => (
-                  <TableRow
+                  <DataRow
                     key={row.entity_id}
-                    className={mergeClasses(
-                      styles.row,
-                      onOpen && styles.opens,
-                      row.entity_id === list?.openId && styles.open,
-                      (isPending(row) || steady.gone.has(row.entity_id)) && styles.faded,
-                    )}
-                    aria-busy={isPending(row) || undefined}
-                    aria-current={row.entity_id === list?.openId || undefined}
-                    tabIndex={onOpen && 0}
-                    onClick={(event: MouseEvent) => aimedAtRow(event) && onOpen?.(row)}
-                    onKeyDown={(event: KeyboardEvent<HTMLElement>) => onKeyDown(event, row)}
-                  >
-                    {columns.map((column) => (
-                      <TableCell
-                        key={column.id}
-                        className={mergeClasses(
-                          styles.cell,
-                          styles[density],
-                          column.align && styles.end,
-                        )}
-                      >
-                        {column.cell(row)}
-                      </TableCell>
-                    ))}
-                  </TableRow>
+                    row={row}
+                    columns={columns}
+                    isOpen={row.entity_id === list?.openId}
+                    isGone={steady.gone.has(row.entity_id)}
+                    expansion={isExpanded(row) && expand?.(row)}
+                    onOpen={onOpen && (() => onOpen(row))}
+                    keys={{
+                      Enter: () => onOpen?.(row),
+                      ArrowDown: () => move(1),
+                      ArrowUp: () => move(-1),
+                      ArrowRight: expand && (() => setExpansion(row, true)),
+                      ArrowLeft: expand && (() => setExpansion(row, false)),
+                    }}
+                  />
                 ))}
               </TableBody>
             </Table>

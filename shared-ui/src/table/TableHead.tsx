@@ -25,13 +25,22 @@ export function TableHead<Row>({ columns, list }: TableHeadProps<Row>): ReactEle
         {columns.map((column) => (
           <TableHeaderCell
             key={column.id}
-            className={mergeClasses(styles.headerCell, column.align && styles.headerEnd)}
+            className={mergeClasses(
+              styles.headerCell,
+              column.align && styles.headerEnd,
+              column.bare && styles.bare,
+            )}
             style={{ width: column.width, boxSizing: 'border-box' }}
             sortable={Boolean(list && column.sort)}
             sortDirection={list?.sort.by === column.id ? direction : undefined}
             onClick={column.sort && (() => sortBy(column))}
           >
-            {column.unlabelled ? <VisuallyHidden>{column.header}</VisuallyHidden> : column.header}
+            {column.heading ??
+              (column.unlabelled ? (
+                <VisuallyHidden>{column.header}</VisuallyHidden>
+              ) : (
+                column.header
+              ))}
           </TableHeaderCell>
         ))}
       </TableRow>

@@ -16,6 +16,10 @@ export interface Column<Row> {
   align?: 'end';
   /** The header is for screen readers only, as for a column of buttons. */
   unlabelled?: boolean;
+  /** Stands in the header in place of its text. */
+  heading?: ReactNode;
+  /** It holds one control and no padding, and a click that misses the control opens nothing. */
+  bare?: boolean;
 }
 
 /** The columns that fit in `available` pixels. Those that grow are scaled alike to fill it. */

@@ -15,7 +15,13 @@ export const useTableStyles = makeStyles({
     whiteSpace: 'nowrap',
   },
   headerEnd: { '> *': { justifyContent: 'flex-end' } },
-  row: { borderBottomColor: tokens.colorNeutralStroke3 },
+  row: {
+    borderBottomColor: tokens.colorNeutralStroke3,
+    // Also after j or k, which the browser does not count as moving the focus by keyboard.
+    ':focus': { outline: `2px solid ${tokens.colorBrandStroke1}`, outlineOffset: '-2px' },
+  },
+  bare: { padding: '0 0 0 4px', textOverflow: 'clip' },
+  expansion: { padding: '4px 12px 8px 40px', backgroundColor: tokens.colorNeutralBackground2 },
   opens: { cursor: 'pointer' },
   open: {
     backgroundColor: tokens.colorBrandBackground2,

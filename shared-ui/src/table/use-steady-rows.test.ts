@@ -33,3 +33,10 @@ test("the user's own removal shows at once, and stays removed when the list catc
   expect(update({ hidden: ['b'] }).ids).toBe('ac');
   expect(update({ latest: rows('ac') }).ids).toBe('ac');
 });
+
+test('a row that fills up the page from below is no arrival', () => {
+  expect(held('abc')({ latest: rows('xacd'), hidden: ['b'] })).toMatchObject({
+    ids: 'acd',
+    waiting: 1,
+  });
+});

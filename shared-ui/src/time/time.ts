@@ -69,3 +69,12 @@ export function dayOf(moment: string, zone: Zone): string {
   const offset = zone === 'utc' ? 0 : date.getTimezoneOffset() * 60_000;
   return new Date(date.getTime() - offset).toISOString().slice(0, 10);
 }
+
+/** In its largest unit: "45 s", "12 min", "3.5 h". */
+export function formatDuration(milliseconds: number): string {
+  const seconds = Math.round(milliseconds / 1000);
+  if (seconds < 120) return `${seconds} s`;
+  if (seconds < 7200) return `${Math.round(seconds / 60)} min`;
+  const [length, unit] = seconds < 172_800 ? [3600, 'h'] : [86_400, 'days'];
+  return `${Number((seconds / length).toFixed(1))} ${unit}`;
+}

@@ -26,6 +26,7 @@ const SETTINGS: {
   },
   density: { label: 'Density', options: { comfortable: 'Comfortable', compact: 'Compact' } },
   timeZone: { label: 'Times', options: { local: `Local time (${localZone})`, utc: 'UTC' } },
+  shortcuts: { label: 'Single-key shortcuts', options: { on: 'On', off: 'Off' } },
 };
 
 export function SettingsPanel({

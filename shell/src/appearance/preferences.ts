@@ -12,6 +12,7 @@ const ALLOWED = {
   theme: ['system', 'light', 'dark'],
   density: ['comfortable', 'compact'],
   timeZone: ['local', 'utc'],
+  shortcuts: ['on', 'off'],
   sidebar: ['full', 'mini'],
 } satisfies { [Name in keyof ShellPreferences]: ShellPreferences[Name][] };
 

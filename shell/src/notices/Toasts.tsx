@@ -35,17 +35,23 @@ function NoticeToast({ title, message, action }: RaisedNotice): ReactElement {
 
 export function Toasts(): ReactElement {
   const raised = useShellSelector((state) => state.notices);
-  const { dispatchToast } = useToastController();
+  const { dispatchToast, dismissToast } = useToastController();
   const lastShown = useRef(0);
+  const replaceable = useRef(new Map<string, string>());
 
   useEffect(() => {
     for (const notice of raised.filter(({ id }) => id > lastShown.current).reverse()) {
       lastShown.current = notice.id;
       // Requests that fail together for one cause make one toast.
       const toastId = notice.kind === 'error' ? notice.message : String(notice.id);
+      if (notice.replaces) {
+        const earlier = replaceable.current.get(notice.replaces);
+        if (earlier) dismissToast(earlier);
+        replaceable.current.set(notice.replaces, toastId);
+      }
       dispatchToast(<NoticeToast {...notice} />, { toastId, intent: notice.kind });
     }
-  }, [raised, dispatchToast]);
+  }, [raised, dispatchToast, dismissToast]);
 
   return (
     <Toaster

@@ -5,6 +5,7 @@ import { Badge, IconButton } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
 import { styled } from 'styled-components';
 import { SettingsPanel } from '../appearance/SettingsPanel';
+import { Jump } from '../jump/Jump';
 import { useShell } from '../shell-context';
 import { AccountMenu } from './AccountMenu';
 import { LiveIndicator } from './LiveIndicator';
@@ -52,6 +53,7 @@ export function TopBar({ onOpenMenu }: { onOpenMenu?: () => void }): ReactElemen
       )}
       <OrganizationDropdown />
       <End $nowrap>
+        <Jump />
         {config.sample_data && (
           <Badge appearance="tint" color="warning" title="This console holds sample data">
             Sample<WideOnly as="span">&nbsp;data</WideOnly>

@@ -5,6 +5,7 @@ import { alerts } from './0004-alerts';
 import { signIn } from './0005-sign-in';
 import { brandsAndDeletion } from './0006-brands-and-deletion';
 import { fleet } from './0007-fleet';
+import { triage } from './0008-triage';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -15,4 +16,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0005-sign-in': signIn,
   '0006-brands-and-deletion': brandsAndDeletion,
   '0007-fleet': fleet,
+  '0008-triage': triage,
 };

@@ -5,7 +5,8 @@ import { text } from 'node:stream/consumers';
 interface Call {
   request: IncomingMessage;
   url: URL;
-  form: URLSearchParams;
+  body: string;
+form: URLSearchParams;
   response: ServerResponse;
 }
 
@@ -16,8 +17,9 @@ export async function serve(
   port = 0,
 ) {
   const server = createServer(async (request, response) => {
-    const form = new URLSearchParams(await text(request));
-    const answer = handle({ request, url: new URL(request.url!, url), form, response });
+    const body = await text(request);
+const form = new URLSearchParams(body);
+    const answer = handle({ request, url: new URL(request.url!, url), body, form, response });
     if (answer === undefined) return void response.end();
     const isPage = typeof answer === 'string';
     if (!response.hasHeader('content-type')) {

@@ -1,0 +1,44 @@
+import type { Total } from '@redoubt/shared-contracts/envelope';
+import { useRead } from '@redoubt/shared-screens/data';
+import { AppLink, Loaded, Row } from '@redoubt/shared-ui';
+import { formatCount } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { Section } from './parts';
+
+const STATES: Record<string, Record<string, string>> = {
+  Online: { status: 'online' },
+  Late: { status: 'late' },
+  Silent: { status: 'silent' },
+  Stopped: { status: 'stopped' },
+  'Coverage lost': { condition: 'lost_coverage' },
+  'With suspended processes': { condition: 'suspended_processes' },
+  Isolated: { condition: 'isolated' },
+  'In alert-only mode': { mode: 'alert_only' },
+};
+
+function Count({ filter, org }: { filter: Record<string, string>; org: string }): ReactElement {
+  const source = useRead<Total>({ path: '/redoubt/agents/count', query: filter }, ['agent'], {
+    everyMs: 30_000,
+  });
+  return (
+    <Loaded source={source} failed="It could not be counted">
+      {({ total }) => (
+        <AppLink to={`/agents?${new URLSearchParams({ org, ...filter }).toString()}`}>
+          {formatCount(total)}
+        </AppLink>
+      )}
+    </Loaded>
+  );
+}
+
+export function FleetHealth({ platform }: { platform: string }): ReactElement {
+  return (
+    <Section title="Agents now">
+      {Object.entries(STATES).map(([label, filter]) => (
+        <Row key={label} $spread role="group" aria-label={label}>
+          {label} <Count filter={filter} org={platform} />
+        </Row>
+      ))}
+    </Section>
+  );
+}

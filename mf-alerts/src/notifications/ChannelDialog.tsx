@@ -1,0 +1,156 @@
+import type { Severity, Variant } from '@redoubt/shared-contracts/findings';
+import type {
+  ChannelBody,
+  ChannelKind,
+  NotificationChannel,
+} from '@redoubt/shared-contracts/notifications';
+import { SEVERITIES } from '@redoubt/shared-screens/alerts';
+import { useChange } from '@redoubt/shared-screens/data';
+import { emailProblem, TextField, useForm, useOrganization } from '@redoubt/shared-ui';
+import {
+  CheckboxField,
+  ChoicesField,
+  FieldPair,
+  FormDialog,
+  SelectField,
+} from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { CHANNELS } from './paths';
+
+export const KINDS: Record<ChannelKind, string> = {
+  mail: 'Mail',
+  slack: 'Slack',
+  webhook: 'Webhook',
+};
+
+const KIND_CHOICES = Object.entries(KINDS).map(([value, label]) => ({
+  value: value as ChannelKind,
+  label,
+}));
+const LEVELS = Object.entries(SEVERITIES).map(([value, { label }]) => ({
+  value: value as Severity,
+  label,
+}));
+const TOPICS = [
+  { value: 'ransomware', label: 'Ransomware alerts' },
+  { value: 'wiper', label: 'Wiper alerts' },
+  { value: 'silent', label: 'Agents that go silent' },
+];
+
+/** Also as a mail program lists them: `Desk <desk@example.com>; other@example.com`. */
+export function addressesIn(typed: string): string[] {
+  return typed
+    .replace(/"[^"]*"/g, '')
+    .split(/[,;\n]/)
+    .flatMap((part) => /<(.*)>/.exec(part)?.[1] ?? part.trim().split(/\s+/))
+    .filter(Boolean);
+}
+
+interface ChannelDialogProps {
+  channel?: NotificationChannel;
+  onSaved: (saved: NotificationChannel) => void;
+  onClose: () => void;
+}
+
+export function ChannelDialog({ channel, onSaved, onClose }: ChannelDialogProps): ReactElement {
+  const organization = useOrganization();
+  const isProvider = organization.organization_type === 'mssp';
+  const change = useChange('notification');
+  const form = useForm({
+    initial: {
+      kind: channel?.kind ?? 'mail',
+      label: channel?.label ?? '',
+      addresses: channel?.addresses.join(', ') ?? '',
+      url: '',
+      min_severity: channel?.min_severity ?? 'low',
+      variants: channel
+        ? [...channel.variants, ...(channel.silent_agents ? ['silent'] : [])]
+        : ['ransomware', 'wiper'],
+      all_customers: channel?.all_customers ?? isProvider,
+      digest_minutes: String(channel?.digest_minutes ?? 5),
+      renew_secret: false,
+    },
+    validate({ kind, addresses, digest_minutes }) {
+      const wrong =
+        kind === 'mail' && addressesIn(addresses).find((address) => emailProblem(address));
+      const minutes = Number(digest_minutes);
+      return {
+        addresses: wrong && `"${wrong}" is not an address such as name@example.com.`,
+        digest_minutes:
+          !(Number.isInteger(minutes) && minutes >= 1 && minutes <= 1440) && 'From 1 to 1,440.',
+      };
+    },
+    async onSubmit({ addresses, url, variants, digest_minutes, ...rest }) {
+      const body: ChannelBody = {
+        ...rest,
+        ...(rest.kind === 'mail'
+          ? { addresses: addressesIn(addresses) }
+          : { url: url.trim() || undefined }),
+        entity_id: channel?.entity_id,
+        variants: variants.filter((topic): topic is Variant => topic !== 'silent'),
+        silent_agents: variants.includes('silent'),
+        digest_minutes: Number(digest_minutes),
+      };
+      onSaved(await change({ method: 'PUT', path: CHANNELS, body, quiet: true }));
+    },
+  });
+  const { kind } = form.values;
+  const urlHint = channel?.url_host
+    ? `Leave it empty to keep the one at ${channel.url_host}.`
+    : kind === 'slack'
+      ? `An incoming webhook. Leave it empty to use the Slack hook of ${organization.name}.`
+      : 'It receives signed JSON by POST.';
+
+  return (
+    <FormDialog
+      title={channel ? `Change ${channel.label}` : 'Add a channel'}
+      form={form}
+      submitLabel="Save"
+      onClose={onClose}
+    >
+      <FieldPair>
+        <SelectField
+          {...form.field('kind')}
+          label="Kind"
+          options={KIND_CHOICES}
+          disabled={Boolean(channel)}
+        />
+        <TextField {...form.field('label')} label="Name" placeholder={KINDS[kind]} />
+      </FieldPair>
+      {kind === 'mail' ? (
+        <TextField
+          {...form.field('addresses')}
+          label="Addresses"
+          hint="Up to 20, with commas between."
+        />
+      ) : (
+        <TextField
+          {...form.field('url')}
+          label="Address"
+          hint={urlHint}
+          placeholder="https://"
+          autoComplete="off"
+        />
+      )}
+      <ChoicesField {...form.field('variants')} label="Tell of" options={TOPICS} />
+      <FieldPair>
+        <SelectField {...form.field('min_severity')} label="From severity" options={LEVELS} />
+        <TextField
+          {...form.field('digest_minutes')}
+          label="Minutes between messages"
+          inputMode="numeric"
+          hint="The first goes at once, and so does a graver one."
+        />
+      </FieldPair>
+      {isProvider && (
+        <CheckboxField
+          {...form.field('all_customers')}
+          label={`For all customers of ${organization.name}`}
+        />
+      )}
+      {channel?.kind === 'webhook' && (
+        <CheckboxField {...form.field('renew_secret')} label="Make a new signing secret" />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,77 @@
+import { AddRegular } from '@fluentui/react-icons/svg/add';
+import { LockClosedRegular } from '@fluentui/react-icons/svg/lock-closed';
+import type { NotificationChannel } from '@redoubt/shared-contracts/notifications';
+import { AppLink, Button, EmptyState, useOrganization, useSearchParams } from '@redoubt/shared-ui';
+import { CodeBlock, Dialog, Page, Tab, TabList } from '@redoubt/shared-ui/workbench';
+import { useState, type ReactElement } from 'react';
+import { ChannelDialog } from './ChannelDialog';
+import { Channels } from './Channels';
+import { DeliveryLog } from './DeliveryLog';
+
+export function Notifications(): ReactElement {
+  const { entity_id, role } = useOrganization();
+  const [url, setUrl] = useSearchParams();
+  const part = url.get('part') === 'log' ? 'log' : 'channels';
+  const [editing, setEditing] = useState<{ channel?: NotificationChannel }>();
+  const [secret, setSecret] = useState<string>();
+  const forget = (): void => setSecret(undefined);
+  if (role === 'viewer')
+    return (
+      <EmptyState icon={<LockClosedRegular />} title="Notifications are for analysts and admins" />
+    );
+
+  function onSaved(saved: NotificationChannel): void {
+    setEditing(undefined);
+    setSecret(saved.secret);
+  }
+  const tabs = (
+    <TabList
+      size="small"
+      aria-label="Parts"
+      selectedValue={part}
+      onTabSelect={(_event, { value }) => setUrl({ org: entity_id, part: String(value) })}
+    >
+      <Tab value="channels">Channels</Tab>
+      <Tab value="log">Delivery log</Tab>
+    </TabList>
+  );
+  const actions = (
+    <>
+      <AppLink to="/alerts" button="secondary">
+        Back to the alerts
+      </AppLink>
+      {role === 'admin' && (
+        <Button appearance="primary" icon={<AddRegular />} onClick={() => setEditing({})}>
+          Add a channel
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Page title="Notifications" summary={tabs} actions={actions}>
+      {part === 'log' ? (
+        <DeliveryLog />
+      ) : (
+        <Channels onChange={(channel) => setEditing({ channel })} />
+      )}
+      {editing && (
+        <ChannelDialog {...editing} onSaved={onSaved} onClose={() => setEditing(undefined)} />
+      )}
+      {secret && (
+        <Dialog
+          title="The signing secret"
+          onClose={forget}
+          actions={
+            <Button appearance="primary" onClick={forget}>
+              Done
+            </Button>
+          }
+        >
+          Give it to the receiver, which checks the webhook-signature header with it. It is not
+          shown again.
+          <CodeBlock label="Signing secret" text={secret} />
+        </Dialog>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,2 @@
+export const CHANNELS = '/organization/notification-preferences';
+export const DELIVERIES = '/organization/notification-deliveries';

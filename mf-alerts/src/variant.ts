@@ -1,0 +1,3 @@
+import { withPlainPaths } from '@redoubt/shared-screens/data';
+
+export const RANSOMWARE = withPlainPaths('ransomware', 'Ransomware');

@@ -1,0 +1,85 @@
+import type { alertExportQuery, AlertGroup } from '@redoubt/shared-contracts/alerts';
+import type { FastifyReply } from 'fastify';
+import type { z } from 'zod';
+import { brandOfOrganization } from '../branding/find-brand';
+import { chunksOf } from '../database/queries';
+import { streamCsv, type Cell } from '../exports/csv';
+import { sendDownload } from '../exports/download';
+import { PRODUCT_NAME } from '../installation';
+import type { Services } from '../services';
+import { toOcsf } from './ocsf';
+import { groupsMatching, readGroups, sorted, type Queue } from './queue';
+
+/** Programs read these by name and by place: add at the end. */
+const COLUMNS: Record<string, (group: AlertGroup) => Cell | undefined> = {
+  entity_id: (group) => group.entity_id,
+  customer: (group) => group.organization_name,
+  hostname: (group) => group.hostname,
+  variant: (group) => group.variant,
+  severity: (group) => group.severity,
+  summary: (group) => group.summary,
+  rule: (group) => group.rule.title,
+  technique: (group) => group.rule.technique,
+  process_name: (group) => group.process_name,
+  process_path: (group) => group.process_path,
+  attribution: (group) => group.attribution,
+  sha256: (group) => group.process.sha256,
+  user: (group) => group.process.user,
+  command_line: (group) => group.process.command_line,
+  folder: (group) => group.folder,
+  count: (group) => group.count,
+  file_count: (group) => group.file_count,
+  response: (group) => group.response.action,
+  drill: (group) => String(group.drill),
+  first_seen: (group) => group.first_seen,
+  last_seen: (group) => group.last_seen,
+  assignee: (group) => group.assignee_name,
+  dismissed_at: (group) => group.dismissed_at,
+  dismissed_by: (group) => group.dismissed_by,
+  verdict: (group) => group.verdict,
+  note: (group) => group.note,
+};
+
+/** Which rows, and their order, are settled first, so what changes meanwhile can neither drop nor repeat one. */
+export async function exportGroups(
+  { config, database }: Services,
+  queue: Queue,
+  query: z.output<typeof alertExportQuery>,
+  reply: FastifyReply,
+): Promise<FastifyReply> {
+  const matches = await database.scoped(queue.organizationIds, (tx) =>
+    sorted(groupsMatching(tx, queue, query), query)
+      .select('id')
+      .execute(),
+  );
+  async function* batches<Batch>(convert: (groups: AlertGroup[]) => Batch): AsyncGenerator<Batch> {
+    for (const ids of chunksOf(
+      matches.map(({ id }) => id),
+      1000,
+    )) {
+      yield convert(
+        await database.scoped(queue.organizationIds, (tx) => readGroups(tx, queue, ids)),
+      );
+    }
+  }
+
+  if (query.format === 'csv') {
+    const cells = (group: AlertGroup): Cell[] =>
+      Object.values(COLUMNS).map((read) => read(group) ?? null);
+    return streamCsv(
+      reply,
+      'alerts',
+      Object.keys(COLUMNS),
+      batches((groups) => groups.map(cells)),
+    );
+  }
+  const brand = await brandOfOrganization(database.unscoped, queue.organization.entity_id);
+  const source = { productName: brand?.product_name ?? PRODUCT_NAME, publicUrl: config.publicUrl };
+  const line = (group: AlertGroup): string => `${JSON.stringify(toOcsf(group, source))}\n`;
+  return sendDownload(
+    reply,
+    'alerts.ocsf.jsonl',
+    'application/x-ndjson',
+    batches((groups) => groups.map(line).join('')),
+  );
+}

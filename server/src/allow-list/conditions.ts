@@ -1,0 +1,67 @@
+/** From what people type and paste to conditions that can match. What never could is refused. */
+import { isFolderPattern, isWindowsPath } from '@redoubt/detection/allow-list';
+import type { AllowBody } from '@redoubt/shared-contracts/allow-list';
+import { badField } from '../http/refusal';
+import type { Conditions } from './tables';
+
+type Typed = string | null | undefined;
+
+/** Windows adds a direction mark to a path that is copied from a file's properties. */
+function unquoted(typed: Typed): string {
+  const text = (typed ?? '').replace(/^[\u200e\u202a\ufeff]+|[\u200e\u202c]+$/g, '').trim();
+  return /^["'“‘].*["'”’]$/s.test(text) ? text.slice(1, -1).trim() : text;
+}
+
+/** The console shows control characters as codes, and a path may be copied from there. */
+function decoded(path: string): string {
+  return path.replace(/\\u\{([0-9a-f]{1,4})\}/g, (_code, hex: string) =>
+    String.fromCharCode(parseInt(hex, 16)),
+  );
+}
+
+function readPath(field: 'path' | 'script', typed: Typed): string | null {
+  const path = decoded(unquoted(typed)).replace(/[\\/]$/, '$&*');
+  if (!path) return null;
+  if (!path.startsWith('/') && !isWindowsPath(path)) {
+    throw badField(field, 'Give the whole path, such as /usr/bin/restic or C:\\Tools\\backup.exe');
+  }
+  if ((isFolderPattern(path) ? path.slice(0, -1) : path).includes('*')) {
+    throw badField(
+      field,
+      'A * can stand only at the end, for all that a folder holds: /opt/backup/*',
+    );
+  }
+  if (isWindowsPath(path) && /%\w+%/.test(path)) {
+    throw badField(field, 'Write out the folder that the variable stands for');
+  }
+  return path;
+}
+
+/** Also as `sha256sum`, `certutil` and Sysmon print it. */
+export function readHash(typed: Typed): string | null {
+  const text = unquoted(typed).toLowerCase();
+  if (!text) return null;
+  const hash = /(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])/.exec(text)?.[0] ?? text.replace(/\s/g, '');
+  if (/^[0-9a-f]{64}$/.test(hash)) return hash;
+  throw badField('sha256', 'A SHA-256 hash has 64 characters, from 0 to 9 and a to f');
+}
+
+export function readConditions(body: AllowBody, variant: Conditions['variant']): Conditions {
+  const conditions = {
+    variant: body.variant ?? variant,
+    path: readPath('path', body.path),
+    sha256: readHash(body.sha256),
+    signer: unquoted(body.signer) || null,
+    hostname: body.hostname || null,
+    user: body.user || null,
+    script: readPath('script', body.script),
+    command_line: body.command_line ? decoded(body.command_line) : null,
+  };
+  if (conditions.path || conditions.sha256 || conditions.signer) return conditions;
+  throw badField('path', 'Give a path, a SHA-256 hash or a signer');
+}
+
+export function defaultName({ path, signer, sha256 }: Conditions): string {
+  if (path) return isFolderPattern(path) ? path : (path.split(/[\\/]/).at(-1) ?? path);
+  return signer ?? `Hash ${sha256?.slice(0, 12)}`;
+}

@@ -1,0 +1,124 @@
+/** What an entry would be once a request is saved. The preview and the saving both start here. */
+import { randomUUID } from 'node:crypto';
+import type { allowBody } from '@redoubt/shared-contracts/allow-list';
+import { sql } from 'kysely';
+import type { z } from 'zod';
+import type { Queries } from '../database/database';
+import { totalOf } from '../database/queries';
+import { badField, conflict, forbidden, notFound } from '../http/refusal';
+import { storableTime } from '../time';
+import { defaultName, readConditions, readHash } from './conditions';
+import { requireHiddenAccess, type Keeper } from './keeper';
+import { entriesFor, type Entry } from './rules';
+import { CONDITIONS } from './tables';
+
+/** Every agent is sent the whole list. */
+const MOST = { entries: 2000, children: 200 };
+
+export type Request = z.output<typeof allowBody>;
+
+export interface Draft {
+  before?: Entry;
+  entry: Entry;
+}
+
+/** The entry with this id, or with a child that has it, if it is the caller's to change. */
+export async function findEntry(tx: Queries, keeper: Keeper, id: string): Promise<Entry> {
+  const { entity_id, managed_by_name } = keeper.organization;
+  const entry = await entriesFor(tx, entity_id)
+    .selectAll()
+    .where((eb) =>
+      eb('id', '=', id).or(sql<boolean>`children @> ${JSON.stringify([{ entity_id: id }])}::jsonb`),
+    )
+    .executeTakeFirst();
+  if (!entry || (entry.hidden && !keeper.seesHidden)) throw notFound('The allow-list entry');
+  if (entry.organization_id === entity_id) return entry;
+  throw forbidden(
+    'inherited',
+    `${managed_by_name} keeps this entry for all of its customers, and only it can change it`,
+  );
+}
+
+function withChild(parent: Entry, { actor }: Keeper, request: Request, now: Date): Entry {
+  const sha256 = readHash(request.sha256);
+  if (!sha256) throw badField('sha256', 'Required');
+  if (!parent.sha256)
+    throw badField('parentId', 'Only an entry that has a hash can take further hashes');
+  if ([parent, ...parent.children].some((known) => known.sha256 === sha256)) return parent;
+  if (parent.children.length >= MOST.children)
+    throw conflict(
+      'too_many',
+      `An entry can have ${MOST.children} further hashes. Remove some that are no longer in use.`,
+    );
+  const child = {
+    entity_id: randomUUID(),
+    parentId: parent.id,
+    sha256,
+    reason: request.reason || null,
+    created_by: actor.name,
+    created_at: now.toISOString(),
+  };
+  return { ...parent, children: [...parent.children, child] };
+}
+
+/** Saving the same conditions again renews that entry, and makes no twin. */
+function findTwin(tx: Queries, entry: Entry): Promise<Entry | undefined> {
+  const same = ['organization_id', 'variant', 'hidden', 'all_customers', ...CONDITIONS] as const;
+  return tx
+    .selectFrom('allow_entries')
+    .selectAll()
+    .where((eb) => eb.and(same.map((column) => eb(column, 'is not distinct from', entry[column]))))
+    .executeTakeFirst();
+}
+
+export async function draftOf(
+  tx: Queries,
+  keeper: Keeper,
+  request: Request,
+  now: Date,
+): Promise<Draft> {
+  if (request.parentId) {
+    const before = await findEntry(tx, keeper, request.parentId);
+    return { before, entry: withChild(before, keeper, request, now) };
+  }
+  const { organization, actor } = keeper;
+  const { hidden, all_customers } = request;
+  if (hidden) requireHiddenAccess(keeper);
+  if (all_customers && organization.organization_type !== 'mssp')
+    throw badField('all_customers', `${organization.name} is not a provider`);
+  const conditions = readConditions(request, keeper.variant);
+  const expires_at = request.expires_at ? storableTime(request.expires_at) : null;
+  if (expires_at && expires_at <= now) throw badField('expires_at', 'Choose a time in the future');
+
+  const entry: Entry = {
+    ...conditions,
+    organization_id: organization.entity_id,
+    id: randomUUID(),
+    hidden,
+    all_customers,
+    name: request.name || defaultName(conditions),
+    reason: request.reason || null,
+    expires_at,
+    children: [],
+    created_by: actor.name,
+    created_at: now,
+  };
+  const before = await (request.entity_id
+    ? findEntry(tx, keeper, request.entity_id)
+    : findTwin(tx, entry));
+  if (before) {
+    const { id, children, created_by, created_at } = before;
+    if (children.length && !entry.sha256)
+      throw badField('sha256', 'Remove the further hashes before this one');
+    return { before, entry: { ...entry, id, children, created_by, created_at } };
+  }
+  const { total } = await totalOf(
+    tx.selectFrom('allow_entries').where('organization_id', '=', organization.entity_id),
+  );
+  if (total >= MOST.entries)
+    throw conflict(
+      'too_many',
+      `An allow-list holds ${MOST.entries} entries. Remove some that have expired or have no hits.`,
+    );
+  return { entry };
+}

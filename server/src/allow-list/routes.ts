@@ -1,0 +1,89 @@
+import {
+  allowBody,
+  allowedProcess,
+  allowListFilters,
+  allowListQuery,
+  allowPreview,
+  savedAllowance,
+} from '@redoubt/shared-contracts/allow-list';
+import { entityId, total } from '@redoubt/shared-contracts/envelope';
+import type { Variant } from '@redoubt/shared-contracts/findings';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { reader, responder } from '../access/access';
+import { callerOf } from '../access/enforce';
+import { queueOf } from '../alerts/routes';
+import { ok, route } from '../http/answers';
+import type { App } from '../http/create-app';
+import type { Services } from '../services';
+import { previewEntry, removeEntry, saveEntry } from './changes';
+import { keeperOf, requireHiddenAccess, type Keeper } from './keeper';
+import { countEntries, listEntries } from './list';
+
+/** Room for the ids of all that a preview can list. */
+const bodyLimit = 5 * 1024 * 1024;
+
+export function allowListRoutes(app: App, services: Services, variant: Variant): void {
+  async function keeper(request: FastifyRequest, hidden = false): Promise<Keeper> {
+    const queue = queueOf(request, variant);
+    // An allow-list is one organization's, whatever scope was asked for.
+    const own = { ...queue, organizationIds: [queue.organization.entity_id] };
+    const found = await keeperOf(services, own, callerOf(request, 'user', 'key').reach);
+    if (hidden) requireHiddenAccess(found);
+    return found;
+  }
+
+  for (const hidden of [false, true]) {
+    const path = `/process-list/${hidden ? 'hidden' : 'for-customers'}`;
+    const what = hidden ? "entries that the client's own users do not see" : 'allow-list entries';
+    app.get(
+      path,
+      route(reader, `A page of ${what}`, z.array(allowedProcess), { querystring: allowListQuery }),
+      async (request) =>
+        ok(
+          await listEntries(services, await keeper(request, hidden), { ...request.query, hidden }),
+        ),
+    );
+    app.get(
+      `${path}/count`,
+      route(reader, `How many ${what} match`, total, { querystring: allowListFilters }),
+      async (request) =>
+        ok(
+          await countEntries(services, await keeper(request, hidden), { ...request.query, hidden }),
+        ),
+    );
+  }
+
+  app.post(
+    '/process-list/preview',
+    route(responder, 'What saving an entry would close, and whether it is broad', allowPreview, {
+      body: allowBody,
+    }),
+    async (request) => ok(await previewEntry(services, await keeper(request), request.body)),
+  );
+
+  app.put(
+    '/process-list/allow',
+    {
+      ...route(
+        responder,
+        'Save an entry, and close the open alerts that it covers',
+        savedAllowance,
+        { body: allowBody },
+      ),
+      bodyLimit,
+    },
+    async (request) => ok(await saveEntry(services, await keeper(request), request.body)),
+  );
+
+  app.delete(
+    '/process-list',
+    route(responder, 'Remove an entry, or one of its further hashes', z.null(), {
+      body: z.object({ entity_id: entityId }),
+    }),
+    async (request) => {
+      await removeEntry(services, await keeper(request), request.body.entity_id);
+      return ok(null);
+    },
+  );
+}

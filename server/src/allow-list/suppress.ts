@@ -1,0 +1,50 @@
+import { allows } from '@redoubt/detection/allow-list';
+import type { Finding } from '@redoubt/shared-contracts/findings';
+import type { Host } from '../agents/lock';
+import type { Queries } from '../database/database';
+import type { Services } from '../services';
+import { allowRulesFor } from './rules';
+
+/** A drill must show that alerts arrive, and whatever an agent has done to a process must be seen. */
+function canBeAllowed({ drill, response }: Finding): boolean {
+  return !drill && response.action === 'none';
+}
+
+/** The findings that no entry allows. Each of the others counts as a hit of the first entry that does. */
+export async function withoutAllowed(
+  { live, now }: Services,
+  tx: Queries,
+  { organization_id, hostname }: Host,
+  findings: Finding[],
+): Promise<Finding[]> {
+  if (!findings.length) return findings;
+  const at = now();
+  const rules = await allowRulesFor(tx, organization_id, at);
+  const hits = new Map<string, number>();
+  const kept = findings.filter((finding) => {
+    const subject = { variant: finding.variant, process: finding.process, hostname };
+    const rule = canBeAllowed(finding) && rules.find((each) => allows(each, subject, at.getTime()));
+    if (rule) hits.set(rule.id, (hits.get(rule.id) ?? 0) + 1);
+    return !rule;
+  });
+  if (!hits.size) return kept;
+
+  // In one order, so that two hosts' batches cannot deadlock.
+  const rows = [...hits]
+    .sort()
+    .map(([entry_id, count]) => ({ organization_id, entry_id, count, last_hit: at }));
+  await tx
+    .insertInto('allow_hits')
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict
+        .columns(['organization_id', 'entry_id'])
+        .doUpdateSet((eb) => ({
+          count: eb('allow_hits.count', '+', eb.ref('excluded.count')),
+          last_hit: at,
+        })),
+    )
+    .execute();
+  live.hint('update', 'allow_list', organization_id, []);
+  return kept;
+}

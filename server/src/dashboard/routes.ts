@@ -1,0 +1,68 @@
+/** The employees' view, across all organizations. */
+import { agent, agentFilters, agentsQuery } from '@redoubt/shared-contracts/agents';
+import {
+  alertHistory as history,
+  alertHistoryQuery,
+} from '@redoubt/shared-contracts/alert-history';
+import { alertFilters, alertGroup, alertsQuery } from '@redoubt/shared-contracts/alerts';
+import { total } from '@redoubt/shared-contracts/envelope';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { employee } from '../access/access';
+import { callerOf } from '../access/enforce';
+import { platformScope, type Scope } from '../access/scope';
+import { countAgents, listAgents } from '../agents/list';
+import { countGroups, listGroups, type Queue } from '../alerts/queue';
+import { ok, route } from '../http/answers';
+import type { App } from '../http/create-app';
+import type { Services } from '../services';
+import { alertHistory } from './history';
+
+export function dashboardRoutes(app: App, services: Services): void {
+  const scope = (request: FastifyRequest): Promise<Scope> =>
+    platformScope(services.database.unscoped, callerOf(request, 'user'));
+  const ransomware = async (request: FastifyRequest): Promise<Queue> => ({
+    ...(await scope(request)),
+    variant: 'ransomware',
+  });
+
+  app.get(
+    '/redoubt/alerts',
+    route(employee, "A page of every organization's alert groups", z.array(alertGroup), {
+      querystring: alertsQuery,
+    }),
+    async (request) => ok(await listGroups(services, await ransomware(request), request.query)),
+  );
+
+  app.get(
+    '/redoubt/alerts/count',
+    route(employee, "How many of every organization's alert groups match", total, {
+      querystring: alertFilters,
+    }),
+    async (request) => ok(await countGroups(services, await ransomware(request), request.query)),
+  );
+
+  app.get(
+    '/redoubt/agents',
+    route(employee, "A page of every organization's agents", z.array(agent), {
+      querystring: agentsQuery,
+    }),
+    async (request) => ok(await listAgents(services, await ransomware(request), request.query)),
+  );
+
+  app.get(
+    '/redoubt/agents/count',
+    route(employee, "How many of every organization's agents match", total, {
+      querystring: agentFilters,
+    }),
+    async (request) => ok(await countAgents(services, await ransomware(request), request.query)),
+  );
+
+  app.get(
+    '/log_alerts',
+    route(employee, 'Alerts by day, customer and rule, and the time to dismissal', history, {
+      querystring: alertHistoryQuery,
+    }),
+    async (request) => ok(await alertHistory(services, await scope(request), request.query)),
+  );
+}

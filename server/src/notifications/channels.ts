@@ -1,0 +1,185 @@
+import { randomUUID } from 'node:crypto';
+import type { ChannelBody, NotificationChannel } from '@redoubt/shared-contracts/notifications';
+import type { SelectQueryBuilder } from 'kysely';
+import type { Scope } from '../access/scope';
+import { audit } from '../audit/audit';
+import type { Queries } from '../database/database';
+import { totalOf } from '../database/queries';
+import type { Row, Tables } from '../database/tables';
+import { badField, conflict, notFound } from '../http/refusal';
+import type { Services } from '../services';
+import { newWebhookSecret } from './formats';
+
+export type Channel = Row<'notification_channels'>;
+
+const MOST_CHANNELS = 20;
+const LABELS = { mail: 'Mail', slack: 'Slack', webhook: 'Webhook' };
+
+export function sealedFor({ id }: Pick<Channel, 'id'>): string {
+  return `notification channel ${id}`;
+}
+
+function channelsOf(
+  tx: Queries,
+  organizationId: string,
+): SelectQueryBuilder<Tables, 'notification_channels', object> {
+  return tx.selectFrom('notification_channels').where('organization_id', '=', organizationId);
+}
+
+export async function findChannel(
+  tx: Queries,
+  { organization }: Scope,
+  id: string,
+): Promise<Channel> {
+  const channel = await channelsOf(tx, organization.entity_id)
+    .selectAll()
+    .where('id', '=', id)
+    .executeTakeFirst();
+  if (!channel) throw notFound('The notification channel');
+  return channel;
+}
+
+/** It holds no secret, so it also serves the audit trail. */
+function present({ vault }: Services, channel: Channel): NotificationChannel {
+  const { id, url_sealed, secret_sealed, created_at, ...rest } = channel;
+  return {
+    ...rest,
+    entity_id: id,
+    url_host: url_sealed && new URL(vault.open(url_sealed, sealedFor(channel))).host,
+  };
+}
+
+export async function listChannels(
+  services: Services,
+  scope: Scope,
+): Promise<NotificationChannel[]> {
+  const channels = await services.database.scoped(scope.organizationIds, (tx) =>
+    channelsOf(tx, scope.organization.entity_id)
+      .selectAll()
+      .orderBy('created_at')
+      .orderBy('id')
+      .execute(),
+  );
+  return channels.map((channel) => present(services, channel));
+}
+
+function checkUrl(url: string): string {
+  const parsed = URL.canParse(url) && new URL(url);
+  if (parsed && /^https?:$/.test(parsed.protocol) && !parsed.username && !parsed.password)
+    return url;
+  throw badField('url', 'Enter an address that starts with https://, and holds no password');
+}
+
+async function requireUsable(
+  tx: Queries,
+  { organization }: Scope,
+  channel: Channel,
+): Promise<void> {
+  const { kind, url_sealed } = channel;
+  if (channel.all_customers && organization.organization_type !== 'mssp')
+    throw badField('all_customers', `${organization.name} is not a provider`);
+  if (!channel.variants.length && !channel.silent_agents)
+    throw badField('variants', 'Choose something to be told of');
+  if (kind === 'mail' && !channel.addresses.length)
+    throw badField('addresses', 'Enter at least one address');
+  if (kind === 'webhook' && !url_sealed) throw badField('url', 'Required');
+  if (kind === 'slack' && !url_sealed) {
+    const own = await tx
+      .selectFrom('organizations')
+      .select('slack_hook_sealed')
+      .where('id', '=', organization.entity_id)
+      .executeTakeFirst();
+    if (!own?.slack_hook_sealed)
+      throw badField('url', `Required, since ${organization.name} has no Slack hook of its own`);
+  }
+  const { total } = await totalOf(channelsOf(tx, organization.entity_id));
+  if (total > MOST_CHANNELS)
+    throw conflict(
+      'too_many',
+      `An organization can have ${MOST_CHANNELS} channels. Remove one first.`,
+    );
+}
+
+export function saveChannel(
+  services: Services,
+  scope: Scope,
+  body: ChannelBody,
+): Promise<NotificationChannel> {
+  const { database, vault, live, now } = services;
+  const { entity_id, url, renew_secret, addresses, ...choices } = body;
+  const organization_id = scope.organization.entity_id;
+  return database.scoped(scope.organizationIds, async (tx) => {
+    const before = entity_id ? await findChannel(tx, scope, entity_id) : undefined;
+    const kind = before?.kind ?? body.kind;
+    if (!kind) throw badField('kind', 'Choose mail, slack or webhook');
+    if (body.kind && body.kind !== kind)
+      throw badField('kind', 'It cannot change. Add another channel.');
+
+    const id = before?.id ?? randomUUID();
+    const secret = kind === 'webhook' && (!before || renew_secret) ? newWebhookSecret() : undefined;
+    const columns = {
+      ...choices,
+      kind,
+      label: (body.label ?? before?.label) || LABELS[kind],
+      addresses: addresses && [...new Set(addresses)],
+      url_sealed: url === '' ? null : url && vault.seal(checkUrl(url), sealedFor({ id })),
+      secret_sealed: secret && vault.seal(secret, sealedFor({ id })),
+    };
+    const channel = await tx
+      .insertInto('notification_channels')
+      .values({ ...columns, organization_id, id, created_at: now() })
+      .onConflict((clash) => clash.columns(['organization_id', 'id']).doUpdateSet(columns))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    await requireUsable(tx, scope, channel);
+
+    const saved = present(services, channel);
+    await audit(tx, organization_id, {
+      action: 'notification_channel.saved',
+      actor: scope.actor,
+      at: now(),
+      targetId: id,
+      before: before && present(services, before),
+      after: { ...saved, new_url: !!url, new_secret: !!secret },
+    });
+    live.hint('update', 'notification', organization_id, []);
+    return { ...saved, secret };
+  });
+}
+
+export function removeChannel(services: Services, scope: Scope, id: string): Promise<void> {
+  const { database, live, now } = services;
+  return database.scoped(scope.organizationIds, async (tx) => {
+    const channel = await findChannel(tx, scope, id);
+    await tx.deleteFrom('notification_channels').where('id', '=', id).execute();
+    await audit(tx, channel.organization_id, {
+      action: 'notification_channel.removed',
+      actor: scope.actor,
+      at: now(),
+      targetId: id,
+      before: present(services, channel),
+    });
+    live.hint('update', 'notification', channel.organization_id, []);
+  });
+}
+
+/** Whoever gives an organization a Slack hook expects its alerts there, with no second step. */
+export async function offerSlackChannel(
+  { now }: Services,
+  tx: Queries,
+  organization: Pick<Row<'organizations'>, 'id' | 'organization_type'>,
+): Promise<void> {
+  const { total } = await totalOf(channelsOf(tx, organization.id).where('kind', '=', 'slack'));
+  if (total) return;
+  await tx
+    .insertInto('notification_channels')
+    .values({
+      organization_id: organization.id,
+      id: randomUUID(),
+      kind: 'slack',
+      label: LABELS.slack,
+      all_customers: organization.organization_type === 'mssp',
+      created_at: now(),
+    })
+    .execute();
+}

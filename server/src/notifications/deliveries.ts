@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import type { Total } from '@redoubt/shared-contracts/envelope';
+import type {
+  deliveriesQuery,
+  Delivery,
+  deliveryFilters,
+} from '@redoubt/shared-contracts/notifications';
+import type { SelectQueryBuilder } from 'kysely';
+import type { z } from 'zod';
+import { withManaged, type Scope } from '../access/scope';
+import { audit } from '../audit/audit';
+import { pageOf, totalOf } from '../database/queries';
+import type { Tables } from '../database/tables';
+import { json } from '../database/text';
+import { notFound } from '../http/refusal';
+import type { Services } from '../services';
+import { isoOrNull } from '../time';
+import { findChannel } from './channels';
+import { subjectOf } from './message';
+import { NOTHING } from './news';
+import { sendDelivery } from './send';
+
+type Log = SelectQueryBuilder<Tables, 'deliveries', object>;
+type Filters = z.output<typeof deliveryFilters>;
+
+/** What the organization's own channels were sent, which for a provider includes news of its clients. */
+async function readLog<Result>(
+  { database }: Services,
+  { organization }: Scope,
+  { channel_id, status }: Filters,
+  read: (log: Log) => Promise<Result>,
+): Promise<Result> {
+  return database.scoped(await withManaged(database.unscoped, organization), (tx) => {
+    let log = tx.selectFrom('deliveries').where('owner_id', '=', organization.entity_id);
+    if (channel_id) log = log.where('channel_id', '=', channel_id);
+    if (status?.length) log = log.where('status', 'in', status);
+    return read(log);
+  });
+}
+
+async function fetchDeliveries(log: Log): Promise<Delivery[]> {
+  const rows = await log
+    .innerJoin('organizations', 'organizations.id', 'organization_id')
+    .selectAll('deliveries')
+    .select('name as organization_name')
+    .orderBy('serial', 'desc')
+    .execute();
+  return rows.map((row) => ({
+    ...row,
+    entity_id: row.id,
+    subject: subjectOf(row.news, row.organization_name),
+    due_at: row.due_at.toISOString(),
+    sent_at: isoOrNull(row.sent_at),
+  }));
+}
+
+export function listDeliveries(
+  services: Services,
+  scope: Scope,
+  query: z.output<typeof deliveriesQuery>,
+): Promise<Delivery[]> {
+  return readLog(services, scope, query, (log) => fetchDeliveries(pageOf(log, query)));
+}
+
+export function countDeliveries(
+  services: Services,
+  scope: Scope,
+  filters: Filters,
+): Promise<Total> {
+  return readLog(services, scope, filters, totalOf);
+}
+
+/** Tried once and at once, since someone is waiting to see what happens. */
+export async function testChannel(
+  services: Services,
+  scope: Scope,
+  channelId: string,
+): Promise<Delivery> {
+  const { database, now } = services;
+  const [organizationId, id] = [scope.organization.entity_id, randomUUID()];
+  await database.scoped([organizationId], async (tx) => {
+    const { label } = await findChannel(tx, scope, channelId);
+    await tx
+      .insertInto('deliveries')
+      .values({
+        organization_id: organizationId,
+        id,
+        owner_id: organizationId,
+        channel_id: channelId,
+        channel_label: label,
+        status: 'queued',
+        news: json(NOTHING),
+        due_at: now(),
+      })
+      .execute();
+    await audit(tx, organizationId, {
+      action: 'notification_channel.tested',
+      actor: scope.actor,
+      at: now(),
+      targetId: channelId,
+      after: { label },
+    });
+  });
+  await sendDelivery(services, { organizationId, id }, 1);
+  const [delivery] = await readLog(services, scope, {}, (log) =>
+    fetchDeliveries(log.where('deliveries.id', '=', id)),
+  );
+  if (!delivery) throw notFound('The delivery');
+  return delivery;
+}

@@ -1,0 +1,93 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import { oneLine } from '../mail/letters';
+import { linkTo, type Customer, type Message } from './message';
+import type { Bundle } from './news';
+
+export interface Post {
+  headers: Record<string, string>;
+  body: string;
+}
+
+const JSON_TYPE = { 'content-type': 'application/json' };
+
+/** Slack takes up to 3,000 characters in a block, and escaping can make five of one. */
+const LONGEST_SLACK_LINE = 580;
+
+/** With these three escaped and markup off, no text can become a mention, a link or formatting. */
+function forSlack(text: string): string {
+  return [...oneLine(text)]
+    .slice(0, LONGEST_SLACK_LINE)
+    .join('')
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+}
+
+export function slackPost({ subject, opening, items, action }: Message): Post {
+  const blocks = [
+    ...[subject, opening, ...items].map((line) => ({
+      type: 'plain_text',
+      emoji: false,
+      text: forSlack(line),
+    })),
+    { type: 'mrkdwn', text: `<${action.url.replaceAll('&', '&amp;')}|${action.label}>` },
+  ].map((text) => ({ type: 'section', text }));
+  const payload = {
+    text: forSlack(subject),
+    mrkdwn: false,
+    unfurl_links: false,
+    unfurl_media: false,
+    blocks,
+  };
+  return { headers: JSON_TYPE, body: JSON.stringify(payload) };
+}
+
+const SECRET_PREFIX = 'whsec_';
+
+export function newWebhookSecret(): string {
+  return SECRET_PREFIX + randomBytes(32).toString('base64');
+}
+
+interface WebhookEvent {
+  /** The same in every attempt, so that a receiver can tell a repeat. */
+  id: string;
+  at: Date;
+  news: Bundle;
+  message: Message;
+  customer: Customer;
+  publicUrl: string;
+}
+
+function typeOf({ items: [first], alerts, silent_agents }: Bundle): string {
+  if (!first) return 'test';
+  return alerts + silent_agents > 1 ? 'digest' : first.kind;
+}
+
+/** Signed as the Standard Webhooks specification says, for which receivers have libraries. */
+export function webhookPost(
+  { id, at, news, message, customer, publicUrl }: WebhookEvent,
+  secret: string,
+  now: Date,
+): Post {
+  const items = news.items.map((item) => ({ ...item, url: linkTo(item, publicUrl, customer) }));
+  const data = {
+    ...news,
+    items,
+    organization: customer,
+    subject: message.subject,
+    url: message.action.url,
+  };
+  const body = JSON.stringify({ type: typeOf(news), timestamp: at.toISOString(), data });
+  const seconds = String(Math.floor(now.getTime() / 1000));
+  const key = Buffer.from(secret.slice(SECRET_PREFIX.length), 'base64');
+  const signature = createHmac('sha256', key).update(`${id}.${seconds}.${body}`).digest('base64');
+  return {
+    body,
+    headers: {
+      ...JSON_TYPE,
+      'webhook-id': id,
+      'webhook-timestamp': seconds,
+      'webhook-signature': `v1,${signature}`,
+    },
+  };
+}

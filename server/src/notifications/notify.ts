@@ -1,0 +1,133 @@
+/** Decides when each channel hears of what. Pauses are per customer, so one's outbreak delays no other's alert. */
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import { noteSilentAgents } from '../agents/silence';
+import type { Queries } from '../database/database';
+import { ownOrInherited } from '../database/queries';
+import type { Row } from '../database/tables';
+import { json } from '../database/text';
+import type { Services } from '../services';
+import { after, MINUTE } from '../time';
+import type { Channel } from './channels';
+import { bundle, NOTHING, rank, weightOf, type News } from './news';
+
+type Place = Pick<Row<'deliveries'>, 'organization_id' | 'id'>;
+
+/** Enough of an endpoint's text for a message. */
+const LONGEST_TEXT = 300;
+
+/** An alert is told once: when it first reaches the channel's severity. */
+function wants({ min_severity, variants, silent_agents }: Channel, news: News): boolean {
+  if (news.kind === 'silent_agent') return silent_agents;
+  const { variant, severity, previous_severity } = news;
+  const wasTold = !!previous_severity && rank(previous_severity) >= rank(min_severity);
+  return variants.includes(variant) && rank(severity) >= rank(min_severity) && !wasTold;
+}
+
+async function release(
+  { jobs, live, now }: Services,
+  tx: Queries,
+  { organization_id, id }: Place,
+): Promise<void> {
+  const released = await tx
+    .updateTable('deliveries')
+    .set({ status: 'queued', due_at: now() })
+    .where((eb) => eb.and({ organization_id, id, status: 'waiting' }))
+    .returning('owner_id')
+    .executeTakeFirst();
+  if (!released) return;
+  await jobs.send(tx, 'notification', { organizationId: organization_id, id });
+  live.hint('update', 'notification', released.owner_id, []);
+}
+
+async function tell(
+  services: Services,
+  tx: Queries,
+  channel: Channel,
+  organization_id: string,
+  news: News[],
+): Promise<void> {
+  const key = { organization_id, channel_id: channel.id };
+  await sql`select pg_advisory_xact_lock(hashtext(${organization_id}), hashtext(${channel.id}))`.execute(
+    tx,
+  );
+  const latest = await tx
+    .selectFrom('deliveries')
+    .selectAll()
+    .where((eb) => eb.and(key))
+    .where('weight', 'is not', null)
+    .orderBy('serial', 'desc')
+    .limit(2)
+    .forUpdate()
+    .execute();
+  const waiting = latest.find(({ status }) => status === 'waiting');
+  const last = latest.find(({ status }) => status !== 'waiting');
+
+  const now = services.now();
+  const weight = Math.max(...news.map(weightOf));
+  const due_at = last ? after(last.due_at, channel.digest_minutes * MINUTE) : now;
+  const content = {
+    news: json(bundle(waiting?.news ?? NOTHING, news), LONGEST_TEXT),
+    weight: Math.max(weight, waiting?.weight ?? 0),
+    due_at,
+  };
+  const place = { organization_id, id: waiting?.id ?? randomUUID() };
+  await tx
+    .insertInto('deliveries')
+    .values({
+      ...key,
+      ...place,
+      ...content,
+      owner_id: channel.organization_id,
+      channel_label: channel.label,
+      status: 'waiting',
+    })
+    .onConflict((conflict) => conflict.columns(['organization_id', 'id']).doUpdateSet(content))
+    .execute();
+
+  // What is graver than the last message does not wait for the digest.
+  if (due_at <= now || weight > (last?.weight ?? 0)) await release(services, tx, place);
+  else services.live.hint('update', 'notification', channel.organization_id, []);
+}
+
+/** Takes the transaction that stores what happened, so that neither is there without the other. */
+export async function notify(
+  services: Services,
+  tx: Queries,
+  organizationId: string,
+  news: News[],
+): Promise<void> {
+  if (!news.length) return;
+  const channels = await tx
+    .selectFrom('notification_channels')
+    .selectAll()
+    .where(ownOrInherited(organizationId))
+    .where('enabled', '=', true)
+    .orderBy('id')
+    .execute();
+  for (const channel of channels) {
+    const wanted = news.filter((item) => wants(channel, item));
+    if (wanted.length) await tell(services, tx, channel, organizationId, wanted);
+  }
+}
+
+export async function releaseDigests(services: Services): Promise<void> {
+  const { database, now } = services;
+  const due = await database.unscoped
+    .selectFrom('deliveries')
+    .select(['organization_id', 'id'])
+    .where('status', '=', 'waiting')
+    .where('due_at', '<=', now())
+    .execute();
+  for (const place of due)
+    await database.scoped([place.organization_id], (tx) => release(services, tx, place));
+}
+
+export function notifyOfSilence(services: Services): Promise<void> {
+  return noteSilentAgents(services, async (tx, agents) => {
+    for (const id of new Set(agents.map((agent) => agent.organization_id).sort())) {
+      const news = agents.filter((agent) => agent.organization_id === id).map((agent): News => ({ kind: 'silent_agent', entity_id: agent.id, hostname: agent.name ?? agent.hostname }));
+      await notify(services, tx, id, news);
+    }
+  });
+}

@@ -1,0 +1,67 @@
+import { entityId, total } from '@redoubt/shared-contracts/envelope';
+import {
+  channelBody,
+  deliveriesQuery,
+  delivery,
+  deliveryFilters,
+  notificationChannel,
+} from '@redoubt/shared-contracts/notifications';
+import { z } from 'zod';
+import { member } from '../access/access';
+import { scopeOf } from '../access/enforce';
+import { ok, route } from '../http/answers';
+import type { App } from '../http/create-app';
+import type { Services } from '../services';
+import { listChannels, removeChannel, saveChannel } from './channels';
+import { countDeliveries, listDeliveries, testChannel } from './deliveries';
+
+const CHANNELS = '/organization/notification-preferences';
+const DELIVERIES = '/organization/notification-deliveries';
+
+export function notificationRoutes(app: App, services: Services): void {
+  const [admin, analyst] = [member('admin'), member('analyst')];
+  const oneChannel = { body: z.object({ entity_id: entityId }) };
+
+  app.get(
+    CHANNELS,
+    route(analyst, "The organization's notification channels", z.array(notificationChannel)),
+    async (request) => ok(await listChannels(services, scopeOf(request))),
+  );
+
+  app.put(
+    CHANNELS,
+    route(admin, 'Add or change a notification channel', notificationChannel, {
+      body: channelBody,
+    }),
+    async (request) => ok(await saveChannel(services, scopeOf(request), request.body)),
+  );
+
+  app.delete(
+    CHANNELS,
+    route(admin, 'Remove a notification channel', z.null(), oneChannel),
+    async (request) => {
+      await removeChannel(services, scopeOf(request), request.body.entity_id);
+      return ok(null);
+    },
+  );
+
+  app.post(
+    `${CHANNELS}/test`,
+    route(admin, 'Send a test message, and answer how it went', delivery, oneChannel),
+    async (request) => ok(await testChannel(services, scopeOf(request), request.body.entity_id)),
+  );
+
+  app.get(
+    DELIVERIES,
+    route(analyst, 'A page of the delivery log, newest first', z.array(delivery), {
+      querystring: deliveriesQuery,
+    }),
+    async (request) => ok(await listDeliveries(services, scopeOf(request), request.query)),
+  );
+
+  app.get(
+    `${DELIVERIES}/count`,
+    route(analyst, 'How many deliveries match', total, { querystring: deliveryFilters }),
+    async (request) => ok(await countDeliveries(services, scopeOf(request), request.query)),
+  );
+}

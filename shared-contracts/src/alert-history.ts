@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { entityId, moment } from './envelope';
+import { variant } from './findings';
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+/** The last 30 days, unless told otherwise. */
+export const alertHistoryQuery = z.object({
+  start: z
+    .union([moment, z.iso.date()], { error: 'Expected a day or a time, such as 2026-03-01' })
+    .optional(),
+  end: z
+    .union([moment, z.iso.date()], { error: 'Expected a day or a time, such as 2026-03-31' })
+    .optional(),
+  variant: variant.default('ransomware'),
+  time_zone: z
+    .string()
+    .max(100)
+    .refine(isTimeZone, 'Expected a zone such as Asia/Kolkata')
+    .default('UTC'),
+});
+
+/** Alert groups by when they were first seen. Drills are left out. */
+export const alertHistory = z.object({
+  total: z.int(),
+  open: z.int(),
+  /** Every day of the range, in the zone that was asked for. */
+  days: z.array(z.object({ day: z.iso.date(), total: z.int() })),
+  /** Most alerts first. */
+  customers: z.array(z.object({ entity_id: entityId, name: z.string(), total: z.int() })),
+  rules: z.array(z.object({ id: z.string(), title: z.string(), total: z.int() })),
+  /** From first seen to dismissed. Null while none is. */
+  dismissal_ms: z.object({ median: z.number(), p90: z.number() }).nullable(),
+});
+export type AlertHistory = z.infer<typeof alertHistory>;

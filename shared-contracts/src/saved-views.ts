@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { entityId } from './envelope';
+import { name } from './fields';
+
+export const savedViewsQuery = z.object({
+  /** The list that the view is of, such as `alerts`. */
+  screen: z.string().regex(/^[a-z_/-]{1,50}$/, 'Expected the name of a screen, such as alerts'),
+});
+
+/** Saving under a name that the user has used on that screen replaces that view. */
+export const savedViewBody = savedViewsQuery.extend({
+  name,
+  /** The query string of the screen's address. */
+  query: z.string().max(8000),
+  /** Listed for everyone in the organization. */
+  shared: z.boolean().default(false),
+});
+export type SavedViewBody = z.input<typeof savedViewBody>;
+
+export const savedView = savedViewBody.extend({
+  entity_id: entityId,
+  shared: z.boolean(),
+  can_delete: z.boolean(),
+});
+export type SavedView = z.infer<typeof savedView>;

@@ -1,0 +1,40 @@
+import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
+import { Muted, TextButton } from '@redoubt/shared-ui';
+import { plural, printable, Time } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { Line, Lines } from '../lists';
+import { Severity } from './Severity';
+import { VERDICTS } from './verdicts';
+
+interface HostLinesProps {
+  label: string;
+  groups: readonly AlertGroup[];
+  onOpen?: (id: string) => void;
+}
+
+/** Alerts by where they are. */
+export function HostLines({ label, groups, onOpen }: HostLinesProps): ReactElement {
+  return (
+    <Lines aria-label={label}>
+      {groups.map((group) => (
+        <Line key={group.entity_id}>
+          <Severity level={group.severity} />
+          {onOpen ? (
+            <TextButton onClick={() => onOpen(group.entity_id)}>
+              {printable(group.hostname)}
+            </TextButton>
+          ) : (
+            <strong>{printable(group.hostname)}</strong>
+          )}
+          <span>{group.organization_name}</span>
+          <Muted>
+            {printable(group.process_name)}, {plural(group.file_count, 'file')},{' '}
+            <Time value={group.last_seen} />
+            {group.dismissed &&
+              `, ${(group.verdict ? VERDICTS[group.verdict] : 'dismissed').toLowerCase()}`}
+          </Muted>
+        </Line>
+      ))}
+    </Lines>
+  );
+}

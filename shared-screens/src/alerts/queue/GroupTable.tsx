@@ -1,0 +1,111 @@
+import type { AlertGroup, AlertReference } from '@redoubt/shared-contracts/alerts';
+import { Button } from '@redoubt/shared-ui';
+import {
+  DataTable,
+  Pager,
+  type RowKeys,
+  type SelectionControl,
+} from '@redoubt/shared-ui/workbench';
+import { useEffect, useEffectEvent, type ReactElement } from 'react';
+import { useCanAct, useRead, useVariant } from '../../data';
+import { alertColumns } from './alert-columns';
+import { useAlertCount } from './AlertStateTabs';
+import { EmptyQueue } from './EmptyQueue';
+import { Findings } from './Findings';
+import { SelectionActions } from './SelectionActions';
+import type { QueueView } from './view';
+
+interface GroupTableProps {
+  view: QueueView;
+  selection: SelectionControl<AlertReference>;
+}
+
+/** Groups that the user has moved out of this list, while the list still has them. */
+function useMovedAway(
+  { state, desk: { triage } }: QueueView,
+  rows: readonly AlertGroup[] | undefined,
+): string[] {
+  const stale = (rows ?? [])
+    .filter((row) => triage.moved.get(row.entity_id) === !row.dismissed)
+    .map((row) => row.entity_id);
+  // Once the list has caught up there is nothing to hide, and a row that someone brings back must show.
+  const settle = useEffectEvent(() => {
+    const done = [...triage.moved.keys()].filter((id) => !stale.includes(id));
+    if (rows && done.length > 0) triage.settle(done);
+  });
+  useEffect(() => settle(), [rows]);
+  return state === 'any'
+    ? []
+    : [...triage.moved].flatMap(([id, dismissed]) => (String(dismissed) === state ? [] : id));
+}
+
+export function GroupTable({ view, selection }: GroupTableProps): ReactElement {
+  const { list, query, desk } = view;
+  const { prefix, kind } = useVariant();
+  const canAct = useCanAct();
+  const groups = useRead<AlertGroup[]>(
+    { path: `${prefix}/alerts/grouped/paginated`, query: { ...list.pageQuery, ...query } },
+    [kind('alert')],
+  );
+  const total = useAlertCount(view, view.state);
+  const hidden = useMovedAway(view, groups.data);
+  const mayTriage = groups.data?.some(canAct) ?? false;
+
+  /** A key acts on the selection if there is one, and otherwise on the row under the cursor. */
+  function onTargets(
+    act: (alerts: AlertReference[], next?: AlertGroup) => void,
+  ): RowKeys<AlertGroup>[string] {
+    return (row, next) => {
+      if (selection.items.length > 0) act(selection.items);
+      else if (row && canAct(row)) act([row], next);
+    };
+  }
+  const keys = {
+    // More than a page has not been seen, so it is confirmed first.
+    e:
+      view.state !== 'true' &&
+      onTargets((alerts, next) =>
+        alerts.length > list.perPage
+          ? desk.ask({ kind: 'dismiss', alerts })
+          : desk.dismiss(alerts, next),
+      ),
+    E: view.state !== 'true' && onTargets((alerts) => desk.ask({ kind: 'dismiss', alerts })),
+    r: view.state !== 'false' && onTargets(desk.reopen),
+    a: onTargets(desk.take),
+    c: onTargets((alerts) => desk.ask({ kind: 'note', alerts })),
+    z: desk.triage.undo,
+  };
+
+  const action = (group: AlertGroup): ReactElement | false =>
+    canAct(group) && (
+      <Button
+        size="small"
+        appearance="subtle"
+        onClick={() => (group.dismissed ? desk.reopen : desk.dismiss)([group])}
+      >
+        {group.dismissed ? 'Reopen' : 'Dismiss'}
+      </Button>
+    );
+
+  return (
+    <>
+      <DataTable
+        label="Alerts"
+        live
+        columns={alertColumns(view, action)}
+        rows={groups.data}
+        hidden={hidden}
+        source={groups}
+        list={list}
+        empty={<EmptyQueue view={view} />}
+        onOpen={(group) => list.open(group.entity_id)}
+        nameOf={(group) => `${group.process_name} on ${group.hostname}`}
+        selection={mayTriage ? selection : undefined}
+        expand={(group) => <Findings group={group} />}
+        keys={keys}
+      />
+      <SelectionActions view={view} selection={selection} total={total} />
+      <Pager list={list} total={total} />
+    </>
+  );
+}

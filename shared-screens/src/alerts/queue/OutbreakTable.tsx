@@ -1,0 +1,142 @@
+import type { AlertGroup, AlertReference, Outbreak } from '@redoubt/shared-contracts/alerts';
+import { Button, Loaded, Row, Stack, useHost, useOrganization } from '@redoubt/shared-ui';
+import { DataTable, MenuDivider, MenuItem, Pager, RowMenu } from '@redoubt/shared-ui/workbench';
+import { useState, type ReactElement } from 'react';
+import { RespondItems } from '../../commands';
+import { told, usePaged, useRead, useVariant } from '../../data';
+import { Stepper } from '../../lists';
+import { HostLines } from '../HostLines';
+import { outbreakColumns } from './alert-columns';
+import { EmptyQueue } from './EmptyQueue';
+import type { QueueView } from './view';
+
+const HOSTS_PER_PAGE = 10;
+
+function Hosts({
+  view: { list, query },
+  outbreak,
+}: {
+  view: QueueView;
+  outbreak: Outbreak;
+}): ReactElement {
+  const { prefix, kind } = useVariant();
+  const [page, setPage] = useState(1);
+  const groups = useRead<AlertGroup[]>(
+    {
+      path: `${prefix}/alerts/grouped/paginated`,
+      query: { ...query, program: outbreak.entity_id, page, per_page: HOSTS_PER_PAGE },
+    },
+    [kind('alert')],
+  );
+  return (
+    <Stack $gap="none">
+      <Loaded source={groups} failed="The hosts could not be loaded">
+        {(rows) => <HostLines label="Hosts" groups={rows} onOpen={list.open} />}
+      </Loaded>
+      <Stepper
+        what="Alerts"
+        page={page}
+        perPage={HOSTS_PER_PAGE}
+        total={outbreak.alert_count}
+        onChange={setPage}
+      />
+    </Stack>
+  );
+}
+
+/** The queue folded by program. An action takes the program's alerts as they are at the click, and says how many. */
+export function OutbreakTable({ view }: { view: QueueView }): ReactElement {
+  const { list, query, scope, state, desk } = view;
+  const { request } = useHost();
+  const { prefix, kind } = useVariant();
+  const mayTriage = useOrganization().role !== 'viewer';
+  const path = `${prefix}/alerts/outbreaks`;
+  const outbreaks = usePaged<Outbreak>(
+    list,
+    { path: `${path}/paginated`, countPath: `${path}/count`, query },
+    [kind('alert')],
+  );
+
+  function withAlerts(
+    { entity_id }: Outbreak,
+    act: (alerts: readonly AlertReference[]) => void,
+  ): void {
+    desk.matching({ ...query, program: entity_id }).then(act, told);
+  }
+  const ask = (outbreak: Outbreak, kind: 'dismiss' | 'assign' | 'note'): void =>
+    withAlerts(outbreak, (alerts) => desk.ask({ kind, alerts }));
+  function allow({ newest_alert_id }: Outbreak): void {
+    request<AlertGroup>({
+      path: `${prefix}/alerts/grouped/${newest_alert_id}`,
+      query: { scope },
+    }).then((alert) => desk.ask({ kind: 'allow', alert }), told);
+  }
+
+  const action = (outbreak: Outbreak): ReactElement => (
+    <Row $nowrap $gap="none" style={{ justifyContent: 'end' }}>
+      {mayTriage && (
+        <Button
+          size="small"
+          appearance="subtle"
+          onClick={() =>
+            state === 'true' ? withAlerts(outbreak, desk.reopen) : ask(outbreak, 'dismiss')
+          }
+        >
+          {state === 'true' ? 'Reopen' : 'Dismiss…'}
+        </Button>
+      )}
+      <RowMenu name={outbreak.process_name}>
+        <MenuItem
+          onClick={() =>
+            list.narrow({ program: outbreak.entity_id, fold: null, sort_by: null, sort_desc: null })
+          }
+        >
+          List its alerts
+        </MenuItem>
+        {mayTriage && (
+          <>
+            <MenuItem onClick={() => ask(outbreak, 'assign')}>Assign…</MenuItem>
+            <MenuItem onClick={() => ask(outbreak, 'note')}>Note…</MenuItem>
+            {outbreak.attribution !== 'unknown' && !outbreak.drill && (
+              <MenuItem onClick={() => allow(outbreak)}>Allow…</MenuItem>
+            )}
+            <MenuDivider />
+            <RespondItems
+              onChoose={(response) =>
+                withAlerts(outbreak, (alerts) => desk.ask({ kind: 'respond', alerts, response }))
+              }
+            />
+          </>
+        )}
+      </RowMenu>
+    </Row>
+  );
+
+  return (
+    <>
+      <DataTable
+        label="Outbreaks"
+        live
+        columns={outbreakColumns(view, action)}
+        rows={outbreaks.data}
+        hidden={outbreaks.data
+          ?.filter(
+            (row) =>
+              desk.triage.moved.get(row.newest_alert_id) === (state === 'false') && state !== 'any',
+          )
+          .map((row) => row.entity_id)}
+        source={outbreaks}
+        list={list}
+        empty={<EmptyQueue view={view} />}
+        onOpen={(outbreak) => list.open(outbreak.newest_alert_id)}
+        nameOf={(outbreak) => outbreak.process_name}
+        expand={(outbreak) => <Hosts view={view} outbreak={outbreak} />}
+        keys={{
+          e: mayTriage && state !== 'true' && ((outbreak) => outbreak && ask(outbreak, 'dismiss')),
+          z: desk.triage.undo,
+        }}
+      />
+      <Pager list={list} total={outbreaks.total} />
+    </>
+  );
+}

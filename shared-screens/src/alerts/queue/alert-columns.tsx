@@ -1,0 +1,147 @@
+import type { AlertGroup, Outbreak } from '@redoubt/shared-contracts/alerts';
+import { Muted } from '@redoubt/shared-ui';
+import { formatCount, PathText, printable, Time, type Column } from '@redoubt/shared-ui/workbench';
+import type { ReactNode } from 'react';
+import { ProcessName } from '../ProcessName';
+import { Severity } from '../Severity';
+import { VERDICTS } from '../verdicts';
+import type { QueueView } from './view';
+
+type Either = Column<AlertGroup | Outbreak>;
+
+const severity: Either = {
+  id: 'severity',
+  header: 'Severity',
+  width: 96,
+  sort: 'descending',
+  cell: (row) => <Severity level={row.severity} />,
+};
+const program: Either = {
+  id: 'process_name',
+  header: 'Process',
+  width: 150,
+  grow: true,
+  sort: 'ascending',
+  cell: (row) => <ProcessName group={row} />,
+};
+const rule: Either = {
+  id: 'rule',
+  header: 'Rule',
+  width: 150,
+  grow: true,
+  optional: 8,
+  cell: (row) => <span title={row.rule.title}>{row.rule.title}</span>,
+};
+const lastSeen: Either = {
+  id: 'last_seen',
+  header: 'Last seen',
+  width: 104,
+  sort: 'descending',
+  optional: 1,
+  cell: (row) => <Time value={row.last_seen} />,
+};
+
+function figure<Key extends string>(
+  id: Key,
+  header: string,
+  width: number,
+  optional?: number,
+): Column<Record<Key, number>> {
+  return {
+    id,
+    header,
+    width,
+    optional,
+    align: 'end',
+    sort: 'descending',
+    cell: (row) => formatCount(row[id]),
+  };
+}
+
+function actions<Row>(cell: (row: Row) => ReactNode, width: number): Column<Row> {
+  return { id: 'action', header: 'Action', width, unlabelled: true, optional: 3, cell };
+}
+
+const customer: Column<AlertGroup> = {
+  id: 'organization_name',
+  header: 'Customer',
+  width: 120,
+  grow: true,
+  sort: 'ascending',
+  cell: ({ organization_name }) => <span title={organization_name}>{organization_name}</span>,
+};
+
+const assignee: Column<AlertGroup> = {
+  id: 'assignee_name',
+  header: 'Assigned',
+  width: 104,
+  sort: 'descending',
+  optional: 5,
+  cell: (group) => group.assignee_name,
+};
+
+const outcome: Column<AlertGroup> = {
+  id: 'dismissed_at',
+  header: 'Verdict',
+  width: 112,
+  sort: 'descending',
+  optional: 4,
+  cell: ({ dismissed, verdict }) =>
+    verdict ? VERDICTS[verdict] : <Muted>{dismissed ? 'None' : 'Still open'}</Muted>,
+};
+
+export function alertColumns(
+  { scope, state }: QueueView,
+  action: (group: AlertGroup) => ReactNode,
+): Column<AlertGroup>[] {
+  return [
+    severity,
+    ...(scope === 'managed' ? [customer] : []),
+    {
+      id: 'hostname',
+      header: 'Host',
+      width: 120,
+      grow: true,
+      sort: 'ascending',
+      cell: ({ hostname }) => <strong title={hostname}>{printable(hostname)}</strong>,
+    },
+    program,
+    rule,
+    {
+      id: 'folder',
+      header: 'Folder',
+      width: 120,
+      grow: true,
+      optional: 9,
+      cell: ({ folder }) => folder && <PathText path={folder} />,
+    },
+    figure('file_count', 'Files', 68, 2),
+    state === 'false' ? assignee : outcome,
+    lastSeen,
+    actions(action, 84),
+  ];
+}
+
+export function outbreakColumns(
+  { scope }: QueueView,
+  action: (outbreak: Outbreak) => ReactNode,
+): Column<Outbreak>[] {
+  return [
+    severity,
+    program,
+    figure('host_count', 'Hosts', 76),
+    ...(scope === 'managed' ? [figure('customer_count', 'Customers', 104, 2)] : []),
+    rule,
+    figure('file_count', 'Files', 88, 4),
+    {
+      id: 'first_seen',
+      header: 'First seen',
+      width: 104,
+      sort: 'descending',
+      optional: 5,
+      cell: (row) => <Time value={row.first_seen} />,
+    },
+    lastSeen,
+    { ...actions(action, 132), optional: undefined },
+  ];
+}

@@ -1,0 +1,22 @@
+import type { Query } from '@redoubt/shared-contracts/host';
+import type { ListControl } from '@redoubt/shared-ui/workbench';
+import type { ListScope } from '../../data';
+import type { Desk } from '../triage/use-desk';
+
+/** The value of the `dismissed` parameter. */
+export type AlertState = 'false' | 'true' | 'any';
+
+/** What the parts of the queue share. */
+export interface QueueView {
+  list: ListControl;
+  scope: ListScope;
+  state: AlertState;
+  /** Which alerts are meant: search, filters, scope and state. */
+  query: Query;
+  desk: Desk;
+}
+
+export function stateIn(url: URLSearchParams): AlertState {
+  const given = url.get('dismissed');
+  return given === 'true' || given === 'any' ? given : 'false';
+}

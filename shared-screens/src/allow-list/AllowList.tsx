@@ -1,0 +1,252 @@
+import { AddRegular } from '@fluentui/react-icons/svg/add';
+import { ShieldCheckmarkRegular } from '@fluentui/react-icons/svg/shield-checkmark';
+import type { AllowBody, AllowedProcess } from '@redoubt/shared-contracts/allow-list';
+import {
+  AppLink,
+  Button,
+  EmptyState,
+  Muted,
+  useHost,
+  useOrganization,
+  useSession,
+} from '@redoubt/shared-ui';
+import {
+  ConfirmDialog,
+  DataTable,
+  FilterBar,
+  formatCount,
+  isPending,
+  Page,
+  Pager,
+  plural,
+  printable,
+  Tab,
+  TabList,
+  Time,
+  useList,
+  usePendingChanges,
+  WithDrawer,
+  type Column,
+} from '@redoubt/shared-ui/workbench';
+import { useState, type ReactElement, type ReactNode } from 'react';
+import { told, useChange, usePaged, useVariant } from '../data';
+import { AllowDialog } from './AllowDialog';
+import { describeConditions } from './entry-values';
+import { coverageOf, EntryDrawer, type EntryTask } from './EntryDrawer';
+import { HashDialog } from './HashDialog';
+import { useAuthority } from './use-authority';
+
+const whole = (text: string | null): ReactElement => <span title={text ?? undefined}>{text}</span>;
+
+const COLUMNS: Column<AllowedProcess>[] = [
+  {
+    id: 'name',
+    header: 'Name',
+    width: 110,
+    grow: true,
+    sort: 'ascending',
+    cell: ({ name }) => <strong>{printable(name)}</strong>,
+  },
+  {
+    id: 'conditions',
+    header: 'Allows',
+    width: 200,
+    grow: true,
+    optional: 1,
+    cell: (entry) => whole(describeConditions(entry)),
+  },
+  {
+    id: 'covers',
+    header: 'For',
+    width: 130,
+    grow: true,
+    optional: 4,
+    cell: (entry) => whole(coverageOf(entry)),
+  },
+  {
+    id: 'reason',
+    header: 'Reason',
+    width: 130,
+    grow: true,
+    optional: 6,
+    cell: ({ reason }) => whole(reason),
+  },
+  {
+    id: 'created_by',
+    header: 'Author',
+    width: 120,
+    optional: 5,
+    cell: (entry) => entry.created_by,
+  },
+  {
+    id: 'hit_count',
+    header: 'Hits',
+    width: 76,
+    align: 'end',
+    sort: 'descending',
+    cell: (entry) => formatCount(entry.hit_count),
+  },
+  {
+    id: 'expires_at',
+    header: 'Expires',
+    width: 104,
+    sort: 'ascending',
+    optional: 2,
+    cell: ({ expires_at, expired }) =>
+      expired ? (
+        <strong>Expired</strong>
+      ) : expires_at ? (
+        <Time value={expires_at} />
+      ) : (
+        <Muted>Never</Muted>
+      ),
+  },
+  {
+    id: 'created_at',
+    header: 'Added',
+    width: 104,
+    sort: 'descending',
+    optional: 3,
+    cell: (entry) => <Time value={entry.created_at} />,
+  },
+];
+
+const empty = (
+  <EmptyState icon={<ShieldCheckmarkRegular />} title="Nothing is allowed here">
+    When routine work raises an alert, open the alert and choose Allow. Its findings are then
+    counted here, and the agent leaves it alone.
+  </EmptyState>
+);
+
+export function AllowList({ title }: { title: string }): ReactElement {
+  const { notify } = useHost();
+  const { user } = useSession();
+  const organization = useOrganization();
+  const { prefix } = useVariant();
+  const { seesHidden } = useAuthority(organization.entity_id);
+  const list = useList({ by: 'created_at', descending: true });
+  const hidden = seesHidden && list.url.get('hidden') === 'true';
+  const source = usePaged<AllowedProcess>(
+    list,
+    { path: `${prefix}/process-list/${hidden ? 'hidden' : 'for-customers'}` },
+    ['allow_list'],
+  );
+  const { rows, apply } = usePendingChanges(source);
+  const change = useChange('allow_list');
+  const [task, setTask] = useState<EntryTask | { kind: 'add'; entry?: undefined } | null>(null);
+  const close = (): void => setTask(null);
+  const mayChange = organization.role !== 'viewer';
+  const open = rows?.find((entry) => entry.entity_id === list.openId);
+
+  function showAtOnce({ entity_id, ...body }: AllowBody, saving: Promise<unknown>): void {
+    const fields = {
+      ...body,
+      name: body.name || body.path || 'New entry',
+    } as Partial<AllowedProcess>;
+    const fresh = {
+      organization_name: organization.name,
+      children: [],
+      hit_count: 0,
+      created_by: user.full_name,
+      created_at: new Date().toISOString(),
+    };
+    if (body.hidden === hidden)
+      apply(
+        entity_id
+          ? { update: entity_id, fields }
+          : { create: { ...fields, ...fresh } as Omit<AllowedProcess, 'entity_id'> },
+        saving,
+      ).catch(told);
+  }
+
+  function dialog(): ReactNode {
+    if (task?.kind === 'add hash') return <HashDialog entry={task.entry} onClose={close} />;
+    if (task?.kind !== 'remove') {
+      const onSaved = (saved: AllowedProcess): void => {
+        notify({ kind: 'success', message: `${saved.name} is allowed.` });
+        if (saved.hidden !== hidden) list.narrow({ hidden: saved.hidden ? 'true' : null });
+      };
+      return (
+        task && (
+          <AllowDialog entry={task.entry} onSaving={showAtOnce} onSaved={onSaved} onClose={close} />
+        )
+      );
+    }
+    const { entry, hash } = task;
+    const remove = (): Promise<unknown> =>
+      change({
+        method: 'DELETE',
+        path: `${prefix}/process-list`,
+        body: { entity_id: (hash ?? entry).entity_id },
+        quiet: true,
+      });
+    return (
+      <ConfirmDialog
+        title={`Remove ${hash ? 'a hash of ' : ''}${printable(entry.name)}?`}
+        confirmLabel="Remove"
+        onConfirm={() => (hash ? remove() : apply({ remove: entry.entity_id }, remove()))}
+        onClose={close}
+      >
+        It will raise alerts again for: {coverageOf(entry)}. An agent that is not in alert-only mode
+        may then suspend it.
+        {!hash &&
+          entry.children.length > 0 &&
+          ` Its ${plural(entry.children.length, 'further hash', 'further hashes')} will go too.`}
+      </ConfirmDialog>
+    );
+  }
+
+  const tabs = seesHidden && (
+    <TabList
+      size="small"
+      aria-label="Entries"
+      selectedValue={hidden}
+      onTabSelect={(_event, { value }) =>
+        list.narrow({ hidden: value ? 'true' : null, open: null })
+      }
+    >
+      <Tab value={false}>Customers see</Tab>
+      <Tab value={true}>Hidden</Tab>
+    </TabList>
+  );
+  const actions = (
+    <>
+      <AppLink to={`${prefix}/alerts`} button="secondary">
+        Back to the alerts
+      </AppLink>
+      {mayChange && (
+        <Button appearance="primary" icon={<AddRegular />} onClick={() => setTask({ kind: 'add' })}>
+          Allow a program
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <WithDrawer>
+      <Page title={title} summary={tabs} actions={actions}>
+        <FilterBar list={list} searchLabel="Search the allow-list" />
+        <DataTable
+          label="Allow-list"
+          columns={COLUMNS}
+          rows={rows}
+          source={source}
+          list={list}
+          empty={empty}
+          keys={{}}
+          onOpen={(entry) => isPending(entry) || list.open(entry.entity_id)}
+        />
+        <Pager list={list} total={source.total} />
+      </Page>
+      {open && (
+        <EntryDrawer
+          entry={open}
+          onTask={
+            mayChange && open.organization_id === organization.entity_id ? setTask : undefined
+          }
+          onClose={() => list.open(null)}
+        />
+      )}
+      {dialog()}
+    </WithDrawer>
+  );
+}

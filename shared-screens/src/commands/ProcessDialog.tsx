@@ -1,0 +1,62 @@
+import type { AlertProcess, ProcessCommandType } from '@redoubt/shared-contracts/commands';
+import { Callout, Caption, Muted } from '@redoubt/shared-ui';
+import { ConfirmDialog, formatCount, plural, printable } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { useCustomerNames } from '../data/use-customer-names';
+import { Line, Lines } from '../lists';
+import { useSender, type ProcessAt } from './use-sender';
+import { COMMAND_NAMES } from './wording';
+
+const MOST_LISTED = 50;
+
+const EFFECTS: Record<ProcessCommandType, string> = {
+  suspend: 'A suspended process does nothing until it is resumed or killed.',
+  resume: 'A resumed process goes on with what it was doing.',
+  kill: 'This cannot be undone. What a process holds in memory is lost, and that may include a key.',
+};
+
+interface ProcessDialogProps {
+  type: ProcessCommandType;
+  processes: readonly (ProcessAt &
+    Pick<AlertProcess, 'hostname'> &
+    Partial<Pick<AlertProcess, 'attribution'>>)[];
+  onClose: () => void;
+}
+
+export function ProcessDialog({ type, processes, onClose }: ProcessDialogProps): ReactElement {
+  const { toProcesses } = useSender();
+  const title = `${COMMAND_NAMES[type]} ${plural(processes.length, 'process', 'processes')}`;
+  const hosts = new Set(processes.map((process) => process.agent_id)).size;
+  const guesses = processes.filter(({ attribution }) => attribution === 'probable').length;
+  return (
+    <ConfirmDialog
+      title={`${title}?`}
+      confirmLabel={title}
+      harmless={type !== 'kill'}
+      onConfirm={() => toProcesses(type, processes)}
+      onClose={onClose}
+    >
+      <span>
+        On {plural(hosts, 'host')} of {useCustomerNames(processes)}. {EFFECTS[type]}
+      </span>
+      {guesses > 0 && (
+        <Callout intent="warning">
+          For {formatCount(guesses)} of them, the agent only guessed that it did the writing.
+        </Callout>
+      )}
+      <Lines aria-label="Processes">
+        {processes
+          .slice(0, MOST_LISTED)
+          .map(({ hostname, name = 'process', pid, attribution }, index) => (
+            <Line key={index}>
+              <strong>{printable(hostname)}</strong> {printable(name)} ({pid}){' '}
+              {attribution === 'probable' && <Muted>probable</Muted>}
+            </Line>
+          ))}
+      </Lines>
+      {processes.length > MOST_LISTED && (
+        <Caption>And {formatCount(processes.length - MOST_LISTED)} more.</Caption>
+      )}
+    </ConfirmDialog>
+  );
+}

@@ -1,0 +1,107 @@
+import type { AlertReference } from '@redoubt/shared-contracts/alerts';
+import type { ProcessCommandType } from '@redoubt/shared-contracts/commands';
+import { Button, Callout, Spinner, toFailure } from '@redoubt/shared-ui';
+import { ActionMenu, Dialog, MenuItem } from '@redoubt/shared-ui/workbench';
+import { useEffect, useEffectEvent, useState, type ComponentProps, type ReactElement } from 'react';
+import { HostCommandDialog } from './HostCommandDialog';
+import { ProcessDialog } from './ProcessDialog';
+import { useSender } from './use-sender';
+
+const RESPONSES = {
+  suspend: 'Suspend the process',
+  resume: 'Resume the process',
+  kill: 'Kill the process',
+  isolate: 'Isolate the host',
+  release: 'Release the host',
+  collect_diagnostics: 'Collect diagnostics',
+};
+export type Response = keyof typeof RESPONSES;
+
+interface Choosing {
+  onChoose: (response: Response) => void;
+}
+
+export function RespondItems({ onChoose }: Choosing): ReactElement[] {
+  return Object.entries(RESPONSES).map(([response, label]) => (
+    <MenuItem key={response} onClick={() => onChoose(response as Response)}>
+      {label}…
+    </MenuItem>
+  ));
+}
+
+export function RespondMenu({ small, onChoose }: Choosing & { small?: boolean }): ReactElement {
+  return (
+    <ActionMenu label="Respond" small={small}>
+      <RespondItems onChoose={onChoose} />
+    </ActionMenu>
+  );
+}
+
+interface RespondDialogProps<Type> {
+  alerts: readonly AlertReference[];
+  response: Type;
+  onClose: () => void;
+}
+
+const NO_PROCESS: Record<ProcessCommandType, string> = {
+  suspend:
+    'Any process that the agent could name exactly is suspended already. Isolating the host needs no process.',
+  resume: 'No process of these alerts is suspended.',
+  kill: 'The agent could name no process exactly. Isolating the host needs none.',
+};
+
+/** Looks the processes up once, so that those confirmed are those that are hit. */
+function AboutProcesses({
+  alerts,
+  response,
+  onClose,
+}: RespondDialogProps<ProcessCommandType>): ReactElement {
+  const { processesOf } = useSender();
+  const [found, setFound] = useState<ComponentProps<typeof ProcessDialog>['processes'] | string>();
+  const lookUp = useEffectEvent(() => {
+    processesOf(alerts).then(
+      (all) =>
+        setFound(
+          all.filter(
+            ({ suspended }) => response === 'kill' || suspended === (response === 'resume'),
+          ),
+        ),
+      (error: unknown) => setFound(toFailure(error).message),
+    );
+  });
+  useEffect(() => lookUp(), []);
+
+  if (found === undefined)
+    return (
+      <Spinner
+        delay={300}
+        aria-label="Looking up the processes"
+        style={{ position: 'absolute', inset: 0 }}
+      />
+    );
+  if (typeof found !== 'string' && found.length > 0)
+    return <ProcessDialog type={response} processes={found} onClose={onClose} />;
+  return (
+    <Dialog
+      title={RESPONSES[response]}
+      onClose={onClose}
+      actions={<Button onClick={onClose}>Close</Button>}
+    >
+      {typeof found === 'string' ? <Callout intent="error">{found}</Callout> : NO_PROCESS[response]}
+    </Dialog>
+  );
+}
+
+/** One confirmation for a response to any number of alerts. */
+export function RespondDialog({
+  alerts,
+  response,
+  onClose,
+}: RespondDialogProps<Response>): ReactElement {
+  if (response === 'suspend' || response === 'resume' || response === 'kill')
+    return <AboutProcesses alerts={alerts} response={response} onClose={onClose} />;
+  const hosts = new Map(
+    alerts.map((alert) => [alert.agent_id, { ...alert, alert_id: alert.entity_id }]),
+  );
+  return <HostCommandDialog type={response} hosts={[...hosts.values()]} onClose={onClose} />;
+}

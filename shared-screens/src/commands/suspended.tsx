@@ -1,0 +1,45 @@
+import type { AlertReference } from '@redoubt/shared-contracts/alerts';
+import type { Total } from '@redoubt/shared-contracts/envelope';
+import { AppLink, Callout, useHost } from '@redoubt/shared-ui';
+import { plural } from '@redoubt/shared-ui/workbench';
+import type { ReactNode } from 'react';
+import { told, useRead, useVariant, type ListScope } from '../data';
+import { useSender } from './use-sender';
+
+type Alerts = readonly AlertReference[];
+
+/** Keeps suspended processes in sight, whatever has become of their alerts. */
+export function StillSuspended({ scope }: { scope: ListScope }): ReactNode {
+  const { prefix } = useVariant();
+  const query = { scope, condition: 'suspended_processes' };
+  const total = useRead<Total>({ path: `${prefix}/agents/count`, query, quiet: true }, ['agent'])
+    .data?.total;
+  if (!total) return null;
+  return (
+    <Callout intent="warning">
+      Processes are still suspended on {plural(total, 'host')}.{' '}
+      <AppLink inline to={`${prefix}/agents?${new URLSearchParams(query).toString()}`}>
+        Resume or kill them
+      </AppLink>
+    </Callout>
+  );
+}
+
+/** For alerts that have just been closed: if a process of theirs is still suspended, offers to resume it. */
+export function useResumeOffer(onAccept: (alerts: Alerts) => void): (closed: Alerts) => void {
+  const { notify } = useHost();
+  const { processesOf } = useSender();
+  async function offer(closed: Alerts): Promise<void> {
+    const suspended = (await processesOf(closed)).filter((process) => process.suspended);
+    if (suspended.length === 0) return;
+    const alerts = closed.filter((alert) =>
+      suspended.some((process) => process.alert_id === alert.entity_id),
+    );
+    notify({
+      kind: 'info',
+      message: `${plural(suspended.length, 'process', 'processes')} ${suspended.length === 1 ? 'is' : 'are'} still suspended.`,
+      action: { label: 'Resume', run: () => onAccept(alerts) },
+    });
+  }
+  return (closed) => void offer(closed).catch(told);
+}

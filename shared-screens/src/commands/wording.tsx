@@ -1,0 +1,60 @@
+import { CheckmarkCircleFilled } from '@fluentui/react-icons/svg/checkmark-circle';
+import { ClockRegular } from '@fluentui/react-icons/svg/clock';
+import { DismissCircleRegular } from '@fluentui/react-icons/svg/dismiss-circle';
+import { WarningFilled } from '@fluentui/react-icons/svg/warning';
+import type {
+  Command,
+  CommandState as State,
+  CommandType,
+} from '@redoubt/shared-contracts/commands';
+import { printable, Status, type Tone } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+
+export const COMMAND_NAMES: Record<CommandType, string> = {
+  alert_only_mode: 'Alert-only mode',
+  setting: 'Setting',
+  suspend: 'Suspend',
+  resume: 'Resume',
+  kill: 'Kill',
+  collect_diagnostics: 'Collect diagnostics',
+  run_drill: 'Run a drill',
+  restart: 'Restart the agent',
+  isolate: 'Isolate',
+  release: 'Release',
+};
+
+export const COMMAND_STATES: Record<State, { label: string; tone: Tone; icon: ReactElement }> = {
+  pending: { label: 'Pending', tone: 'neutral', icon: <ClockRegular /> },
+  delivered: { label: 'Delivered', tone: 'neutral', icon: <ClockRegular /> },
+  running: { label: 'Running', tone: 'neutral', icon: <ClockRegular /> },
+  done: { label: 'Done', tone: 'good', icon: <CheckmarkCircleFilled /> },
+  failed: { label: 'Failed', tone: 'warning', icon: <WarningFilled /> },
+  cancelled: { label: 'Cancelled', tone: 'neutral', icon: <DismissCircleRegular /> },
+  expired: { label: 'Expired', tone: 'caution', icon: <WarningFilled /> },
+};
+
+export function CommandState({ state }: { state: State }): ReactElement {
+  const { label, ...look } = COMMAND_STATES[state];
+  return <Status {...look}>{label}</Status>;
+}
+
+function valueText(value: Command['data']['value']): string {
+  if (value === null || value === undefined) return "the organization's";
+  if (typeof value === 'boolean') return value ? 'on' : 'off';
+  return [value].flat().join(', ') || 'none';
+}
+
+/** "Kill locker (4321)". */
+export function describeCommand({
+  command_type,
+  data,
+}: Pick<Command, 'command_type' | 'data'>): string {
+  const name = COMMAND_NAMES[command_type];
+  if (data.pid) return printable(`${name} ${data.name ?? 'process'} (${data.pid})`);
+  if (data.key)
+    return printable(
+      `Set ${data.key.replace('alert_only', 'alert-only').replaceAll('_', ' ')}: ${valueText(data.value)}`,
+    );
+  if (data.minutes) return `${name} for ${data.minutes} min`;
+  return data.kind ? `${name}: ${data.kind}` : name;
+}

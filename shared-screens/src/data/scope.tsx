@@ -1,0 +1,53 @@
+import { useHost, useLocation, useOrganization, useSession } from '@redoubt/shared-ui';
+import { Select, type ListControl } from '@redoubt/shared-ui/workbench';
+import { useMemo, type ReactNode } from 'react';
+
+export type ListScope = 'managed' | 'organization';
+
+/** A provider's or the platform's list takes in all of its customers, unless the URL narrows it. */
+export function useScope({ url }: Pick<ListControl, 'url'>): ListScope {
+  const isClient = useOrganization().organization_type === 'client';
+  return isClient || url.get('scope') === 'organization' ? 'organization' : 'managed';
+}
+
+/** Whether the user may act on a row, which depends on their role in that row's organization. */
+export function useCanAct(): (row: { organization_id: string }) => boolean {
+  const { organizations } = useSession();
+  return useMemo(() => {
+    const ids = new Set(
+      organizations.filter(({ role }) => role !== 'viewer').map(({ entity_id }) => entity_id),
+    );
+    return (row) => ids.has(row.organization_id);
+  }, [organizations]);
+}
+
+/** In a client, "All customers" leads to the same screen in the provider or platform above it. */
+export function ScopeSelect({ list }: { list: ListControl }): ReactNode {
+  const { navigate } = useHost();
+  const { pathname } = useLocation();
+  const { organizations } = useSession();
+  const here = useOrganization();
+  const scope = useScope(list);
+  const above =
+    here.organization_type !== 'client'
+      ? here
+      : (organizations.find(({ entity_id }) => entity_id === here.managed_by) ??
+        organizations.find(({ organization_type }) => organization_type === 'superadmin'));
+  if (!above) return null;
+
+  function choose(chosen: string): void {
+    if (above === here) list.narrow({ scope: chosen === 'managed' ? null : chosen, open: null });
+    else navigate(`${pathname}?org=${above?.entity_id}`);
+  }
+  return (
+    <Select
+      aria-label="Customers shown"
+      value={scope}
+      select={{ style: { maxWidth: '12rem', textOverflow: 'ellipsis' } }}
+      onChange={(_event, { value }) => choose(value)}
+    >
+      <option value="managed">All customers</option>
+      <option value="organization">Only {here.name}</option>
+    </Select>
+  );
+}

@@ -1,0 +1,1 @@
+export { Line, Lines, Stepper } from './lines';

@@ -1,0 +1,65 @@
+/** Short lists inside a drawer or an expanded row, where a whole table has no room. */
+import { Button, Caption, Row, tokens } from '@redoubt/shared-ui';
+import { formatCount } from '@redoubt/shared-ui/workbench';
+import type { ReactNode } from 'react';
+import { styled } from 'styled-components';
+
+export const Lines = styled.ul`
+  margin: 0;
+  padding: 0;
+  list-style: none;
+`;
+
+export const Line = styled.li`
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 0 ${tokens.spacingHorizontalM};
+  min-height: 24px;
+  padding: ${tokens.spacingVerticalXXS} 0;
+  border-bottom: 1px solid ${tokens.colorNeutralStroke3};
+  overflow-wrap: anywhere;
+
+  > * {
+    min-width: 0;
+    max-width: 100%;
+  }
+`;
+
+interface StepperProps {
+  /** "Findings". */
+  what: string;
+  page: number;
+  perPage: number;
+  total: number;
+  onChange: (page: number) => void;
+}
+
+/** Pages through a list that is newest first. */
+export function Stepper({ what, page, perPage, total, onChange }: StepperProps): ReactNode {
+  if (total <= perPage) return null;
+  const last = Math.min(page * perPage, total);
+  return (
+    <Row>
+      <Caption>
+        {what} {formatCount((page - 1) * perPage + 1)}–{formatCount(last)} of {formatCount(total)}
+      </Caption>
+      <Button
+        size="small"
+        appearance="subtle"
+        disabledFocusable={page === 1}
+        onClick={() => onChange(page - 1)}
+      >
+        Newer
+      </Button>
+      <Button
+        size="small"
+        appearance="subtle"
+        disabledFocusable={last === total}
+        onClick={() => onChange(page + 1)}
+      >
+        Older
+      </Button>
+    </Row>
+  );
+}

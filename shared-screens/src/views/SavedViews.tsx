@@ -1,0 +1,109 @@
+import { BookmarkRegular } from '@fluentui/react-icons/svg/bookmark';
+import { CheckmarkRegular } from '@fluentui/react-icons/svg/checkmark';
+import type { SavedView, SavedViewBody } from '@redoubt/shared-contracts/saved-views';
+import { TextField, useForm, useHost, useLocation, useOrganization } from '@redoubt/shared-ui';
+import {
+  ActionMenu,
+  CheckboxField,
+  FormDialog,
+  MenuDivider,
+  MenuItem,
+  type ListControl,
+} from '@redoubt/shared-ui/workbench';
+import { useState, type ReactElement } from 'react';
+import { told, useChange, useRead } from '../data';
+
+const PATH = '/saved_views';
+
+/** A view is which rows and in what order, and not where in them one happens to be. */
+function viewOf(url: URLSearchParams): string {
+  const view = new URLSearchParams(url);
+  for (const name of ['org', 'page', 'open']) view.delete(name);
+  view.sort();
+  return view.toString();
+}
+
+function SaveDialog({
+  onSave,
+  onClose,
+}: {
+  onSave: (values: { name: string; shared: boolean }) => Promise<unknown>;
+  onClose: () => void;
+}): ReactElement {
+  const { name, role } = useOrganization();
+  const form = useForm({
+    initial: { name: '', shared: false },
+    validate: (values) => ({ name: !values.name.trim() && 'Give the view a name.' }),
+    onSubmit: (values) => onSave(values).then(onClose),
+  });
+  return (
+    <FormDialog title="Save this view" form={form} submitLabel="Save" onClose={onClose}>
+      <TextField
+        {...form.field('name')}
+        label="Name"
+        hint="Its search, filters and order are saved. A view of yours with this name is replaced."
+      />
+      {role !== 'viewer' && (
+        <CheckboxField {...form.field('shared')} label={`Share with everyone in ${name}`} />
+      )}
+    </FormDialog>
+  );
+}
+
+export function SavedViews({ list }: { list: ListControl }): ReactElement {
+  const { navigate, notify } = useHost();
+  const { pathname } = useLocation();
+  const screen = pathname.toLowerCase().replace(/^\/|\/$/g, '');
+  const views = useRead<SavedView[]>({ path: PATH, query: { screen }, quiet: true }, [
+    'saved_view',
+  ]);
+  const change = useChange('saved_view');
+  const [saving, setSaving] = useState(false);
+  const query = viewOf(list.url);
+  const current = views.data?.find((view) => view.query === query);
+  const save = (body: SavedViewBody): Promise<unknown> => change({ path: PATH, body });
+
+  async function remove(view: SavedView): Promise<void> {
+    await change({ method: 'DELETE', path: PATH, body: { entity_id: view.entity_id } });
+    notify({
+      kind: 'success',
+      message: `The view "${view.name}" was deleted.`,
+      action: { label: 'Undo', run: () => void save(view).catch(told) },
+    });
+  }
+
+  return (
+    <>
+      <ActionMenu label="Views" icon={<BookmarkRegular />}>
+        {views.data?.map((view) => (
+          <MenuItem
+            key={view.entity_id}
+            icon={view === current ? <CheckmarkRegular /> : undefined}
+            secondaryContent={view.shared ? 'Shared' : undefined}
+            onClick={() => navigate(`${pathname}?${viewOf(new URLSearchParams(view.query))}`)}
+          >
+            {view.name}
+          </MenuItem>
+        ))}
+        {Boolean(views.error) && (
+          <MenuItem onClick={() => void views.refetch()}>
+            The views could not be loaded. Retry
+          </MenuItem>
+        )}
+        {Boolean(views.data?.length) && <MenuDivider />}
+        <MenuItem onClick={() => setSaving(true)}>Save this view…</MenuItem>
+        {current?.can_delete && (
+          <MenuItem onClick={() => void remove(current).catch(told)}>
+            Delete "{current.name}"
+          </MenuItem>
+        )}
+      </ActionMenu>
+      {saving && (
+        <SaveDialog
+          onSave={(values) => save({ ...values, screen, query })}
+          onClose={() => setSaving(false)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { mergeClasses, TableCell, TableRow } from '@fluentui/react-components';
+import type { KeyboardEvent, MouseEvent, ReactElement, ReactNode } from 'react';
+import { isPending } from '../list/use-pending-changes';
+import { usePreferences } from '../preferences';
+import type { Column } from './columns';
+import { useTableStyles } from './table-styles';
+
+interface DataRowProps<Row> {
+  row: Row;
+  columns: readonly Column<Row>[];
+  isOpen: boolean;
+  /** The list no longer has it. */
+  isGone: boolean;
+  /** Shown below the row. */
+  expansion: ReactNode;
+  onOpen: (() => void) | undefined;
+  /** What keys do while the row itself has the focus. */
+  keys: Record<string, (() => void) | undefined>;
+}
+
+/** Whether an event was meant for the row, rather than for a control or a menu inside it. */
+function aimedAtRow({ target, currentTarget }: MouseEvent): boolean {
+  const element = target as Element;
+  return (
+    currentTarget.contains(element) && !element.closest('a, button, input, select, [data-bare]')
+  );
+}
+
+export function DataRow<Row extends { entity_id: string }>(props: DataRowProps<Row>): ReactElement {
+  const { row, columns, isOpen, isGone, expansion, onOpen, keys } = props;
+  const styles = useTableStyles();
+  const { density } = usePreferences();
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const act = event.target === event.currentTarget && keys[event.key];
+    if (!act) return;
+    event.preventDefault();
+    act();
+  }
+
+  return (
+    <>
+      <TableRow
+        data-row
+        className={mergeClasses(
+          styles.row,
+          onOpen && styles.opens,
+          isOpen && styles.open,
+          (isPending(row) || isGone) && styles.faded,
+        )}
+        aria-busy={isPending(row) || undefined}
+        aria-current={isOpen || undefined}
+        tabIndex={onOpen && 0}
+        onClick={(event: MouseEvent) => aimedAtRow(event) && onOpen?.()}
+        onKeyDown={onKeyDown}
+      >
+        {columns.map((column) => (
+          <TableCell
+            key={column.id}
+            data-bare={column.bare}
+            className={mergeClasses(
+              styles.cell,
+              styles[density],
+              column.align && styles.end,
+              column.bare && styles.bare,
+            )}
+          >
+            {column.cell(row)}
+          </TableCell>
+        ))}
+      </TableRow>
+      {expansion && (
+        <tr>
+          <td colSpan={columns.length} className={styles.expansion}>
+            {expansion}
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}
