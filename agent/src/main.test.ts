@@ -297,6 +297,22 @@ describe('drill', () => {
     expect(fs.readdirSync(join(state, 'drills'))).toEqual([]);
   });
 
+  test('a wiper drill is reported as a wiper, and status shows the agent', async () => {
+    const { folder, enroll, start, customer } = await newHost();
+    await expectRefusal(start(['status']), /No agent is running/);
+    const agent = await watching(enroll());
+    expect((await start(['drill', 'wiper']).ended).code).toBe(0);
+    expect(agent.output()).toMatch(/^Drill alert at \S+ \(wiper\)/m);
+
+    const { code, output } = await start(['status']).ended;
+    expect(code).toBe(0);
+    expect(output).toContain(`Organization  ${customer.name}\nSensor        folder watching`);
+    expect(output).toContain(`Watching      ${folder} (`);
+    expect(JSON.parse((await start(['status', '--json']).ended).output)).toMatchObject([
+      { pid: agent.child.pid, folders: [folder], suspended: [], protection: { problems: [] } },
+    ]);
+  });
+
   test("a folder named like a drill's is no drill", async () => {
     const { customer, folder, enroll } = await newHost();
     const lookalike = join(folder, 'redoubt-drill-abc123');

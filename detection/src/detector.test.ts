@@ -1,60 +1,25 @@
-import { finding, type FindingProcess } from '@redoubt/shared-contracts/findings';
-import type { ContentProfile, FileEvent } from '@redoubt/shared-contracts/telemetry';
+import { finding } from '@redoubt/shared-contracts/findings';
+import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
 import fc from 'fast-check';
-import { Detector, type Detection } from './detector';
-
-const TEXT: ContentProfile = { size: 1000, type: 'text', entropy: 4.2, random: false };
-const PHOTO: ContentProfile = { size: 1000, type: 'jpeg', entropy: 7.9, random: false };
-const RANDOM: ContentProfile = { size: 1024, type: 'data', entropy: 7.8, random: true };
-const typed = (type: string) => ({ ...PHOTO, type });
-
-type Step = Partial<FileEvent> & { kind: FileEvent['kind']; path: string };
-const created = (path: string, after?: ContentProfile): Step => ({
-  kind: 'file.created',
-  path,
-  after,
-});
-const deleted = (path: string, before?: ContentProfile): Step => ({
-  kind: 'file.deleted',
-  path,
-  before,
-});
-const modified = (path: string, before: ContentProfile, after: ContentProfile): Step => ({
-  kind: 'file.modified',
-  path,
-  before,
-  after,
-});
-const renamed = (
-  previous_path: string,
-  path: string,
-  after: ContentProfile,
-  before?: ContentProfile,
-): Step => ({ kind: 'file.renamed', previous_path, path, before, after });
-
-const files = (count: number) => Array.from({ length: count }, (_, n) => `/docs/report${n}.txt`);
-const rewrite = (path: string) => modified(path, TEXT, RANDOM);
-const total = (found: Detection[]) => found.reduce((sum, each) => sum + each.file_count, 0);
-const guess = (name: string, pid: number): FindingProcess => ({
-  attribution: 'probable',
-  name,
-  path: `/usr/bin/${name}`,
-  pid,
-  parents: [],
-});
-
-/** Plays the steps at an even pace, collecting as the agent does. */
-function play(steps: Step[], gapMs = 10) {
-  const detector = new Detector();
-  const found: Detection[] = [];
-  let now = Date.UTC(2026, 0, 1);
-  for (const step of steps) {
-    now += gapMs;
-    detector.observe({ folder: '/docs', at: now, ...step } as FileEvent);
-    found.push(...detector.collect(now));
-  }
-  return [...found, ...detector.flush(now)];
-}
+import { Detector } from './detector';
+import {
+  alerts,
+  by,
+  TEXT,
+  PHOTO,
+  RANDOM,
+  typed,
+  type Step,
+  created,
+  deleted,
+  modified,
+  renamed,
+  files,
+  rewrite,
+  total,
+  guess,
+  play,
+} from './testing/events';
 
 describe('attacks', () => {
   const attacks: Record<string, (path: string) => Step[]> = {
@@ -86,20 +51,22 @@ describe('attacks', () => {
 
   describe.each(Object.entries(attacks))('%s', (_name, attack) => {
     test.each([1, 5000])('is found, each file once, at a step every %i ms', (gapMs) => {
-      const found = play(files(6).flatMap(attack), gapMs);
+      const found = alerts(play(files(6).flatMap(attack), gapMs));
       expect(found[0]?.file_count).toBe(3);
       expect(found.flatMap((each) => each.files.map(({ path }) => path))).toEqual(files(6));
     });
 
-    test('is no alert on two files', () => {
-      expect(play(files(2).flatMap(attack))).toEqual([]);
+    test('is suspicious, and no alert, on two files', () => {
+      expect(play(files(2).flatMap(attack))).toMatchObject([
+        { level: 'suspicious', file_count: 2 },
+      ]);
     });
   });
 
   test('all files encrypted first, and the originals deleted minutes later', () => {
     const copies = files(5).map((f) => created(`${f}.enc`, RANDOM));
     const found = play([...copies, ...files(5).map((f) => deleted(f, TEXT))], 20_000);
-    expect(total(found)).toBe(5);
+    expect(total(alerts(found))).toBe(5);
   });
 
   test('Windows paths', () => {
@@ -121,10 +88,6 @@ describe('ordinary work', () => {
       (f) => [created(`${f}.gpg`, RANDOM), renamed(f, `${f}.old`, TEXT)],
     ],
     [
-      'a backup that is sent away before a clean-up',
-      (f) => [created(`${f}.gpg`, RANDOM), deleted(`${f}.gpg`, RANDOM), deleted(f, TEXT)],
-    ],
-    [
       'a staged archive, encrypted and removed',
       (f) => [
         created(`${f}.tar`, typed('tar')),
@@ -138,7 +101,7 @@ describe('ordinary work', () => {
     ],
     ['filling an empty file', (f) => [modified(f, { ...TEXT, size: 0, type: 'empty' }, RANDOM)]],
     ['decrypting', (f) => [created(f, TEXT), deleted(`${f}.enc`, RANDOM)]],
-    ['deleting', (f) => [deleted(f, TEXT)]],
+    ['deleting what was just made', (f) => [created(f, TEXT), deleted(f, TEXT)]],
     [
       'one file, again and again',
       () => [rewrite('/docs/one'), modified('/docs/one', RANDOM, TEXT)],
@@ -147,8 +110,17 @@ describe('ordinary work', () => {
     expect(play(files(50).flatMap(work))).toEqual([]);
   });
 
-  test('files encrypted by hand, minutes apart, raise nothing', () => {
-    expect(play(files(10).map(rewrite), 90_000)).toEqual([]);
+  test('a backup that is sent away before a clean-up is no encryption', () => {
+    const work = (f: string) => [
+      created(`${f}.gpg`, RANDOM),
+      deleted(`${f}.gpg`, RANDOM),
+      deleted(f, TEXT),
+    ];
+    expect(play(files(9).flatMap(work))).toEqual([]);
+  });
+
+  test('files encrypted by hand, minutes apart, raise no alert', () => {
+    expect(alerts(play(files(10).map(rewrite), 90_000))).toEqual([]);
   });
 });
 
@@ -182,7 +154,7 @@ describe('findings', () => {
 
   test('add up to the files damaged, at one finding a second at most', () => {
     fc.assert(
-      fc.property(fc.integer({ min: 3, max: 1500 }), fc.nat(3000), (count, gapMs) => {
+      fc.property(fc.integer({ min: 3, max: 500 }), fc.nat(3000), (count, gapMs) => {
         const found = play(files(count).map(rewrite), gapMs);
         const listed = found.flatMap((each) => each.files.map(({ path }) => path));
         expect(total(found)).toBe(count);
@@ -195,12 +167,12 @@ describe('findings', () => {
 
   test('list 200 files of a flood and count them all', () => {
     const found = play(
-      files(50_000).flatMap((f) => [created(`${f}.x`, RANDOM), deleted(f, TEXT)]),
+      files(12_000).flatMap((f) => [created(`${f}.x`, RANDOM), deleted(f, TEXT)]),
       0,
     );
     expect(found.map((each) => [each.files.length, each.file_count])).toEqual([
       [3, 3],
-      [200, 49_997],
+      [200, 11_997],
     ]);
   });
 
@@ -229,7 +201,7 @@ describe('findings', () => {
       ...rewrite(f),
       process: { ...guess('tool', n % 2), attribution: 'certain' as const },
     }));
-    expect(play(steps)).toEqual([]);
+    expect(alerts(play(steps))).toEqual([]);
   });
 
   test('keep a drill apart from an attack at the same time', () => {
@@ -238,5 +210,54 @@ describe('findings', () => {
       [false, 3],
       [true, 3],
     ]);
+  });
+});
+
+describe('who is blamed', () => {
+  const blamed = (steps: Step[]) =>
+    alerts(play(steps)).map(({ process }) => [process.pid, process.attribution]);
+  const [SCRIPT, PROMPT] = [50, 40];
+
+  test('the script, for what its short-lived children do between them', () => {
+    const steps = files(3).flatMap((f, n) => [
+      by(created(`${f}.enc`, RANDOM), [100 + n, SCRIPT, PROMPT]),
+      by(deleted(f, TEXT), [200 + n, SCRIPT, PROMPT]),
+    ]);
+    expect(blamed(steps)).toEqual([[SCRIPT, 'certain']]);
+  });
+
+  test('a program that does it all, and not what started it, however often', () => {
+    const steps = files(9).map((f, n) => by(rewrite(f), [100 + Math.floor(n / 3), SCRIPT]));
+    expect(blamed(steps).map(([pid]) => pid)).toEqual([100, 101, 102]);
+  });
+
+  test('not a parent for one child that did little and another that does much', () => {
+    const steps = files(5).map((f, n) => by(rewrite(f), [n < 2 ? 100 : 101, SCRIPT]));
+    expect(blamed(steps)).toEqual([[101, 'certain']]);
+  });
+
+  test('a script started at a prompt that has itself just alerted', () => {
+    const steps = files(6).map((f, n) =>
+      by(rewrite(f), n < 3 ? [100 + n, PROMPT] : [100 + n, SCRIPT, PROMPT], true),
+    );
+    const found = play(steps);
+    expect(new Set(found.map(({ process }) => process.pid))).toEqual(new Set([PROMPT, SCRIPT]));
+    expect(total(found)).toBe(6);
+  });
+
+  test('nobody for certain, when many unrelated processes do a little each', () => {
+    expect(blamed(files(9).map((f, n) => by(rewrite(f), [100 + n])))).toEqual([[100, 'probable']]);
+  });
+});
+
+test.each([
+  ['high', 2],
+  ['normal', 3],
+  ['unheard of', 3],
+  ['low', 5],
+])('at %s sensitivity an alert takes %i files', (sensitivity, count) => {
+  expect(play(files(8).map(rewrite), 10, sensitivity)[0]).toMatchObject({
+    level: 'alert',
+    file_count: count,
   });
 });

@@ -1,68 +1,178 @@
 import type { TelemetryEvent } from '@redoubt/shared-contracts/telemetry';
-import { Burst, EVIDENCE_KEPT_MS, type Detection } from './burst';
+import { hasShape } from './content/damage';
 import { Recent } from './recent';
-import { Originals } from './signals/originals';
-import { ReplacedByCopy } from './signals/replaced-by-copy';
-import type { Evidence, SignalSource } from './signals/signal';
-import { TurnedRandom } from './signals/turned-random';
+import { actorsOf } from './scoring/actors';
+import { Incident } from './scoring/incident';
+import { verdictOn, type Detection } from './scoring/report';
+import { Suspicions } from './scoring/suspicions';
+import { GRADUAL_KEPT_MS, scoreOf, Tally, type Entry, type Exhibit } from './scoring/tally';
+import { RULES } from './signals/catalogue';
+import type { Evidence } from './signals/signal';
+import { Witness } from './signals/witness';
 
 export type { Detection };
 
-const MOST_ACTORS = 1000;
+const MOST_ACTORS = 2000;
+const MOST_SUBJECTS = 10_000;
+const SUSPICIOUS_SCORE = 50;
+const ALERT_SCORES = new Map([
+  ['low', 200],
+  ['high', 70],
+]);
+const NORMAL_ALERT_SCORE = 100;
+/** What a known process's evidence counts in its folder's pool, against many that each do little. */
+const POOLED_SHARE = 1 / 4;
+/** A parent is blamed for a loop, and not for having started one or two programs that did harm. */
+const FEWEST_BRANCHES = 3;
 
-/** Turns the events of one host into findings. Time comes from the caller, never from a clock. */
+/** Where a piece of evidence is counted: against a process, or in its watched folder's pool. */
+interface Account extends Pick<Entry, 'level' | 'branch' | 'share'> {
+  key: string;
+  isPooled: boolean;
+  coversChildren: boolean;
+}
+
+/** Turns the events of one host into findings. */
 export class Detector {
-  private readonly originals = new Originals();
-  private readonly sources: SignalSource[] = [
-    new TurnedRandom(this.originals),
-    new ReplacedByCopy(this.originals),
-  ];
-  private readonly bursts = new Recent<Burst>(EVIDENCE_KEPT_MS, MOST_ACTORS);
-  private readonly unreported = new Set<Burst>();
+  /** `low`, `normal` or `high`. Any other counts as `normal`. */
+  sensitivity = 'normal';
+  private readonly witness = new Witness();
+  private readonly exhibits = new Recent<Exhibit>(GRADUAL_KEPT_MS, MOST_SUBJECTS);
+  private readonly tallies = new Recent<Tally>(GRADUAL_KEPT_MS, MOST_ACTORS);
+  private readonly incidents = new Recent<Incident>(GRADUAL_KEPT_MS, MOST_ACTORS);
+  private readonly suspicions = new Suspicions();
+  private readonly unreported = new Set<Incident>();
 
-  /** Whether a later `collect` has something to give, even if no more events arrive. */
+  /** Whether a later `collect` may have something to give, even if no more events arrive. */
   get hasUnreported(): boolean {
-    return this.unreported.size > 0;
+    return this.unreported.size > 0 || this.suspicions.hasWaiting;
   }
 
-  observe(event: TelemetryEvent): void {
-    for (const source of this.sources) {
-      const evidence = source.observe(event);
-      if (evidence) this.weigh(evidence);
-    }
-    this.originals.observe(event);
+  /**
+   * `guess` may name a process for an event that has none. It is asked only when the event shows
+   * harm, as guessing is costly.
+   */
+  observe(event: TelemetryEvent, guess?: () => TelemetryEvent['process']): void {
+    const evidence = this.witness.observe(event);
+    if (!evidence) return this.withdrawIfMended(event);
+
+    const earlier = this.exhibits.get(evidence.subject, evidence.at);
+    if (earlier?.alerted && evidence.revises) return;
+    if (earlier) earlier.state = 'spent';
+    evidence.process ??= guess?.();
+    const exhibit: Exhibit = { at: evidence.at, evidence, state: 'open' };
+    this.exhibits.set(evidence.subject, exhibit);
+    this.weigh(exhibit);
   }
 
   /** The findings that are due: an attack's first at once, and then one a second. */
   collect(now: number): Detection[] {
-    return this.report(
-      [...this.unreported].filter((burst) => burst.isDue(now)),
-      now,
-    );
+    return this.report(now, false);
   }
 
   /** Every finding that is waiting, due or not. */
   flush(now: number): Detection[] {
-    return this.report([...this.unreported], now);
+    return this.report(now, true);
   }
 
-  private report(bursts: Burst[], now: number): Detection[] {
-    for (const burst of bursts) this.unreported.delete(burst);
-    return bursts.flatMap((burst) => burst.report(now) ?? []);
+  private report(now: number, all: boolean): Detection[] {
+    const due = [...this.unreported].filter((incident) => all || incident.isDue(now));
+    for (const incident of due) this.unreported.delete(incident);
+    return [
+      ...due.flatMap((incident) => incident.report(now) ?? []),
+      ...this.suspicions.collect(now, SUSPICIOUS_SCORE, all),
+    ];
   }
 
-  private weigh(evidence: Evidence): void {
-    const actor = actorOf(evidence);
-    const earlier = this.bursts.get(actor, evidence.at);
-    const burst = earlier && !earlier.isOver(evidence.at) ? earlier : new Burst();
-    burst.add(evidence);
-    this.bursts.set(actor, burst);
-    if (burst.hasUnreported) this.unreported.add(burst);
+  /** A file that is back, or whole again, was only being saved. */
+  private withdrawIfMended(event: TelemetryEvent): void {
+    if (!event.kind.startsWith('file.') || !('after' in event)) return;
+    if (typeof event.after !== 'object' || !hasShape(event.after)) return;
+    const exhibit = this.exhibits.get(event.path, event.at);
+    if (!exhibit) return;
+    exhibit.state = 'spent';
+    this.exhibits.delete(event.path);
+  }
+
+  private weigh(exhibit: Exhibit): void {
+    const { at } = exhibit;
+    const accounts = accountsOf(exhibit.evidence);
+    const covering = accounts.find(({ key }) => this.incidentOf(key, at)?.coversChildren);
+    if (covering) return this.join(covering.key, exhibit);
+
+    for (const account of accounts) {
+      if (this.incidentOf(account.key, at)) return this.join(account.key, exhibit);
+      if (this.count(account, exhibit)) return;
+    }
+  }
+
+  /** Adds the exhibit to the account, and says whether that raised an alert. */
+  private count(account: Account, exhibit: Exhibit): boolean {
+    const { key, level, branch, share, isPooled } = account;
+    const { at } = exhibit;
+    const tally = this.tallies.get(key, at) ?? new Tally();
+    tally.add({ at, exhibit, level, branch, share });
+    this.tallies.set(key, tally);
+
+    const entries = tally.current(at);
+    if (!isToBlame(entries)) return false;
+    if (scoreOf(entries, 'alert') < (ALERT_SCORES.get(this.sensitivity) ?? NORMAL_ALERT_SCORE)) {
+      const isSuspicious = scoreOf(entries, 'suspicion') >= SUSPICIOUS_SCORE;
+      if (isSuspicious) this.suspicions.raise({ at, key, tally, level, isPooled });
+      return false;
+    }
+
+    const incident = new Incident(verdictOn(entries, isPooled), account.coversChildren);
+    for (const entry of entries.sort((one, other) => one.at - other.at))
+      incident.add(entry.exhibit);
+    this.tallies.delete(key);
+    this.incidents.set(key, incident);
+    this.unreported.add(incident);
+    return true;
+  }
+
+  private incidentOf(key: string, now: number): Incident | undefined {
+    const incident = this.incidents.get(key, now);
+    return incident?.isOver(now) ? undefined : incident;
+  }
+
+  private join(key: string, exhibit: Exhibit): void {
+    const incident = this.incidentOf(key, exhibit.at);
+    if (!incident) return;
+    incident.add(exhibit);
+    this.incidents.set(key, incident);
+    this.unreported.add(incident);
   }
 }
 
-/** A guessed process does not split the evidence, or a wavering guess would hide an attack. */
-function actorOf({ process, folder, drill }: Evidence): string {
-  const writer = process?.attribution === 'certain' ? [process.pid, process.start_time] : folder;
-  return JSON.stringify([writer, drill]);
+/**
+ * Nearest first. A guessed process has no account of its own, or a wavering guess would split the
+ * evidence and hide an attack.
+ */
+function accountsOf(evidence: Evidence): Account[] {
+  const { folder, drill } = evidence;
+  const actors = drill === undefined ? actorsOf(evidence) : [];
+  const pool = {
+    key: JSON.stringify([folder, drill]),
+    level: actors.length,
+    share: actors.length > 0 ? POOLED_SHARE : 1,
+    isPooled: true,
+    coversChildren: false,
+  };
+  const own = actors.map(({ key, level, interactive }) => ({
+    key,
+    level,
+    branch: actors[level - 1]?.key,
+    share: 1,
+    isPooled: false,
+    // A program started at a prompt can be stopped, though the prompt cannot.
+    coversChildren: !interactive,
+  }));
+  return [...own, pool];
+}
+
+function isToBlame(entries: Entry[]): boolean {
+  if (entries.some(({ branch }) => branch === undefined)) return true;
+  const hitBackups = entries.some(({ exhibit }) => exhibit.evidence.rule === RULES.recovery);
+  return new Set(entries.map(({ branch }) => branch)).size >= (hitBackups ? 2 : FEWEST_BRANCHES);
 }

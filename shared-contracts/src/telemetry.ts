@@ -8,18 +8,38 @@ import type { FindingProcess } from './findings';
 /** Facts about a file's bytes, never the bytes. */
 export interface ContentProfile {
   size: number;
-  /** A format known by its first bytes, such as `pdf`; else `empty`, `text` or `data`. */
+  /** A format known by its first bytes, such as `pdf`; else `empty`, `blank`, `text` or `data`. */
   type: string;
   /** Bits per byte over the sampled parts, from 0 to 8. */
   entropy: number;
   /** Looks like ciphertext, bare or encoded as text. A known compressed format does not. */
   random: boolean;
+  /** The share of the sampled pieces that look random, whatever the format, from 0 to 1. */
+  random_share?: number;
+  /** The share that is one unprintable byte, repeated. */
+  blank_share?: number;
+  /** For a format with a closing mark, whether the file has it. */
+  complete?: boolean;
+  /** A checksum of the samples, to tell equal files. */
+  digest?: number;
+  /** A checksum of the piece at the centre, if that looks random. */
+  core_digest?: number;
+}
+
+/** How far up `process.parents` an act counts, because the process is a short-lived helper. */
+export interface Lineage {
+  depth: number;
+  /** The last of them is a shell that a person types into. */
+  interactive: boolean;
 }
 
 interface Observation {
   /** Epoch milliseconds, by the endpoint's clock. */
   at: number;
   process?: FindingProcess;
+  lineage?: Lineage;
+  /** The watched folder that holds the file, or that lies on the disk. */
+  folder?: string;
   /** Names the registered drill that this is part of. */
   drill?: string;
 }
@@ -27,10 +47,16 @@ interface Observation {
 interface FileObservation extends Observation {
   /** As the endpoint writes it, with either kind of separator. */
   path: string;
-  /** The watched folder that holds the path. */
-  folder?: string;
   /** What the path last held, leaving aside a moment of being empty. */
   before?: ContentProfile;
+  /** The file was made within the last hour, while the source was watching. */
+  recent?: boolean;
+  /** So was the folder that it is in. */
+  recent_folder?: boolean;
+  /** It lies in a working copy under version control. */
+  versioned?: boolean;
+  /** The agent put it there as bait. */
+  decoy?: boolean;
 }
 
 export interface FileWritten extends FileObservation {
@@ -47,8 +73,29 @@ export interface FileRenamed extends FileObservation {
 
 export interface FileDeleted extends FileObservation {
   kind: 'file.deleted';
+  /** It was written to just before, and was gone before that could be read. */
+  overwritten?: boolean;
+  /** It was moved to somewhere that is not watched. */
+  moved?: boolean;
 }
 
 export type FileEvent = FileWritten | FileRenamed | FileDeleted;
 
-export type TelemetryEvent = FileEvent;
+/** The command is `process.command_line`. */
+export interface ProcessStarted extends Observation {
+  kind: 'process.started';
+  process: FindingProcess;
+}
+
+/** What the start of a disk holds. `formatted` is a partition table, file system or volume. */
+export type DiskContent = 'formatted' | 'blank' | 'random' | 'data';
+
+/** A write to a disk or partition itself, past any file system. */
+export interface DiskWritten extends Observation {
+  kind: 'disk.written';
+  path: string;
+  before?: DiskContent;
+  after?: DiskContent;
+}
+
+export type TelemetryEvent = FileEvent | ProcessStarted | DiskWritten;

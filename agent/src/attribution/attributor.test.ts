@@ -6,6 +6,7 @@ import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { afterTest, ENCRYPT, scratchFolder, writeDocuments } from '../testing/scratch';
 import { Attributor } from './attributor';
+import { withHash } from './describe';
 
 function endAfterTest(child: ChildProcess) {
   afterTest(async () => {
@@ -39,7 +40,7 @@ test('a script whose short-lived children wrote the file is named, as a guess', 
   const child = await startWorker(folder, 'bash', script, '--password', 'hunter2');
   const program = fs.readlinkSync(`/proc/${child.pid}/exe`);
 
-  const found = writer();
+  const found = withHash(writer()!);
   expect(found).toMatchObject({
     attribution: 'probable',
     pid: child.pid,

@@ -8,12 +8,20 @@ import {
 } from '@redoubt/shared-contracts/findings';
 import { attempt } from '../failure';
 import { redactedCommandLine, scriptArgument } from './command-line';
-import { argumentsOf, readLink, readProc, statusOf, type ProcessStatus } from './proc';
+import { argumentsOf, isRunning, readLink, readProc, statusOf, type ProcessIdentity } from './proc';
 
 const MOST_HASHED_BYTES = 256 * 1024 * 1024;
 const MOST_REMEMBERED_HASHES = 500;
 
+const USER_NAMES_KEPT_MS = 60_000;
+
 const hashes = new Map<string, string>();
+let accounts = { readAt: -Infinity, text: '' };
+
+export interface Program {
+  path: string | undefined;
+  args: string[];
+}
 
 /** The process and its parents, marked as a guess. Undefined if it has already ended. */
 export function describeSuspect(pid: number): FindingProcess | undefined {
@@ -24,12 +32,20 @@ export function describeSuspect(pid: number): FindingProcess | undefined {
 
   const parents: ProcessDetails[] = [];
   let parent = statusOf(status.parent);
-  const sha256 = attempt(() => programHash(pid));
   while (parent && parents.length < FINDING_LIMITS.parents) {
     parents.push(detailsOf(parent));
     parent = statusOf(parent.parent);
   }
-  return { ...details, sha256, attribution: 'probable', parents };
+  return { ...details, attribution: 'probable', parents };
+}
+
+/** With its program's SHA-256, which is worth its cost only for a process that is reported. */
+export function withHash(process: FindingProcess): FindingProcess {
+  const { pid, start_time, path } = process;
+  if (pid === undefined || start_time === undefined || !path || process.sha256) return process;
+  // /proc gives the running program even if its file has been replaced.
+  const isThere = isRunning({ pid, start_time }) && programPath(pid) === path;
+  return { ...process, sha256: attempt(() => programHash(isThere ? `/proc/${pid}/exe` : path)) };
 }
 
 export function programName(pid: number): string | undefined {
@@ -41,17 +57,18 @@ export function programPath(pid: number): string | undefined {
   return readLink(pid, 'exe')?.replace(/ \(deleted\)$/, '');
 }
 
-function detailsOf({ pid, start_time, name: shortName }: ProcessStatus): ProcessDetails {
-  const path = programPath(pid);
+export function detailsOf(
+  { pid, start_time, name: shortName }: ProcessIdentity & { name?: string },
+  { path, args }: Program = { path: programPath(pid), args: argumentsOf(pid) },
+): ProcessDetails {
   const name = path ? basename(path) : shortName;
-  const args = argumentsOf(pid);
   return {
     pid,
     start_time,
     name,
     path,
     command_line: redactedCommandLine(args).slice(0, FINDING_LIMITS.text),
-    script: scriptOf(pid, name, args),
+    script: scriptOf(pid, name ?? '', args),
     user: userOf(pid),
   };
 }
@@ -69,16 +86,19 @@ function scriptOf(pid: number, program: string, args: string[]): string | undefi
 function userOf(pid: number): string | undefined {
   const uid = /^Uid:\s*(\d+)/m.exec(readProc(pid, 'status') ?? '')?.[1];
   if (uid === undefined) return undefined;
-  const accounts = attempt(() => fs.readFileSync('/etc/passwd', 'utf8')) ?? '';
-  return new RegExp(`^([^:\\n]+):[^:\\n]*:${uid}:`, 'm').exec(accounts)?.[1] ?? uid;
+  if (performance.now() - accounts.readAt > USER_NAMES_KEPT_MS) {
+    const text = attempt(() => fs.readFileSync('/etc/passwd', 'utf8')) ?? '';
+    accounts = { readAt: performance.now(), text };
+  }
+  return new RegExp(`^([^:\\n]+):[^:\\n]*:${uid}:`, 'm').exec(accounts.text)?.[1] ?? uid;
 }
 
-/** Read through /proc, which gives the running program even if its file has been replaced. */
-function programHash(pid: number): string | undefined {
-  const descriptor = fs.openSync(`/proc/${pid}/exe`, 'r');
+function programHash(file: string): string | undefined {
+  const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
-    const { dev, ino, size, ctimeMs } = fs.fstatSync(descriptor);
-    if (size > MOST_HASHED_BYTES) return undefined;
+    const stats = fs.fstatSync(descriptor);
+    const { dev, ino, size, ctimeMs } = stats;
+    if (!stats.isFile() || size > MOST_HASHED_BYTES) return undefined;
     const version = `${dev}:${ino}:${size}:${ctimeMs}`;
     if (hashes.size >= MOST_REMEMBERED_HASHES) hashes.clear();
     if (!hashes.has(version)) hashes.set(version, hashOf(descriptor));

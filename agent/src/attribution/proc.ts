@@ -1,6 +1,6 @@
 /** Reading /proc. Any process may end, or be another user's, so every answer may be missing. */
 import fs from 'node:fs';
-import { constants } from 'node:os';
+import { constants, uptime } from 'node:os';
 import { attempt } from '../failure';
 
 export interface ProcessIdentity {
@@ -74,6 +74,13 @@ export function holdsOpenForWriting(pid: number, path: string): boolean {
     const flags = /^flags:\s*(\d+)/m.exec(readProc(pid, `fdinfo/${descriptor}`) ?? '')?.[1];
     return (parseInt(flags ?? '0', 8) & (fs.constants.O_WRONLY | fs.constants.O_RDWR)) !== 0;
   });
+}
+
+/** The unit of /proc's times, on every architecture that Node runs on. */
+const TICK_MS = 10;
+
+export function ageMs({ start_time }: ProcessIdentity): number {
+  return uptime() * 1000 - Number(start_time.split(':').at(-1)) * TICK_MS;
 }
 
 export function hasPendingStop(pid: number): boolean {

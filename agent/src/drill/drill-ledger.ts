@@ -34,11 +34,11 @@ export class DrillLedger {
     if (!drill) return undefined;
     const firstRead = event.kind !== 'file.deleted' && event.after?.size && !event.before?.size;
     if (firstRead) this.advance(drill, 'seen', 1);
-    return { ...event, drill: drill.folder, process: drill.process };
+    return { ...event, drill: drill.folder, process: drill.process, lineage: undefined };
   }
 
-  record(stage: 'detected' | 'delivered', { drill, files, file_count }: Finding): void {
-    const registered = drill && files[0] && this.drillAt(files[0].path);
+  record(stage: 'detected' | 'delivered', { drill, level, files, file_count }: Finding): void {
+    const registered = drill && level === 'alert' && files[0] && this.drillAt(files[0].path);
     if (registered) this.advance(registered, stage, file_count);
   }
 

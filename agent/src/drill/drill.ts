@@ -63,8 +63,10 @@ export async function holdDrill(drill: Drill): Promise<string> {
     if (!(await reached('seen'))) throw notDetected('did not notice the documents');
 
     narrate(`Overwriting them with ${DAMAGE[kind].name}`);
-    for (const descriptor of descriptors) {
+    for (let descriptor; (descriptor = descriptors.shift()) !== undefined;) {
       fs.writeSync(descriptor, DAMAGE[kind].bytes(TEXT.length), 0, TEXT.length, 0);
+      // The agent takes a file that is still open to be half saved.
+      fs.closeSync(descriptor);
     }
     if (!(await reached('detected'))) throw notDetected('did not report all of the files');
 

@@ -40,14 +40,14 @@ export function findAgent(options: DrillOptions): { agent: RunningAgent; folder:
   return { agent, folder };
 }
 
-function runningAgents(stateDir: string | undefined): RunningAgent[] {
+export function runningAgents(stateDir: string | undefined): RunningAgent[] {
   const places = stateDir === undefined ? [homeFolder(), defaultStateDir()] : [typedPath(stateDir)];
   const found = places.flatMap((place) => {
     try {
       return runningAgentsIn(place);
     } catch (error) {
       throw new Failure(
-        `Cannot read ${place}: ${systemCause(error)}. Run the drill as the user that runs the agent.`,
+        `Cannot read ${place}: ${systemCause(error)}. Run this as the user that runs the agent.`,
       );
     }
   });

@@ -1,19 +1,25 @@
 import type { Coverage, Policy } from '@redoubt/shared-contracts/agent-protocol';
 import type { Finding } from '@redoubt/shared-contracts/findings';
+import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
 import { ownIdentity } from '../attribution/proc';
+import { Decoys } from '../decoys';
 import { holdDrill, type DrillKind } from '../drill/drill';
 import { DrillLedger } from '../drill/drill-ledger';
 import { isWritable } from '../drill/find-agent';
-import { Failure } from '../failure';
+import { Failure, systemCause } from '../failure';
+import { Enforcer } from '../response/enforcer';
 import { Responder } from '../response/responder';
-import { findingLine, Pipeline } from '../run/pipeline';
-import { FolderSensor } from '../sensor/folder-sensor';
+import { Pipeline } from '../run/pipeline';
 import { presentFolders } from '../sensor/folders';
 import type { StateFolder } from '../state/state-folder';
 import { counted, say, warn } from '../terminal';
+import { tellCoverage } from './coverage-news';
+import { findingLine } from './finding-line';
+import { Sensors } from './sensors';
 
-const COVERAGE_CHECK_MS = 2000;
-const MOST_PROBLEMS_SHOWN = 5;
+const ROUND_MS = 2000;
+/** How often the file count is renewed for `status`, and lost decoys are replaced. */
+const HOUSEKEEPING_MS = 10 * 60_000;
 
 export interface ProtectionOptions {
   state: StateFolder;
@@ -27,51 +33,73 @@ export interface ProtectionOptions {
 
 /** All that the agent does on its host, with or without a server: sensing, judging, responding. */
 export class Protection {
-  readonly capabilities: string[] = ['folder-watch', 'ransomware'];
+  readonly capabilities: string[];
   readonly responder: Responder;
   /** Events seen since the start. */
   eventCount = 0;
   private readonly drills: DrillLedger;
+  private readonly decoys: Decoys;
+  private readonly sensors: Sensors;
   private readonly pipeline: Pipeline;
-  private readonly sensor: FolderSensor;
+  private readonly enforcer: Enforcer;
   private readonly closing = new AbortController();
-  private timer: NodeJS.Timeout | undefined;
+  private timers: NodeJS.Timeout[] | undefined;
   private policy: Policy | undefined;
-  /** The folders last handed to the sensor, and whether it has finished with them. */
-  private target: { folders: string; established: boolean } | undefined;
+  /** What was last handed to the sensor, and whether it has finished with that. */
+  private target: { key: string; established: boolean } | undefined;
   private lastCoverage: Coverage | undefined;
 
   constructor(private readonly options: ProtectionOptions) {
     const { path } = options.state;
     this.responder = new Responder(path, () => void options.onStatusChange());
+    this.enforcer = new Enforcer(this.responder, options.chosenFolders !== undefined);
     this.drills = new DrillLedger(path);
-    this.pipeline = new Pipeline(this.drills, (finding) => this.report(finding));
-    this.sensor = new FolderSensor({
-      excluded: [path],
-      onEvents: (events) => {
-        this.eventCount += events.length;
-        this.pipeline.observe(events);
+    this.decoys = new Decoys(path);
+    this.sensors = new Sensors({
+      stateDir: path,
+      onFileEvents: (events) => this.observeFiles(events),
+      onHostEvent: (event) => {
+        this.eventCount += 1;
+        this.pipeline.observe([event]);
       },
     });
+    const { namesWriters } = this.sensors;
+    this.pipeline = new Pipeline({
+      namesWriters,
+      onDetection: (detection) => this.report(this.enforcer.respond(detection)),
+    });
+    this.capabilities = [
+      'folder-watch',
+      'ransomware',
+      'wiper',
+      'decoys',
+      ...(namesWriters ? ['fanotify'] : []),
+    ];
   }
 
   /** The first call starts the watch. There is no policy until the server has once answered. */
   apply(policy: Policy | undefined): void {
     if (this.closing.signal.aborted) return;
     this.policy = policy;
-    this.timer ??= setInterval(() => {
-      this.keepCoverage();
-      this.responder.review();
-    }, COVERAGE_CHECK_MS);
-    this.keepCoverage();
+    this.enforcer.policy = policy;
+    this.pipeline.sensitivity = policy?.sensitivity ?? 'normal';
+    this.timers ??= [
+      setInterval(() => this.doRound(), ROUND_MS),
+      setInterval(() => this.keepHouse(), HOUSEKEEPING_MS),
+    ];
+    this.doRound();
+    this.keepHouse();
   }
 
   coverage(): Coverage {
-    const { coverage } = this.sensor;
-    const { folders, problems } = coverage;
+    const { coverage } = this.sensors;
+    const { folders, problems } = this.sensors.folders.coverage;
     if (!this.policy || folders.length > 0 || problems.length > 0) return coverage;
     const cause = `None of the organization's folders exists on this host (${this.policy.watch_folders.join(', ')}).`;
-    return { ...coverage, problems: [{ cause, cure: 'Start the agent with --watch.' }] };
+    return {
+      ...coverage,
+      problems: [{ cause, cure: 'Start the agent with --watch.' }, ...coverage.problems],
+    };
   }
 
   /** To be told of each finding that the server has acknowledged. */
@@ -87,12 +115,20 @@ export class Protection {
     return holdDrill({ kind, agent, folder, stop: this.closing.signal, narrate: say });
   }
 
+  /** Suspended processes stay so, and decoys stay in place, for the next start. */
   close(): void {
     this.closing.abort();
-    clearInterval(this.timer);
+    for (const timer of this.timers ?? []) clearInterval(timer);
     this.target = undefined;
-    this.sensor.close();
+    this.sensors.close();
     this.pipeline.close();
+  }
+
+  private observeFiles(events: FileEvent[]): void {
+    this.eventCount += events.length;
+    this.pipeline.observe(
+      events.flatMap((event) => this.drills.mark(event) ?? this.decoys.mark(event) ?? []),
+    );
   }
 
   private report(finding: Finding): void {
@@ -101,29 +137,46 @@ export class Protection {
     this.drills.record('detected', finding);
   }
 
-  /** Follows the folders that should be watched, and makes any change in coverage known. */
-  private keepCoverage(): void {
-    const folders =
-      this.options.chosenFolders ?? (this.policy && presentFolders(this.policy.watch_folders));
+  /** Follows what should be watched, and makes any change in coverage known. */
+  private doRound(): void {
+    const { policy, options } = this;
+    this.responder.review();
+    const folders = options.chosenFolders ?? (policy && presentFolders(policy.watch_folders));
     if (!folders) return;
-    if (JSON.stringify(folders) !== this.target?.folders) void this.establish(folders);
-    else if (this.target.established && this.noteCoverage()) void this.options.onStatusChange();
+    const exclusions = policy?.exclusions ?? [];
+    const key = JSON.stringify([folders, exclusions]);
+    if (key !== this.target?.key) void this.establish(key, folders, exclusions);
+    else if (this.target.established && this.noteCoverage()) void options.onStatusChange();
+    this.sensors.followDisks();
   }
 
-  private async establish(folders: string[]): Promise<void> {
-    const target = { folders: JSON.stringify(folders), established: false };
+  private async establish(key: string, folders: string[], exclusions: string[]): Promise<void> {
+    const target = { key, established: false };
     this.target = target;
-    await this.sensor.watch(folders);
+    await this.sensors.folders.watch(folders, exclusions);
     await this.options.onStatusChange();
     if (this.target !== target) return;
 
     target.established = true;
     this.noteCoverage();
+    this.keepHouse();
     const watched = this.coverage().folders;
     if (watched.length === 0) return;
     say(
-      `Watching ${watched.join(', ')} (${counted(this.sensor.fileCount, 'file')}) for ${this.options.organizationName}. Press Ctrl+C to stop.`,
+      `Watching ${watched.join(', ')} (${counted(this.sensors.folders.fileCount, 'file')}) for ${this.options.organizationName}. Press Ctrl+C to stop.`,
     );
+  }
+
+  private keepHouse(): void {
+    if (!this.target?.established) return;
+    const { folders } = this.sensors;
+    try {
+      const wanted = this.policy?.decoys ? folders.coverage.folders : [];
+      this.decoys.keepIn(wanted, (path) => folders.isExcluded(path));
+    } catch (error) {
+      warn(error instanceof Failure ? error.message : `Cannot keep decoys: ${systemCause(error)}.`);
+    }
+    this.announce();
   }
 
   /** Whether coverage has changed since it was last noted. */
@@ -131,17 +184,23 @@ export class Protection {
     const [last, coverage] = [this.lastCoverage, this.coverage()];
     if (JSON.stringify(coverage) === JSON.stringify(last)) return false;
     this.lastCoverage = coverage;
-    this.options.state.announcement.update(coverage.folders);
-
-    const fresh = coverage.problems.filter(
-      ({ folder, cause }) =>
-        !last?.problems.some((old) => old.folder === folder && old.cause === cause),
-    );
-    for (const { folder, cause, cure } of fresh.slice(0, MOST_PROBLEMS_SHOWN)) {
-      warn(`Not covered${folder ? `: ${folder}` : ''}. ${cause} ${cure}`);
-    }
-    if (fresh.length > MOST_PROBLEMS_SHOWN) warn('More is not covered: see Agents in the console.');
-    if (last?.problems.length && coverage.problems.length === 0) say('Coverage is complete again.');
+    this.announce();
+    tellCoverage(last, coverage);
     return true;
+  }
+
+  private announce(): void {
+    const { policy, options } = this;
+    const { sensor, folders, problems } = this.coverage();
+    options.state.announcement.update(folders, {
+      organization: options.organizationName,
+      sensor,
+      problems,
+      file_count: this.sensors.folders.fileCount,
+      decoy_count: this.decoys.count,
+      sensitivity: policy?.sensitivity ?? 'normal',
+      alert_only_mode: policy?.alert_only_mode ?? true,
+      wiper_alert_only_mode: policy?.wiper_alert_only_mode ?? true,
+    });
   }
 }

@@ -21,12 +21,13 @@ export class Refusal extends Failure {}
 /** Suspends, resumes and kills processes, each with all that it has started. */
 export class Responder {
   private suspensions: Suspension[];
+  private resumed: ProcessIdentity[];
 
   constructor(
     private readonly stateDir: string,
     private readonly onChange: () => void,
   ) {
-    this.suspensions = loadSuspensions(stateDir);
+    ({ processes: this.suspensions, resumed: this.resumed } = loadSuspensions(stateDir));
   }
 
   suspended(): SuspendedProcess[] {
@@ -39,6 +40,13 @@ export class Responder {
         path,
         suspended_at,
       }));
+  }
+
+  /** Whether `resume` was called for any of these. */
+  wasResumed(processes: Partial<ProcessIdentity>[]): boolean {
+    return this.resumed.some(({ pid, start_time }) =>
+      processes.some((each) => each.pid === pid && each.start_time === start_time),
+    );
   }
 
   /** Descendants for which `isSpared` holds run on. */
@@ -60,6 +68,10 @@ export class Responder {
     // Children first, so that no parent wakes to find one stopped.
     const family = [suspension, ...suspension.descendants].reverse();
     const resumed = family.filter((each) => signalIfRunning(each, 'SIGCONT'));
+    this.resumed = [
+      ...this.resumed.filter(isRunning),
+      { pid: target.pid, start_time: target.start_time },
+    ];
     this.replace(target, undefined);
     if (resumed.length === 0) throw gone(target);
     return `Resumed ${inWords(suspension)}.`;
@@ -117,7 +129,7 @@ export class Responder {
   private keep(suspensions: Suspension[]): void {
     this.suspensions = suspensions;
     try {
-      saveSuspensions(this.stateDir, suspensions);
+      saveSuspensions(this.stateDir, { processes: suspensions, resumed: this.resumed });
     } catch (error) {
       warn(`Cannot save the list of suspended processes: ${systemCause(error)}.`);
     }

@@ -16,12 +16,18 @@ const suspension = identity.extend({
 });
 export type Suspension = z.infer<typeof suspension>;
 
-const saved = z.object({ format: z.literal(FORMAT), processes: z.array(suspension) });
+const saved = z.object({
+  format: z.literal(FORMAT),
+  processes: z.array(suspension),
+  /** Those that an analyst has resumed, which the agent does not suspend again by itself. */ resumed:
+    z.array(identity).default([]),
+});
+export type Suspensions = Omit<z.infer<typeof saved>, 'format'>;
 
-export function loadSuspensions(stateDir: string): Suspension[] {
-  return readJson(join(stateDir, FILE), saved)?.processes ?? [];
+export function loadSuspensions(stateDir: string): Suspensions {
+  return readJson(join(stateDir, FILE), saved) ?? { processes: [], resumed: [] };
 }
 
-export function saveSuspensions(stateDir: string, processes: Suspension[]): void {
-  writeJson(join(stateDir, FILE), { format: FORMAT, processes });
+export function saveSuspensions(stateDir: string, suspensions: Suspensions): void {
+  writeJson(join(stateDir, FILE), { format: FORMAT, ...suspensions });
 }

@@ -1,6 +1,6 @@
 import { isShell, runsProgramText, scriptArgument } from '../attribution/command-line';
 import { programName } from '../attribution/describe';
-import { argumentsOf, readLink, type ProcessStatus } from '../attribution/proc';
+import { argumentsOf, readLink, statusOf, type ProcessStatus } from '../attribution/proc';
 
 const INIT = 1;
 const LOGIN_OPTION = /^(-[a-z]*l[a-z]*|--login)$/;
@@ -13,7 +13,14 @@ export function untouchable(status: ProcessStatus): string | undefined {
   if (status.pid === INIT || isUserManager(status)) return 'init';
   if (status.isKernelThread) return 'part of the kernel';
   if (isLoginShell(status)) return "someone's login shell";
+  if (startedTheAgent(status)) return 'what the agent runs under';
   return undefined;
+}
+
+function startedTheAgent({ pid }: ProcessStatus): boolean {
+  let ancestor = statusOf(process.ppid);
+  while (ancestor && ancestor.pid !== pid) ancestor = statusOf(ancestor.parent);
+  return ancestor !== undefined;
 }
 
 function isUserManager({ pid, parent }: ProcessStatus): boolean {

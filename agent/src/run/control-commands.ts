@@ -11,25 +11,11 @@ const PATIENCE_MS = 30_000;
 
 /** For hosts without a service manager, and for the installer. */
 export function addControlCommands(program: Command): void {
-  const add = (name: string, description: string): Command =>
-    program
-      .command(name)
-      .description(description)
-      .option('--state-dir <dir>', "the agent's state folder", defaultStateDir());
-
-  add('status', 'say whether the agent is running; exit with 1 if not').action(
-    ({ stateDir }: { stateDir: string }) => {
-      const agent = agentIn(stateDir);
-      if (!agent) throw new Failure(`No agent is running with the state folder ${stateDir}.`);
-      say(
-        `Running as process ${agent.pid}. Watching ${agent.folders?.join(', ') || 'nothing yet'}.`,
-      );
-    },
-  );
-
-  add('stop', 'stop the running agent cleanly, and wait for it').action(
-    ({ stateDir }: { stateDir: string }) => stop(agentIn(stateDir)),
-  );
+  program
+    .command('stop')
+    .description('stop the running agent cleanly, and wait for it')
+    .option('--state-dir <dir>', "the agent's state folder", defaultStateDir())
+    .action(({ stateDir }: { stateDir: string }) => stop(agentIn(stateDir)));
 }
 
 function agentIn(stateDir: string): RunningAgent | undefined {

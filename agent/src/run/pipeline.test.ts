@@ -2,8 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { brotliCompressSync } from 'node:zlib';
-import type { Finding } from '@redoubt/shared-contracts/findings';
-import { DrillLedger } from '../drill/drill-ledger';
+import type { Detection } from '@redoubt/detection';
 import { FolderSensor } from '../sensor/folder-sensor';
 import {
   afterTest,
@@ -33,9 +32,12 @@ function mixedFolder() {
 
 /** The real sensor and rules on a folder. `finish` gives all that they found. */
 async function watch(folder: string) {
-  const findings: Finding[] = [];
+  const findings: Detection[] = [];
   const seen = new Set<string>();
-  const pipeline = new Pipeline(new DrillLedger(scratchFolder()), (found) => findings.push(found));
+  const pipeline = new Pipeline({
+    namesWriters: false,
+    onDetection: (found) => findings.push(found),
+  });
   const sensor = new FolderSensor({
     excluded: [],
     onEvents(events) {
@@ -60,7 +62,7 @@ async function watch(folder: string) {
   return { catchUp, finish };
 }
 
-const damaged = (findings: Finding[]) =>
+const damaged = (findings: Detection[]) =>
   findings.flatMap(({ files }) => files.map(({ path }) => basename(path))).sort();
 
 test.each([

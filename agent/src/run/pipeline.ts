@@ -1,70 +1,56 @@
 import { Detector, type Detection } from '@redoubt/detection';
-import type { Finding } from '@redoubt/shared-contracts/findings';
-import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
+import type { FindingProcess } from '@redoubt/shared-contracts/findings';
+import type { TelemetryEvent } from '@redoubt/shared-contracts/telemetry';
 import { Attributor } from '../attribution/attributor';
-import type { DrillLedger } from '../drill/drill-ledger';
-import { counted } from '../terminal';
 
-const RECHECK_MS = 100;
+const RECHECK_MS = 200;
 
-/** From a sensor's events to findings: who did it, whether it is an attack, and the response. */
+export interface PipelineOptions {
+  /** Whether the sensor names the process behind an event, as a rule. */
+  namesWriters: boolean;
+  onDetection(detection: Detection): void;
+}
+
+/** From the sensors' events to detections: who did it, and whether it is an attack. */
 export class Pipeline {
   private readonly detector = new Detector();
-  private readonly attributor = new Attributor();
+  /** It takes a census of processes every few seconds, so it is not kept without need. */
+  private attributor: Attributor | undefined;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(
-    private readonly drills: DrillLedger,
-    private readonly onFinding: (finding: Finding) => void,
-  ) {}
+  constructor(private readonly options: PipelineOptions) {
+    if (!options.namesWriters) this.attributor = new Attributor();
+  }
 
-  observe(events: FileEvent[]): void {
-    for (const event of events) {
-      this.detector.observe(this.drills.mark(event) ?? this.attribute(event));
-    }
+  set sensitivity(sensitivity: string) {
+    this.detector.sensitivity = sensitivity;
+  }
+
+  observe(events: TelemetryEvent[]): void {
+    for (const event of events) this.detector.observe(event, () => this.guess(event));
     this.collect();
   }
 
   close(): void {
     clearTimeout(this.timer);
-    this.attributor.close();
-    this.respond(this.detector.flush(Date.now()));
+    this.attributor?.close();
+    for (const detection of this.detector.flush(Date.now())) this.options.onDetection(detection);
   }
 
-  /** Only writes of random-looking bytes are worth the cost of a look through /proc. */
-  private attribute(event: FileEvent): FileEvent {
-    if (event.kind === 'file.deleted' || !event.after?.random || !event.folder) return event;
-    const write = { path: event.path, folder: event.folder, size: event.after.size };
-    return { ...event, process: this.attributor.writerOf(write) };
+  private guess(event: TelemetryEvent): FindingProcess | undefined {
+    if (event.kind === 'process.started' || event.kind === 'disk.written') return undefined;
+    if (!event.folder) return undefined;
+    const size = event.kind === 'file.deleted' ? 0 : (event.after?.size ?? 0);
+    this.attributor ??= new Attributor();
+    return this.attributor.writerOf({ path: event.path, folder: event.folder, size });
   }
 
   private collect(): void {
-    clearTimeout(this.timer);
-    this.respond(this.detector.collect(Date.now()));
-    if (this.detector.hasUnreported) this.timer = setTimeout(() => this.collect(), RECHECK_MS);
+    if (!this.detector.hasUnreported) return;
+    for (const detection of this.detector.collect(Date.now())) this.options.onDetection(detection);
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.collect();
+    }, RECHECK_MS);
   }
-
-  private respond(detections: Detection[]): void {
-    for (const detection of detections) {
-      const reason = detection.drill
-        ? 'This was a drill.'
-        : 'Folder watching cannot tell for certain which process wrote the files.';
-      this.onFinding({ ...detection, response: { action: 'none', reason } });
-    }
-  }
-}
-
-export function findingLine({
-  drill,
-  ended_at,
-  process,
-  files,
-  file_count,
-  folder,
-}: Finding): string {
-  const writer =
-    process.attribution === 'unknown'
-      ? 'an unknown process'
-      : `${process.name} (process ${process.pid}, ${process.attribution})`;
-  return `${drill ? 'Drill alert' : 'Alert'} at ${ended_at}: ${writer} replaced ${counted(file_count, 'file')} in ${folder} with random-looking bytes, starting with ${files[0]?.path}`;
 }

@@ -1,61 +1,69 @@
 import type { ContentProfile, FileEvent } from '@redoubt/shared-contracts/telemetry';
+import { fingerprint, identity, type Baseline } from './baseline';
+import { writerOf, type Notice } from './notice';
 
 /** How long a vanished file may take to turn up under another name. */
 const RENAME_GRACE_MS = 100;
+const MOST_ARRIVALS = 2000;
 
-/** What is remembered of each file. */
-export interface Baseline {
-  inode: number;
-  size: number;
-  modifiedMs: number;
-  /** What it last held, leaving aside a moment of being empty. Absent if it cannot be read. */
-  content?: ContentProfile;
-}
+export type Place = Pick<FileEvent, 'path' | 'folder' | 'recent' | 'recent_folder' | 'versioned'>;
 
-export interface Place {
-  path: string;
-  folder: string;
-}
-
-interface Departure extends Place {
+interface Departure {
+  place: Place;
   at: number;
   was?: Baseline;
+  notice?: Notice;
 }
 
-/** Inodes are reused at once, so the same file also has the same size and time. */
-export function fingerprint({ inode, size, modifiedMs }: Baseline): string {
-  return `${inode}:${size}:${modifiedMs}`;
+export interface Write {
+  was: Baseline | undefined;
+  now: Baseline;
+  /** Unlike the baseline's content, this may be empty. */
+  after: ContentProfile | undefined;
+  notice?: Notice;
 }
 
 /** Turns files seen to come, change and go into events, joining the two halves of a rename. */
 export class Changes {
   private events: FileEvent[] = [];
   private readonly departures = new Map<string, Departure>();
-  private readonly byFingerprint = new Map<string, Departure>();
+  private readonly byIdentity = new Map<string, Departure>();
+  /** Files that turned up lately, in case the place that they left is looked at second. */
+  private readonly arrivals = new Map<string, Place & Pick<Write, 'after'>>();
 
   get hasDepartures(): boolean {
     return this.departures.size > 0;
   }
 
   /** `was` is absent for a file that came and went before it could be read. */
-  left(place: Place, was?: Baseline): void {
+  left(place: Place, was?: Baseline, notice?: Notice): void {
     if (this.departures.has(place.path)) return;
-    const departure = { ...place, was, at: Date.now() };
+    const departure = { place, was, notice, at: Date.now() };
+    const arrival = was && this.arrivals.get(identity(was));
+    if (arrival) this.arrivals.delete(identity(was));
+    if (arrival && arrival.path !== place.path && notice?.departure !== 'deleted') {
+      const { after, ...destination } = arrival;
+      return this.moved(departure, destination, undefined, after, notice);
+    }
+    if (notice?.departure === 'deleted') return this.confirm(departure);
     this.departures.set(place.path, departure);
-    if (was) this.byFingerprint.set(fingerprint(was), departure);
+    if (was) this.byIdentity.set(identity(was), departure);
   }
 
-  written(place: Place, was: Baseline | undefined, now: Baseline, after?: ContentProfile): void {
-    const twin = this.byFingerprint.get(fingerprint(now));
-    // A file rewritten and renamed between two looks has not merely moved.
-    const source = twin?.was?.content?.random === now.content?.random ? twin : undefined;
+  written(place: Place, { was, now, after, notice }: Write): void {
+    const source = this.sourceOf(now);
     if (source) this.discard(source);
     const predecessor = this.departures.get(place.path);
     if (predecessor) this.confirm(predecessor);
+    if (source) return this.moved(source, place, was?.content, after, notice);
 
-    const facts = { ...place, at: Date.now(), before: was?.content, after };
-    if (source) this.events.push({ ...facts, kind: 'file.renamed', previous_path: source.path });
-    else this.events.push({ ...facts, kind: was ? 'file.modified' : 'file.created' });
+    if (!was) {
+      if (this.arrivals.size >= MOST_ARRIVALS) this.arrivals.clear();
+      this.arrivals.set(identity(now), { ...place, after });
+    }
+    const kind = was ? 'file.modified' : 'file.created';
+    const facts = { ...place, ...writerOf(notice), at: Date.now() };
+    this.events.push({ ...facts, kind, before: was?.content, after });
   }
 
   /** Treats as deleted the files that have been gone for long enough. */
@@ -72,14 +80,48 @@ export class Changes {
     return events;
   }
 
-  private confirm(departure: Departure): void {
-    const { was, ...facts } = departure;
-    this.discard(departure);
-    this.events.push({ ...facts, kind: 'file.deleted', before: was?.content });
+  private sourceOf(now: Baseline): Departure | undefined {
+    const source = this.byIdentity.get(identity(now));
+    if (!source?.was || fingerprint(source.was) === fingerprint(now)) return source;
+    // Births are timed coarsely, so a file made in the same instant may reuse a deleted one's inode.
+    return Date.now() - now.bornMs > RENAME_GRACE_MS ? source : undefined;
   }
 
-  private discard({ path, was }: Departure): void {
-    this.departures.delete(path);
-    if (was) this.byFingerprint.delete(fingerprint(was));
+  /** A file rewritten and renamed between two looks has done both. */
+  private moved(
+    { place: from, was, notice: leaving }: Departure,
+    to: Place,
+    replaced: ContentProfile | undefined,
+    after: ContentProfile | undefined,
+    notice: Notice | undefined,
+  ): void {
+    const at = Date.now();
+    const before = was?.content;
+    if (before && after && (before.digest !== after.digest || before.size !== after.size)) {
+      this.events.push({ ...from, ...writerOf(leaving), at, kind: 'file.modified', before, after });
+    }
+    const facts = { ...to, ...writerOf(notice), at, before: replaced, after };
+    this.events.push({ ...facts, kind: 'file.renamed', previous_path: from.path });
+  }
+
+  private confirm(departure: Departure): void {
+    const { place, at, was, notice } = departure;
+    this.discard(departure);
+    const overwritten = notice?.written ?? false;
+    this.events.push({
+      ...place,
+      ...writerOf(notice),
+      at,
+      kind: 'file.deleted',
+      before: was?.content,
+      overwritten,
+      // Wipers hide a name by renaming before they delete, too fast for the new name to be seen.
+      moved: notice?.departure === 'moved' && !overwritten,
+    });
+  }
+
+  private discard({ place, was }: Departure): void {
+    this.departures.delete(place.path);
+    if (was) this.byIdentity.delete(identity(was));
   }
 }

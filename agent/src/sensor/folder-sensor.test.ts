@@ -26,8 +26,8 @@ test('files already there get a baseline, and no event', async () => {
   expect(sensor.coverage).toEqual({ sensor: 'folder-watch', folders: [folder], problems: [] });
 
   fs.rmSync(path!);
-  const before = { size: 8, type: 'text', entropy: 2.75, random: false };
-  await sees({ kind: 'file.deleted', path, folder, before });
+  const before = expect.objectContaining({ size: 8, type: 'text', entropy: 2.75, random: false });
+  await sees({ kind: 'file.deleted', path, folder, before, recent: false });
 });
 
 test('a folder moved in, renamed, replaced and moved out is followed', async () => {

@@ -1,48 +1,81 @@
-import fs from 'node:fs';
-import { basename } from 'node:path';
 import type { Coverage } from '@redoubt/shared-contracts/agent-protocol';
 import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
 import { isWithin } from '../paths';
 import { Changes } from './changes';
+import { excluder } from './exclusions';
+import type { Kernel } from './kernel/kernel';
+import { Mounts } from './mounts';
+import { overflowProblem } from './problems';
 import { toRaw, toText, type RawPath } from './raw-path';
-import { WatchedFolder, type Reason, type Surroundings } from './watched-folder';
+import { Settling } from './settling';
+import { Subscriptions } from './subscriptions';
+import type { Scan, Surroundings } from './surroundings';
+import { WatchedFolder } from './watched-folder';
 
 const MOST_FILES = 1_000_000;
-const MOST_PROBLEMS = 100;
+export const MOST_PROBLEMS = 100;
 /** Work is done in slices, so that polls and reports go on during a long scan. */
-const SLICE_MS = 25;
+const SLICE_MS = 10;
 /** The pause after catching up, in which a busy file's many writes become one look. */
-const REST_MS = 10;
+const REST_MS = 5;
+/** The pace while only waiting for a file to settle or to turn up. */
+const WAITING_MS = 50;
+/** So many entries of a new folder are read at once, as a copy there may explain a deletion. */
+const PROMPT_ENTRIES = 200;
+const MOUNT_CHECK_MS = 2000;
 const RETRY_MS = 10_000;
+const OVERFLOW_SHOWN_MS = 15 * 60_000;
 /** Their files are views of the kernel, and reading some has effects. */
 const SYSTEM_FOLDERS = ['/proc', '/sys', '/dev'];
 
 export interface SensorOptions {
+  /** Exact paths that are never watched. */
   excluded: string[];
   onEvents(events: FileEvent[]): void;
+  /** With it, events name their process. */
+  kernel?: Kernel;
   mostFiles?: number;
 }
 
-/** Watches trees of folders with one inotify watch per folder, and reports what files do. */
+/** Watches trees of folders, with one mark or watch per folder, and reports what files do. */
 export class FolderSensor {
+  readonly name: 'fanotify' | 'folder-watch';
   private readonly roots = new Map<string, WatchedFolder>();
   private readonly shared: Surroundings;
-  private readonly notified = new Map<WatchedFolder, Set<RawPath>>();
-  private readonly backlog: (() => void)[] = [];
-  private readonly kernelQueueLimit = kernelQueueLimit();
-  private readonly retryTimer = setInterval(() => this.retry(), RETRY_MS);
-  private notificationsInARow = 0;
-  private cancelNextSlice: (() => void) | undefined;
+  private readonly subscriptions: Subscriptions;
+  private readonly backlog: Record<Scan, (() => void)[]> = { rescan: [], baseline: [] };
+  private readonly mounts = new Mounts();
+  private readonly timers = [
+    setInterval(() => this.retry(), RETRY_MS),
+    setInterval(() => this.followMounts(), MOUNT_CHECK_MS),
+  ];
+  private exclusions: string[] = [];
+  private isExcludedByPolicy = excluder([]);
+  private overflowedAt: Date | undefined;
+  private nextSlice: { afterMs: number; cancel(): void } | undefined;
   private waitingForScan: (() => void)[] = [];
+  private closed = false;
 
   constructor(private readonly options: SensorOptions) {
     const excluded = [...SYSTEM_FOLDERS, ...options.excluded].map(toRaw);
+    this.name = options.kernel ? 'fanotify' : 'folder-watch';
+    this.subscriptions = new Subscriptions(options.kernel, {
+      onNotice: () => this.schedule(),
+      onSelf: (folder) => {
+        // Any other folder has a parent to tell of it.
+        if (this.roots.has(toText(folder.path))) this.later('rescan', () => folder.scan('rescan'));
+      },
+      onOverflow: () => this.recoverFromOverflow(),
+    });
     this.shared = {
       changes: new Changes(),
+      settling: new Settling(),
       problems: new Map(),
       files: { count: 0, limit: options.mostFiles ?? MOST_FILES },
-      isExcluded: (path) => excluded.includes(path),
-      enqueue: (folder, name, reason) => this.enqueue(folder, name, reason),
+      isExcluded: (path) => excluded.includes(path) || this.isExcludedByPolicy(path),
+      subscribe: (folder, device) => this.subscriptions.subscribe(folder, device),
+      takeNotice: (folder, name) => this.subscriptions.take(folder, name),
+      enqueue: (folder, name, scan) => this.later(scan, () => folder.inspect(name, scan)),
     };
   }
 
@@ -51,26 +84,39 @@ export class FolderSensor {
   }
 
   get coverage(): Coverage {
+    const { overflowedAt } = this;
+    const overflowed = overflowedAt && Date.now() - overflowedAt.getTime() < OVERFLOW_SHOWN_MS;
     return {
-      sensor: 'folder-watch',
+      sensor: this.name,
       folders: [...this.roots].filter(([, root]) => root.isWatched).map(([path]) => path),
-      problems: [...this.shared.problems.values()].slice(0, MOST_PROBLEMS),
+      problems: [
+        ...(overflowed ? [overflowProblem(overflowedAt, this.name)] : []),
+        ...this.subscriptions.problems,
+        ...this.shared.problems.values(),
+      ].slice(0, MOST_PROBLEMS),
     };
   }
 
+  isExcluded(path: string): boolean {
+    return this.shared.isExcluded(toRaw(path));
+  }
+
   /** Makes these real paths the ones watched. Resolves once every file in them has a baseline. */
-  watch(folders: string[]): Promise<void> {
+  watch(folders: string[], exclusions: string[] = []): Promise<void> {
+    const excludesOthers = exclusions.join('\0') !== this.exclusions.join('\0');
+    [this.exclusions, this.isExcludedByPolicy] = [exclusions, excluder(exclusions)];
     const outermost = folders.filter(
       (folder) => !folders.some((other) => other !== folder && isWithin(folder, other)),
     );
     for (const [path, root] of this.roots) {
-      if (outermost.includes(path)) continue;
-      root.close(false);
-      this.roots.delete(path);
+      if (!outermost.includes(path)) {
+        root.close(false);
+        this.roots.delete(path);
+      } else if (excludesOthers) root.scan('baseline');
     }
     for (const path of outermost) {
       if (this.roots.has(path)) continue;
-      const root = new WatchedFolder(toRaw(path), path, this.shared);
+      const root = new WatchedFolder(toRaw(path), { path, watchedSince: Date.now() }, this.shared);
       this.roots.set(path, root);
       root.scan('baseline');
     }
@@ -80,71 +126,74 @@ export class FolderSensor {
 
   /** Reports what has been noticed so far, and stops. */
   close(): void {
-    this.inspectNotified(performance.now() + 1000);
+    if (this.closed) return;
+    this.subscriptions.catchUp();
+    this.inspectNoticed(performance.now() + 1000);
+    this.shared.settling.lookAtDue(true);
     this.shared.changes.confirmDepartures(0);
     this.emit();
-    clearInterval(this.retryTimer);
-    this.cancelNextSlice?.();
+    this.closed = true;
+    for (const timer of this.timers) clearInterval(timer);
+    this.nextSlice?.cancel();
     for (const root of this.roots.values()) root.close(false);
   }
 
-  private enqueue(folder: WatchedFolder, name: RawPath, reason: Reason): void {
-    if (reason === 'notified') {
-      this.notified.set(folder, (this.notified.get(folder) ?? new Set<RawPath>()).add(name));
-      this.notificationsInARow += 1;
-    } else {
-      this.backlog.push(() => folder.inspect(name, reason));
-    }
+  private later(scan: Scan, work: () => void): void {
+    this.backlog[scan].push(work);
     this.schedule();
   }
 
+  /** New work cuts a wait short, but not a rest. */
   private schedule(afterMs = 0): void {
-    if (this.cancelNextSlice) return;
+    if (this.closed || (this.nextSlice && this.nextSlice.afterMs <= Math.max(afterMs, REST_MS)))
+      return;
+    this.nextSlice?.cancel();
     if (afterMs > 0) {
       const timer = setTimeout(() => this.slice(), afterMs);
-      this.cancelNextSlice = () => clearTimeout(timer);
+      this.nextSlice = { afterMs, cancel: () => clearTimeout(timer) };
     } else {
       const immediate = setImmediate(() => this.slice());
-      this.cancelNextSlice = () => clearImmediate(immediate);
+      this.nextSlice = { afterMs, cancel: () => clearImmediate(immediate) };
     }
   }
 
   private slice(): void {
+    const { backlog, subscriptions } = this;
+    const { changes, settling } = this.shared;
     const deadline = performance.now() + SLICE_MS;
-    const hadWork = this.notified.size > 0 || this.backlog.length > 0;
-    // Node hides the kernel's overflow notice. A full queue's worth at once is the sign of one.
-    if (this.notificationsInARow >= this.kernelQueueLimit) {
-      for (const root of this.roots.values()) root.scan('rescan');
-    }
-    this.notificationsInARow = 0;
+    const hasWork = (): boolean =>
+      subscriptions.hasNotices || backlog.rescan.length + backlog.baseline.length > 0;
+    this.nextSlice = { afterMs: 0, cancel: () => undefined };
 
-    this.inspectNotified(deadline);
-    do this.backlog.pop()?.();
-    while (this.backlog.length > 0 && performance.now() < deadline);
+    subscriptions.catchUp();
+    const hadWork = hasWork();
+    this.inspectNoticed(deadline);
+    do (backlog.rescan.pop() ?? backlog.baseline.pop())?.();
+    while (hasWork() && performance.now() < deadline);
+    settling.lookAtDue();
 
-    const behind = this.notified.size > 0 || this.backlog.length > 0;
     // While behind, the other half of a rename may still be in the queue.
-    this.shared.changes.confirmDepartures(behind ? 2000 : undefined);
+    changes.confirmDepartures(hasWork() ? 2000 : undefined);
     this.emit();
-    if (this.backlog.length === 0) for (const done of this.waitingForScan.splice(0)) done();
+    if (backlog.rescan.length + backlog.baseline.length === 0) {
+      for (const done of this.waitingForScan.splice(0)) done();
+    }
 
-    this.cancelNextSlice = undefined;
-    if (behind) this.schedule();
-    else if (hadWork || this.shared.changes.hasDepartures) this.schedule(REST_MS);
+    this.nextSlice = undefined;
+    if (hasWork()) this.schedule();
+    else if (hadWork) this.schedule(REST_MS);
+    else if (changes.hasDepartures || settling.size > 0) this.schedule(WAITING_MS);
   }
 
-  private inspectNotified(deadline: number): void {
-    for (const [folder, names] of this.notified) {
-      for (const name of names) {
-        if (performance.now() > deadline) return;
-        names.delete(name);
-        folder.inspect(name, 'notified');
-        // A folder's own removal is notified under its own name, and a root has no parent to tell.
-        if (name === basename(folder.path) && this.roots.has(toText(folder.path))) {
-          folder.scan('rescan');
-        }
-      }
-      this.notified.delete(folder);
+  private inspectNoticed(deadline: number): void {
+    const { rescan } = this.backlog;
+    for (const [folder, name] of this.subscriptions.noticed()) {
+      const waiting = rescan.length;
+      folder.inspect(name);
+      for (let n = 0; n < PROMPT_ENTRIES && rescan.length > waiting; n++) rescan.pop()?.();
+      // At once, because every moment before a suspension may cost a file.
+      this.emit();
+      if (performance.now() > deadline) return;
     }
   }
 
@@ -153,17 +202,25 @@ export class FolderSensor {
     if (events.length > 0) this.options.onEvents(events);
   }
 
+  private recoverFromOverflow(): void {
+    const { overflowedAt } = this;
+    // The time stays as it is for a while, or a storm would be announced again every moment.
+    if (!overflowedAt || Date.now() - overflowedAt.getTime() > 60_000)
+      this.overflowedAt = new Date();
+    for (const root of this.roots.values()) this.later('rescan', () => root.scan('rescan'));
+  }
+
+  private followMounts(): void {
+    for (const point of new Set<RawPath>(this.mounts.changes())) {
+      for (const root of this.roots.values()) {
+        root.restartAt(isWithin(root.path, point) ? root.path : point);
+      }
+    }
+  }
+
   private retry(): void {
-    if (this.backlog.length > 0) return;
+    if (this.backlog.baseline.length > 0) return;
     for (const folder of [...this.shared.problems.keys()].slice(0, MOST_PROBLEMS)) folder.retry();
     this.schedule();
-  }
-}
-
-function kernelQueueLimit(): number {
-  try {
-    return Number(fs.readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'));
-  } catch {
-    return Infinity;
   }
 }

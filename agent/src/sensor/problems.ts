@@ -54,3 +54,19 @@ export function tooManyFilesProblem(folder: string, limit: number): Problem {
     cure: 'Watch fewer or smaller folders.',
   };
 }
+
+export function noWriterProblem(folder: string, error: unknown): Problem {
+  return {
+    folder,
+    cause: `This file system refuses fanotify (${systemCause(error)}), so writers here are only guessed and never suspended.`,
+    cure: 'Use a newer kernel, or keep the files on a local file system.',
+  };
+}
+
+export function overflowProblem(at: Date, sensor: string): Problem {
+  const setting = sensor === 'fanotify' ? 'fanotify' : 'inotify';
+  return {
+    cause: `Changes came faster than the agent could read them at ${at.toISOString()}. It has looked at every file again, but cannot tell who changed them.`,
+    cure: `If it recurs, exclude busy folders, or raise the limit and restart the agent: sysctl fs.${setting}.max_queued_events=262144`,
+  };
+}

@@ -1,69 +1,81 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { mayBeHalfWritten } from '@redoubt/detection';
 import type { ContentProfile } from '@redoubt/shared-contracts/telemetry';
 import { errorCode } from '../failure';
-import { fingerprint, type Baseline, type Changes, type Place } from './changes';
-import {
-  folderProblem,
-  tooManyFilesProblem,
-  unreadableFileProblem,
-  type Problem,
-} from './problems';
+import { Baselines, fingerprint, type Baseline } from './baseline';
+import type { Place } from './changes';
+import type { Notice } from './notice';
+import { folderProblem, tooManyFilesProblem, unreadableFileProblem } from './problems';
 import { toBytes, toText, type RawPath } from './raw-path';
 import { readContent } from './read-content';
-
-/**
- * Why an entry is looked at. `notified`: the kernel named it. `rescan`: it may have changed unseen.
- * `baseline`: the same, but an entry that is new to us is not news.
- */
-export type Reason = 'notified' | 'rescan' | 'baseline';
-
-/** What all the folders of one sensor share. */
-export interface Surroundings {
-  changes: Changes;
-  problems: Map<WatchedFolder, Problem>;
-  files: { count: number; limit: number };
-  isExcluded(path: RawPath): boolean;
-  enqueue(folder: WatchedFolder, name: RawPath, reason: Reason): void;
-}
+import type { Root, Scan, Surroundings } from './surroundings';
 
 const GONE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP']);
+const RECENT_MS = 60 * 60_000;
+export const VERSION_STORES = ['.git', '.hg', '.svn', '.jj', '.bzr'];
 
-/** One folder: its inotify watch, the baseline of its files, and the folders in it. */
+/** For the files of a folder that left in one piece. */
+const MOVED: Notice = { actors: [], written: false, departure: 'moved' };
+
+/** One folder: its watch, the baseline of its files, and the folders in it. */
 export class WatchedFolder {
-  private readonly files = new Map<RawPath, Baseline>();
+  private readonly files = new Baselines();
   private readonly children = new Map<RawPath, WatchedFolder>();
-  private watcher: fs.FSWatcher | undefined;
+  private unsubscribe: (() => void) | undefined;
+  private device: number | undefined;
+  private bornMs = 0;
+  private holdsVersionStore = false;
   private closed = false;
 
   constructor(
     readonly path: RawPath,
-    /** The top of the tree, as findings name it. */
-    private readonly root: string,
+    private readonly root: Root,
     private readonly shared: Surroundings,
+    private readonly parent?: WatchedFolder,
   ) {}
 
   get isWatched(): boolean {
-    return this.watcher !== undefined;
+    return this.unsubscribe !== undefined;
+  }
+
+  private get isVersioned(): boolean {
+    return this.holdsVersionStore || (this.parent?.isVersioned ?? false);
   }
 
   /** Watches first and lists second, so that no file falls between the two. */
-  scan(reason: Exclude<Reason, 'notified'>): void {
+  scan(reason: Scan): void {
     if (this.closed) return;
     this.shared.problems.delete(this);
     // A watch dies with its folder, and a new folder of the same name can look just like it.
-    const previous = this.watcher;
-    this.watcher = undefined;
+    const previous = this.unsubscribe;
+    this.unsubscribe = undefined;
     try {
-      this.watcher = this.watch();
+      const { dev, birthtimeMs } = fs.lstatSync(toBytes(this.path));
+      // The files of a file system that was mounted over, or unmounted, were not deleted.
+      const remounted = (this.device ?? dev) !== dev;
+      if (remounted) this.empty(false);
+      [this.device, this.bornMs] = [dev, birthtimeMs];
+      this.unsubscribe = this.shared.subscribe(this, dev);
       const listed = fs.readdirSync(toBytes(this.path), 'latin1');
+      this.holdsVersionStore = VERSION_STORES.some((name) => listed.includes(name));
       for (const name of new Set([...this.files.keys(), ...this.children.keys(), ...listed])) {
-        this.shared.enqueue(this, name, reason);
+        this.shared.enqueue(this, name, remounted ? 'baseline' : reason);
       }
     } catch (error) {
       this.lose(error);
     } finally {
-      previous?.close();
+      previous?.();
+    }
+  }
+
+  /** Takes a new baseline of the folder at this path, if that is this one or below it. */
+  restartAt(path: RawPath): void {
+    if (path === this.path) {
+      this.empty(false);
+      this.scan('baseline');
+    } else if (path.startsWith(this.pathOf(''))) {
+      const [name = ''] = path.slice(this.pathOf('').length).split('/');
+      this.children.get(name)?.restartAt(path);
     }
   }
 
@@ -82,58 +94,61 @@ export class WatchedFolder {
     }
   }
 
-  inspect(name: RawPath, reason: Reason): void {
-    const path = join(this.path, name);
-    if (this.closed || this.shared.isExcluded(path)) return;
+  /** Looks at an entry, because the system named it or because its folder was listed. */
+  inspect(name: RawPath, reason: Scan = 'rescan'): void {
+    const notice = this.shared.takeNotice(this, name);
+    const path = this.pathOf(name);
+    if (this.closed) return;
+    if (this.shared.isExcluded(path)) {
+      this.dropChild(name, false);
+      return this.dropFile(name, false);
+    }
     try {
       const stats = fs.lstatSync(toBytes(path), { throwIfNoEntry: false });
-      if (!stats && reason === 'notified' && !this.files.has(name) && !this.children.has(name)) {
-        this.shared.changes.left(this.placeOf(name));
+      if (stats && VERSION_STORES.includes(name)) this.holdsVersionStore = true;
+      if (!stats && notice && !this.files.has(name) && !this.children.has(name)) {
+        this.shared.changes.left({ ...this.placeOf(name), recent: true }, undefined, notice);
       }
-      if (!stats?.isDirectory()) this.dropChild(name);
-      if (!stats?.isFile()) this.dropFile(name);
+      if (!stats?.isDirectory()) this.dropChild(name, true, notice?.departure !== 'deleted');
+      if (!stats?.isFile()) this.dropFile(name, true, notice);
 
-      if (stats?.isDirectory()) this.child(name).scan(reason === 'baseline' ? reason : 'rescan');
-      if (stats?.isFile()) this.inspectFile(name, stats, reason);
+      if (stats?.isDirectory()) this.child(name).scan(notice ? 'rescan' : reason);
+      if (stats?.isFile()) this.inspectFile(name, stats, reason, notice);
     } catch (error) {
       this.cannotRead(error);
     }
   }
 
   /** Stops watching. With `gone`, the files are reported as having left. */
-  close(gone: boolean): void {
-    this.empty(gone);
-    this.watcher?.close();
+  close(gone: boolean, inOnePiece = false): void {
+    this.empty(gone, inOnePiece);
+    this.unsubscribe?.();
+    this.unsubscribe = undefined;
     this.shared.problems.delete(this);
     this.closed = true;
   }
 
-  private watch(): fs.FSWatcher {
-    return fs
-      .watch(toBytes(this.path), { encoding: 'latin1' }, (_kind, name) => {
-        if (name) this.shared.enqueue(this, name, 'notified');
-      })
-      .on('error', (error) => this.lose(error));
-  }
-
-  private lose(error: unknown): void {
-    this.watcher?.close();
-    this.watcher = undefined;
+  lose(error: unknown): void {
+    this.unsubscribe?.();
+    this.unsubscribe = undefined;
     const folder = toText(this.path);
     const gone = GONE.has(errorCode(error) ?? '');
-    if (gone) this.empty(true);
+    if (gone) this.empty(true, true);
     // Folders come and go all the time. Only the top one is expected to stay.
-    if (!gone || folder === this.root) this.shared.problems.set(this, folderProblem(folder, error));
+    if (!gone || !this.parent) this.shared.problems.set(this, folderProblem(folder, error));
   }
 
-  private inspectFile(name: RawPath, stats: fs.Stats, reason: Reason): void {
+  private inspectFile(name: RawPath, stats: fs.Stats, reason: Scan, fresh?: Notice): void {
+    const { files, settling, changes } = this.shared;
+    const path = this.pathOf(name);
     const was = this.files.get(name);
-    const now: Baseline = { inode: stats.ino, size: stats.size, modifiedMs: stats.mtimeMs };
+    const { ino: inode, size, mtimeMs: modifiedMs, birthtimeMs: bornMs } = stats;
+    const now: Baseline = { inode, size, modifiedMs, bornMs };
+    const notice = settling.noticeOf(path, fresh);
     const looksSame = was !== undefined && fingerprint(was) === fingerprint(now);
     // A notified file is read whatever its times say, since a writer can set them back.
-    if (looksSame && was.content && reason !== 'notified') return;
+    if (looksSame && was.content && !notice) return;
 
-    const { files } = this.shared;
     if (!was && files.count >= files.limit) {
       this.shared.problems.set(this, tooManyFilesProblem(toText(this.path), files.limit));
       return;
@@ -141,18 +156,25 @@ export class WatchedFolder {
 
     let after: ContentProfile | undefined;
     try {
-      after = readContent(join(this.path, name));
+      after = readContent(path);
     } catch (error) {
       this.cannotRead(error);
     }
+    const unchanged =
+      was?.size === size &&
+      was.inode === inode &&
+      (size === 0 || was.content?.digest === after?.digest);
+    const looksDamaged =
+      !unchanged && was?.content && after && mayBeHalfWritten(was.content, after);
+    if (looksDamaged && settling.holds(path, now, notice, () => this.inspect(name))) return;
+    settling.release(path);
+
     // Rewriting a file usually empties it first, and that must not erase what it held.
     now.content = after?.size ? after : (was?.content ?? after);
     this.files.set(name, now);
     if (!was) files.count += 1;
-
-    const unchanged = looksSame && was.content?.random === now.content?.random;
-    if (unchanged || (!was && reason === 'baseline')) return;
-    this.shared.changes.written(this.placeOf(name), was, now, after);
+    if (unchanged || (!was && !notice && reason === 'baseline')) return;
+    changes.written(this.placeOf(name, was ?? now), { was, now, after, notice });
   }
 
   private cannotRead(error: unknown): void {
@@ -162,30 +184,52 @@ export class WatchedFolder {
 
   private child(name: RawPath): WatchedFolder {
     const child =
-      this.children.get(name) ?? new WatchedFolder(join(this.path, name), this.root, this.shared);
+      this.children.get(name) ?? new WatchedFolder(this.pathOf(name), this.root, this.shared, this);
     this.children.set(name, child);
     return child;
   }
 
-  private empty(gone: boolean): void {
-    for (const name of this.files.keys()) this.dropFile(name, gone);
-    for (const name of this.children.keys()) this.dropChild(name, gone);
+  /** A file that was deleted has a notice of its own, and one that left with its folder has none. */
+  private empty(gone: boolean, inOnePiece = false): void {
+    for (const name of this.files.keys()) {
+      this.dropFile(
+        name,
+        gone,
+        this.shared.takeNotice(this, name) ?? (inOnePiece ? MOVED : undefined),
+      );
+    }
+    for (const name of this.children.keys()) this.dropChild(name, gone, inOnePiece);
   }
 
-  private dropFile(name: RawPath, gone = true): void {
+  private dropFile(name: RawPath, gone: boolean, notice?: Notice): void {
     const was = this.files.get(name);
     if (!was) return;
+    const { settling, changes, files } = this.shared;
+    const path = this.pathOf(name);
     this.files.delete(name);
-    this.shared.files.count -= 1;
-    if (gone) this.shared.changes.left(this.placeOf(name), was);
+    files.count -= 1;
+    if (gone) changes.left(this.placeOf(name, was), was, settling.noticeOf(path, notice));
+    settling.release(path);
   }
 
-  private dropChild(name: RawPath, gone = true): void {
-    this.children.get(name)?.close(gone);
+  private dropChild(name: RawPath, gone: boolean, inOnePiece = false): void {
+    this.children.get(name)?.close(gone, inOnePiece);
     this.children.delete(name);
   }
 
-  private placeOf(name: RawPath): Place {
-    return { path: toText(join(this.path, name)), folder: this.root };
+  private pathOf(name: RawPath): RawPath {
+    return this.path === '/' ? `/${name}` : `${this.path}/${name}`;
+  }
+
+  private placeOf(name: RawPath, file?: Baseline): Place {
+    const isRecent = (bornMs = 0): boolean | undefined =>
+      bornMs ? bornMs >= this.root.watchedSince && Date.now() - bornMs < RECENT_MS : undefined;
+    return {
+      path: toText(this.pathOf(name)),
+      folder: this.root.path,
+      recent: isRecent(file?.bornMs),
+      recent_folder: isRecent(this.bornMs),
+      versioned: this.isVersioned,
+    };
   }
 }

@@ -1,14 +1,25 @@
 /**
  * A running agent leaves a note in its state folder, which is its lock, and another in the user's
- * home, by which a drill finds it. A note counts only while its process lives.
+ * home, by which `drill` and `status` find it. A note counts only while its process lives.
  */
 import fs from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { coverage } from '@redoubt/shared-contracts/agent-protocol';
 import { z } from 'zod';
 import { errorCode } from '../failure';
 import { isRunning, ownIdentity } from '../attribution/proc';
 import { makePrivateFolder, readJson, writeJson } from './files';
+
+const protectionStatus = coverage.omit({ folders: true }).extend({
+  organization: z.string(),
+  file_count: z.int(),
+  decoy_count: z.int(),
+  sensitivity: z.string(),
+  alert_only_mode: z.boolean(),
+  wiper_alert_only_mode: z.boolean(),
+});
+export type ProtectionStatus = z.infer<typeof protectionStatus>;
 
 const runningAgent = z.object({
   pid: z.int(),
@@ -16,11 +27,12 @@ const runningAgent = z.object({
   state_dir: z.string(),
   /** Absent until the agent is watching. */
   folders: z.array(z.string()).optional(),
+  protection: protectionStatus.optional().catch(undefined),
 });
 export type RunningAgent = z.infer<typeof runningAgent>;
 
 export interface Announcement {
-  update(folders: string[]): void;
+  update(folders: string[], protection: ProtectionStatus): void;
   withdraw(): void;
 }
 
@@ -31,9 +43,9 @@ export function homeFolder(): string {
 
 export function announce(stateDir: string): Announcement {
   const noteIn = (folder: string): string => join(folder, 'running', `${process.pid}.json`);
-  const write = (folder: string, folders?: string[]): void => {
+  const write = (folder: string, folders?: string[], protection?: ProtectionStatus): void => {
     makePrivateFolder(join(folder, 'running'));
-    writeJson(noteIn(folder), { ...ownIdentity(), state_dir: stateDir, folders });
+    writeJson(noteIn(folder), { ...ownIdentity(), state_dir: stateDir, folders, protection });
   };
   const inBothPlaces = (act: (folder: string) => void): void => {
     for (const folder of [stateDir, homeFolder()]) {
@@ -48,7 +60,7 @@ export function announce(stateDir: string): Announcement {
   write(stateDir);
   inBothPlaces(removeStaleNotes);
   return {
-    update: (folders) => inBothPlaces((folder) => write(folder, folders)),
+    update: (folders, protection) => inBothPlaces((folder) => write(folder, folders, protection)),
     withdraw: () => inBothPlaces((folder) => fs.rmSync(noteIn(folder), { force: true })),
   };
 }

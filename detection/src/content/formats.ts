@@ -10,6 +10,7 @@ const SIGNATURES: readonly Signature[] = [
   [ENCRYPTED, '-----BEGIN AGE ENCRYPTED FILE-----'],
   [ENCRYPTED, '-----BEGIN PGP MESSAGE-----'],
   [ENCRYPTED, '\x8c\x0d\x04'],
+  [ENCRYPTED, 'VimCrypt~'],
   ['pdf', '%PDF-'],
   ['office', '\xd0\xcf\x11\xe0'],
   ['sqlite', 'SQLite format 3'],
@@ -23,6 +24,9 @@ const SIGNATURES: readonly Signature[] = [
   ['xz', '\xfd7zXZ'],
   ['lzma', '\x5d\x00\x00'],
   ['lzip', 'LZIP'],
+  ['lrzip', 'LRZI'],
+  ['bzip3', 'BZ3v'],
+  ['zpaq', '7kSt'],
   ['lzop', '\x89LZO'],
   ['lz4', '\x04\x22\x4d\x18'],
   ['zstd', '\x28\xb5\x2f\xfd'],
@@ -66,11 +70,47 @@ const SIGNATURES: readonly Signature[] = [
   ['class', '\xca\xfe\xba\xbe'],
 ];
 
-export function formatOf(head: Uint8Array): string | undefined {
-  return SIGNATURES.find(([, magic, offset = 0]) => {
-    for (let index = 0; index < magic.length; index++) {
-      if (head[offset + index] !== magic.charCodeAt(index)) return false;
-    }
-    return true;
-  })?.[0];
+/** What a whole file of the format has near its end. */
+const CLOSING_MARKS: Partial<Record<string, string>> = {
+  pdf: '%%EOF',
+  zip: 'PK\x05\x06',
+  png: 'IEND',
+  jpeg: '\xff\xd9',
+};
+
+/** How a 7z archive's index names AES. */
+const SEVEN_ZIP_CIPHER = '\x06\xf1\x07\x01';
+
+export function formatOf(head: Uint8Array, tail: Uint8Array): string | undefined {
+  const format = SIGNATURES.find(([, magic, offset = 0]) => holdsAt(head, magic, offset))?.[0];
+  const hasPassword =
+    (format === 'zip' && isLockedZip(head)) || (format === '7z' && holds(tail, SEVEN_ZIP_CIPHER));
+  return hasPassword ? ENCRYPTED : format;
+}
+
+/** The first entry's version and method are small numbers, and its first flag means a password. */
+function isLockedZip([, , kind, , , versionHigh, flags = 0, , , methodHigh]: Uint8Array): boolean {
+  return kind === 3 && versionHigh === 0 && methodHigh === 0 && (flags & 1) === 1;
+}
+
+/** Undefined for a format that has no closing mark. */
+export function isComplete(format: string, tail: Uint8Array): boolean | undefined {
+  const mark = CLOSING_MARKS[format];
+  if (!mark) return undefined;
+  // Two bytes turn up by chance, so they count only at the very end.
+  return holds(mark.length > 2 ? tail : tail.subarray(-16), mark);
+}
+
+function holds(block: Uint8Array, magic: string): boolean {
+  for (let offset = block.length - magic.length; offset >= 0; offset--) {
+    if (holdsAt(block, magic, offset)) return true;
+  }
+  return false;
+}
+
+export function holdsAt(block: Uint8Array, magic: string, offset: number): boolean {
+  for (let index = 0; index < magic.length; index++) {
+    if (block[offset + index] !== magic.charCodeAt(index)) return false;
+  }
+  return true;
 }

@@ -1,10 +1,13 @@
 /** One cipher block. Fewer bytes say nothing either way. */
 const FEWEST_BYTES = 16;
 
+const counts = new Uint32Array(256);
+
+/** Valid until the next call: this runs for every write on the host, so it allocates nothing. */
 function histogram(blocks: readonly Uint8Array[]): Uint32Array {
-  const counts = new Uint32Array(256);
+  counts.fill(0);
   for (const block of blocks) {
-    for (const byte of block) counts[byte] = (counts[byte] ?? 0) + 1;
+    for (let index = 0; index < block.length; index++) counts[block[index]!]! += 1;
   }
   return counts;
 }
@@ -30,10 +33,12 @@ export function looksUniform(block: Uint8Array): boolean {
 
   let equalPairs = 0;
   let topBits = 0;
-  histogram([block]).forEach((count, byte) => {
-    equalPairs += (count * (count - 1)) / 2;
-    if (byte >= 128) topBits += count;
-  });
+  counts.fill(0);
+  for (let index = 0; index < length; index++) {
+    const byte = block[index]!;
+    equalPairs += counts[byte]!++;
+    topBits += byte >> 7;
+  }
 
   const expectedPairs = (length * (length - 1)) / 2 / 256;
   // The constant allows for the long tail that the count has in short blocks.

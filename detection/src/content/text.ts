@@ -1,20 +1,42 @@
+const UTF8 = new TextDecoder();
 const LAYOUT_CONTROLS = new Set([0x09, 0x0a, 0x0c, 0x0d, 0x1b]);
 
 /** Below this, a long word is too easily mistaken for base64, unless it ends in padding. */
 const FEWEST_UNPADDED_CHARACTERS = 40;
 
-/** The block as UTF-8 text, if it is that. It may end in the middle of a character. */
+/** Random bytes hardly ever run this long without a control character. */
+const FEWEST_LEGACY_BYTES = 128;
+/** Longer than any hash. */
+const FEWEST_HEX_DIGITS = 160;
+
+/** The block as text, if it is that. It may end in the middle of a character. */
 export function readText(block: Uint8Array): string | undefined {
-  if (block.some((byte) => byte < 0x20 && !LAYOUT_CONTROLS.has(byte))) return undefined;
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(block, { stream: true });
-  } catch {
-    return undefined;
+  for (let index = 0; index < block.length; index++) {
+    if (block[index]! < 0x20 && !LAYOUT_CONTROLS.has(block[index]!)) return undefined;
   }
+  const text = UTF8.decode(block);
+  const unreadable = text.replace(/\ufffd$/, '').split('\ufffd').length - 1;
+  // What is not UTF-8 may be in an older encoding.
+  const isText =
+    block.length >= FEWEST_LEGACY_BYTES ||
+    unreadable === 0 ||
+    (block.length >= 32 && unreadable * 8 <= block.length);
+  return isText ? text : undefined;
+}
+
+export function startsAsUtf16([first, second]: Uint8Array): boolean {
+  return (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
+}
+
+/** The bytes that the text encodes, if it is one unbroken run of hexadecimal. */
+export function readHex(text: string): Uint8Array | undefined {
+  if (text.length < FEWEST_HEX_DIGITS || !/^[0-9a-f]+\s*$/i.test(text)) return undefined;
+  return Uint8Array.from(text.match(/\w\w/g) ?? [], (pair) => parseInt(pair, 16));
 }
 
 /** The bytes that the text encodes, if it is the start of base64 as encoders lay it out. */
 export function readBase64(text: string): Uint8Array | undefined {
+  if (!/^[A-Za-z0-9+/]{16}/.test(text)) return undefined;
   const lines = text.trimEnd().split(/\r?\n/);
   const width = lines[0]?.length ?? 0;
   const wrappedEvenly = width >= 60 && lines.slice(0, -1).every((line) => line.length === width);

@@ -1,4 +1,5 @@
-import type { ContentProfile, FileDeleted, FileEvent } from '@redoubt/shared-contracts/telemetry';
+import type { ContentProfile, FileEvent } from '@redoubt/shared-contracts/telemetry';
+import { split, withoutExtension } from '../files/names';
 
 /** How far apart a deletion and a copy may be when the deletion is first, or only sizes tie them. */
 export const MOMENT_MS = 10_000;
@@ -16,8 +17,11 @@ export function indexKeys(path: string): string[] {
   return [...names].map((each) => `name:${each}`).concat(`folder:${parent}`);
 }
 
+/** From this likeness up, the names tie the two, and not only their sizes. */
+export const TIED_BY_NAME = 2;
+
 /** How well the copy fits the original: higher is better, and 0 is not at all. */
-export function likeness(original: FileDeleted, copy: Copy): number {
+export function likeness(original: FileEvent, copy: Copy): number {
   const from = split(original.path);
   const to = split(copy.path);
   const beside = from.parent === to.parent;
@@ -36,15 +40,6 @@ export function likeness(original: FileDeleted, copy: Copy): number {
   if (sameStem) return 2;
   const namesAnotherFile = stem !== withoutExtension(stem);
   return beside && !namesAnotherFile && Math.abs(original.at - copy.at) <= MOMENT_MS ? 1 : 0;
-}
-
-function split(path: string): { parent: string; name: string } {
-  const cut = path.lastIndexOf(path.startsWith('/') ? '/' : '\\') + 1;
-  return { parent: path.slice(0, cut), name: path.slice(cut) };
-}
-
-function withoutExtension(name: string): string {
-  return name.replace(/(?<=.)\.[^.]*$/, '');
 }
 
 /** `locked_1.txt` holds `1.txt`, and `11.txt` does not. */

@@ -1,20 +1,22 @@
-import type { FileEvent, TelemetryEvent } from '@redoubt/shared-contracts/telemetry';
+import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
 import { Recent } from '../recent';
 
 const NEW_FOR_MS = 60 * 60_000;
 const MOST_NEW_FILES = 10_000;
 
 /** What a backup stages before it encrypts, and what a half-written file looks like. */
-const STAGING_TYPES = new Set(['data', 'tar', 'gzip', 'bzip2', 'xz', 'zstd', 'lz4']);
+const STAGING_TYPES = new Set(['data', 'blank', 'tar', 'gzip', 'bzip2', 'xz', 'zstd', 'lz4']);
 const STAGING_NAME = /\.(tar|tgz|gz|bz2|xz|zst|lz4|tmp|part)$/i;
 
 /** Tells a file whose loss would matter from a by-product of ordinary work. */
 export class Originals {
+  /** Kept for sources that do not know a file's age themselves. */
   private readonly newFiles = new Recent<{ at: number }>(NEW_FOR_MS, MOST_NEW_FILES);
 
   /** To be called after the signals have seen the event. */
-  observe(event: TelemetryEvent): void {
+  observe(event: FileEvent): void {
     const { path, at } = event;
+    if (event.recent !== undefined) return;
     if (event.kind === 'file.created') this.newFiles.set(path, { at });
     if (event.kind === 'file.deleted') this.newFiles.delete(path);
     if (event.kind === 'file.renamed') {
@@ -24,10 +26,15 @@ export class Originals {
     }
   }
 
+  isNew({ path, at, recent }: FileEvent): boolean {
+    return recent ?? this.newFiles.get(path, at) !== undefined;
+  }
+
   /** Whether the path held an original until this event. */
-  heldOne({ path, before, at }: FileEvent): boolean {
+  heldOne(event: FileEvent): boolean {
+    const { path, before } = event;
     if (!before) return !STAGING_NAME.test(path);
     if (before.random || before.size === 0) return false;
-    return !(STAGING_TYPES.has(before.type) && this.newFiles.get(path, at));
+    return !(STAGING_TYPES.has(before.type) && this.isNew(event));
   }
 }

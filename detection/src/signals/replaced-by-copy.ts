@@ -1,27 +1,33 @@
-import type { FileDeleted, TelemetryEvent } from '@redoubt/shared-contracts/telemetry';
-import { likeness, MOMENT_MS, type Copy } from './likeness';
+import type { FileDeleted, FileEvent } from '@redoubt/shared-contracts/telemetry';
+import { hasShape } from '../content/damage';
+import { hasUnfamiliarExtension, isByProduct, isDocument } from '../files/kinds';
+import { withoutExtension } from '../files/names';
+import { Recent } from '../recent';
+import { sharedOrigin } from '../scoring/actors';
+import { RULES, SIGNALS } from './catalogue';
+import { likeness, MOMENT_MS, TIED_BY_NAME, type Copy } from './likeness';
 import type { Originals } from './originals';
-import { withTypeLoss, type Evidence, type SignalKind, type SignalSource } from './signal';
+import type { Casualty } from './overwritten';
+import { touchedFile, withTypeLoss, type Evidence } from './signal';
 import { Unpaired } from './unpaired';
-
-const REPLACED: SignalKind = {
-  id: 'original-replaced-by-random-copy',
-  weight: 35,
-  phrase: 'gave way to a random-looking copy',
-};
 
 /** How long after its copy an original may be deleted. */
 const COPY_KEPT_MS = 10 * 60_000;
+const MOST_UNKNOWN_COPIES = 10_000;
 
-/** A random-looking file appears and the file it was made from is deleted, in either order. */
-export class ReplacedByCopy implements SignalSource {
+/** A random-looking file appears and the file it was made from is destroyed, in either order. */
+export class ReplacedByCopy {
   private readonly copies = new Unpaired<Copy>(COPY_KEPT_MS);
   private readonly deletions = new Unpaired<FileDeleted>(MOMENT_MS);
+  /** Copies that are not random, or that the source cannot read, by the path of their original. */
+  private readonly unknownCopies = new Recent<FileEvent>(COPY_KEPT_MS, MOST_UNKNOWN_COPIES);
 
   constructor(private readonly originals: Originals) {}
 
-  observe(event: TelemetryEvent): Evidence | undefined {
+  /** `casualty` is set when the event's file is an original that was damaged before. */
+  observe(event: FileEvent, casualty: Casualty | undefined): Evidence | undefined {
     this.copies.remove(event.path);
+    if (casualty) return undefined;
     if (event.kind === 'file.deleted') return this.onDeletion(event);
     if (event.kind === 'file.renamed') this.copies.remove(event.previous_path);
 
@@ -29,15 +35,29 @@ export class ReplacedByCopy implements SignalSource {
     if (after?.random) return this.onRandomWrite({ ...event, after });
     // The file is back, as after a checkout or an editor's save.
     if (after?.size) this.deletions.remove(event.path);
+    if (event.kind !== 'file.renamed' && isUnknownCopy(event)) {
+      this.unknownCopies.set(withoutExtension(event.path), event);
+    }
     return undefined;
   }
 
+  /** Whether a random-looking copy was made of this file. Destroying it then is no wiper's work. */
+  hasCopyOf(original: FileEvent): boolean {
+    return this.copies.near(original).some((copy) => likeness(original, copy) >= TIED_BY_NAME);
+  }
+
   private onDeletion(deletion: FileDeleted): Evidence | undefined {
+    this.unknownCopies.delete(withoutExtension(deletion.path));
     if (!this.originals.heldOne(deletion)) return undefined;
     const copy = closest(this.copies.near(deletion), (each) => likeness(deletion, each));
     if (copy) return this.pair(deletion, copy);
     this.deletions.add(deletion);
-    return undefined;
+
+    const unknown = this.unknownCopies.get(deletion.path, deletion.at);
+    if (!unknown || !isDocument(deletion.path) || isByProduct(deletion)) return undefined;
+    this.unknownCopies.delete(deletion.path);
+    const evidence = replacement(deletion, unknown);
+    return { ...evidence, rule: RULES.extortion, signals: [SIGNALS.replacedByUnknown] };
   }
 
   private onRandomWrite(copy: Copy): Evidence | undefined {
@@ -45,7 +65,7 @@ export class ReplacedByCopy implements SignalSource {
     if (copy.before && this.originals.heldOne(copy)) return undefined;
     if (this.copies.wasPaired(copy)) return undefined;
     const deletion = closest(this.deletions.near(copy), (each) => likeness(each, copy));
-    if (deletion) return this.pair(deletion, copy);
+    if (deletion) return { ...this.pair(deletion, copy), revises: true };
     this.copies.add(copy);
     return undefined;
   }
@@ -53,24 +73,26 @@ export class ReplacedByCopy implements SignalSource {
   private pair(deletion: FileDeleted, copy: Copy): Evidence {
     this.deletions.remove(deletion.path);
     this.copies.markPaired(copy);
-    const at = Math.max(deletion.at, copy.at);
-    return {
-      at,
-      folder: deletion.folder,
-      process: copy.process ?? deletion.process,
-      drill: deletion.drill,
-      signals: withTypeLoss(REPLACED, deletion.before),
-      file: {
-        path: deletion.path,
-        action: 'replaced',
-        new_path: copy.path,
-        at: new Date(at).toISOString(),
-        size: copy.after.size,
-        entropy_before: deletion.before?.entropy,
-        entropy_after: copy.after.entropy,
-      },
-    };
+    return replacement(deletion, copy);
   }
+}
+
+function isUnknownCopy(event: Exclude<FileEvent, FileDeleted>): boolean {
+  const { after, path } = event;
+  return !(after && (hasShape(after) || after.size === 0)) && hasUnfamiliarExtension(path);
+}
+
+function replacement(deletion: FileDeleted, copy: FileEvent): Evidence {
+  const at = Math.max(deletion.at, copy.at);
+  const after = copy.kind === 'file.deleted' ? undefined : copy.after;
+  return {
+    ...sharedOrigin(copy, deletion),
+    at,
+    subject: deletion.path,
+    rule: RULES.encryption,
+    signals: withTypeLoss(SIGNALS.replaced, deletion.before),
+    file: { ...touchedFile({ ...deletion, at }, 'replaced', after), new_path: copy.path },
+  };
 }
 
 function closest<Event>(events: Event[], fit: (event: Event) => number): Event | undefined {

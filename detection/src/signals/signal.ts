@@ -1,36 +1,62 @@
-import type { FindingProcess, TouchedFile } from '@redoubt/shared-contracts/findings';
-import type { ContentProfile, TelemetryEvent } from '@redoubt/shared-contracts/telemetry';
+import type { FindingProcess, Rule, TouchedFile } from '@redoubt/shared-contracts/findings';
+import type {
+  ContentProfile,
+  FileEvent,
+  Lineage,
+  TelemetryEvent,
+} from '@redoubt/shared-contracts/telemetry';
+import { hasShape } from '../content/damage';
+import { SIGNALS, type SignalKind } from './catalogue';
 
-export interface SignalKind {
-  id: string;
-  /** What each file that shows it adds to the score. */
-  weight: number;
-  /** Completes "3 files …". */
-  phrase: string;
-}
-
-/** One damaged file, and the signals that it shows. */
-export interface Evidence {
+/** Who did something, and where. */
+export interface Origin {
   at: number;
-  file: TouchedFile;
-  signals: SignalKind[];
   folder?: string;
   process?: FindingProcess;
+  lineage?: Lineage;
   drill?: string;
+}
+
+/** One harmful act, and the signals that it shows. */
+export interface Evidence extends Origin {
+  /** What it is about, such as a path. Later evidence on a subject takes the place of earlier. */
+  subject: string;
+  /** It says more about harm that has been seen already, and is no new harm. */
+  revises?: boolean;
+  file?: TouchedFile;
+  /** Words to add to the signal's description, such as the command that was run. */
+  detail?: string;
+  signals: SignalKind[];
+  rule: Rule;
+  /** Encrypting and wiping would both have left these bytes. */
+  ambiguous?: boolean;
 }
 
 /** Watches the events of one host for one kind of behaviour. */
 export interface SignalSource {
-  observe(event: TelemetryEvent): Evidence | undefined;
+  observe(event: FileEvent): Evidence | undefined;
 }
 
-const TYPE_LOST: SignalKind = {
-  id: 'file-type-lost',
-  weight: 10,
-  phrase: 'lost a recognisable file type',
-};
+export function originOf({ at, folder, process, lineage, drill }: TelemetryEvent): Origin {
+  return { at, folder, process, lineage, drill };
+}
+
+export function touchedFile(
+  { path, at, before }: FileEvent,
+  action: TouchedFile['action'],
+  after?: ContentProfile,
+): TouchedFile {
+  return {
+    path,
+    action,
+    at: new Date(at).toISOString(),
+    size: (after ?? before)?.size,
+    entropy_before: before?.entropy,
+    entropy_after: after?.entropy,
+  };
+}
 
 /** The signal itself, and the loss of a type if there was one to lose. */
 export function withTypeLoss(signal: SignalKind, before?: ContentProfile): SignalKind[] {
-  return before && before.type !== 'data' ? [signal, TYPE_LOST] : [signal];
+  return before && hasShape(before) ? [signal, SIGNALS.typeLost] : [signal];
 }

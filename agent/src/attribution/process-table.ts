@@ -1,0 +1,161 @@
+import { mayDestroyBackups } from '@redoubt/detection';
+import {
+  FINDING_LIMITS,
+  type FindingProcess,
+  type ProcessDetails,
+} from '@redoubt/shared-contracts/findings';
+import type { Lineage } from '@redoubt/shared-contracts/telemetry';
+import { isLoginShell } from '../response/untouchable';
+import type { ProcessListener } from '../sensor/kernel/process-events';
+import { detailsOf, programPath, type Program } from './describe';
+import { ageMs, argumentsOf, statusOf, type ProcessStatus } from './proc';
+
+/** A process older than this works for itself, and not as a step in its parent's loop. */
+const SHORT_LIVED_MS = 30_000;
+const MOST_HELPER_DEPTH = 4;
+/** An ended process is needed only until its last file event has been read. */
+const MOST_PROCESSES = 4000;
+const INIT = 1;
+
+export interface Writer {
+  process?: FindingProcess;
+  lineage?: Lineage;
+}
+
+let unnamedCount = 0;
+
+/** A process as the agent knows it. What /proc says is kept, because the process may end first. */
+export class KnownProcess {
+  /** Sessions are how cron, sshd and service managers start work that is not their own. */
+  leadsSession = false;
+  private status: ProcessStatus | undefined;
+  private startTime: string | undefined;
+  private details: ProcessDetails | undefined;
+  private interactive: boolean | undefined;
+
+  constructor(
+    readonly pid: number,
+    private readonly parent: KnownProcess | undefined,
+    private readonly startedAt: number,
+    /** What it runs. A child runs its parent's program until it starts another. */
+    private program: Program | undefined = parent?.program,
+  ) {}
+
+  get programPath(): string | undefined {
+    return this.program?.path;
+  }
+
+  executed(): void {
+    const path = programPath(this.pid);
+    this.program = { path, args: path ? argumentsOf(this.pid) : [] };
+    this.details = undefined;
+    this.interactive = undefined;
+  }
+
+  asWriter(): Writer {
+    const line = this.ancestry();
+    let depth = 0;
+    while (depth < MOST_HELPER_DEPTH && line[depth]?.isHelper()) depth += 1;
+    const parents = line.slice(1).map((each) => each.describe());
+    return {
+      process: { ...this.describe(), attribution: 'certain', parents },
+      lineage: { depth, interactive: line[depth]?.isInteractive() ?? false },
+    };
+  }
+
+  private ancestry(): KnownProcess[] {
+    const line: KnownProcess[] = [this];
+    for (
+      let each = this.parent;
+      each && line.length <= FINDING_LIMITS.parents;
+      each = each.parent
+    ) {
+      line.push(each);
+    }
+    return line;
+  }
+
+  private isHelper(): boolean {
+    if (!this.parent || this.parent.pid === INIT || this.leadsSession) return false;
+    if (performance.now() - this.startedAt > SHORT_LIVED_MS) return false;
+    // The copy that a prompt makes of itself for a pipeline or a redirection is no prompt.
+    return !this.isInteractive() || this.program === this.parent.program;
+  }
+
+  private isInteractive(): boolean {
+    this.describe();
+    const isCopy = this.parent && this.program === this.parent.program;
+    this.interactive ??= isCopy
+      ? this.parent.isInteractive()
+      : this.status !== undefined && isLoginShell(this.status);
+    return this.interactive;
+  }
+
+  private describe(): ProcessDetails {
+    if (this.details) return this.details;
+    if (this.startTime === undefined) {
+      this.status = statusOf(this.pid);
+      this.startTime = this.status?.start_time ?? `ended:${++unnamedCount}`;
+    }
+    const identity = { pid: this.pid, start_time: this.startTime, name: this.status?.name };
+    const details = detailsOf(identity, this.program);
+    this.details = { ...details, user: details.user ?? this.parent?.describe().user };
+    return this.details;
+  }
+}
+
+/** Who is whose parent, kept up from the kernel's process events and filled in from /proc. */
+export class ProcessTable implements ProcessListener {
+  /** Told of each command that could be one that destroys backups. */
+  onCommand: (writer: Writer) => void = () => undefined;
+  /** Two generations, so that what is no longer asked for is forgotten without a search. */
+  private current = new Map<number, KnownProcess>();
+  private previous = new Map<number, KnownProcess>();
+
+  get(pid: number): KnownProcess | undefined {
+    const current = this.current.get(pid);
+    if (current) return current;
+    const known = this.previous.get(pid) ?? this.readFromProc(pid);
+    if (known) this.keep(known);
+    return known;
+  }
+
+  forked(parent: number, child: number): void {
+    this.keep(new KnownProcess(child, this.get(parent), performance.now()));
+  }
+
+  executed(pid: number): void {
+    const known = this.get(pid);
+    known?.executed();
+    if (known?.programPath && mayDestroyBackups(known.programPath))
+      this.onCommand(known.asWriter());
+  }
+
+  beganSession(pid: number): void {
+    const known = this.get(pid);
+    if (known) known.leadsSession = true;
+  }
+
+  /** Any id may have passed to another process unseen. */
+  missed(): void {
+    this.current.clear();
+    this.previous.clear();
+  }
+
+  private keep(known: KnownProcess): void {
+    if (this.current.size >= MOST_PROCESSES / 2) {
+      [this.previous, this.current] = [this.current, new Map<number, KnownProcess>()];
+    }
+    this.current.set(known.pid, known);
+  }
+
+  private readFromProc(pid: number): KnownProcess | undefined {
+    const status = pid > 0 ? statusOf(pid) : undefined;
+    if (!status) return undefined;
+    const program = { path: programPath(pid), args: argumentsOf(pid) };
+    const startedAt = performance.now() - ageMs(status);
+    const known = new KnownProcess(pid, this.get(status.parent), startedAt, program);
+    known.leadsSession = status.session === pid;
+    return known;
+  }
+}

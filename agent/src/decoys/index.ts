@@ -1,0 +1,1 @@
+export { Decoys, removeDecoys } from './decoys';

@@ -1,0 +1,104 @@
+import { hostname } from 'node:os';
+import { ancestorOf, type Detection } from '@redoubt/detection';
+import { allows } from '@redoubt/detection/allow-list';
+import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
+import type {
+  Finding,
+  FindingProcess,
+  FindingResponse,
+  Variant,
+} from '@redoubt/shared-contracts/findings';
+import { describeSuspect, withHash } from '../attribution/describe';
+import { isRunning, statusOf, type ProcessIdentity } from '../attribution/proc';
+import { Failure } from '../failure';
+import { Refusal, type Responder } from './responder';
+import { untouchable } from './untouchable';
+
+/** When so many children in a row do their harm and end before they can be stopped, it is a loop. */
+const ESCAPES = { count: 3, withinMs: 10_000 };
+
+const none = (reason: string): FindingResponse => ({ action: 'none', reason });
+
+/** Decides what is done about a detection, and has it done. */
+export class Enforcer {
+  /** Until there is one, the agent only alerts. */
+  policy: Policy | undefined;
+  private escapes: { at: number; pid: number; kin: string }[] = [];
+
+  constructor(
+    private readonly responder: Responder,
+    /** The agent was given its folders, and so leaves the rest of the host alone. */
+    private readonly isConfined: boolean,
+  ) {}
+
+  respond(detection: Detection): Finding {
+    const process = this.culpritOf(detection);
+    const response = this.responseTo({ ...detection, process });
+    // Hashing a large program takes as long as damaging many files, so it comes after.
+    const { isHelper: _, ...finding } = detection;
+    return { ...finding, process: withHash(process), response };
+  }
+
+  private responseTo({ drill, level, process, variant, folder }: Detection): FindingResponse {
+    if (drill) return none('This was a drill.');
+    if (level === 'suspicious') return none('The evidence is too weak to act on.');
+    const target = identityOf(process);
+    if (!target) return none('The agent cannot tell for certain which process did it.');
+    if (this.isAllowed(process, variant)) return none('The process is on the allow-list.');
+    if (this.responder.wasResumed([process, ...process.parents])) {
+      return none('An analyst has resumed this process, so it is not suspended again.');
+    }
+    if (this.isConfined && !folder)
+      return none('It did nothing to the folders that this agent watches.');
+
+    const status = isRunning(target) ? statusOf(target.pid) : undefined;
+    if (!status) return none('The process had already ended.');
+    const what = untouchable(status);
+    if (what) return none(`The process is ${what}, which is never suspended.`);
+    const alertOnly =
+      variant === 'wiper' ? this.policy?.wiper_alert_only_mode : this.policy?.alert_only_mode;
+    if (alertOnly ?? true) return { ...none('Alert-only mode is on.'), withheld: true };
+    return this.suspend(target, variant);
+  }
+
+  private suspend(target: ProcessIdentity, variant: Variant): FindingResponse {
+    try {
+      this.responder.suspend(target, ({ pid }) => {
+        const child = this.policy?.allow_list.length ? describeSuspect(pid) : undefined;
+        return child !== undefined && this.isAllowed(child, variant);
+      });
+      return { action: 'suspended' };
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      return { action: error instanceof Refusal ? 'none' : 'failed', reason: error.message };
+    }
+  }
+
+  private isAllowed(process: FindingProcess, variant: Variant): boolean {
+    const rules = this.policy?.allow_list ?? [];
+    const hashed = rules.some(({ hashes }) => hashes) ? withHash(process) : process;
+    const subject = { variant, hostname: hostname(), process: hashed };
+    return rules.some((rule) => allows(rule, subject, Date.now()));
+  }
+
+  private culpritOf({ level, process, variant, isHelper }: Detection): FindingProcess {
+    const target = identityOf(process);
+    if (level !== 'alert' || !target || !isHelper || isRunning(target)) return process;
+    if (this.isAllowed(process, variant)) return process;
+
+    const [parent] = process.parents;
+    const kin = JSON.stringify([parent?.pid, parent?.start_time, process.path]);
+    const at = performance.now();
+    const others = this.escapes.filter(
+      (each) => each.pid !== target.pid && at - each.at < ESCAPES.withinMs,
+    );
+    this.escapes = [...others, { at, pid: target.pid, kin }].slice(-100);
+    const isLoop = this.escapes.filter((each) => each.kin === kin).length >= ESCAPES.count;
+    return isLoop ? ancestorOf(process, 1) : process;
+  }
+}
+
+function identityOf({ attribution, pid, start_time }: FindingProcess): ProcessIdentity | undefined {
+  if (attribution !== 'certain' || pid === undefined || start_time === undefined) return undefined;
+  return { pid, start_time };
+}

@@ -1,0 +1,97 @@
+/** The system calls that Node lacks, reached through koffi's native add-on. */
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { getSystemErrorName } from 'node:util';
+import type * as Koffi from 'koffi';
+import { attempt, Failure } from '../../failure';
+
+/** The build defines it. Run from source, the agent takes the add-on from its package. */
+declare const ADD_ON_FILE: string | undefined;
+
+type Argument = number | Buffer;
+type AddOn = Pick<typeof Koffi, 'load' | 'errno' | 'node'>;
+
+const PROTOTYPES = {
+  fanotify_init: 'int fanotify_init(unsigned int, unsigned int)',
+  fanotify_mark: 'int fanotify_mark(int, unsigned int, uint64_t, int, const void *)',
+  name_to_handle_at: 'int name_to_handle_at(int, const void *, void *, void *, int)',
+  statfs: 'int statfs(const void *, void *)',
+  socket: 'int socket(int, int, int)',
+  bind: 'int bind(int, const void *, unsigned int)',
+  setsockopt: 'int setsockopt(int, int, int, const void *, unsigned int)',
+  read: 'long read(int, void *, size_t)',
+  write: 'long write(int, const void *, size_t)',
+  close: 'int close(int)',
+};
+
+/** The layouts of the kernel's structures are written for these. */
+const ARCHITECTURES = ['x64', 'arm64'];
+
+export class Libc {
+  private readonly functions: Map<string, (...args: Argument[]) => number>;
+
+  private constructor(private readonly addOn: AddOn) {
+    const library = addOn.load(null);
+    this.functions = new Map(
+      Object.entries(PROTOTYPES).map(([name, prototype]) => [name, library.func(prototype)]),
+    );
+  }
+
+  static load(): Libc {
+    if (process.platform !== 'linux' || !ARCHITECTURES.includes(process.arch)) {
+      throw new Failure(`fanotify is not used on ${process.platform} ${process.arch}`);
+    }
+    return new Libc(loadAddOn());
+  }
+
+  /** Throws as Node's own calls do, with the error's name as its `code`. */
+  call(name: keyof typeof PROTOTYPES, ...args: Argument[]): number {
+    const result = this.tryCall(name, ...args);
+    if (result >= 0) return result;
+    const code = getSystemErrorName(result);
+    throw Object.assign(new Error(`${name}: ${code}`), { code });
+  }
+
+  /** A failure is the error's number, negated. */
+  tryCall(name: keyof typeof PROTOTYPES, ...args: Argument[]): number {
+    const result = this.functions.get(name)?.(...args) ?? -1;
+    return result < 0 ? -this.addOn.errno() : result;
+  }
+
+  /**
+   * Calls back when the descriptor can be read, and then not again for `restMs`, in which a storm
+   * of events gathers into one read. Returns what stops it.
+   */
+  whenReadable(descriptor: number, restMs: number, read: () => void): () => void {
+    let rest: NodeJS.Timeout | undefined;
+    const onReadable = (): void => {
+      poll.stop();
+      rest = setTimeout(() => poll.start({ readable: true }, onReadable), restMs);
+      read();
+    };
+    const poll = this.addOn.node.poll(descriptor, { readable: true }, onReadable);
+    return () => {
+      clearTimeout(rest);
+      poll.close();
+    };
+  }
+}
+
+export function cString(path: Buffer): Buffer {
+  return Buffer.concat([path, Buffer.alloc(1)]);
+}
+
+function loadAddOn(): AddOn {
+  const load = createRequire(__filename);
+  if (typeof ADD_ON_FILE === 'undefined') return load('koffi') as AddOn;
+
+  const file = join(__dirname, ADD_ON_FILE);
+  const owner = attempt(() => fs.lstatSync(file).uid);
+  if (owner === undefined) throw new Failure(`${file} is missing`);
+  // An agent saved in a folder that all may write to must not run a stranger's code as root.
+  if (owner !== 0 && owner !== fs.statSync(__filename).uid) {
+    throw new Failure(`${file} belongs to another user than the agent's own file`);
+  }
+  return load(file) as AddOn;
+}

@@ -1,0 +1,50 @@
+/** What a file's name and place say about it. Nothing here names a program. */
+import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
+import { extensionOf, split } from './names';
+
+const words = (list: string): Set<string> => new Set(list.split(/\s+/));
+
+/** What people make and keep. */
+const DOCUMENTS = words(`txt md rtf tex csv tsv pdf doc docx docm odt xls xlsx xlsm ods ppt pptx odp
+  odg pages numbers vsd vsdx one epub eml msg pst ost mbox jpg jpeg png gif tif tiff bmp webp heic
+  avif raw cr2 cr3 nef arw dng psd xcf ai indd dwg dxf dcm mp3 wav flac ogg m4a mp4 mov avi mkv webm
+  zip rar 7z kdbx accdb mdb qbw`);
+
+const ARCHIVES = words('tar tgz gz bz2 tbz2 xz txz zst lz4 lz lzma lzo br z zip 7z rar cpio iso');
+
+/** Other endings that ordinary work gives to files. */
+const FAMILIAR = words(`bak backup old orig save saved sav prev new tmp temp part partial swp log
+  done processed sent ok err failed imported archived disabled off sample example dist in out json
+  yaml yml toml ini conf cfg xml html htm xhtml css svg rst adoc markdown text sql db sqlite dat bin
+  js mjs cjs jsx ts tsx py rb go rs c h cc cpp hpp java sh php jpe jp2 jxl ico ppm pgm pnm tga eps ps
+  opus aac m4v mpg parquet avro npy pkl mo o a so pyc class jar`);
+
+const BY_PRODUCT_FOLDER = new RegExp(
+  String.raw`[\\/](\.[^\\/]+|node_modules|bower_components|site-packages|dist-packages|vendor|venv|pkg[\\/]mod|__pycache__|_?build|_site|dist|target|obj|coverage|caches?|te?mp|logs?|spool|thumbnails|trash|\$recycle\.bin|appdata)[\\/]`,
+  'i',
+);
+const BY_PRODUCT_NAME =
+  /(\.(log|out|err|pid|lock|tmp|part|swp)([.-][\d.-]+)?|[._-](log|wal|shm|journal)|~)$/i;
+
+export function isDocument(path: string): boolean {
+  return DOCUMENTS.has(extensionOf(path));
+}
+
+export function isArchive(path: string): boolean {
+  return ARCHIVES.has(extensionOf(path));
+}
+
+/** Numbers and dates, as rotation adds them, are familiar too. */
+export function hasUnfamiliarExtension(path: string): boolean {
+  const extension = extensionOf(path);
+  if (/^[\d_-]*$|~$|^(dpkg|rpm|ucf)/.test(extension)) return false;
+  return ![DOCUMENTS, ARCHIVES, FAMILIAR].some((known) => known.has(extension));
+}
+
+/** Logs, caches, dependencies and the like, which programs empty and remove all day. */
+export function isByProduct({ path, folder }: Pick<FileEvent, 'path' | 'folder'>): boolean {
+  // Whoever chose to watch a folder wants it protected, whatever it is called.
+  const below =
+    folder && path.startsWith(folder) ? path.slice(folder.replace(/\/$/, '').length) : path;
+  return BY_PRODUCT_FOLDER.test(below) || BY_PRODUCT_NAME.test(split(path).name);
+}

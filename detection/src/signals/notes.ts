@@ -1,0 +1,44 @@
+import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
+import { isByProduct } from '../files/kinds';
+import { extensionOf, split } from '../files/names';
+import { Recent } from '../recent';
+import { RULES, SIGNALS } from './catalogue';
+import { originOf, touchedFile, type Evidence, type SignalSource } from './signal';
+
+const NOTE_EXTENSIONS = new Set(['', 'txt', 'md', 'html', 'htm', 'hta', 'rtf', 'url']);
+const NOTE_BYTES = { fewest: 16, most: 64 * 1024 };
+/** The same file in this many folders is nothing. */
+const HARMLESS_FOLDERS = 2;
+const KEPT_MS = 10 * 60_000;
+const MOST_NOTES = 5000;
+
+/** The same short text is put in one long-standing folder after another. */
+export class Notes implements SignalSource {
+  private readonly notes = new Recent<{ at: number; folders: string[] }>(KEPT_MS, MOST_NOTES);
+
+  observe(event: FileEvent): Evidence | undefined {
+    if (event.kind === 'file.deleted' || event.kind === 'file.renamed') return undefined;
+    const { path, at, before, after } = event;
+    if (before?.size || event.recent_folder || event.versioned) return undefined;
+    if (!NOTE_EXTENSIONS.has(extensionOf(path)) || isByProduct(event)) return undefined;
+    const isNote = after
+      ? after.type === 'text' && after.size >= NOTE_BYTES.fewest && after.size <= NOTE_BYTES.most
+      : event.kind === 'file.created';
+    if (!isNote) return undefined;
+
+    const { parent, name } = split(path);
+    const key = after?.digest ? `${after.size}:${after.digest}` : `/${name}`;
+    const folders = this.notes.get(key, at)?.folders ?? [];
+    if (folders.includes(parent)) return undefined;
+    this.notes.set(key, { at, folders: [...folders, parent].slice(0, HARMLESS_FOLDERS) });
+    if (folders.length < HARMLESS_FOLDERS) return undefined;
+    return {
+      ...originOf(event),
+      subject: path,
+      rule: RULES.extortion,
+      signals: [SIGNALS.note],
+      detail: name,
+      file: touchedFile(event, 'created', after),
+    };
+  }
+}
