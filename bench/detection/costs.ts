@@ -1,0 +1,106 @@
+/** What watching costs. */
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { User } from './host';
+import type { Lab } from './lab';
+import { codeProject } from './ordinary';
+import { median } from './table';
+
+export const IDLE_FILES = 100_000;
+const FILES_PER_FOLDER = 25;
+const SETTLE_MS = 10_000;
+const IDLE_MS = 30_000;
+const COMPILE_ROUNDS = 7;
+
+export interface Idle {
+  corePercent: number;
+  megabytes: number;
+  peakMegabytes: number;
+  startSeconds: number;
+}
+
+/** Makes a tree of small files that every user may read. */
+export function writeLargeTree(lab: Lab): string {
+  const tree = join(lab.folder, 'large');
+  for (let n = 0; n < IDLE_FILES; n++) {
+    const place = Math.floor(n / FILES_PER_FOLDER);
+    const folder = join(tree, `department ${place % 40}`, `case ${place}`);
+    if (n % FILES_PER_FOLDER === 0) fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(
+      join(folder, `letter to customer ${n}.txt`),
+      `Dear customer ${n},\n`.repeat(40),
+    );
+  }
+  return tree;
+}
+
+export function idle(lab: Lab, user: User, tree: string): Promise<Idle> {
+  return lab.onHost(user, async (host) => {
+    const start = performance.now();
+    const { child } = await host.startAgent(
+      { exclusions: [], alert_only_mode: true, wiper_alert_only_mode: true },
+      tree,
+    );
+    const startSeconds = (performance.now() - start) / 1000;
+    await sleep(SETTLE_MS);
+    const before = processorMs(child.pid);
+    await sleep(IDLE_MS);
+    const status = fs.readFileSync(`/proc/${child.pid}/status`, 'utf8');
+    const megabytes = (field: string): number =>
+      (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) * 1024) / 1e6;
+    return {
+      corePercent: (100 * (processorMs(child.pid) - before)) / IDLE_MS,
+      megabytes: megabytes('VmRSS'),
+      peakMegabytes: megabytes('VmHWM'),
+      startSeconds,
+    };
+  });
+}
+
+export interface Compile {
+  aloneSeconds: number;
+  /** The median of the rounds, each of which compares a watched compile with the one before. */
+  slowerPercent: number;
+  /** The agent's processor time, as a share of the compile's duration. */
+  agentPercent: number;
+}
+
+/** The agent is frozen for the unwatched compile, which happens in a folder that it does not watch. */
+export function compile(lab: Lab, user: User): Promise<Compile> {
+  return lab.onHost(user, async (host) => {
+    host.handOver();
+    await host.shell(`${codeProject(40, 25)}; cp -r . ~/code`);
+    const { child } = await host.startAgent();
+    const time = async (folder: string): Promise<number> => {
+      await host.shell(`make -sC ${folder} clean`);
+      const start = performance.now();
+      await host.shell(`make -sj"$(nproc)" -C ${folder}`);
+      return performance.now() - start;
+    };
+
+    await time('code');
+    const rounds = [];
+    for (let round = 0; round < COMPILE_ROUNDS; round++) {
+      child.kill('SIGSTOP');
+      const alone = await time('~/code');
+      child.kill('SIGCONT');
+      await sleep(300);
+      const before = processorMs(child.pid);
+      const watched = await time('code');
+      rounds.push({ alone, watched, agent: processorMs(child.pid) - before });
+    }
+    return {
+      aloneSeconds: median(rounds.map(({ alone }) => alone)) / 1000,
+      slowerPercent: 100 * median(rounds.map(({ alone, watched }) => watched / alone - 1)),
+      agentPercent: 100 * median(rounds.map(({ agent, watched }) => agent / watched)),
+    };
+  });
+}
+
+function processorMs(pid: number | undefined): number {
+  return fs
+    .readdirSync(`/proc/${pid}/task`)
+    .map((task) => parseInt(fs.readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8')) / 1e6)
+    .reduce((sum, each) => sum + each);
+}

@@ -1,0 +1,69 @@
+/** `npm run bench:detection`: measures the built agent, on scratch files only. */
+import os from 'node:os';
+import { Command, Option } from 'commander';
+import { DESTRUCTIVE } from './destructive';
+import type { User } from './host';
+import { Lab } from './lab';
+import { ORDINARY } from './ordinary';
+import { PARTS } from './parts';
+import { canNameWriters, missingTools } from './tools';
+
+const CORPUS_FILES = 200;
+
+type Part = keyof typeof PARTS;
+
+const isRoot = canNameWriters();
+const USERS: User[] = isRoot ? ['root', 'unprivileged'] : ['unprivileged'];
+
+const options = new Command('npm run bench:detection --')
+  .addOption(
+    new Option('--part <name...>', 'the parts to run')
+      .choices(Object.keys(PARTS))
+      .default(Object.keys(PARTS), 'all'),
+  )
+  .addOption(new Option('--user <name...>', 'who runs the agent').choices(USERS).default(USERS))
+  .option('--only <text>', 'only the workloads with this in their name', '')
+  .parse()
+  .opts<{ part: Part[]; user: User[]; only: string }>();
+
+function runnable<Workload extends { name: string; needs?: string[] }>(
+  all: Workload[],
+): Workload[] {
+  return all.filter(({ name, needs }) => {
+    if (!name.includes(options.only)) return false;
+    const missing = missingTools(needs);
+    if (missing.length > 0) console.log(`Not run, for want of ${missing.join(' and ')}: ${name}`);
+    return missing.length === 0;
+  });
+}
+
+async function main(): Promise<void> {
+  const cpus = os.cpus();
+  console.log(`${cpus.length} × ${cpus[0]?.model}, Linux ${os.release()}, Node ${process.version}`);
+  if (!isRoot) console.log('Without root, only folder watching is measured.');
+  const [destructive, ordinary] = [runnable(DESTRUCTIVE), runnable(ORDINARY)];
+  if (destructive.length + ordinary.length === 0)
+    throw new Error(`No workload to run matches "${options.only}".`);
+
+  const lab = await Lab.open(CORPUS_FILES);
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.once(signal, () => void lab.close().finally(() => process.exit(1)));
+  }
+  const missed: string[] = [];
+  try {
+    for (const part of options.part) {
+      missed.push(...(await PARTS[part]({ lab, users: options.user, destructive, ordinary })));
+    }
+  } finally {
+    await lab.close();
+  }
+  console.log(
+    missed.length > 0 ? `\nMissed:\n${missed.join('\n')}` : '\nAll that was run met its target.',
+  );
+  if (missed.length > 0) process.exitCode = 1;
+}
+
+main().catch((error: unknown) => {
+  console.error(error instanceof Error ? error.message : error);
+  process.exit(1);
+});

@@ -1,0 +1,24 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+
+const FOLDERS = ['/usr/local/bin', '/usr/bin', '/usr/sbin', '/bin', dirname(process.execPath)];
+
+/** The same for every user, so that root and nobody run the same programs. */
+export const PATH = FOLDERS.join(':');
+
+export function missingTools(tools: string[] = []): string[] {
+  return tools.filter((tool) => !FOLDERS.some((folder) => fs.existsSync(join(folder, tool))));
+}
+
+export function run(cwd: string, program: string, ...args: string[]): string {
+  return execFileSync(program, args, { cwd, env: { PATH }, encoding: 'utf8' }).trim();
+}
+
+const CAP_SYS_ADMIN = 21n;
+
+/** Root in a container usually cannot use fanotify. */
+export function canNameWriters(): boolean {
+  const held = /^CapEff:\s*(\w+)/m.exec(fs.readFileSync('/proc/self/status', 'utf8'))?.[1] ?? '0';
+  return process.getuid?.() === 0 && ((BigInt(`0x${held}`) >> CAP_SYS_ADMIN) & 1n) === 1n;
+}
