@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
@@ -20,3 +20,4 @@ buildSync({
   logLevel: 'warning',
 });
 chmodSync(join(here, 'dist/redoubt.mjs'), 0o755);
+copyFileSync(join(here, 'src/downloads/install.sh'), join(here, 'dist/install.sh'));

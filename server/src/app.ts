@@ -12,6 +12,7 @@ import { brandingRoutes } from './branding/routes';
 import { commandRoutes } from './commands/routes';
 import { consoleRoutes } from './console/routes';
 import { dashboardRoutes } from './dashboard/routes';
+import { downloadRoutes } from './downloads/routes';
 import type { App } from './http/create-app';
 import { healthRoutes } from './http/health';
 import { describeApi } from './http/openapi';
@@ -70,6 +71,7 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
     { prefix: '/api' },
   );
   agentProtocolRoutes(app, services);
+  downloadRoutes(app, services);
   healthRoutes(app, services);
   await consoleRoutes(app, services);
   manualRoutes(app, services.config);

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+import { connect } from './connections';
 import { routeTo } from './route';
 
 const environment = {
@@ -23,3 +26,12 @@ test.each(['socks5://proxy.example', 'http://user:hunter2#@proxy.example', 'http
     expect(() => routeTo('http://console.example', { proxy })).toThrow(/^(?!.*hunter2).*not valid/);
   },
 );
+
+test('a pinned name is dialled at its pinned address, whatever the resolver says', async () => {
+  const server = createServer().listen(0, '127.0.0.2');
+  await once(server, 'listening');
+  const url = new URL(`http://localhost:${(server.address() as AddressInfo).port}`);
+  const socket = await connect(url, { pinned: () => ['127.0.0.2'] }).finally(() => server.close());
+  expect(socket.remoteAddress).toBe('127.0.0.2');
+  socket.destroy();
+});

@@ -1,17 +1,37 @@
 import type { ApiKey } from '@redoubt/shared-contracts/api-keys';
-import { Form, Row, SubmitButton, TextField, useForm, useOrganization } from '@redoubt/shared-ui';
-import { SelectField } from '@redoubt/shared-ui/workbench';
+import {
+  Form,
+  Row,
+  SubmitButton,
+  TextField,
+  useForm,
+  useHost,
+  useOrganization,
+} from '@redoubt/shared-ui';
+import { CheckboxField, SelectField } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { api } from '../api';
-import { TRIAL_FOLDER } from './commands';
+import { isLoopback, TRIAL_FOLDER, type InstallChoices, type InstallKind } from './commands';
 
-export interface Invitation {
+export interface Invitation extends InstallChoices {
   /** A short-lived enrolment key, with its secret. */
   key: ApiKey;
-  folder: string;
 }
 
 const OWN_LABEL = 'Agent enrolment';
+
+const KINDS = [
+  {
+    value: 'service',
+    label: 'As a service',
+    description: 'Installed by root in /opt/redoubt-agent. With systemd, it starts with the host.',
+  },
+  {
+    value: 'trial',
+    label: 'As a trial, in a terminal',
+    description: 'Needs no root. It is kept in ~/.redoubt, and runs until you press Ctrl+C.',
+  },
+] as const;
 
 function canEnrol({ status, scopes, expires_at }: ApiKey): boolean {
   return (
@@ -30,27 +50,36 @@ export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement
   const organization = useOrganization().entity_id;
   const [createKey] = api.useCreateKeyMutation();
   const usable = keys.filter(canEnrol);
+  // A console that only its own machine can reach is being tried out.
+  const likely: InstallKind = isLoopback(useHost().config.public_url) ? 'trial' : 'service';
   const form = useForm({
     initial: {
-      folder: TRIAL_FOLDER,
+      kind: likely,
+      trialFolder: TRIAL_FOLDER,
+      serviceFolder: '',
+      allowIsolation: false,
       parentId: usable.find(({ label }) => label === OWN_LABEL)?.entity_id ?? '',
     },
-    async onSubmit({ folder, parentId }) {
+    async onSubmit({ kind, trialFolder, serviceFolder, allowIsolation, parentId }) {
       const parent =
         usable.find(({ entity_id }) => entity_id === parentId) ??
         (await createKey({ organization, label: OWN_LABEL, scopes: ['enroll'] }).unwrap());
       onCreated({
-        folder,
+        kind,
+        folder: kind === 'trial' ? trialFolder : serviceFolder,
+        allowIsolation,
         key: await createKey({ organization, parentId: parent.entity_id }).unwrap(),
       });
     },
   });
+  const isTrial = form.field('kind').value === 'trial';
   return (
     <Form form={form}>
+      <SelectField {...form.field('kind')} label="How to run it" options={KINDS} />
       <TextField
-        {...form.field('folder')}
+        {...form.field(isTrial ? 'trialFolder' : 'serviceFolder')}
         label="Folder to watch"
-        hint="The suggested one is made for you. Leave it empty to watch the organization's usual folders."
+        hint={`${isTrial ? 'The suggested one is made for you. ' : ''}Leave it empty to watch the organization's usual folders.`}
         autoComplete="off"
       />
       {usable.length > 0 && (
@@ -62,6 +91,13 @@ export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement
             ...usable.map(({ entity_id, label }) => ({ value: entity_id, label })),
             { value: '', label: 'A new key' },
           ]}
+        />
+      )}
+      {!isTrial && (
+        <CheckboxField
+          {...form.field('allowIsolation')}
+          label="Allow isolation"
+          hint="Analysts can then cut the host off from everything but this console. It needs nftables."
         />
       )}
       <Row>

@@ -1,72 +1,21 @@
 import { LockClosedRegular } from '@fluentui/react-icons/svg/lock-closed';
 import {
-  AppLink,
-  Button,
   Callout,
   EmptyState,
   Heading,
   Loaded,
   Muted,
-  Row,
   useHost,
   useOrganization,
 } from '@redoubt/shared-ui';
-import { CodeBlock, Page, Panel, Time } from '@redoubt/shared-ui/workbench';
+import { CodeBlock, Page, Panel } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
 import { api } from '../api';
-import { Arrivals } from './Arrivals';
 import { CommandForm, type Invitation } from './CommandForm';
-import { DRILL_COMMAND, isLoopback, isPlainHttpBeyondLoopback, startCommand } from './commands';
-
-function Instructions({
-  invitation: { key, folder },
-  onRestart,
-}: {
-  invitation: Invitation;
-  onRestart: () => void;
-}): ReactElement {
-  const { config } = useHost();
-  return (
-    <>
-      <Panel>
-        <Heading>1. Start the agent</Heading>
-        <Muted>
-          Paste this into a terminal on the host, and leave it running. Its key is shown only now,
-          and expires {key.expires_at && <Time value={key.expires_at} />}; an agent that has
-          enrolled no longer needs it.
-        </Muted>
-        <CodeBlock label="Start command" text={startCommand(config, key.secret ?? '', folder)} />
-        {isLoopback(new URL(config.public_url).hostname) && (
-          <Callout>
-            This address works only on the server&apos;s own machine. For other hosts, its operator
-            sets HOST and REDOUBT_PUBLIC_URL.
-          </Callout>
-        )}
-        {isPlainHttpBeyondLoopback(config.public_url) && (
-          <Callout intent="warning">
-            This console has no HTTPS, so anyone on the network can read or alter what the agent
-            sends and receives.
-          </Callout>
-        )}
-        <Arrivals since={key.created_at} />
-      </Panel>
-      <Panel>
-        <Heading>2. See an alert</Heading>
-        <Muted>
-          Run a drill in a second terminal. It makes a few files of its own, scrambles them, and
-          cleans up.
-        </Muted>
-        <CodeBlock label="Drill command" text={DRILL_COMMAND} />
-        <Row>
-          <AppLink to="/alerts" button="primary">
-            Go to the queue
-          </AppLink>
-          <Button onClick={onRestart}>Make another command</Button>
-        </Row>
-      </Panel>
-    </>
-  );
-}
+import { uninstallCommand, UPGRADE_COMMAND } from './commands';
+import { downloadsApi } from './downloads-api';
+import { Files } from './Files';
+import { Instructions } from './Instructions';
 
 function Connect(): ReactElement {
   const keys = api.useKeysQuery(useOrganization().entity_id);
@@ -83,21 +32,54 @@ function Connect(): ReactElement {
   );
 }
 
+function Upkeep(): ReactElement {
+  return (
+    <Panel>
+      <Heading>On a host that has the service</Heading>
+      <Muted>Upgrade it in place. It keeps its identity and its options, and needs no key.</Muted>
+      <CodeBlock label="Upgrade command" text={UPGRADE_COMMAND} />
+      <Muted>Remove it, with its decoy files.</Muted>
+      <CodeBlock label="Uninstall command" text={uninstallCommand('service')} />
+    </Panel>
+  );
+}
+
 export function Downloads(): ReactElement {
   const { config } = useHost();
   const { name, role } = useOrganization();
+  const release = downloadsApi.useReleaseQuery();
+  const { data } = release;
+
+  if (data && !data.elsewhere && data.archives.length === 0) {
+    return (
+      <Page title="Downloads">
+        <Callout intent="warning">
+          This server has no agent to offer. Its operator builds one with &quot;npm run build&quot;.
+        </Callout>
+      </Page>
+    );
+  }
   return (
     <Page
       title="Downloads"
-      description={`Agent ${config.agent_version}, for Linux hosts with Node 20 or newer. It will report to ${name}.`}
+      description={`Agent ${data?.version ?? config.agent_version}, for Linux. It will report to ${name}.`}
     >
       {role === 'admin' ? (
         <Connect />
       ) : (
-        <EmptyState icon={<LockClosedRegular />} title="Only an admin can connect an agent">
-          The command carries an enrolment key. Ask an admin of {name} for one.
-        </EmptyState>
+        <Panel>
+          <EmptyState icon={<LockClosedRegular />} title="Only an admin can connect an agent">
+            The command carries an enrolment key. Ask an admin of {name} for one.
+          </EmptyState>
+        </Panel>
       )}
+      <Panel>
+        <Heading>Files</Heading>
+        <Loaded source={release} failed="The files could not be listed">
+          {(loaded) => <Files release={loaded} />}
+        </Loaded>
+      </Panel>
+      <Upkeep />
     </Page>
   );
 }

@@ -1,8 +1,24 @@
 /** The shell commands that Downloads shows. They run as pasted, in any folder, in sh, bash or zsh. */
 import type { ConsoleConfig } from '@redoubt/shared-contracts/config';
 
+/** A `service` is for root and for good. A `trial` lives in a home folder and a terminal. */
+export type InstallKind = 'service' | 'trial';
+
+export interface InstallChoices {
+  kind: InstallKind;
+  /** Empty for the folders of the organization's policy. */
+  folder: string;
+  allowIsolation: boolean;
+}
+
+type Addresses = Pick<ConsoleConfig, 'public_url' | 'download_base_url'>;
+
 export const TRIAL_FOLDER = '~/redoubt-trial';
-const AGENT = '~/.redoubt/bin/redoubt-agent';
+const TRIAL_PREFIX = '~/.redoubt';
+const AGENTS = {
+  service: 'sudo /opt/redoubt-agent/bin/redoubt-agent',
+  trial: `${TRIAL_PREFIX}/bin/redoubt-agent`,
+};
 
 /** Makes text one word that the shell does not interpret. */
 function quote(text: string): string {
@@ -17,37 +33,37 @@ function folderWord(typed: string): string {
   return quote(folder.startsWith('-') ? `./${folder}` : folder);
 }
 
-export function isPlainHttpBeyondLoopback(address: string): boolean {
-  const { protocol, hostname } = new URL(address);
-  return protocol === 'http:' && !isLoopback(hostname);
+export function usesPlainHttp({ public_url, download_base_url }: Addresses): boolean {
+  return [public_url, download_base_url].some(
+    (address) => address.startsWith('http:') && !isLoopback(address),
+  );
 }
 
-export function isLoopback(hostname: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+export function isLoopback(address: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(address).hostname);
 }
 
-/** With no folder, the agent watches those of the organization's policy. */
-export function startCommand(
-  { public_url, download_base_url }: Pick<ConsoleConfig, 'public_url' | 'download_base_url'>,
+export function installCommand(
+  addresses: Addresses,
   key: string,
-  folder: string,
+  { kind, folder, allowIsolation }: InstallChoices,
 ): string {
-  const run = [
-    `${AGENT} run --server ${quote(public_url)} --key ${quote(key)}`,
-    // For root the default lies elsewhere; this keeps all that the command makes in one folder.
-    '--state-dir ~/.redoubt/agent',
+  const { public_url, download_base_url } = addresses;
+  const words = [
+    `curl -fsSL ${quote(`${download_base_url}/install.sh`)} |`,
+    kind === 'service' && 'sudo',
+    `sh -s -- --server ${quote(public_url)} --key ${quote(key)}`,
+    download_base_url !== `${public_url}/downloads` && `--from ${quote(download_base_url)}`,
     folder.trim() && `--watch ${folderWord(folder)}`,
-    isPlainHttpBeyondLoopback(public_url) && '--allow-plain-http',
+    usesPlainHttp(addresses) && '--allow-plain-http',
+    kind === 'service' && allowIsolation && '--allow-isolation',
+    kind === 'trial' && `--prefix ${TRIAL_PREFIX} --foreground`,
   ];
-  return [
-    `curl -fsS --create-dirs -o ${AGENT} ${quote(`${download_base_url}/redoubt-agent`)}`,
-    `chmod +x ${AGENT}`,
-    // Only our own suggestion is made: a mistyped folder must fail, not be watched empty.
-    folder.trim() === TRIAL_FOLDER && `mkdir -p ${TRIAL_FOLDER}`,
-    run.filter(Boolean).join(' '),
-  ]
-    .filter(Boolean)
-    .join(' &&\n');
+  const install = words.filter(Boolean).join(' ');
+  // Only our own suggestion is made: a mistyped folder must fail, not be watched empty.
+  return folder.trim() === TRIAL_FOLDER ? `mkdir -p ${TRIAL_FOLDER} &&\n${install}` : install;
 }
 
-export const DRILL_COMMAND = `${AGENT} drill ransomware`;
+export const drillCommand = (kind: InstallKind): string => `${AGENTS[kind]} drill ransomware`;
+export const uninstallCommand = (kind: InstallKind): string => `${AGENTS[kind]}-setup --uninstall`;
+export const UPGRADE_COMMAND = `${AGENTS.service}-setup`;

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
@@ -47,7 +48,6 @@ test('hashed files are immutable and precompressed; others are revalidated', asy
   put('shell/dist/assets/main.1.js.br', brotliCompressSync('brotli'));
   put('shell/dist/assets/main.1.js.gz', gzipSync('gzip'));
   put('shell/dist/service-worker.js', 'worker');
-  put('agent/dist/redoubt-agent.cjs', 'agent');
   for (const [encoding, text] of [
     ['br, gzip', 'brotli'],
     ['gzip', 'gzip'],
@@ -64,10 +64,22 @@ test('hashed files are immutable and precompressed; others are revalidated', asy
     text: 'worker',
     'cache-control': 'no-cache',
   });
-  expect(await get('/downloads/redoubt-agent')).toMatchObject({
-    text: 'agent',
-    'cache-control': 'no-cache',
-  });
+});
+
+test('the download holds all of the built agent, follows a new build, and is absent without one', async () => {
+  const name = `redoubt-agent-${agentVersion}-linux-any.tar.gz`;
+  expect(await server.owner.get('/downloads')).toMatchObject({ archives: [] });
+  for (const file of [name, 'SHA256SUMS'])
+    expect(await get(`/downloads/${file}`)).toMatchObject({ status: 404 });
+
+  put('agent/dist/redoubt-agent.cjs', 'agent');
+  for (const addOn of ['x'.repeat(512), 'y'.repeat(513)]) {
+    put('agent/dist/native/add-on.node', addOn);
+    const input = Buffer.from(await (await fetch(`${server.url}/downloads/${name}`)).arrayBuffer());
+    const tar = (...words: string[]) => execFileSync('tar', words, { input, encoding: 'utf8' });
+    expect(tar('-tz')).toBe('agent/native/add-on.node\nagent/redoubt-agent.cjs\ninstall.sh\n');
+    expect(tar('-xzO', 'agent')).toBe(`${addOn}agent`);
+  }
 });
 
 test('remotes are listed as they appear, and a broken one is left out', async () => {

@@ -47,16 +47,6 @@ export async function consoleRoutes(app: App, services: Services): Promise<void>
     },
   );
 
-  app.get('/downloads/redoubt-agent', publicFile, (_request, reply) => {
-    reply.header('content-disposition', 'attachment; filename="redoubt-agent"');
-    return sendFileIn(
-      reply,
-      join(config.packageRoot, 'agent/dist'),
-      'redoubt-agent.cjs',
-      CACHING.revalidate,
-    );
-  });
-
   app.get<{ Params: { '*': string } }>('/*', publicFile, async (request, reply) => {
     const path = request.params['*'];
     if (path !== 'index.html' && (await isFileIn(shell, path))) {

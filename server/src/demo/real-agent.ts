@@ -39,7 +39,7 @@ export function startRealAgent(demoFolder: string, serverUrl: string, key: strin
   const options = ['--server', serverUrl, '--watch', watched, '--state-dir', stateDir];
   // The server is this very process, whichever of the machine's addresses HOST names.
   const agent = spawn(process.execPath, [PROGRAM, 'run', ...options, '--allow-plain-http'], {
-    env: { ...process.env, REDOUBT_AGENT_KEY: key },
+    env: { ...process.env, REDOUBT_AGENT_KEY: key, no_proxy: '*' },
     stdio: ['ignore', 'inherit', 'inherit'],
   });
   const exited = once(agent, 'exit');

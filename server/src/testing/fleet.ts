@@ -14,6 +14,7 @@ export const FLEET_ROUTES: RouteTable = [
       'GET /agents/{agent_id}',
       'GET /command/processes',
       'GET /commands',
+      'GET /downloads',
       'GET /commands/count',
       'GET /commands/{entity_id}',
     ],

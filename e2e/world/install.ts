@@ -1,0 +1,57 @@
+import { mkdtempSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Command } from './processes';
+import type { World } from './world';
+
+const WATCHING = /^Watching /m;
+
+/** Makes a command from Downloads install into `prefix`, whichever kind it is. Later options win. */
+export function intoPrefix(command: string, prefix: string, options: string) {
+  return `${command.replace('| sudo ', '| ')} --prefix '${prefix}' ${options}`;
+}
+
+/**
+ * Installs with a command from Downloads, in a new home folder and a scratch prefix, and waits until
+ * the agent watches. It sets up no service, and the agent ends with the world. The command must name
+ * a folder to watch, as the page's suggestion does: the organization's are this machine's own.
+ */
+export async function installAgent(world: World, command: string) {
+  if (!command.includes(' --watch ')) throw new Error('The command names no folder to watch.');
+  const home = mkdtempSync(join(world.home, 'host-'));
+  const prefix = join(home, 'scratch prefix');
+  const stateDir = join(prefix, 'var/redoubt-agent');
+  const run = (line: string) => world.run(line, { HOME: home }, home);
+
+  async function watching(terminal: Command) {
+    await terminal.prints(WATCHING);
+    return terminal;
+  }
+  let terminal = await watching(run(intoPrefix(command, prefix, '--foreground')));
+
+  async function pid() {
+    const status = run(`'${prefix}/bin/redoubt-agent' status --state-dir '${stateDir}'`);
+    return Number((await status.prints(/process (\d+)/))[1]);
+  }
+
+  return {
+    home,
+    prefix,
+    stateDir,
+    /** Runs a line in another terminal of that host's user. */
+    run,
+    pid,
+    id: (): string =>
+      JSON.parse(readFileSync(join(stateDir, 'agent.json'), 'utf8')).enrollment.agent_id,
+    output: () => terminal.output,
+    /** Ends it with no chance to say goodbye. */
+    async kill() {
+      process.kill(await pid(), 'SIGKILL');
+      await terminal.ended;
+    },
+    /** As a service manager would. */
+    async startAgain() {
+      terminal = await watching(run(`'${prefix}/bin/redoubt-agent-start'`));
+    },
+    stop: () => terminal.stop(),
+  };
+}

@@ -1,0 +1,49 @@
+import type { AgentArchive, AgentRelease } from '@redoubt/shared-contracts/downloads';
+import { Caption, Muted, Row, Stack, TextButton, useHost } from '@redoubt/shared-ui';
+import { CodeBlock } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+
+function FileLink({ name }: { name: string }): ReactElement {
+  return (
+    <TextButton inline href={`${useHost().config.download_base_url}/${name}`} target="_blank">
+      {name}
+    </TextButton>
+  );
+}
+
+function Archive({ name, architecture, bytes, sha256 }: AgentArchive): ReactElement {
+  const fit = architecture
+    ? `For ${architecture}. Needs nothing else on the host.`
+    : 'For any processor. Needs Node 20 or newer on the host.';
+  return (
+    <Stack $gap="small">
+      <Row>
+        <FileLink name={name} />
+        <Caption>
+          {(bytes / 1e6).toFixed(1)} MB. {fit} Its SHA-256 is:
+        </Caption>
+      </Row>
+      <CodeBlock label={`SHA-256 for ${architecture ?? 'any processor'}`} text={sha256} />
+    </Stack>
+  );
+}
+
+export function Files({
+  release: { elsewhere, archives },
+}: {
+  release: AgentRelease;
+}): ReactElement {
+  const { config } = useHost();
+  return (
+    <>
+      <Muted as="p">
+        The command runs <FileLink name="install.sh" />, which picks the archive that fits the host
+        and checks it against <FileLink name="SHA256SUMS" />.
+        {elsewhere && ` They come from ${new URL(config.download_base_url).host}.`}
+      </Muted>
+      {archives.map((archive) => (
+        <Archive key={archive.name} {...archive} />
+      ))}
+    </>
+  );
+}

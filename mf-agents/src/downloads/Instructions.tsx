@@ -1,0 +1,84 @@
+import { AppLink, Button, Callout, Heading, Muted, Row, useHost } from '@redoubt/shared-ui';
+import { CodeBlock, Panel, Time } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { Arrivals } from './Arrivals';
+import type { Invitation } from './CommandForm';
+import {
+  drillCommand,
+  installCommand,
+  isLoopback,
+  uninstallCommand,
+  usesPlainHttp,
+} from './commands';
+
+const WORDS = {
+  service: {
+    heading: '1. Install the agent',
+    how: 'Paste this into a terminal on each host.',
+    label: 'Install command',
+    drill: 'Run a drill on the host.',
+  },
+  trial: {
+    heading: '1. Start the agent',
+    how: 'Paste this into a terminal on the host, and leave it running.',
+    label: 'Start command',
+    drill: 'Run a drill in a second terminal.',
+  },
+};
+
+interface InstructionsProps {
+  invitation: Invitation;
+  onRestart: () => void;
+}
+
+export function Instructions({ invitation, onRestart }: InstructionsProps): ReactElement {
+  const { config } = useHost();
+  const { key, kind } = invitation;
+  const words = WORDS[kind];
+  return (
+    <>
+      <Panel>
+        <Heading>{words.heading}</Heading>
+        <Muted>
+          {words.how} Its key is shown only now, and expires{' '}
+          {key.expires_at && <Time value={key.expires_at} />}; an agent that has enrolled no longer
+          needs it.
+        </Muted>
+        <CodeBlock
+          label={words.label}
+          text={installCommand(config, key.secret ?? '', invitation)}
+        />
+        {isLoopback(config.public_url) && (
+          <Callout>
+            This address works only on the server&apos;s own machine. For other hosts, its operator
+            sets HOST and REDOUBT_PUBLIC_URL.
+          </Callout>
+        )}
+        {usesPlainHttp(config) && (
+          <Callout intent="warning">
+            This command uses no HTTPS, so anyone on the network can read or alter what the host
+            downloads, sends and receives.
+          </Callout>
+        )}
+        <Arrivals since={key.created_at} />
+      </Panel>
+      <Panel>
+        <Heading>2. See an alert</Heading>
+        <Muted>{words.drill} It makes a few files of its own, scrambles them, and cleans up.</Muted>
+        <CodeBlock label="Drill command" text={drillCommand(kind)} />
+        {kind === 'trial' && (
+          <>
+            <Muted>When you have seen enough, this removes the agent again.</Muted>
+            <CodeBlock label="Command to remove the trial" text={uninstallCommand(kind)} />
+          </>
+        )}
+        <Row>
+          <AppLink to="/alerts" button="primary">
+            Go to the queue
+          </AppLink>
+          <Button onClick={onRestart}>Make another command</Button>
+        </Row>
+      </Panel>
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises';
+import { agentRelease } from '@redoubt/shared-contracts/downloads';
+import { reader } from '../access/access';
+import { ok, route } from '../http/answers';
+import type { App } from '../http/create-app';
+import { CACHING, publicFile } from '../http/files';
+import { notFound } from '../http/refusal';
+import { AGENT_VERSION } from '../installation';
+import type { Services } from '../services';
+import { archivesOf, INSTALLER, type Packed } from './archives';
+
+const TEXT = 'text/plain; charset=utf-8';
+
+/** The files under `/downloads` hold nothing of this server's, so any web server can mirror them. */
+export function downloadRoutes(app: App, { config }: Services): void {
+  const archives = archivesOf(config.packageRoot);
+  const packAll = async (): Promise<Packed[]> =>
+    Promise.all((await archives()).map(({ pack }) => pack()));
+  const elsewhere =
+    !!config.downloadBaseUrl && config.downloadBaseUrl !== `${config.publicUrl}/downloads`;
+
+  app.get('/api/downloads', route(reader, 'The agent that is on offer', agentRelease), async () =>
+    ok(
+      elsewhere
+        ? { elsewhere, version: config.agentVersion, archives: [] }
+        : { elsewhere, version: AGENT_VERSION, archives: await packAll() },
+    ),
+  );
+
+  app.get('/downloads/install.sh', publicFile, async (_request, reply) =>
+    reply.type(TEXT).send(await readFile(INSTALLER)),
+  );
+
+  app.get('/downloads/SHA256SUMS', publicFile, async (_request, reply) => {
+    const packed = await packAll();
+    if (!packed.length) throw notFound('A built agent');
+    return reply.type(TEXT).send(packed.map(({ sha256, name }) => `${sha256}  ${name}\n`).join(''));
+  });
+
+  app.get<{ Params: { rest: string } }>(
+    '/downloads/redoubt-agent-:rest',
+    publicFile,
+    async (request, reply) => {
+      const wanted = `redoubt-agent-${request.params.rest}`;
+      const archive = (await archives()).find(({ name }) => name === wanted);
+      if (!archive) throw notFound('The download');
+      const { name, content } = await archive.pack();
+      return reply
+        .type('application/gzip')
+        .header('cache-control', CACHING.revalidate)
+        .header('content-disposition', `attachment; filename="${name}"`)
+        .send(content);
+    },
+  );
+}
