@@ -33,16 +33,14 @@ test("the page's command installs an agent that needs no Node, which upgrades an
     createHash('sha256').update(bytes).digest('hex'),
   );
   const { prefix } = agent;
-  expect(fs.readlinkSync(`/proc/${await agent.pid()}/exe`)).toBe(
-    `${prefix}/lib/redoubt-agent/node/node`,
-  );
+  expect(fs.readlinkSync(`/proc/${agent.pid()}/exe`)).toBe(`${prefix}/lib/redoubt-agent/node/node`);
   await agent.kill();
   await agent.startAgain();
 
   const setup = (options: string) => agent.run(`'${prefix}/bin/redoubt-agent-setup' ${options}`);
-  const [id, pid] = [agent.id(), await agent.pid()];
+  const [id, pid] = [agent.id(), agent.pid()];
   await setup('--foreground').prints(/^Installed agent [^]*^Watching .*redoubt-trial/m);
-  expect([agent.id(), (await agent.pid()) === pid]).toEqual([id, false]);
+  expect([agent.id(), agent.pid() === pid]).toEqual([id, false]);
 
   await setup('--uninstall').succeeds();
   expect(execFileSync('find', [prefix, '-type', 'f'], { encoding: 'utf8' })).toBe('');
@@ -115,7 +113,7 @@ test('from a mirror, the installer checks the sum, writes a sound unit, and surv
     expect(spawnSync('grep', ['-r', key.secret, home]).status).toBe(1);
 
     await expectRefusal('--watch absent', /absent does not exist[^]*left as it was/);
-    expect(await status().succeeds()).toContain('Running');
+    expect(await status().ended).toBe(0);
     expect(read('a prefix/etc/redoubt-agent/options')).toBe(
       `--server=${world.url}/\n--watch=${home}/it's mine\n`,
     );

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from './processes';
 import type { World } from './world';
@@ -28,9 +28,10 @@ export async function installAgent(world: World, command: string) {
   }
   let terminal = await watching(run(intoPrefix(command, prefix, '--foreground')));
 
-  async function pid() {
-    const status = run(`'${prefix}/bin/redoubt-agent' status --state-dir '${stateDir}'`);
-    return Number((await status.prints(/process (\d+)/))[1]);
+  /** The agent's lock is a file that is named after its process. */
+  function pid() {
+    const [lock] = readdirSync(join(stateDir, 'running'));
+    return parseInt(lock);
   }
 
   return {
@@ -45,7 +46,7 @@ export async function installAgent(world: World, command: string) {
     output: () => terminal.output,
     /** Ends it with no chance to say goodbye. */
     async kill() {
-      process.kill(await pid(), 'SIGKILL');
+      process.kill(pid(), 'SIGKILL');
       await terminal.ended;
     },
     /** As a service manager would. */

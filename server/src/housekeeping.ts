@@ -1,8 +1,9 @@
 import { expireCommands } from './commands/endings';
 import { notifyOfSilence, releaseDigests } from './notifications/notify';
 import { eraseDeleted } from './organizations/deletion';
+import { applyRetention } from './retention/retention';
 import type { Services } from './services';
-import { MINUTE, SECOND } from './time';
+import { HOUR, MINUTE, SECOND } from './time';
 
 const EXPIRING = ['sessions', 'one_time_tokens', 'attempts', 'signups'] as const;
 
@@ -15,6 +16,7 @@ export async function removeExpired({ database, now }: Services): Promise<void> 
 
 /** Any process may run any of these at any time. */
 const CHORES: [interval: number, chore: (services: Services) => Promise<void>][] = [
+  [HOUR, applyRetention],
   [15 * MINUTE, removeExpired],
   [15 * MINUTE, eraseDeleted],
   [MINUTE, expireCommands],

@@ -12,6 +12,7 @@ import { startJobs } from './jobs/jobs';
 import { startLive } from './live/live';
 import { deliver } from './mail/delivery';
 import { sendDelivery } from './notifications/send';
+import { createSampleWriter } from './metrics/samples';
 import { openVault } from './secrets/vault';
 import type { Services } from './services';
 
@@ -53,9 +54,21 @@ export async function startServer(given: Config, options: ServerOptions): Promis
     cleanups.push(live.stop);
     const jobs = await startJobs({ database, vault, log });
     cleanups.push(jobs.stop);
+    const samples = createSampleWriter({ database, live, log });
+    cleanups.push(samples.flush);
     const heldPolls = await startHeldPolls({ config, database, log });
 
-    const services: Services = { config, database, vault, live, jobs, heldPolls, log, now };
+    const services: Services = {
+      config,
+      database,
+      vault,
+      live,
+      jobs,
+      heldPolls,
+      samples,
+      log,
+      now,
+    };
     jobs.work('account-link', (request) => mailLink(services, request));
     jobs.work('mail', (mail) => deliver(services, mail));
     jobs.work('notification', (delivery) => sendDelivery(services, delivery));

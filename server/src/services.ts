@@ -4,6 +4,7 @@ import type { ServingConfig } from './config/config';
 import type { Database } from './database/database';
 import type { Jobs } from './jobs/jobs';
 import type { Live } from './live/live';
+import type { SampleWriter } from './metrics/samples';
 import type { Vault } from './secrets/vault';
 
 export type Log = Pick<FastifyBaseLogger, 'info' | 'warn' | 'error'>;
@@ -16,6 +17,7 @@ export interface Services {
   live: Live;
   jobs: Jobs;
   heldPolls: HeldPolls;
+  samples: SampleWriter;
   log: Log;
   /** The one clock: no query asks the database for the time. */
   now: () => Date;

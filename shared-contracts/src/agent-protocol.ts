@@ -6,12 +6,13 @@ import { z } from 'zod';
 import { allowRule } from './allow-rule';
 import { entityId, timestamp } from './envelope';
 import { processDetails } from './findings';
+import { figures } from './metrics';
 
 export const AGENT_API = '/api/agent/v1';
 
 export const REPORT_LIMITS = { reports: 500, bytes: 4 * 1024 * 1024 } as const;
 
-export const POLL_LIMITS = { suspended: 500, results: 50 } as const;
+export const POLL_LIMITS = { suspended: 500, results: 50, samples: 120 } as const;
 
 /** The capability of an agent that keeps to its `--watch` folders, whatever the policy names. */
 export const OWN_FOLDERS = 'own-folders';
@@ -80,6 +81,14 @@ export const commandResult = z.object({
 });
 export type CommandResult = z.infer<typeof commandResult>;
 
+export const sample = figures.partial().extend({
+  /** Rises within a stream, so that a sample sent twice counts once. */
+  number: z.int().min(1),
+  /** How long ago it was taken. A duration, as the endpoint's clock may be wrong. */
+  age_ms: z.int().min(0),
+});
+export type Sample = z.infer<typeof sample>;
+
 /** `POST /poll`. */
 export const pollBody = introduction.extend({
   /** New at each start of the agent. */
@@ -98,6 +107,7 @@ export const pollBody = introduction.extend({
   isolated_for_ms: z.int().min(0).optional(),
   /** Sent until a poll that carries them is answered. */
   results: z.array(commandResult).max(POLL_LIMITS.results).optional(),
+  samples: z.array(sample).max(POLL_LIMITS.samples).optional(),
   /** How long the server may hold this poll before it answers. */
   max_wait_ms: z.int().min(0).default(0),
   /** The last poll of a clean stop. */
@@ -152,10 +162,20 @@ export const pollAnswer = z.object({
 });
 export type PollAnswer = z.infer<typeof pollAnswer>;
 
+/** The data of a report of the kind `crash`. */
+export interface CrashReport {
+  /** `exception` or `unclean_exit`. */
+  cause: string;
+  message: string;
+  stack?: string;
+  version: string;
+  occurred_at: string;
+}
+
 export const report = z.object({
   /** From 1, rising within a stream. */
   seq: z.int().min(1),
-  /** Such as `finding`. */
+  /** `finding` or `crash`. */
   kind: z.string(),
   /** Checked report by report, so that a bad one costs only itself. */
   data: z.unknown().optional(),

@@ -39,3 +39,13 @@ export const AUDIT_LOG_TYPES = [
   'process_update',
   'script_policy_update',
 ] as const;
+
+/** How long each kind of data is kept. An open alert is never removed. */
+export const RETENTION_DAYS = {
+  dismissed_alerts: 365,
+  suspicious_processes: 90,
+  crash_logs: 90,
+  commands: 90,
+  metrics: 30,
+  deliveries: 30,
+} as const;

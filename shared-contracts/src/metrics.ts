@@ -11,7 +11,7 @@ export const figures = z.object({
   host_cpu: z.number().nullable(),
   /** Percent in use. */
   host_memory: z.number().nullable(),
-  /** File events a second. */
+  /** Events a second that the sensors saw. */
   event_rate: z.number().nullable(),
 });
 export type Figures = z.infer<typeof figures>;

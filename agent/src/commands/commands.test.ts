@@ -29,9 +29,10 @@ async function newHost(enter: string[] = []) {
   const customer = await server.addCustomer();
   const [home, folder] = [scratchFolder(), scratchFolder()];
   const state = join(home, 'state');
+  const environment = { HOME: home, NODE_OPTIONS: '' };
   function start(command: string, ...flags: string[]) {
     const words = [bundle, command, '--state-dir', state, ...flags];
-    const program = startNode(words, { HOME: home }, undefined, enter);
+    const program = startNode(words, environment, undefined, enter);
     afterTest(() => program.stop('SIGKILL'));
     return program;
   }
@@ -52,7 +53,7 @@ async function newHost(enter: string[] = []) {
   const row = async () => (await customer.agents())[0];
   const command = async (command_type: string, data?: object) =>
     customer.command((await row()).entity_id, { command_type, data } as never);
-  return { customer, home, state, start, run, row, command };
+  return { customer, environment, home, state, start, run, row, command };
 }
 
 test('a process is suspended, resumed and killed, and a reused id is never hit', async () => {
@@ -120,6 +121,39 @@ test('a command waits for an agent that is away; a service exits to restart, and
   expect(await customer.endOf(restart)).toMatchObject({ state: 'done' });
   await customer.call('PUT', '/agents', { entity_id, revoked: true });
   expect(await agent.ended).toEqual({ code: 77, output: expect.stringContaining('revoked') });
+});
+
+test('a crash is reported at once with its stack, a kill at the next start, and a clean stop never', async () => {
+  const { customer, environment, home, run, row } = await newHost();
+  const fault = join(home, 'fault.js');
+  fs.writeFileSync(
+    fault,
+    `process.on('SIGUSR2', async function planted() { throw new Error('Boom'); });`,
+  );
+  environment.NODE_OPTIONS = `--require ${fault}`;
+  const crashes = () => customer.call('GET', '/crash_logs');
+  const exception = {
+    cause: 'exception',
+    message: 'Error: Boom',
+    stack: expect.stringContaining('planted'),
+  };
+
+  await (await run()).stop();
+  expect((await (await run()).stop('SIGUSR2')).code).toBe(1);
+  expect(await crashes()).toMatchObject([exception]);
+  await (await run()).stop('SIGKILL');
+  await run();
+  await eventually(async () =>
+    expect(await crashes()).toMatchObject([{ cause: 'unclean_exit' }, exception]),
+  );
+  expect(await row()).toMatchObject({ unseen_crash_logs: 2, status: 'online' });
+
+  await eventually(async () => {
+    const [latest] = await customer.call('GET', '/performance-metrics');
+    expect(latest.agent_memory).toBeGreaterThan(10_000_000);
+    expect(latest.host_memory).toBeGreaterThan(0);
+    expect(latest).toMatchObject({ event_rate: expect.any(Number), host_cpu: expect.any(Number) });
+  });
 });
 
 test('a copied machine becomes an agent of its own, and stays that one', async () => {

@@ -12,7 +12,9 @@ import { systemFacts } from '../commands/diagnostics';
 import { commandHandlers } from '../commands/handlers';
 import { Journal } from '../commands/journal';
 import { CommandRunner, type Handlers } from '../commands/runner';
-import { systemCause } from '../failure';
+import { Failure, systemCause } from '../failure';
+import { crashOf, RunNote, uncaughtFault } from '../health/crashes';
+import { Sampler } from '../health/sampler';
 import { introduction } from '../introduction';
 import type { Isolation } from '../isolation/isolation';
 import { Protection } from '../protection/protection';
@@ -47,6 +49,7 @@ export class Agent {
   private readonly journal: Journal;
   private readonly handlers: Handlers;
   private readonly commands: CommandRunner;
+  private readonly sampler = new Sampler(() => this.protection.eventCount);
   private readonly work = new AbortController();
   private policy: Policy | undefined;
   private restart: Restart | undefined;
@@ -83,26 +86,51 @@ export class Agent {
     this.commands = new CommandRunner(this.journal, this.handlers, () => this.statusChanged());
   }
 
+  /** Reports how the last run died, if it did, and how this one does, if it does. */
   async run(stop: AbortSignal): Promise<Restart | undefined> {
+    const note = new RunNote(this.options.state.path);
+    const earlier = note.leftBehind();
+    if (earlier) this.courier.submit('crash', earlier);
+    note.leave();
+    const ended = new AbortController();
+    try {
+      return await Promise.race([this.watch(stop), uncaughtFault(ended.signal)]);
+    } catch (error) {
+      if (error instanceof Failure) throw error;
+      this.work.abort();
+      this.spool.add('crash', crashOf(error));
+      note.withdraw();
+      // Nothing may be there to start the agent again.
+      await this.courier.deliverAll(AbortSignal.timeout(GOODBYE_MS)).catch(() => undefined);
+      throw error;
+    } finally {
+      ended.abort();
+      note.withdraw();
+    }
+  }
+
+  statusChanged(): void {
+    void this.poller.pollSoon();
+  }
+
+  private async watch(stop: AbortSignal): Promise<Restart | undefined> {
     const { signal } = this.work;
     this.protection.apply(this.policy);
+    this.sampler.start(() => this.statusChanged());
     const loops = [this.poller.run(signal), this.courier.run(signal)];
     try {
       if (!stop.aborted)
         await Promise.race([once(stop, 'abort', { signal }).catch(() => 0), ...loops]);
     } finally {
       this.work.abort();
+      this.sampler.stop();
       await Promise.allSettled(loops);
       this.protection.close();
       await this.commands.idle();
     }
-    // Without a goodbye, so that an agent which does not come back shows as silent.
-    if (this.restart && !stop.aborted) return this.restart;
+    // Only a stop says goodbye, so that an agent which does not come back shows as silent.
+    if (!stop.aborted) return this.restart;
     await this.sayGoodbye();
-  }
-
-  statusChanged(): void {
-    void this.poller.pollSoon();
   }
 
   private startAgain(restart: Restart): void {
@@ -136,6 +164,7 @@ export class Agent {
       suspended: this.protection.responder.suspended().slice(0, POLL_LIMITS.suspended),
       isolated_for_ms: isolation.remainingMs(),
       results: this.journal.unreported(),
+      samples: this.sampler.unsent(),
     };
   }
 
@@ -158,6 +187,7 @@ export class Agent {
 
   private follow({ policy, commands, stream, identity }: PollAnswer, stored: Status): void {
     this.journal.markReported(stored.results ?? []);
+    this.sampler.markSent(stored.samples ?? []);
     if (stream) this.spool.continueAs(stream);
     if (policy) this.adopt(policy);
     if (commands) this.commands.accept(commands);

@@ -58,7 +58,7 @@ beforeAll(async () => {
     channel: (await bystander.get('/live/channel')).channel,
   });
   triage = await fillTriageTables(server, ours.id, agent, MARK);
-logo = await aPng('logo');
+  logo = await aPng('logo');
   identityProvider = await insertIdentityProvider(server, ours.id);
 });
 
@@ -83,7 +83,7 @@ async function send(route: string, caller: Client, organization: string, ids = o
     scope: 'managed',
     agent_id: ids.agent,
     group_id: ids.alert,
-screen: 'alerts',
+    screen: 'alerts',
   });
   const body = {
     ...introduction(),
@@ -125,7 +125,7 @@ screen: 'alerts',
       reports: [{ seq: 1, kind: 'finding', data: aFinding() }],
     },
     ...fleetRequest(route, ids.agent),
-...triageRequest(route, ids.alert, ids === ours ? triage : undefined),
+    ...triageRequest(route, ids.alert, ids === ours ? triage : undefined),
   };
   const response = await fetch(
     `${server.url}/api${pattern.replace(/\{(\w+)\}/g, (_all, name) => values[name])}?${query}`,
@@ -164,6 +164,8 @@ async function everythingOfOurs() {
   return found;
 }
 
+// An outsider's own organization has agents and a trail too.
+const OWN_COUNTS = ['GET /agents/count', 'GET /audit_logs/count'];
 const isRefused = ({ status }: { status: number }) => status === 401 || status === 403;
 // These end what the others need.
 const LAST = ['DELETE /organization/{id}', 'POST /logout'];
@@ -198,7 +200,7 @@ test('an outsider who names our organization, or our ids from within their own, 
     for (const name of OUTSIDERS) {
       for (const organization of [ours.id, homes[name]]) {
         const { status, text } = await send(route, callers[name], organization);
-        const counted = /"total":[1-9]/.test(text) && route !== 'GET /agents/count';
+        const counted = /"total":[1-9]/.test(text) && !OWN_COUNTS.includes(route);
         const named = [MARK, ours.id, ours.alert, ours.agent, ours.key, ours.user].some((secret) =>
           text.includes(secret),
         );

@@ -80,7 +80,7 @@ async function arrive(
 }
 
 async function recordStatus(
-  { live, now }: Services,
+  { live, now, samples }: Services,
   tx: Queries,
   agent: Row<'agents'>,
   poll: Poll,
@@ -88,6 +88,9 @@ async function recordStatus(
   const at = now();
   const isolatedFor = Math.min(poll.isolated_for_ms ?? 0, COMMAND_LIMITS.minutes * MINUTE);
   const suspended = poll.suspended ?? [];
+  const lastSample = agent.stream === poll.stream.toLowerCase() ? agent.sample_number : 0;
+  const fresh = (poll.samples ?? []).filter(({ number }) => number > lastSample);
+  samples.add(agent, at, fresh);
   await tx
     .updateTable('agents')
     .set({
@@ -97,6 +100,7 @@ async function recordStatus(
       isolated_until: isolatedFor ? after(at, isolatedFor) : null,
       policy_version: poll.policy_version ? cut(poll.policy_version, 100) : null,
       stream: poll.stream,
+      sample_number: Math.max(lastSample, ...fresh.map(({ number }) => number)),
       last_poll: at,
       stopped: poll.stopping,
       silence_noted: false,

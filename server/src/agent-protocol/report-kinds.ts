@@ -1,6 +1,7 @@
 import type { Host } from '../agents/lock';
 import { storeFindings } from '../alerts/ingest';
 import type { Queries } from '../database/database';
+import { crashReader, storeCrashes } from '../logs/store-crashes';
 import type { Services } from '../services';
 import { findingReader } from './read-finding';
 
@@ -38,4 +39,7 @@ function kind<Item extends object>(
 }
 
 /** Each kind of report: how one is read, and how a host's are stored, oldest first. */
-export const REPORT_KINDS = new Map([['finding', kind(findingReader, storeFindings)]]);
+export const REPORT_KINDS = new Map([
+  ['finding', kind(findingReader, storeFindings)],
+  ['crash', kind(crashReader, storeCrashes)],
+]);

@@ -1,12 +1,10 @@
 import type { Agent } from '@redoubt/shared-contracts/agents';
 import type { FastifyReply } from 'fastify';
-import { among } from '../database/queries';
-import { sendCsv, type Cell } from '../exports/csv';
+import { among, chunksOf } from '../database/queries';
+import { streamCsv, type Cell } from '../exports/csv';
 import type { Services } from '../services';
 import { agentsIn, agentsMatching, type Fleet } from './filters';
 import { fetchAgents, sorted, type SortedQuery } from './list';
-
-const ROWS_AT_A_TIME = 500;
 
 const yesOrNo = (value: boolean): string => (value ? 'yes' : 'no');
 
@@ -50,8 +48,7 @@ async function* rowsOf(
       .select('id')
       .execute(),
   );
-  for (let from = 0; from < order.length; from += ROWS_AT_A_TIME) {
-    const ids = order.slice(from, from + ROWS_AT_A_TIME).map(({ id }) => id);
+  for (const ids of chunksOf(order.map(({ id }) => id))) {
     const agents = await database.scoped(organizationIds, (tx) =>
       fetchAgents(tx, agentsIn(tx, fleet).where(among('agents.id', ids)), variant, now()),
     );
@@ -62,13 +59,11 @@ async function* rowsOf(
   }
 }
 
-export async function exportAgents(
+export function exportAgents(
   services: Services,
   fleet: Fleet,
   query: SortedQuery,
   reply: FastifyReply,
-): Promise<FastifyReply> {
-  const rows: Cell[][] = [Object.keys(COLUMNS)];
-  for await (const some of rowsOf(services, fleet, query)) rows.push(...some);
-  return sendCsv(reply, 'agents', rows);
+): FastifyReply {
+  return streamCsv(reply, 'agents', Object.keys(COLUMNS), rowsOf(services, fleet, query));
 }

@@ -29,6 +29,8 @@ export interface AgentTables {
     isolated_until: Date | null;
     /** That of the last poll. */
     stream: string | null;
+    /** The last sample taken from that stream. */
+    sample_number: Generated<number>;
     cloned: Generated<boolean>;
     clone_of: string | null;
     silence_noted: Generated<boolean>;

@@ -4,8 +4,8 @@ import { aFinding, introduction } from '../testing/agent';
 import { Client } from '../testing/client';
 import { eventually } from '../testing/eventually';
 import { TestServer, useServer, type Customer } from '../testing/harness';
-import { after, DAY, HOUR, MINUTE } from '../time';
-import { expireCommands, removeEndedCommands } from './endings';
+import { HOUR, MINUTE } from '../time';
+import { expireCommands } from './endings';
 
 declare const DATABASE_ENGINE: string;
 
@@ -95,11 +95,6 @@ test('every command ends, and one that was cancelled or has expired is never del
     total: 3,
     by_state: { done: 1, expired: 1, cancelled: 1, pending: 0 },
   });
-  await send('restart');
-  await removeEndedCommands(server.running.services, after(server.now, -MINUTE));
-  expect(await analyst.get('/commands/count')).toMatchObject({ total: 3 });
-  await removeEndedCommands(server.running.services, after(server.now, DAY));
-  expect(await analyst.get('/commands')).toMatchObject([{ state: 'pending' }]);
 });
 
 test("a host's own setting goes before the organization's, which only an admin changes", async () => {

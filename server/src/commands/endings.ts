@@ -93,13 +93,3 @@ export async function expireCommands({ database, live, now }: Services): Promise
     live.hint('update', 'command', organization_id, [id]);
   }
 }
-
-/** In every organization. Answers with how many went. */
-export async function removeEndedCommands(services: Services, endedBefore: Date): Promise<number> {
-  await expireCommands(services);
-  const { numDeletedRows } = await services.database.unscoped
-    .deleteFrom('commands')
-    .where('ended_at', '<', endedBefore)
-    .executeTakeFirstOrThrow();
-  return Number(numDeletedRows);
-}

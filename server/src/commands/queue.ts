@@ -5,7 +5,7 @@ import type { CommandData, CommandType } from '@redoubt/shared-contracts/command
 import { sql, type Insertable } from 'kysely';
 import type { Actor } from '../audit/audit';
 import type { Queries } from '../database/database';
-import { among } from '../database/queries';
+import { among, chunksOf } from '../database/queries';
 import type { Row, Tables } from '../database/tables';
 import { json } from '../database/text';
 import type { Services } from '../services';
@@ -15,7 +15,6 @@ import { isOpenAt } from './state';
 
 /** A held poll can finish a command between the two halves of a double click. */
 const DOUBLE_CLICK = 5 * SECOND;
-const ROWS_IN_A_STATEMENT = 1000;
 const WAIT_MINUTES = { action: 60, policy: 24 * 60 };
 
 export const RECIPIENT_COLUMNS = [
@@ -121,10 +120,7 @@ export async function queueCommands(
       .where(isOpenAt(at))
       .execute();
   }
-  for (let from = 0; from < rows.length; from += ROWS_IN_A_STATEMENT) {
-    const some = rows.slice(from, from + ROWS_IN_A_STATEMENT);
-    await tx.insertInto('commands').values(some).execute();
-  }
+  for (const some of chunksOf(rows)) await tx.insertInto('commands').values(some).execute();
   for (const { id } of rows) live.hint('create', 'command', organizationId, [id]);
   heldPolls.wake(organizationId, [...new Set(rows.map((row) => row.agent_id))]);
   return queued;

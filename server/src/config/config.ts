@@ -43,6 +43,7 @@ export interface Config extends SignInConfig {
   agentVersion: string;
   /** How many polls this process holds open at most. */
   heldPolls: number;
+  auditDays: number;
   showFutureFeatures: boolean;
   logLevel: Settings['REDOUBT_LOG_LEVEL'];
   /** Where the built console, the agent and the manual are. */
@@ -75,6 +76,7 @@ export function readConfig(environment: Environment): Config {
     model: languageModel(settings),
     agentVersion: settings.REDOUBT_AGENT_VERSION ?? AGENT_VERSION,
     heldPolls: settings.REDOUBT_HELD_POLLS,
+    auditDays: settings.REDOUBT_AUDIT_DAYS,
     showFutureFeatures: settings.REDOUBT_SHOW_FUTURE_FEATURES,
     logLevel: settings.REDOUBT_LOG_LEVEL,
     packageRoot: PACKAGE_ROOT,

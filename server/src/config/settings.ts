@@ -154,6 +154,11 @@ const settings = z.object({
     .regex(/^\d{1,7}$/, 'a number of polls, such as 5000')
     .transform(Number)
     .default(5000),
+  REDOUBT_AUDIT_DAYS: z
+    .string()
+    .refine((text) => /^\d{1,4}$/.test(text) && Number(text) >= 30, 'days, from 30 to 9999')
+    .transform(Number)
+    .default(400),
   REDOUBT_SHOW_FUTURE_FEATURES: flag.default(false),
   REDOUBT_LOG_LEVEL: z
     .enum(['silent', 'error', 'warn', 'info'], { error: 'silent, error, warn or info' })

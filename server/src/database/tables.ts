@@ -5,6 +5,7 @@ import type { SocialProvider } from '@redoubt/shared-contracts/identity';
 import type { OrganizationType, Role } from '@redoubt/shared-contracts/organizations';
 import type { Generated, GeneratedAlways, Selectable } from 'kysely';
 import type { AgentTables } from '../agents/tables';
+import type { LogTables } from '../logs/tables';
 import type { AlertTables } from '../alerts/tables';
 import type { AllowListTables } from '../allow-list/tables';
 import type { NotificationTables } from '../notifications/tables';
@@ -20,7 +21,8 @@ interface Person {
   last_name: string;
 }
 
-export interface Tables extends AgentTables, AlertTables, AllowListTables, NotificationTables {
+export interface Tables
+  extends AgentTables, LogTables, AlertTables, AllowListTables, NotificationTables {
   redoubt_migrations: { name: string; applied_by: string; applied_at: Generated<Date> };
   settings: { name: 'data_key' | 'sample_data'; value: string };
   users: Person & {

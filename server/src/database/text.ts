@@ -17,8 +17,13 @@ export function cut(text: string, longest: number): string {
 }
 
 /** True when any of the columns holds the text, in any letter case. No character is special. */
-export function contains(columns: string[], text: string): Expression<SqlBool> {
+export function contains(
+  columns: (string | Expression<string>)[],
+  text: string,
+): Expression<SqlBool> {
   const pattern = `%${text.replace(/[\\%_]/g, '\\$&')}%`;
-  const tests = columns.map((column) => sql`${sql.ref(column)} ilike ${pattern}`);
+  const tests = columns.map(
+    (column) => sql`${typeof column === 'string' ? sql.ref(column) : column} ilike ${pattern}`,
+  );
   return sql<SqlBool>`(${sql.join(tests, sql` or `)})`;
 }

@@ -17,7 +17,7 @@ export interface Live extends Pick<Transport, 'sign' | 'upgrade'> {
 }
 
 export async function startLive(
-  services: Omit<Services, 'live' | 'jobs' | 'heldPolls'>,
+  services: Pick<Services, 'config' | 'database' | 'vault' | 'log' | 'now'>,
 ): Promise<Live> {
   const { config, database, log } = services;
   const transport = config.pusher ? hostedPusher(config.pusher) : await onPremises(services);

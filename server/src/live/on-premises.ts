@@ -25,7 +25,7 @@ export function disconnect(database: Database, sessionIds: string[]): void {
 
 /** Events go through the database to every server process, and from each to its own sockets. */
 export async function onPremises(
-  services: Omit<Services, 'live' | 'jobs' | 'heldPolls'>,
+  services: Pick<Services, 'config' | 'database' | 'vault' | 'log' | 'now'>,
 ): Promise<Transport> {
   const { database, vault, log, now } = services;
 

@@ -50,6 +50,13 @@ export async function enrollAgent(key: Client, hostname?: string) {
   const client = new Client(key.server, credential);
   const stream = randomUUID();
   let seq = 0;
+  const reporter =
+    (kind: string) =>
+    (...items: unknown[]) =>
+      client.post('/agent/v1/reports', {
+        stream,
+        reports: items.map((data) => ({ seq: ++seq, kind, data })),
+      });
   return {
     id: agent_id as string,
     client,
@@ -62,10 +69,7 @@ export async function enrollAgent(key: Client, hostname?: string) {
         coverage: { sensor: 'folder-watch', folders: ['/srv'], problems: [] },
         ...changes,
       }),
-    report: (...findings: unknown[]) =>
-      client.post('/agent/v1/reports', {
-        stream,
-        reports: findings.map((data) => ({ seq: ++seq, kind: 'finding', data })),
-      }),
+    report: reporter('finding'),
+    crash: reporter('crash'),
   };
 }

@@ -15,6 +15,18 @@ export const FLEET_ROUTES: RouteTable = [
       'GET /command/processes',
       'GET /commands',
       'GET /downloads',
+      'GET /crash_logs',
+      'GET /crash_logs/count',
+      'GET /crash_logs/{agent_id}',
+      'GET /suspicious_process',
+      'GET /suspicious_process/count',
+      'GET /suspicious_process/{agent_id}',
+      'GET /performance-metrics',
+      'GET /performance-metrics/count',
+      'GET /performance-metrics/{agent_id}',
+      'GET /audit_logs',
+      'GET /audit_logs/count',
+      'GET /audit_logs/export',
       'GET /commands/count',
       'GET /commands/{entity_id}',
     ],
@@ -59,7 +71,9 @@ export async function fillFleetTables(
   organizationId: string,
   agent: Customer['agent'],
 ) {
-  await agent.poll();
+  await agent.poll({ samples: [{ number: 1, age_ms: 0, agent_cpu: 1 }] });
+  await server.running.services.samples.flush();
+  await agent.crash({ message: 'Crashed' });
   const owner = server.owner.in(organizationId);
   const { entity_id } = await owner.post(`/command/${agent.id}`, { command_type: 'restart' });
   waiting.set(agent.id, entity_id);

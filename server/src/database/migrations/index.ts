@@ -6,6 +6,7 @@ import { signIn } from './0005-sign-in';
 import { brandsAndDeletion } from './0006-brands-and-deletion';
 import { fleet } from './0007-fleet';
 import { triage } from './0008-triage';
+import { logs } from './0009-logs';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -17,4 +18,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0006-brands-and-deletion': brandsAndDeletion,
   '0007-fleet': fleet,
   '0008-triage': triage,
+  '0009-logs': logs,
 };

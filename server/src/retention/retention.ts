@@ -1,0 +1,109 @@
+/** Removes what has outlived its use, by the server's clock and in small steps. */
+import { RETENTION_DAYS } from '@redoubt/shared-contracts/limits';
+import { sql, type RawBuilder } from 'kysely';
+import { ofAgent } from '../agents/lock';
+import type { Queries } from '../database/database';
+import { among } from '../database/queries';
+import type { Tables } from '../database/tables';
+import { mergeSamples } from '../metrics/series';
+import type { Services } from '../services';
+import { after, DAY } from '../time';
+
+export type RetentionDays = Record<keyof typeof RETENTION_DAYS, number>;
+
+const AT_ONCE = { rows: 2000, alerts: 50 };
+const FULL_DETAIL_DAYS = 2;
+/** A stream's high-water mark is of use only while its agent may send the same reports again. */
+const STREAM_DAYS = 180;
+
+/** Any process may run this at any time. */
+export async function applyRetention(services: Services): Promise<void> {
+  const organizations = services.database.unscoped.selectFrom('organizations').select('id');
+  for (const { id } of await organizations.execute()) await trim(services, id, RETENTION_DAYS);
+  await trimAuditTrail(services);
+}
+
+async function trim(
+  services: Services,
+  organizationId: string,
+  days: RetentionDays,
+): Promise<void> {
+  const db = services.database.unscoped;
+  const ago = (count: number): Date => after(services.now(), -count * DAY);
+  const own = sql`organization_id = ${organizationId}`;
+  const outlived: [keyof Tables, RawBuilder<unknown>][] = [
+    ['findings', sql`group_id is null and received_at < ${ago(days.suspicious_processes)}`],
+    ['crash_logs', sql`received_at < ${ago(days.crash_logs)}`],
+    ['commands', sql`coalesce(ended_at, expires_at) < ${ago(days.commands)}`],
+    ['deliveries', sql`coalesce(sent_at, due_at) < ${ago(days.deliveries)}`],
+    ['agent_streams', sql`last_report < ${ago(STREAM_DAYS)}`],
+  ];
+  for (const [table, isOld] of outlived) {
+    await untilNoneLeft(() => deleteSome(db, table, sql`${own} and ${isOld}`));
+  }
+  await untilNoneLeft(() => deleteSomeAlerts(services, organizationId, ago(days.dismissed_alerts)));
+
+  // Agent by agent, so that the key of the samples serves, and they need no index by time.
+  const agents = db.selectFrom('agents').select(['organization_id', 'id']);
+  for (const agent of await agents.where('organization_id', '=', organizationId).execute()) {
+    const isOld = sql`${ofAgent(agent)} and at < ${ago(days.metrics)}`;
+    await untilNoneLeft(() => deleteSome(db, 'metric_samples', isOld));
+    await mergeSamples(db, agent, ago(FULL_DETAIL_DAYS));
+  }
+}
+
+/** `step` answers with whether there may be more. */
+async function untilNoneLeft(step: () => Promise<boolean>): Promise<void> {
+  while (await step());
+}
+
+async function deleteSome(
+  db: Queries,
+  name: keyof Tables,
+  where: RawBuilder<unknown>,
+): Promise<boolean> {
+  const table = sql.table(name);
+  const { numAffectedRows } = await sql`delete from ${table} where ctid = any(array(
+    select ctid from ${table} where ${where} limit ${AT_ONCE.rows}
+  ))`.execute(db);
+  return Number(numAffectedRows) === AT_ONCE.rows;
+}
+
+/** The lock keeps an alert from being reopened between its findings' going and its own. */
+function deleteSomeAlerts(
+  { database }: Services,
+  organizationId: string,
+  dismissedBefore: Date,
+): Promise<boolean> {
+  return database.transaction(async (tx) => {
+    const groups = await tx
+      .selectFrom('alert_groups')
+      .select('id')
+      .where('organization_id', '=', organizationId)
+      .where('dismissed', '=', true)
+      .where('dismissed_at', '<', dismissedBefore)
+      .limit(AT_ONCE.alerts)
+      .forUpdate()
+      .skipLocked()
+      .execute();
+    if (!groups.length) return false;
+    const ids = groups.map(({ id }) => id);
+    const own = sql<boolean>`organization_id = ${organizationId}`;
+    await tx.deleteFrom('findings').where(own).where(among('group_id', ids)).execute();
+    await tx.deleteFrom('alert_groups').where(own).where(among('id', ids)).execute();
+    return true;
+  });
+}
+
+/** The database refuses every delete from the trail that does not name its cut-off in this way. */
+function trimAuditTrail({ config, database, now }: Services): Promise<void> {
+  const cutoff = after(now(), -config.auditDays * DAY);
+  return untilNoneLeft(() =>
+    database.transaction(async (tx) => {
+      await sql`select set_config('redoubt.audit_cutoff', ${cutoff.toISOString()}, true)`.execute(
+        tx,
+      );
+      return deleteSome(tx, 'audit_log', sql`at < ${cutoff}`);
+    }),
+  );
+}
