@@ -1,5 +1,6 @@
 // @ts-check
 import { fileURLToPath } from 'node:url';
+import { FLUENT_BUNDLE } from './bundle-fluent.mjs';
 
 /** Jest runs CommonJS, and these packages ship only as ES modules. */
 const ESM_ONLY = [
@@ -37,5 +38,7 @@ export const nodeTests = {
 export const browserTests = {
   ...nodeTests,
   testEnvironment: 'jsdom',
+  globalSetup: fileURLToPath(new URL('bundle-fluent.mjs', import.meta.url)),
+  moduleNameMapper: { '^@fluentui/react-components$': FLUENT_BUNDLE },
   setupFilesAfterEnv: [fileURLToPath(new URL('jsdom-setup.ts', import.meta.url))],
 };

@@ -19,5 +19,12 @@ export const outline: RemoteOutline = {
       audience: 'member',
       menu: { label: 'Agents', icon: 'desktop', order: 60 },
     },
+    {
+      id: 'commands',
+      title: 'Commands',
+      path: '/agents/commands',
+      layout: 'main',
+      audience: 'member',
+    },
   ],
 };

@@ -1,5 +1,4 @@
 import { AllowList } from '@redoubt/shared-screens/allow-list';
-import { forVariant } from '@redoubt/shared-screens/data';
-import { RANSOMWARE } from './variant';
+import { forVariant, RANSOMWARE } from '@redoubt/shared-screens/data';
 
 export const Allowed = forVariant(RANSOMWARE, () => <AllowList title="Allow-list" />);

@@ -1,5 +1,4 @@
 import { AlertQueue } from '@redoubt/shared-screens/alerts';
-import { forVariant } from '@redoubt/shared-screens/data';
-import { RANSOMWARE } from './variant';
+import { forVariant, RANSOMWARE } from '@redoubt/shared-screens/data';
 
 export const Alerts = forVariant(RANSOMWARE, () => <AlertQueue title="Alerts" />);

@@ -63,6 +63,10 @@ export const agent = z.object({
 });
 export type Agent = z.infer<typeof agent>;
 
+/** What an organization gives those of its agents that have no value of their own. */
+export const fleetSettings = agent.pick({ alert_only_mode: true, settings: true });
+export type FleetSettings = z.infer<typeof fleetSettings>;
+
 const tag = z.string().trim().toLowerCase().min(1).max(AGENT_LIMITS.tag);
 const tags = z.array(tag).max(AGENT_LIMITS.tags, `Max ${AGENT_LIMITS.tags} tags`);
 

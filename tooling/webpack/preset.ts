@@ -36,6 +36,14 @@ function base(folder: string, hot: boolean, assets: string): Configuration {
     mode: hot ? 'development' : 'production',
     // The default for development uses eval, which the Content-Security-Policy forbids.
     devtool: hot ? 'cheap-module-source-map' : false,
+    // A run of CI builds once, and would only pay for writing the cache.
+    cache:
+      hot ||
+      (!process.env.CI && {
+        type: 'filesystem',
+        cacheDirectory: join(ROOT, '.cache/webpack', name),
+        buildDependencies: { preset: [`${__dirname}/`, join(folder, 'package.json')] },
+      }),
     stats: 'errors-warnings',
     performance: false,
     output: {

@@ -1,12 +1,15 @@
 /** Which settings hold for an agent. The layers are put together here and nowhere else. */
 import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
 import type { PolicySettings } from '@redoubt/shared-contracts/agent-settings';
+import type { FleetSettings } from '@redoubt/shared-contracts/agents';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import { sql, type RawBuilder } from 'kysely';
 import { allowRulesFor } from '../allow-list/rules';
 import type { Queries } from '../database/database';
 import type { Row } from '../database/tables';
 import { digest } from '../secrets/tokens';
+import type { Services } from '../services';
+import type { Fleet } from './filters';
 
 export const MODE_SETTINGS = {
   ransomware: 'alert_only_mode',
@@ -45,4 +48,15 @@ export function isAlertOnly(variant: Variant): RawBuilder<boolean> {
     (agents.own_settings ->> ${sql.lit(key)})::boolean,
     (select ${sql.ref(key)} from organizations where id = agents.organization_id)
   )`;
+}
+
+export async function getFleetSettings(
+  { database, now }: Services,
+  { organization, variant }: Fleet,
+): Promise<FleetSettings> {
+  const id = organization.entity_id;
+  const settings = (await database.scoped([id], (tx) => policiesIn(tx, id, now())))({
+    own_settings: {},
+  });
+  return { settings, alert_only_mode: settings[MODE_SETTINGS[variant]] };
 }

@@ -3,6 +3,7 @@ import {
   agentFilters,
   agentsExportQuery,
   agentsQuery,
+  fleetSettings,
   tagCount,
   updateAgentsBody,
 } from '@redoubt/shared-contracts/agents';
@@ -20,6 +21,7 @@ import { updateAgents } from './changes';
 import { exportAgents } from './export';
 import type { Fleet } from './filters';
 import { countAgents, getAgent, listAgents, listTags } from './list';
+import { getFleetSettings } from './policy';
 
 /** The variant decides which mode, open alerts and suspicious processes an agent is shown with. */
 export function agentRoutes(app: App, services: Services, variant: Variant): void {
@@ -41,6 +43,12 @@ export function agentRoutes(app: App, services: Services, variant: Variant): voi
     '/agents/tags',
     route(reader, 'The tags in use', z.array(tagCount), { querystring: scopeQuery }),
     async (request) => ok(await listTags(services, scopeOf(request))),
+  );
+
+  app.get(
+    '/agents/settings',
+    route(reader, "The organization's settings for its agents", fleetSettings),
+    async (request) => ok(await getFleetSettings(services, fleetOf(request))),
   );
 
   app.get(

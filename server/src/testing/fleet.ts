@@ -10,6 +10,7 @@ export const FLEET_ROUTES: RouteTable = [
       'GET /agents',
       'GET /agents/count',
       'GET /agents/tags',
+      'GET /agents/settings',
       'GET /agents/export',
       'GET /agents/{agent_id}',
       'GET /command/processes',

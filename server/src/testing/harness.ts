@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { hash } from '@node-rs/argon2';
 import type { KeyScope } from '@redoubt/shared-contracts/api-keys';
 import type { OrganizationType, Role } from '@redoubt/shared-contracts/organizations';
 import { Secret, TOTP } from 'otpauth';
 import { createUser } from '../accounts/create-user';
 import { readConfig, type Config } from '../config/config';
-import { hashPassword } from '../secrets/passwords';
+
 import { startServer, type RunningServer } from '../server';
 import { enrollAgent } from './agent';
 import { Client } from './client';
@@ -13,6 +14,9 @@ import { freshStorage } from './storage';
 
 export const PASSWORD = 'a long enough password';
 export const OWNER = { email: 'owner@example.com', password: PASSWORD };
+
+/** A hash carries its own cost, so the thousand users that tests make are cheap to sign in too. */
+const CHEAPLY = { memoryCost: 8, timeCost: 1 };
 
 type Settings = Record<string, string>;
 
@@ -111,7 +115,7 @@ export class TestServer {
       email,
       first_name: 'Test',
       last_name: 'User',
-      password_hash: await hashPassword(password),
+      password_hash: await hash(password.normalize('NFKC'), CHEAPLY),
       memberships,
     };
     const actor = { kind: 'system', id: null, name: 'Test', address: null } as const;

@@ -1,37 +1,77 @@
 import { WarningFilled } from '@fluentui/react-icons/svg/warning';
-import type { Agent } from '@redoubt/shared-contracts/agents';
+import type { Agent, TagCount } from '@redoubt/shared-contracts/agents';
 import { AppLink, Muted } from '@redoubt/shared-ui';
 import {
   formatCount,
   PathText,
   plural,
+  printable,
   Status,
   Time,
   type Column,
   type Filter,
 } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
+import type { ListScope } from '../data';
+import { customerColumn } from '../lists';
 import { modeOf, problemsOf } from './agent-problems';
 import { AGENT_STATES, AgentState } from './AgentState';
 
-export const AGENT_SORT = { by: 'hostname', descending: false };
+const CONDITIONS = {
+  lost_coverage: 'Coverage lost',
+  suspended_processes: 'Suspended processes',
+  isolated: 'Isolated',
+  cloned: 'Cloned',
+  wrong_clock: 'Wrong clock',
+};
 
-export const AGENT_FILTERS: Filter[] = [
-  {
-    type: 'select',
-    key: 'status',
-    label: 'Status',
-    options: Object.entries(AGENT_STATES).map(([value, { label }]) => ({ value, label })),
-  },
-];
+export function agentFilters(tags: TagCount[]): Filter[] {
+  return [
+    {
+      type: 'select',
+      key: 'status',
+      label: 'Status',
+      options: Object.entries(AGENT_STATES).map(([value, { label }]) => ({ value, label })),
+    },
+    {
+      type: 'select',
+      key: 'condition',
+      label: 'Condition',
+      options: Object.entries(CONDITIONS).map(([value, label]) => ({ value, label })),
+    },
+    {
+      type: 'select',
+      key: 'mode',
+      label: 'Mode',
+      options: [
+        { value: 'alert_only', label: 'Alert only' },
+        { value: 'protect', label: 'Protect' },
+      ],
+    },
+    {
+      type: 'select',
+      key: 'tag',
+      label: 'Tag',
+      options: tags.map(({ tag }) => ({ value: tag, label: tag })),
+    },
+  ];
+}
+
+export function nameOf({ name, hostname }: Agent): string {
+  return printable(name ?? hostname);
+}
 
 function Coverage({ agent }: { agent: Agent }): ReactElement {
-  const [problem] = problemsOf(agent);
+  const problems = problemsOf(agent);
   const folders = agent.coverage?.folders ?? [];
-  if (problem) {
+  if (problems.length > 0) {
     return (
-      <Status tone="warning" icon={<WarningFilled />} title={`${problem.cause} ${problem.cure}`}>
-        {problem.cause}
+      <Status
+        tone="warning"
+        icon={<WarningFilled />}
+        title={problems.map(({ cause, cure }) => `${cause} ${cure}`).join('\n')}
+      >
+        {problems.map(({ cause }) => cause).join(' ')}
       </Status>
     );
   }
@@ -39,65 +79,83 @@ function Coverage({ agent }: { agent: Agent }): ReactElement {
   return <span title={folders.join('\n')}>{plural(folders.length, 'folder')}</span>;
 }
 
-/** `alertsPath` is the queue to which a host's count of open alerts leads. */
-export function agentColumns(alertsPath: string): Column<Agent>[] {
+export function agentColumns(prefix: string, scope: ListScope): Column<Agent>[] {
+  function counter(
+    id: 'open_alerts' | 'unseen_suspicious_processes' | 'unseen_crash_logs',
+    header: string,
+    screen: string,
+    width: number,
+    optional?: number,
+  ): Column<Agent> {
+    const cell = (agent: Agent): ReactElement =>
+      agent[id] > 0 ? (
+        <AppLink
+          to={`${prefix}/${screen}?org=${agent.organization_id}&agent_id=${agent.entity_id}`}
+        >
+          {formatCount(agent[id])}
+        </AppLink>
+      ) : (
+        <Muted>0</Muted>
+      );
+    return { id, header, width, optional, align: 'end', cell };
+  }
   return [
     {
       id: 'hostname',
       header: 'Host',
-      width: 140,
+      width: 110,
       grow: true,
       sort: 'ascending',
-      cell: ({ hostname }) => <strong title={hostname}>{hostname}</strong>,
+      cell: (agent) => <strong title={agent.hostname}>{nameOf(agent)}</strong>,
     },
+    ...customerColumn<Agent>(scope, 3.5),
     {
       id: 'status',
       header: 'Status',
-      width: 100,
+      width: 92,
       cell: ({ status }) => <AgentState status={status} />,
-    },
-    {
-      id: 'open_alerts',
-      header: 'Open alerts',
-      width: 96,
-      align: 'end',
-      cell: ({ open_alerts, entity_id }) =>
-        open_alerts > 0 ? (
-          <AppLink to={`${alertsPath}?agent_id=${entity_id}`}>{formatCount(open_alerts)}</AppLink>
-        ) : (
-          <Muted>0</Muted>
-        ),
     },
     {
       id: 'coverage',
       header: 'Watching',
-      width: 220,
+      width: 140,
       grow: true,
       optional: 2,
       cell: (agent) => <Coverage agent={agent} />,
     },
     {
+      id: 'tags',
+      header: 'Tags',
+      width: 80,
+      grow: true,
+      optional: 7,
+      cell: ({ tags }) => <span title={tags.join(', ')}>{tags.join(', ')}</span>,
+    },
+    {
       id: 'system',
       header: 'System',
-      width: 160,
+      width: 100,
       grow: true,
       sort: 'ascending',
-      optional: 4,
-      cell: ({ system }) => system,
+      optional: 8,
+      cell: ({ system }) => <span title={system}>{system}</span>,
     },
     {
       id: 'version',
       header: 'Version',
-      width: 96,
+      width: 84,
       sort: 'ascending',
-      optional: 5,
+      optional: 9,
       cell: ({ version }) => version,
     },
-    { id: 'mode', header: 'Mode', width: 96, optional: 3, cell: modeOf },
+    { id: 'mode', header: 'Mode', width: 80, optional: 4, cell: modeOf },
+    counter('open_alerts', 'Alerts', 'alerts', 56),
+    counter('unseen_suspicious_processes', 'Suspicious', 'suspicious-processes', 84, 5),
+    counter('unseen_crash_logs', 'Crashes', 'crash-logs', 68, 6),
     {
       id: 'last_poll',
       header: 'Last poll',
-      width: 112,
+      width: 96,
       sort: 'descending',
       optional: 1,
       cell: ({ last_poll }) => (last_poll ? <Time value={last_poll} /> : <Muted>Never</Muted>),

@@ -1,16 +1,37 @@
 import type { Agent } from '@redoubt/shared-contracts/agents';
-import { plural } from '@redoubt/shared-ui/workbench';
-
-const NOTABLE_SKEW_MS = 60_000;
+import { NOTABLE_SKEW_MS } from '@redoubt/shared-contracts/limits';
+import { plural, printable } from '@redoubt/shared-ui/workbench';
 
 export interface AgentProblem {
   cause: string;
   cure: string;
+  /** For those that the console can cure itself. */
+  kind?: 'isolated' | 'cloned';
 }
 
-/** What keeps an agent's reports from being complete and right. */
-export function problemsOf({ coverage, clock_skew_ms, dropped_reports }: Agent): AgentProblem[] {
-  const problems = (coverage?.problems ?? []).map(({ cause, cure }) => ({ cause, cure }));
+/** What about an agent needs someone's attention, the most pressing first. */
+export function problemsOf(agent: Agent): AgentProblem[] {
+  const { coverage, clock_skew_ms, dropped_reports, suspended_processes: suspended } = agent;
+  const problems: AgentProblem[] = [];
+  if (agent.isolated_until)
+    problems.push({
+      kind: 'isolated',
+      cause: 'Isolated.',
+      cure: 'It reaches only this server, until it is released or its time is up.',
+    });
+  if (suspended.length > 0)
+    problems.push({
+      cause: `${plural(suspended.length, 'process', 'processes')} suspended.`,
+      cure: 'Resume or kill each.',
+    });
+  for (const { folder, cause, cure } of coverage?.problems ?? [])
+    problems.push({ cause: printable(folder ? `${folder}: ${cause}` : cause), cure });
+  if (agent.cloned)
+    problems.push({
+      kind: 'cloned',
+      cause: 'Cloned.',
+      cure: "Two machines had one identity, and each now has its own. Leave the agent's state folder out of the image that they came from.",
+    });
   if (dropped_reports > 0) {
     problems.push({
       cause: `It has had to drop ${plural(dropped_reports, 'report')}.`,

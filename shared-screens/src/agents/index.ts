@@ -1,3 +1,2 @@
-export { AGENT_FILTERS, AGENT_SORT, agentColumns } from './agent-columns';
-export { AgentDrawer } from './AgentDrawer';
+export { AgentList } from './AgentList';
 export { AgentState } from './AgentState';

@@ -3,7 +3,7 @@ import { InfoRegular } from '@fluentui/react-icons/svg/info';
 import { ShieldErrorFilled } from '@fluentui/react-icons/svg/shield-error';
 import { WarningFilled } from '@fluentui/react-icons/svg/warning';
 import type { Severity as Level } from '@redoubt/shared-contracts/findings';
-import { Status, type Tone } from '@redoubt/shared-ui/workbench';
+import { Status, type Filter, type Tone } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 
 export const SEVERITIES: Record<Level, { label: string; tone: Tone; icon: ReactElement }> = {
@@ -11,6 +11,13 @@ export const SEVERITIES: Record<Level, { label: string; tone: Tone; icon: ReactE
   high: { label: 'High', tone: 'warning', icon: <ErrorCircleFilled /> },
   medium: { label: 'Medium', tone: 'caution', icon: <WarningFilled /> },
   low: { label: 'Low', tone: 'neutral', icon: <InfoRegular /> },
+};
+
+export const SEVERITY_FILTER: Filter = {
+  type: 'select',
+  key: 'severity',
+  label: 'Severity',
+  options: Object.entries(SEVERITIES).map(([value, { label }]) => ({ value, label })),
 };
 
 export function Severity({ level }: { level: Level }): ReactElement {

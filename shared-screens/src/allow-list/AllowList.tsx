@@ -30,13 +30,12 @@ import {
 } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { told, useChange, usePaged, useVariant } from '../data';
+import { whole } from '../lists';
 import { AllowDialog } from './AllowDialog';
 import { describeConditions } from './entry-values';
 import { coverageOf, EntryDrawer, type EntryTask } from './EntryDrawer';
 import { HashDialog } from './HashDialog';
 import { useAuthority } from './use-authority';
-
-const whole = (text: string | null): ReactElement => <span title={text ?? undefined}>{text}</span>;
 
 const COLUMNS: Column<AllowedProcess>[] = [
   {

@@ -45,6 +45,7 @@ const Canvas = styled.div`
 const COLOURS = [tokens.colorBrandForeground1, tokens.colorNeutralForeground3];
 const DASHES = [undefined, [5, 3]];
 
+const HEIGHT = 180;
 const DAY = 86_400_000;
 const DAY_STEPS = [1, 2, 7, 14, 28, 56, 112].map((days) => days * DAY);
 const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5].flatMap((scale) => [scale, 2 * scale, 5 * scale]);
@@ -65,13 +66,14 @@ interface TimeChartProps {
   formatTime: (time: number) => string;
   /** Whole numbers for each day, drawn as bars. */
   bars?: boolean;
-  height?: number;
+  /** How far back the chart reaches, in milliseconds, whatever it has figures for. */
+  span?: number;
   onPick?: (index: number) => void;
 }
 
 /** A picture of figures that the screen also offers as a table. */
 export function TimeChart(props: TimeChartProps): ReactElement {
-  const { label, times, series, format, formatTime, bars, height = 180, onPick } = props;
+  const { label, times, series, format, formatTime, bars, span, onPick } = props;
   const { timeZone } = usePreferences();
   const frame = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(undefined);
@@ -104,13 +106,18 @@ export function TimeChart(props: TimeChartProps): ReactElement {
     return new uPlot(
       {
         width,
-        height,
+        height: HEIGHT,
         ms: 1,
         ...(isUtc && { tzDate: (time) => uPlot.tzDate(new Date(time), 'Etc/UTC') }),
         legend: { show: false },
         cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
         scales: {
-          x: bars ? { range: (_plot, from, to) => [from - DAY / 2, to + DAY / 2] } : {},
+          x: {
+            range(_plot, from, to) {
+              const end = Math.max(to, Date.now());
+              return span ? [end - span, end] : [from - DAY / 2, to + DAY / 2];
+            },
+          },
           y: { range: (_plot, _least, most) => [0, (most || 1) * 1.1] },
         },
         axes: [
@@ -140,7 +147,12 @@ export function TimeChart(props: TimeChartProps): ReactElement {
                   paths: uPlot.paths.bars?.({ size: [0.7, 40] }),
                   points: { show: false },
                 }
-              : { stroke, width: 1.5, dash: DASHES[index] };
+              : {
+                  stroke,
+                  width: 1.5,
+                  dash: DASHES[index],
+                  points: { show: ({ data: [all] }) => all.length < 40, fill: stroke, size: 4 },
+                };
           }),
         ],
         hooks: { setCursor: [({ cursor }) => setPointed(cursor.idx ?? null)] },
@@ -154,7 +166,7 @@ export function TimeChart(props: TimeChartProps): ReactElement {
     if (!frame.current || !Number.isFinite(width)) return;
     const made = (plot.current = draw(frame.current));
     return () => made.destroy();
-  }, [width, timeZone]);
+  }, [width, timeZone, span]);
   useEffect(() => plot.current?.setData(data()));
 
   const time = pointed === null ? undefined : times[pointed];
@@ -164,7 +176,7 @@ export function TimeChart(props: TimeChartProps): ReactElement {
         ref={frame}
         role="img"
         aria-label={label}
-        style={{ height, cursor: onPick && 'pointer' }}
+        style={{ height: HEIGHT, cursor: onPick && 'pointer' }}
         onClick={() => pointed !== null && onPick?.(pointed)}
       />
       <Row $gap="medium" aria-hidden>

@@ -16,6 +16,7 @@ import {
 import type { ReactElement } from 'react';
 import { FleetTabs } from '../agents/FleetTabs';
 import { ScopeSelect, told, useChange, useRead, useScope, useVariant } from '../data';
+import { whole } from '../lists';
 import { CommandActions } from './CommandActions';
 import { COMMAND_NAMES, COMMAND_STATES, CommandState, describeCommand } from './wording';
 
@@ -38,7 +39,6 @@ const FILTERS: Filter[] = [
 ];
 
 function columnsFor(prefix: string): Column<Command>[] {
-  const whole = (text: string): ReactElement => <span title={text}>{text}</span>;
   return [
     {
       id: 'state',
@@ -96,7 +96,7 @@ export function CommandList(): ReactElement {
   const { prefix } = useVariant();
   const { role } = useOrganization();
   const list = useList({ by: 'created_at', descending: true }, FILTERS);
-  const scope = useScope(list);
+  const scope = useScope();
   const commands = useRead<Command[]>(
     { path: `${prefix}/commands`, query: { ...list.pageQuery, scope } },
     ['command'],

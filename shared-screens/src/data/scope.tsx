@@ -1,11 +1,18 @@
-import { useHost, useLocation, useOrganization, useSession } from '@redoubt/shared-ui';
+import {
+  useHost,
+  useLocation,
+  useOrganization,
+  useSearchParams,
+  useSession,
+} from '@redoubt/shared-ui';
 import { Select, type ListControl } from '@redoubt/shared-ui/workbench';
 import { useMemo, type ReactNode } from 'react';
 
 export type ListScope = 'managed' | 'organization';
 
 /** A provider's or the platform's list takes in all of its customers, unless the URL narrows it. */
-export function useScope({ url }: Pick<ListControl, 'url'>): ListScope {
+export function useScope(): ListScope {
+  const [url] = useSearchParams();
   const isClient = useOrganization().organization_type === 'client';
   return isClient || url.get('scope') === 'organization' ? 'organization' : 'managed';
 }
@@ -27,7 +34,7 @@ export function ScopeSelect({ list }: { list: ListControl }): ReactNode {
   const { pathname } = useLocation();
   const { organizations } = useSession();
   const here = useOrganization();
-  const scope = useScope(list);
+  const scope = useScope();
   const above =
     here.organization_type !== 'client'
       ? here

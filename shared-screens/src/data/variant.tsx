@@ -31,7 +31,10 @@ export function forVariant(variant: VariantSettings, Screen: ComponentType): () 
   };
 }
 
-/** For the variant that has the plain paths and names, whose screens three remotes share. */
-export function withPlainPaths(name: Variant, label: string): VariantSettings {
-  return { name, label, prefix: '', kind: (kind) => kind };
-}
+/** The variant with the plain paths. Three remotes have screens of it, and none may import another. */
+export const RANSOMWARE: VariantSettings = {
+  name: 'ransomware',
+  label: 'Ransomware',
+  prefix: '',
+  kind: (kind) => kind,
+};

@@ -1,1 +1,2 @@
 export { Line, Lines, Stepper } from './lines';
+export { customerColumn, whole } from './columns';

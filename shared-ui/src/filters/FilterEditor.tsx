@@ -34,6 +34,7 @@ export function FilterEditor({ filter, draft, onChange }: FilterEditorProps): Re
     case 'text':
       return input(filter.key, filter.label, 'text');
     case 'select':
+      if (filter.options.length === 0) return null;
       return (
         <ChoicesField
           label={filter.label}

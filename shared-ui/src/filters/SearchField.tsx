@@ -14,13 +14,14 @@ interface SearchFieldProps {
 /** Reports what was typed once typing pauses. */
 export function SearchField({ label, value, onChange }: SearchFieldProps): ReactElement {
   const [typed, setTyped] = useState<string | null>(null);
-  const report = useEffectEvent((text: string) => {
-    onChange(text);
+  function report(): void {
+    if (typed !== null) onChange(typed);
     setTyped(null);
-  });
+  }
+  const onPause = useEffectEvent(report);
   useEffect(() => {
     if (typed === null) return;
-    const timer = setTimeout(() => report(typed), TYPING_PAUSE_MS);
+    const timer = setTimeout(onPause, TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
   const input = useRef<HTMLInputElement>(null);
@@ -41,6 +42,7 @@ export function SearchField({ label, value, onChange }: SearchFieldProps): React
       style={{ flex: '1 1 8rem', minWidth: 0, maxWidth: '22rem' }}
       value={typed ?? value}
       onChange={(_event, data) => setTyped(data.value)}
+      onBlur={report}
       // Hands the keys back to the list.
       onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
     />

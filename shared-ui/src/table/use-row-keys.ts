@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, type RefObject } from 'react';
+import { useEffect, useLayoutEffect, useRef, type RefObject } from 'react';
 import { useHotkeys, type Hotkeys } from '../keyboard/use-hotkeys';
 
 /** Each is given the row under the cursor, if there is one, and the row that would take its place. */
@@ -53,6 +53,12 @@ export function useRowKeys<Row extends { entity_id: string }>({
       all[Math.min(leaving.current.at, all.length - 1)]?.focus();
     leaving.current = undefined;
   });
+
+  useEffect(() => {
+    const forget = (): void => void (leaving.current = undefined);
+    document.addEventListener('focusin', forget);
+    return () => document.removeEventListener('focusin', forget);
+  }, []);
 
   const actions: Hotkeys = {};
   for (const [key, act] of Object.entries(keys ?? {})) {

@@ -12,8 +12,8 @@ export function destination(): string | null {
 }
 
 export function setDestination(path: string | null): void {
-  // Two slashes would name another host.
-  writeText(NAME, path && path.replace(/^[/\\]+/, '/'), sessionStorage);
+  // Two slashes would name another host, also with a tab between them, which browsers drop.
+  writeText(NAME, path && path.replace(/^[/\\\s]*/, '/'), sessionStorage);
 }
 
 /** Sets the destination unless a link has already given one. */

@@ -1,6 +1,6 @@
 import type { AlertGroup, CollapsedAlert } from '@redoubt/shared-contracts/alerts';
 import type { FindingResponse } from '@redoubt/shared-contracts/findings';
-import { AppLink, Caption, Stack, TextButton } from '@redoubt/shared-ui';
+import { AppLink, TextButton } from '@redoubt/shared-ui';
 import {
   DrawerSection,
   Facts,
@@ -13,6 +13,7 @@ import type { ReactElement } from 'react';
 import { useVariant } from '../../data';
 import { FileEvidence } from './FileEvidence';
 import { ProcessEvidence } from './ProcessEvidence';
+import { RuleEvidence } from './RuleEvidence';
 import { Severity } from '../Severity';
 import { VERDICTS } from '../verdicts';
 
@@ -24,31 +25,6 @@ const RESPONSES: Record<FindingResponse['action'], string> = {
   killed: 'Ended the process.',
   failed: 'Tried to stop the process, and failed.',
 };
-
-const TECHNIQUES: Record<string, string> = {
-  T1485: 'Data Destruction',
-  T1486: 'Data Encrypted for Impact',
-  T1490: 'Inhibit System Recovery',
-  T1561: 'Disk Wipe',
-  T1059: 'Command and Scripting Interpreter',
-};
-
-/** The id comes from an endpoint, so only one of the right form becomes a link. */
-function Technique({ id }: { id: string }): ReactElement {
-  const text = `MITRE ATT&CK ${id} ${TECHNIQUES[id.split('.')[0] ?? ''] ?? ''}`;
-  if (!/^T\d{4}(\.\d{3})?$/.test(id)) return <Caption as="div">{text}</Caption>;
-  return (
-    <div>
-      <TextButton
-        href={`https://attack.mitre.org/techniques/${id.replace('.', '/')}/`}
-        target="_blank"
-        rel="noreferrer"
-      >
-        {text}
-      </TextButton>
-    </div>
-  );
-}
 
 interface AlertOverviewProps {
   group: AlertGroup;
@@ -87,25 +63,7 @@ export function AlertOverview({ group, findings, onShowFiles }: AlertOverviewPro
           Note: group.note,
         }}
       />
-      <DrawerSection title="Why it fired">
-        <div>
-          {rule.title} {rule.technique && <Technique id={rule.technique} />}
-        </div>
-        <Stack as="ul" $gap="none" style={{ margin: 0, paddingLeft: 20 }}>
-          {latest?.signals.map(({ id, description }) => (
-            <li key={id}>{description}</li>
-          ))}
-        </Stack>
-        {latest?.ambiguous && (
-          <Caption>
-            The evidence fits encryption and destruction alike, so treat the files as lost until you
-            know.
-          </Caption>
-        )}
-        {group.count > 1 && (
-          <Caption>From the latest of {formatCount(group.count)} findings.</Caption>
-        )}
-      </DrawerSection>
+      <RuleEvidence rule={rule} finding={latest} of={group.count} />
       {files.length > 0 && (
         <DrawerSection title="Files">
           <FileEvidence files={files} total={files.length} />

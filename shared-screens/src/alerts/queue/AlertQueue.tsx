@@ -63,7 +63,7 @@ export function AlertQueue({ title, links, extraPart }: AlertQueueProps): ReactE
     { by: folded ? 'host_count' : 'last_seen', descending: true },
     ALERT_FILTERS,
   );
-  const [scope, state] = [useScope(list), stateIn(list.url)];
+  const [scope, state] = [useScope(), stateIn(list.url)];
   const query = { ...list.filterQuery, scope, dismissed: state };
   const selection = useSelection<AlertReference>([query, folded]);
   const view = { list, scope, state, query, desk: useDesk(list, selection) };

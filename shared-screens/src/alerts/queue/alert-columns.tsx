@@ -2,6 +2,7 @@ import type { AlertGroup, Outbreak } from '@redoubt/shared-contracts/alerts';
 import { Muted } from '@redoubt/shared-ui';
 import { formatCount, PathText, printable, Time, type Column } from '@redoubt/shared-ui/workbench';
 import type { ReactNode } from 'react';
+import { customerColumn, whole } from '../../lists';
 import { ProcessName } from '../ProcessName';
 import { Severity } from '../Severity';
 import { VERDICTS } from '../verdicts';
@@ -30,7 +31,7 @@ const rule: Either = {
   width: 150,
   grow: true,
   optional: 8,
-  cell: (row) => <span title={row.rule.title}>{row.rule.title}</span>,
+  cell: (row) => whole(row.rule.title),
 };
 const lastSeen: Either = {
   id: 'last_seen',
@@ -62,15 +63,6 @@ function actions<Row>(cell: (row: Row) => ReactNode, width: number): Column<Row>
   return { id: 'action', header: 'Action', width, unlabelled: true, optional: 3, cell };
 }
 
-const customer: Column<AlertGroup> = {
-  id: 'organization_name',
-  header: 'Customer',
-  width: 120,
-  grow: true,
-  sort: 'ascending',
-  cell: ({ organization_name }) => <span title={organization_name}>{organization_name}</span>,
-};
-
 const assignee: Column<AlertGroup> = {
   id: 'assignee_name',
   header: 'Assigned',
@@ -96,7 +88,10 @@ export function alertColumns(
 ): Column<AlertGroup>[] {
   return [
     severity,
-    ...(scope === 'managed' ? [customer] : []),
+    ...customerColumn<AlertGroup>(scope).map((column) => ({
+      ...column,
+      sort: 'ascending' as const,
+    })),
     {
       id: 'hostname',
       header: 'Host',

@@ -1,14 +1,9 @@
 import type { Filter } from '@redoubt/shared-ui/workbench';
-import { SEVERITIES } from '../Severity';
+import { SEVERITY_FILTER } from '../Severity';
 import { VERDICT_CHOICES } from '../verdicts';
 
 export const ALERT_FILTERS: Filter[] = [
-  {
-    type: 'select',
-    key: 'severity',
-    label: 'Severity',
-    options: Object.entries(SEVERITIES).map(([value, { label }]) => ({ value, label })),
-  },
+  SEVERITY_FILTER,
   { type: 'text', key: 'hostname', label: 'Host' },
   { type: 'text', key: 'process_name', label: 'Process' },
   { type: 'dates', key: 'last_seen', label: 'Last seen' },

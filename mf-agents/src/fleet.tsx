@@ -1,0 +1,6 @@
+import { AgentList } from '@redoubt/shared-screens/agents';
+import { CommandList } from '@redoubt/shared-screens/commands';
+import { forVariant, RANSOMWARE } from '@redoubt/shared-screens/data';
+
+export const Agents = forVariant(RANSOMWARE, () => <AgentList title="Agents" />);
+export const Commands = forVariant(RANSOMWARE, CommandList);

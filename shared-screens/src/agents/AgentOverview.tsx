@@ -1,0 +1,114 @@
+import type { Agent } from '@redoubt/shared-contracts/agents';
+import { Button, Callout, Caption } from '@redoubt/shared-ui';
+import {
+  DrawerSection,
+  Facts,
+  Mono,
+  PathText,
+  printable,
+  Time,
+} from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { told } from '../data';
+import { Line, Lines } from '../lists';
+import { useUpdateAgents } from './agent-dialogs';
+import { modeOf, problemsOf } from './agent-problems';
+import type { AgentTask } from './agent-tasks';
+import { AgentState } from './AgentState';
+
+interface AgentOverviewProps {
+  agent: Agent;
+  /** Absent for a viewer. */
+  onTask: ((task: AgentTask) => void) | undefined;
+}
+
+export function AgentOverview({ agent, onTask }: AgentOverviewProps): ReactElement {
+  const update = useUpdateAgents();
+  const { settings, own_settings, suspended_processes } = agent;
+  const own = (key: string, text: string): string =>
+    own_settings.some((each) => each.endsWith(key)) ? `${text} (set for this host)` : text;
+  const cures = onTask && {
+    isolated: (
+      <Button
+        size="small"
+        onClick={() => onTask({ kind: 'command', type: 'release', agents: [agent] })}
+      >
+        Release…
+      </Button>
+    ),
+    cloned: (
+      <Button size="small" onClick={() => void update([agent], { cloned: false }).catch(told)}>
+        Clear the flag
+      </Button>
+    ),
+  };
+  return (
+    <>
+      {problemsOf(agent).map(({ cause, cure, kind }, index) => (
+        <Callout key={index} intent="warning" title={cause} actions={kind && cures?.[kind]}>
+          {cure}
+        </Callout>
+      ))}
+      {suspended_processes.length > 0 && (
+        <DrawerSection title="Suspended processes">
+          <Lines aria-label="Suspended processes">
+            {suspended_processes.map((process) => (
+              <Line key={process.pid}>
+                <strong title={process.path}>{printable(process.name ?? 'process')}</strong>
+                <Caption>process {process.pid}</Caption>
+                {onTask && (
+                  <Button
+                    size="small"
+                    onClick={() => onTask({ kind: 'process', type: 'resume', agent, process })}
+                  >
+                    Resume…
+                  </Button>
+                )}
+                {onTask && (
+                  <Button
+                    size="small"
+                    onClick={() => onTask({ kind: 'process', type: 'kill', agent, process })}
+                  >
+                    Kill…
+                  </Button>
+                )}
+              </Line>
+            ))}
+          </Lines>
+        </DrawerSection>
+      )}
+      <Facts
+        facts={{
+          Status: <AgentState status={agent.status} />,
+          Customer: agent.organization_name,
+          'Host name': agent.name && printable(agent.hostname),
+          Tags: agent.tags.join(', '),
+          'Isolated until': agent.isolated_until && <Time value={agent.isolated_until} exact />,
+          'Last poll': agent.last_poll && <Time value={agent.last_poll} exact />,
+          Enrolled: <Time value={agent.enrolled_at} exact />,
+          System: `${agent.system} (${agent.architecture})`,
+          Version: agent.version,
+          Sensor: agent.coverage?.sensor,
+          Id: <Mono>{agent.entity_id}</Mono>,
+        }}
+      />
+      <DrawerSection
+        title={agent.policy_applied ? 'Policy, in force' : 'Policy, not yet confirmed by the agent'}
+      >
+        <Facts
+          facts={{
+            Mode: own('alert_only_mode', modeOf(agent)),
+            Sensitivity: own('sensitivity', settings.sensitivity),
+            Decoys: own('decoys', settings.decoys ? 'on' : 'off'),
+            Exclusions: own('exclusions', settings.exclusions.join(', ') || 'none'),
+          }}
+        />
+      </DrawerSection>
+      <DrawerSection title="Watched folders">
+        {agent.coverage?.folders.map((folder) => (
+          <PathText key={folder} path={folder} copy />
+        ))}
+      </DrawerSection>
+    </>
+  );
+}

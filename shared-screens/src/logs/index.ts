@@ -1,0 +1,2 @@
+export { CrashLogs } from './CrashLogs';
+export { SuspiciousProcesses } from './SuspiciousProcesses';

@@ -1,0 +1,42 @@
+import { WarningFilled } from '@fluentui/react-icons/svg/warning';
+import type { Figure, Metric } from '@redoubt/shared-contracts/metrics';
+import { Muted } from '@redoubt/shared-ui';
+import { Status, type Column } from '@redoubt/shared-ui/workbench';
+import type { ReactNode } from 'react';
+
+const rounded = (value: number): string =>
+  value.toLocaleString('en', { maximumFractionDigits: value < 1 ? 2 : 1 });
+const percent = (value: number): string => `${rounded(value)}%`;
+
+export const FIGURES: Record<Figure, { label: string; format: (value: number) => string }> = {
+  agent_cpu: { label: 'Agent processor', format: percent },
+  agent_memory: { label: 'Agent memory', format: (bytes) => `${Math.round(bytes / 2 ** 20)} MB` },
+  host_cpu: { label: 'Host processor', format: percent },
+  host_memory: { label: 'Host memory', format: percent },
+  event_rate: { label: 'File events', format: (rate) => `${rounded(rate)}/s` },
+};
+
+function figureCell(figure: Figure, metric: Metric): ReactNode {
+  const value = metric[figure];
+  if (value === null) return <Muted>Unknown</Muted>;
+  const text = FIGURES[figure].format(value);
+  return metric.exceeded.includes(figure) ? (
+    <Status tone="warning" icon={<WarningFilled aria-label="Over its threshold" />}>
+      {text}
+    </Status>
+  ) : (
+    text
+  );
+}
+
+export function figureColumns<Row extends Metric>(sort?: 'descending'): Column<Row>[] {
+  return (Object.keys(FIGURES) as Figure[]).map((id, index) => ({
+    id,
+    header: FIGURES[id].label,
+    width: 132,
+    align: 'end',
+    sort,
+    optional: index,
+    cell: (row) => figureCell(id, row),
+  }));
+}
