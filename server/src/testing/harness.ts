@@ -6,6 +6,7 @@ import { Secret, TOTP } from 'otpauth';
 import { createUser } from '../accounts/create-user';
 import { readConfig, type Config } from '../config/config';
 
+import { hashPassword } from '../secrets/passwords';
 import { startServer, type RunningServer } from '../server';
 import { enrollAgent } from './agent';
 import { Client } from './client';
@@ -115,7 +116,9 @@ export class TestServer {
       email,
       first_name: 'Test',
       last_name: 'User',
-      password_hash: await hash(password.normalize('NFKC'), CHEAPLY),
+      password_hash: await (password === PASSWORD
+        ? hash(password, CHEAPLY)
+        : hashPassword(password)),
       memberships,
     };
     const actor = { kind: 'system', id: null, name: 'Test', address: null } as const;
