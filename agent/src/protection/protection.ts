@@ -15,6 +15,7 @@ import type { StateFolder } from '../state/state-folder';
 import { counted, say, warn } from '../terminal';
 import { tellCoverage } from './coverage-news';
 import { findingLine } from './finding-line';
+import { keepHeapSmall, releaseMemory } from './memory';
 import { Sensors } from './sensors';
 
 const ROUND_MS = 2000;
@@ -50,6 +51,7 @@ export class Protection {
   private lastCoverage: Coverage | undefined;
 
   constructor(private readonly options: ProtectionOptions) {
+    keepHeapSmall();
     const { path } = options.state;
     this.responder = new Responder(path, () => void options.onStatusChange());
     this.enforcer = new Enforcer(this.responder, options.chosenFolders !== undefined);
@@ -154,6 +156,7 @@ export class Protection {
     const target = { key, established: false };
     this.target = target;
     await this.sensors.folders.watch(folders, exclusions);
+    releaseMemory();
     await this.options.onStatusChange();
     if (this.target !== target) return;
 

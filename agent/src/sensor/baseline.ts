@@ -22,33 +22,64 @@ export function identity(baseline: Baseline): string {
   return baseline.bornMs ? `${baseline.inode}@${baseline.bornMs}` : fingerprint(baseline);
 }
 
-/** The files of one folder. Each is packed into a short string, a quarter of the size of objects. */
+const RECORD_BYTES = 56;
+const MOST_OPEN_FOLDERS = 200;
+/** Opening a larger folder again would hold up the look at a file in it. */
+const MOST_FILES_TO_FOLD = 2000;
+
+/**
+ * The files of one folder. As objects, 100,000 baselines take over 30 MB. So each is packed into a
+ * short string, and a folder that has not been used lately is folded into a single string.
+ */
 export class Baselines {
-  private readonly packed = new Map<RawPath, string>();
+  /** Longest open first. */
+  private static readonly open = new Set<Baselines>();
+  /** When folded, each record is followed by its file's name and a slash, which no name holds. */
+  private files: Map<RawPath, string> | string = '';
 
   has(name: RawPath): boolean {
-    return this.packed.has(name);
+    return this.unfold().has(name);
   }
 
   get(name: RawPath): Baseline | undefined {
-    const packed = this.packed.get(name);
+    const packed = this.unfold().get(name);
     return packed === undefined ? undefined : unpack(packed);
   }
 
   set(name: RawPath, baseline: Baseline): void {
-    this.packed.set(name, pack(baseline));
+    this.unfold().set(name, pack(baseline));
   }
 
   delete(name: RawPath): void {
-    this.packed.delete(name);
+    this.unfold().delete(name);
   }
 
-  keys(): Iterable<RawPath> {
-    return this.packed.keys();
+  keys(): RawPath[] {
+    return [...this.unfold().keys()];
+  }
+
+  private unfold(): Map<RawPath, string> {
+    const folded = this.files;
+    if (typeof folded !== 'string') return folded;
+    const files = new Map<RawPath, string>();
+    for (let start = 0, end; start < folded.length; start = end + 1) {
+      end = folded.indexOf('/', start + RECORD_BYTES);
+      files.set(folded.slice(start + RECORD_BYTES, end), folded.slice(start, start + RECORD_BYTES));
+    }
+    this.files = files;
+    const [oldest] = Baselines.open.add(this);
+    if (Baselines.open.size > MOST_OPEN_FOLDERS) oldest?.fold();
+    return files;
+  }
+
+  private fold(): void {
+    Baselines.open.delete(this);
+    if (typeof this.files === 'string' || this.files.size > MOST_FILES_TO_FOLD) return;
+    this.files = [...this.files].flatMap(([name, record]) => [record, name, '/']).join('');
   }
 }
 
-const memory = new ArrayBuffer(56);
+const memory = new ArrayBuffer(RECORD_BYTES);
 const bytes = Buffer.from(memory);
 const wide = new Float64Array(memory, 0, 5);
 const digests = new Uint32Array(memory, 40, 2);
