@@ -4,4 +4,5 @@ export { profileContent, sampleRanges } from './content/profile';
 export { Detector, type Detection } from './detector';
 export { isByProduct } from './files/kinds';
 export { ancestorOf, sharedOrigin } from './scoring/actors';
-export { mayDestroyBackups } from './signals/commands';
+export { isRoutine } from './signals/routine';
+export { signalOfCommand } from './signals/commands';

@@ -68,12 +68,28 @@ export function argumentsOf(pid: number): string[] {
   return line ? line.split('\0') : [];
 }
 
+function descriptorsOf(pid: number): string[] {
+  return attempt(() => fs.readdirSync(`/proc/${pid}/fd`)) ?? [];
+}
+
 export function holdsOpenForWriting(pid: number, path: string): boolean {
-  return (attempt(() => fs.readdirSync(`/proc/${pid}/fd`)) ?? []).some((descriptor) => {
+  return descriptorsOf(pid).some((descriptor) => {
     if (readLink(pid, `fd/${descriptor}`) !== path) return false;
     const flags = /^flags:\s*(\d+)/m.exec(readProc(pid, `fdinfo/${descriptor}`) ?? '')?.[1];
     return (parseInt(flags ?? '0', 8) & (fs.constants.O_WRONLY | fs.constants.O_RDWR)) !== 0;
   });
+}
+
+/** Who has each file open, of the processes that this user may look into. */
+export function openFiles(): Map<string, number[]> {
+  const holders = new Map<string, number[]>();
+  for (const pid of processIds()) {
+    for (const descriptor of descriptorsOf(pid)) {
+      const path = readLink(pid, `fd/${descriptor}`);
+      if (path?.startsWith('/')) holders.set(path, [...(holders.get(path) ?? []), pid]);
+    }
+  }
+  return holders;
 }
 
 /** The unit of /proc's times, on every architecture that Node runs on. */

@@ -1,4 +1,4 @@
-import { mayDestroyBackups } from '@redoubt/detection';
+import { signalOfCommand } from '@redoubt/detection';
 import {
   FINDING_LIMITS,
   type FindingProcess,
@@ -41,15 +41,12 @@ export class KnownProcess {
     private program: Program | undefined = parent?.program,
   ) {}
 
-  get programPath(): string | undefined {
-    return this.program?.path;
-  }
-
-  executed(): void {
+  executed(): Program {
     const path = programPath(this.pid);
     this.program = { path, args: path ? argumentsOf(this.pid) : [] };
     this.details = undefined;
     this.interactive = undefined;
+    return this.program;
   }
 
   asWriter(): Writer {
@@ -106,7 +103,7 @@ export class KnownProcess {
 
 /** Who is whose parent, kept up from the kernel's process events and filled in from /proc. */
 export class ProcessTable implements ProcessListener {
-  /** Told of each command that could be one that destroys backups. */
+  /** Told of each command that destroys backups. */
   onCommand: (writer: Writer) => void = () => undefined;
   /** Two generations, so that what is no longer asked for is forgotten without a search. */
   private current = new Map<number, KnownProcess>();
@@ -126,9 +123,9 @@ export class ProcessTable implements ProcessListener {
 
   executed(pid: number): void {
     const known = this.get(pid);
-    known?.executed();
-    if (known?.programPath && mayDestroyBackups(known.programPath))
-      this.onCommand(known.asWriter());
+    if (!known) return;
+    const { args, path } = known.executed();
+    if (signalOfCommand(args, path)) this.onCommand(known.asWriter());
   }
 
   beganSession(pid: number): void {

@@ -26,6 +26,9 @@ jest.mock('../terminal', () => ({
   warn: jest.fn(),
 }));
 
+// The heap and the priority here are the test runner's.
+jest.mock('./footprint', () => ({ scanModestly: (scan: () => Promise<void>) => scan() }));
+
 const loopOver = (pattern: string) =>
   `for f in ${pattern}; do ${ENCRYPT} -in $f -out $f.enc; rm $f; done`;
 const LOOP = loopOver('doc*.txt');

@@ -15,7 +15,7 @@ import type { StateFolder } from '../state/state-folder';
 import { counted, say, warn } from '../terminal';
 import { tellCoverage } from './coverage-news';
 import { findingLine } from './finding-line';
-import { keepHeapSmall, releaseMemory } from './memory';
+import { scanModestly } from './footprint';
 import { Sensors } from './sensors';
 
 const ROUND_MS = 2000;
@@ -51,7 +51,6 @@ export class Protection {
   private lastCoverage: Coverage | undefined;
 
   constructor(private readonly options: ProtectionOptions) {
-    keepHeapSmall();
     const { path } = options.state;
     this.responder = new Responder(path, () => void options.onStatusChange());
     this.enforcer = new Enforcer(this.responder, options.chosenFolders !== undefined);
@@ -155,8 +154,7 @@ export class Protection {
   private async establish(key: string, folders: string[], exclusions: string[]): Promise<void> {
     const target = { key, established: false };
     this.target = target;
-    await this.sensors.folders.watch(folders, exclusions);
-    releaseMemory();
+    await scanModestly(() => this.sensors.folders.watch(folders, exclusions));
     await this.options.onStatusChange();
     if (this.target !== target) return;
 

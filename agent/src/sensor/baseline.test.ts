@@ -5,7 +5,12 @@ import { Baselines } from './baseline';
 test('a folder that was folded away still has its files', () => {
   const folders = Array.from({ length: 300 }, () => new Baselines());
   // A slash in the record must not be taken for the end of a name.
-  const baseline = { inode: Buffer.from('///////@').readDoubleLE(), size: 1, modifiedMs: 2, bornMs: 3 };
+  const baseline = {
+    inode: Buffer.from('///////@').readDoubleLE(),
+    size: 1,
+    modifiedMs: 2,
+    bornMs: 3,
+  };
   for (const folder of folders) for (const name of ['a', 'caf\xe9\n']) folder.set(name, baseline);
   expect(folders[0]?.keys()).toEqual(['a', 'caf\xe9\n']);
   expect(folders[1]?.get('caf\xe9\n')).toEqual(baseline);

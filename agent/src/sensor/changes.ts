@@ -1,3 +1,4 @@
+import { isRoutine } from '@redoubt/detection';
 import type { ContentProfile, FileEvent } from '@redoubt/shared-contracts/telemetry';
 import { fingerprint, identity, type Baseline } from './baseline';
 import { writerOf, type Notice } from './notice';
@@ -62,8 +63,8 @@ export class Changes {
       this.arrivals.set(identity(now), { ...place, after });
     }
     const kind = was ? 'file.modified' : 'file.created';
-    const facts = { ...place, ...writerOf(notice), at: Date.now() };
-    this.events.push({ ...facts, kind, before: was?.content, after });
+    const event: FileEvent = { ...place, kind, at: Date.now(), before: was?.content, after };
+    this.events.push(isRoutine(event) ? event : { ...event, ...writerOf(notice) });
   }
 
   /** Treats as deleted the files that have been gone for long enough. */

@@ -93,6 +93,18 @@ test('what a file held is remembered while it is empty', async () => {
   });
 });
 
+test('a file that is emptied and still open is not reported until it is closed', async () => {
+  const folder = scratchFolder();
+  const [open, closed] = writeDocuments(folder, 2) as [string, string];
+  const { events, sees } = await watch([folder]);
+  const descriptor = fs.openSync(open, 'w');
+  fs.truncateSync(closed);
+  await sees({ path: closed });
+  expect(events).toHaveLength(1);
+  fs.closeSync(descriptor);
+  await sees({ path: open, after: expect.objectContaining({ type: 'empty' }) });
+});
+
 test("a change lost in an overflow of the kernel's queue is found by a rescan", async () => {
   const folder = scratchFolder();
   const [first, second, victim] = writeDocuments(folder, 3);

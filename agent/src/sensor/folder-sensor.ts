@@ -5,6 +5,7 @@ import { Changes } from './changes';
 import { excluder } from './exclusions';
 import type { Kernel } from './kernel/kernel';
 import { Mounts } from './mounts';
+import { Pace } from './pace';
 import { overflowProblem } from './problems';
 import { toRaw, toText, type RawPath } from './raw-path';
 import { Settling } from './settling';
@@ -16,8 +17,6 @@ const MOST_FILES = 1_000_000;
 export const MOST_PROBLEMS = 100;
 /** Work is done in slices, so that polls and reports go on during a long scan. */
 const SLICE_MS = 10;
-/** The pause after catching up, in which a busy file's many writes become one look. */
-const REST_MS = 5;
 /** The pace while only waiting for a file to settle or to turn up. */
 const WAITING_MS = 50;
 /** So many entries of a new folder are read at once, as a copy there may explain a deletion. */
@@ -44,6 +43,7 @@ export class FolderSensor {
   private readonly shared: Surroundings;
   private readonly subscriptions: Subscriptions;
   private readonly backlog: Record<Scan, (() => void)[]> = { rescan: [], baseline: [] };
+  private readonly pace = new Pace();
   private readonly mounts = new Mounts();
   private readonly timers = [
     setInterval(() => this.retry(), RETRY_MS),
@@ -52,7 +52,7 @@ export class FolderSensor {
   private exclusions: string[] = [];
   private isExcludedByPolicy = excluder([]);
   private overflowedAt: Date | undefined;
-  private nextSlice: { afterMs: number; cancel(): void } | undefined;
+  private nextSlice: { isWait: boolean; cancel(): void } | undefined;
   private waitingForScan: (() => void)[] = [];
   private closed = false;
 
@@ -144,16 +144,15 @@ export class FolderSensor {
   }
 
   /** New work cuts a wait short, but not a rest. */
-  private schedule(afterMs = 0): void {
-    if (this.closed || (this.nextSlice && this.nextSlice.afterMs <= Math.max(afterMs, REST_MS)))
-      return;
+  private schedule(afterMs = 0, isWait = false): void {
+    if (this.closed || (this.nextSlice && !this.nextSlice.isWait)) return;
     this.nextSlice?.cancel();
     if (afterMs > 0) {
       const timer = setTimeout(() => this.slice(), afterMs);
-      this.nextSlice = { afterMs, cancel: () => clearTimeout(timer) };
+      this.nextSlice = { isWait, cancel: () => clearTimeout(timer) };
     } else {
       const immediate = setImmediate(() => this.slice());
-      this.nextSlice = { afterMs, cancel: () => clearImmediate(immediate) };
+      this.nextSlice = { isWait, cancel: () => clearImmediate(immediate) };
     }
   }
 
@@ -163,7 +162,7 @@ export class FolderSensor {
     const deadline = performance.now() + SLICE_MS;
     const hasWork = (): boolean =>
       subscriptions.hasNotices || backlog.rescan.length + backlog.baseline.length > 0;
-    this.nextSlice = { afterMs: 0, cancel: () => undefined };
+    this.nextSlice = { isWait: false, cancel: () => undefined };
 
     subscriptions.catchUp();
     const hadWork = hasWork();
@@ -179,10 +178,12 @@ export class FolderSensor {
       for (const done of this.waitingForScan.splice(0)) done();
     }
 
+    if (!hadWork) this.pace.idled();
+    if (this.options.kernel) this.options.kernel.restMs = this.pace.restMs;
     this.nextSlice = undefined;
     if (hasWork()) this.schedule();
-    else if (hadWork) this.schedule(REST_MS);
-    else if (changes.hasDepartures || settling.size > 0) this.schedule(WAITING_MS);
+    else if (hadWork) this.schedule(this.pace.restMs);
+    else if (changes.hasDepartures || settling.size > 0) this.schedule(WAITING_MS, true);
   }
 
   private inspectNoticed(deadline: number): void {
@@ -192,14 +193,15 @@ export class FolderSensor {
       folder.inspect(name);
       for (let n = 0; n < PROMPT_ENTRIES && rescan.length > waiting; n++) rescan.pop()?.();
       // At once, because every moment before a suspension may cost a file.
-      this.emit();
+      this.pace.looked(this.emit());
       if (performance.now() > deadline) return;
     }
   }
 
-  private emit(): void {
+  private emit(): FileEvent[] {
     const events = this.shared.changes.take();
     if (events.length > 0) this.options.onEvents(events);
+    return events;
   }
 
   private recoverFromOverflow(): void {

@@ -160,13 +160,14 @@ export class WatchedFolder {
     } catch (error) {
       this.cannotRead(error);
     }
+    const write = { was, now, after, notice };
     const unchanged =
       was?.size === size &&
       was.inode === inode &&
       (size === 0 || was.content?.digest === after?.digest);
     const looksDamaged =
       !unchanged && was?.content && after && mayBeHalfWritten(was.content, after);
-    if (looksDamaged && settling.holds(path, now, notice, () => this.inspect(name))) return;
+    if (looksDamaged && settling.holds(path, write, () => this.inspect(name))) return;
     settling.release(path);
 
     // Rewriting a file usually empties it first, and that must not erase what it held.
@@ -174,7 +175,7 @@ export class WatchedFolder {
     this.files.set(name, now);
     if (!was) files.count += 1;
     if (unchanged || (!was && !notice && reason === 'baseline')) return;
-    changes.written(this.placeOf(name, was ?? now), { was, now, after, notice });
+    changes.written(this.placeOf(name, was ?? now), write);
   }
 
   private cannotRead(error: unknown): void {

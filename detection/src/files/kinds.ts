@@ -17,7 +17,7 @@ const FAMILIAR = words(`bak backup old orig save saved sav prev new tmp temp par
   done processed sent ok err failed imported archived disabled off sample example dist in out json
   yaml yml toml ini conf cfg xml html htm xhtml css svg rst adoc markdown text sql db sqlite dat bin
   js mjs cjs jsx ts tsx py rb go rs c h cc cpp hpp java sh php jpe jp2 jxl ico ppm pgm pnm tga eps ps
-  opus aac m4v mpg parquet avro npy pkl mo o a so pyc class jar`);
+  opus aac m4v mpg parquet avro npy pkl mo o a d s lo la obj gch rlib rmeta map so pyc class jar`);
 
 const BY_PRODUCT_FOLDER = new RegExp(
   String.raw`[\\/](\.[^\\/]+|node_modules|bower_components|site-packages|dist-packages|vendor|venv|pkg[\\/]mod|__pycache__|_?build|_site|dist|target|obj|coverage|caches?|te?mp|logs?|spool|thumbnails|trash|\$recycle\.bin|appdata)[\\/]`,

@@ -1,5 +1,5 @@
 import type { ProcessStarted } from '@redoubt/shared-contracts/telemetry';
-import { RULES, SIGNALS } from './catalogue';
+import { RULES, SIGNALS, type SignalKind } from './catalogue';
 import { originOf, type Evidence } from './signal';
 
 const MOST_QUOTED = 200;
@@ -40,42 +40,47 @@ const DESTROYERS = new Map<string, Destroyer>(
     restic: { some: /(^| )forget /, all: /--unsafe-allow-remove-all/, routine: /--keep-/ },
     borg: { some: /(^| )r?delete / },
     kopia: { some: /snapshot (delete|remove|rm) / },
-    rm: { some: /^(.* )?-\w*r\w* (.* )?\S*\/\.?(backups?|snapshots)\/?( |$)/ },
+    rm: {
+      some: /[ /]\.?(backups?|snapshots)\/?( |$)/,
+      routine: /^(?!(.* )?-(-recursive|[a-z]*r))/,
+    },
   }),
 );
 
-const INTERPRETER = /^(python|perl|ruby)[\d.]*$/;
+const INTERPRETER = /^((ba|da|z)?sh|python|perl|ruby)[\d.]*$/;
 
-/** Whether a program of this name or path could be one, so that sensors can pass over the rest. */
-export function mayDestroyBackups(program: string): boolean {
-  const name = programName(program);
-  return DESTROYERS.has(name) || INTERPRETER.test(name);
+/** The signal that a command shows, if any. Its first word is the program as it was called. */
+export function signalOfCommand(words: string[], path = ''): SignalKind | undefined {
+  const isScript = INTERPRETER.test(programName(words[0] ?? '')) && !words.includes('-c');
+  const start = isScript ? words.findIndex((word, n) => n > 0 && !word.startsWith('-')) : 0;
+  const destroyer =
+    DESTROYERS.get(programName(words[start] ?? '')) ?? DESTROYERS.get(programName(path));
+  if (!destroyer) return undefined;
+
+  const asked = words
+    .slice(start + 1)
+    .join(' ')
+    .slice(0, MOST_READ)
+    .toLowerCase();
+  if (destroyer.routine?.test(asked) || /--(dry-run|help)\b/.test(asked)) return undefined;
+  if (destroyer.all?.test(asked)) return SIGNALS.recoveryDestroyed;
+  return destroyer.some?.test(asked) ? SIGNALS.backupRemoved : undefined;
 }
 
 /** A command that removes backups or snapshots. Whether it succeeded is not known. */
 export function backupDestruction(event: ProcessStarted): Evidence | undefined {
   const { command_line: line = '', path, pid } = event.process;
-  const words = (line.slice(0, MOST_READ).match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) =>
-    word.replace(/^["']|["']$/g, ''),
+  const quoted = line.slice(0, MOST_READ).match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
+  const signal = signalOfCommand(
+    quoted.map((word) => word.replace(/^["']|["']$/g, '')),
+    path,
   );
-  if (INTERPRETER.test(programName(words[0] ?? ''))) {
-    do words.shift();
-    while (words[0]?.startsWith('-'));
-  }
-  const [program = '', ...rest] = words;
-  const destroyer = DESTROYERS.get(programName(program)) ?? DESTROYERS.get(programName(path ?? ''));
-  const asked = rest.join(' ').toLowerCase();
-  if (!destroyer || destroyer.routine?.test(asked) || /--(dry-run|help)\b/.test(asked)) {
-    return undefined;
-  }
-
-  const all = destroyer.all?.test(asked);
-  if (!all && !destroyer.some?.test(asked)) return undefined;
+  if (!signal) return undefined;
   return {
     ...originOf(event),
     subject: `command:${pid}:${line}`,
     rule: RULES.recovery,
-    signals: [all ? SIGNALS.recoveryDestroyed : SIGNALS.backupRemoved],
+    signals: [signal],
     detail: line.slice(0, MOST_QUOTED),
   };
 }

@@ -5,7 +5,7 @@ import { Recent } from '../recent';
 import { RULES, SIGNALS } from './catalogue';
 import { originOf, touchedFile, type Evidence, type SignalSource } from './signal';
 
-const NOTE_EXTENSIONS = new Set(['', 'txt', 'md', 'html', 'htm', 'hta', 'rtf', 'url']);
+export const NOTE_EXTENSIONS = new Set(['', 'txt', 'md', 'html', 'htm', 'hta', 'rtf', 'url']);
 const NOTE_BYTES = { fewest: 16, most: 64 * 1024 };
 /** The same file in this many folders is nothing. */
 const HARMLESS_FOLDERS = 2;

@@ -75,7 +75,7 @@ export class Overwritten {
   }
 
   private matters(event: Casualty['first'], damage: Damage, after: ContentProfile): boolean {
-    if (damage === 'random') return this.originals.heldOne(event);
+    if (damage === 'random') return this.originals.heldOne(event) && !isStoreFilling(event, after);
     // A checkout may put a pointer or a placeholder where a binary file was.
     if (after.type === 'text' && damage !== 'partly-random' && event.versioned) return false;
     return holdsSomethingKept(event);
@@ -117,6 +117,12 @@ export class Overwritten {
       file: touchedFile(event, 'deleted'),
     };
   }
+}
+
+/** A database or a download fills the space that it set aside, piece by piece, with any bytes. */
+function isStoreFilling({ path, before }: Casualty['first'], after: ContentProfile): boolean {
+  if (hasShape(before) || isDocument(path) || after.type !== 'data') return false;
+  return (before.blank_share ?? 0) > 0 || (before.random_share ?? 0) >= 0.25;
 }
 
 /** Databases, logs and caches are emptied and zeroed as a matter of course. */

@@ -3,7 +3,7 @@ import { hasShape } from '../content/damage';
 import { hasUnfamiliarExtension, isByProduct, isDocument } from '../files/kinds';
 import { withoutExtension } from '../files/names';
 import { Recent } from '../recent';
-import { sharedOrigin } from '../scoring/actors';
+import { areStrangers, sharedOrigin } from '../scoring/actors';
 import { RULES, SIGNALS } from './catalogue';
 import { likeness, MOMENT_MS, TIED_BY_NAME, type Copy } from './likeness';
 import type { Originals } from './originals';
@@ -43,13 +43,13 @@ export class ReplacedByCopy {
 
   /** Whether a random-looking copy was made of this file. Destroying it then is no wiper's work. */
   hasCopyOf(original: FileEvent): boolean {
-    return this.copies.near(original).some((copy) => likeness(original, copy) >= TIED_BY_NAME);
+    return this.copies.near(original).some((copy) => fit(original, copy) >= TIED_BY_NAME);
   }
 
   private onDeletion(deletion: FileDeleted): Evidence | undefined {
     this.unknownCopies.delete(withoutExtension(deletion.path));
-    if (!this.originals.heldOne(deletion)) return undefined;
-    const copy = closest(this.copies.near(deletion), (each) => likeness(deletion, each));
+    if (!this.originals.heldOne(deletion) && !isUnknownFormat(deletion)) return undefined;
+    const copy = closest(this.copies.near(deletion), (each) => fit(deletion, each));
     if (copy) return this.pair(deletion, copy);
     this.deletions.add(deletion);
 
@@ -64,7 +64,7 @@ export class ReplacedByCopy {
     // Rewriting an original is a signal of its own, and one file must count once.
     if (copy.before && this.originals.heldOne(copy)) return undefined;
     if (this.copies.wasPaired(copy)) return undefined;
-    const deletion = closest(this.deletions.near(copy), (each) => likeness(each, copy));
+    const deletion = closest(this.deletions.near(copy), (each) => fit(each, copy));
     if (deletion) return { ...this.pair(deletion, copy), revises: true };
     this.copies.add(copy);
     return undefined;
@@ -75,6 +75,20 @@ export class ReplacedByCopy {
     this.copies.markPaired(copy);
     return replacement(deletion, copy);
   }
+}
+
+/** A document in a format that is not known here can look random from the start. */
+function isUnknownFormat({ path, before }: FileEvent): boolean {
+  return before?.type === 'data' && before.random && isDocument(path);
+}
+
+function fit(original: FileEvent, copy: Copy): number {
+  const { before } = original;
+  if (before?.random && (before.digest === copy.after.digest || !hasUnfamiliarExtension(copy.path)))
+    return 0;
+  // A backup's copy says nothing of what an unrelated program then does with the original.
+  const areSiblings = original.process?.parents[0]?.pid === copy.process?.parents[0]?.pid;
+  return areStrangers(copy, original) && !areSiblings ? 0 : likeness(original, copy);
 }
 
 function isUnknownCopy(event: Exclude<FileEvent, FileDeleted>): boolean {
@@ -95,11 +109,11 @@ function replacement(deletion: FileDeleted, copy: FileEvent): Evidence {
   };
 }
 
-function closest<Event>(events: Event[], fit: (event: Event) => number): Event | undefined {
+function closest<Event>(events: Event[], fitOf: (event: Event) => number): Event | undefined {
   let best: Event | undefined;
   let bestFit = 0;
   for (const event of events) {
-    const eventFit = fit(event);
+    const eventFit = fitOf(event);
     if (eventFit > bestFit) [best, bestFit] = [event, eventFit];
   }
   return best;

@@ -89,6 +89,24 @@ describe('ransomware or wiper', () => {
   });
 });
 
+test('a database that fills its segments with random-looking rows raises nothing', () => {
+  const segment = { ...typed('data'), blank_share: 0.33, random_share: 0.33 };
+  expect(play(files(9).map((f) => modified(`${f}.1`, segment, RANDOM)))).toEqual([]);
+});
+
+test('a document that always looked random counts when encrypted, and not when copied', () => {
+  const [original, other] = [1, 2].map((digest) => ({ ...RANDOM, digest }));
+  const replace = (copy: ContentProfile) =>
+    files(3).flatMap((f) => [created(`${f}.enc`, copy), deleted(f, original)]);
+  expect(levels(replace(other))).toEqual(['alert']);
+  expect(levels(replace(original))).toEqual([]);
+});
+
+test('deleting a few files that a backup has just encrypted raises nothing', () => {
+  const backup = files(5).map((f) => by(created(`/docs/backup${f}.gpg`, RANDOM), [2, 1]));
+  expect(play([...backup, ...files(5).map((f) => by(deleted(f, TEXT), [4, 3]))])).toEqual([]);
+});
+
 describe('deletion', () => {
   test.each([1, 5000])('of 20 long-lived documents, one in %i ms, is a wiper', (gapMs) => {
     const steps = files(20).map((f) => deleted(f, TEXT));

@@ -27,7 +27,6 @@ const MOST_HANDLE_BYTES = 128;
 const STATFS = { bytes: 120, fsid: 56 };
 /** As much as the kernel's queue holds, so that one call ends even in a storm. */
 const MOST_READS = 32;
-const REST_MS = 2;
 
 /** `name` is the entry of a marked folder, or `.` for the marked thing itself. */
 export type Listener = (mask: number, pid: number, name: RawPath) => void;
@@ -43,6 +42,7 @@ export interface GroupOptions {
   /** Called between reading events and handing them out. */
   onRead(): void;
   onOverflow(): void;
+  restMs(): number;
 }
 
 /** One fanotify group, with marks on single folders or devices. It needs CAP_SYS_ADMIN. */
@@ -65,7 +65,11 @@ export class FanotifyGroup {
       flags | (options.entries ? INIT.DFID_NAME : INIT.FID),
       0,
     );
-    this.stopReading = libc.whenReadable(this.descriptor, REST_MS, () => this.drain());
+    this.stopReading = libc.whenReadable(
+      this.descriptor,
+      () => options.restMs(),
+      () => this.drain(),
+    );
   }
 
   /** Returns what removes the mark. */

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import type { DiskWritten, FileEvent } from '@redoubt/shared-contracts/telemetry';
@@ -100,12 +100,13 @@ testWithKernel('a write to a disk names the writer, and what became of its start
   );
 });
 
-testWithKernel('a command that could remove backups is reported with its arguments', async () => {
+testWithKernel('a command that removes backups is reported with its arguments', async () => {
   const lines: unknown[] = [];
   openKernel().processes.onCommand = ({ process }) => lines.push(process?.command_line);
   const folder = scratchFolder();
-  await eventually(async () => {
-    await shell(folder, `perl -e 'select undef, undef, undef, 0.2' ${folder}`);
-    expect(lines).toContainEqual(expect.stringMatching(`^perl -e .* ${folder}$`));
-  });
+  fs.mkdirSync(join(folder, 'backups'));
+  // It waits for an answer that never comes, and so lives until it has been seen.
+  const child = spawn('rm', ['-ri', `${folder}/backups`]);
+  afterTest(() => child.kill());
+  await eventually(() => expect(lines).toContain(`rm -ri ${folder}/backups`));
 });

@@ -16,6 +16,8 @@ const IN_FOLDERS = WRITES | ARRIVALS | DEPARTURES | FAN.EVENT_ON_CHILD | FAN.OND
 export class Kernel {
   readonly processes = new ProcessTable();
   onOverflow: () => void = () => undefined;
+  /** How long file events may gather in the kernel after some were read. */
+  restMs = 2;
   private readonly folders: FanotifyGroup;
   private readonly devices: FanotifyGroup;
   private readonly processEvents: ProcessEvents | undefined;
@@ -24,8 +26,9 @@ export class Kernel {
     // A process is forked before it writes, so reading in this order leaves no writer unknown.
     const onRead = (): void => this.catchUpOnProcesses();
     const onOverflow = (): void => this.onOverflow();
-    this.folders = new FanotifyGroup(libc, { entries: true, onRead, onOverflow });
-    this.devices = new FanotifyGroup(libc, { entries: false, onRead, onOverflow });
+    const restMs = (): number => this.restMs;
+    this.folders = new FanotifyGroup(libc, { entries: true, onRead, onOverflow, restMs });
+    this.devices = new FanotifyGroup(libc, { entries: false, onRead, onOverflow, restMs });
     this.processEvents = ProcessEvents.open(libc, this.processes);
   }
 

@@ -63,11 +63,14 @@ export class Libc {
    * Calls back when the descriptor can be read, and then not again for `restMs`, in which a storm
    * of events gathers into one read. Returns what stops it.
    */
-  whenReadable(descriptor: number, restMs: number, read: () => void): () => void {
+  whenReadable(descriptor: number, restMs: () => number, read: () => void): () => void {
     let rest: NodeJS.Timeout | undefined;
     const onReadable = (): void => {
-      poll.stop();
-      rest = setTimeout(() => poll.start({ readable: true }, onReadable), restMs);
+      const ms = restMs();
+      if (ms > 0) {
+        poll.stop();
+        rest = setTimeout(() => poll.start({ readable: true }, onReadable), ms);
+      }
       read();
     };
     const poll = this.addOn.node.poll(descriptor, { readable: true }, onReadable);

@@ -15,7 +15,9 @@ const HEADER_BYTES = 36;
 const DATA = HEADER_BYTES + 16;
 const QUEUE_BYTES = 4 * 1024 * 1024;
 const MOST_READS = 20_000;
-const REST_MS = 1;
+/** So many times in two seconds, an event is read at once. After that, they gather for a moment. */
+const PROMPT_READS = { count: 40, perMs: 2000 };
+const REST_MS = 50;
 
 export interface ProcessListener {
   forked(parent: number, child: number): void;
@@ -31,6 +33,7 @@ export class ProcessEvents {
   private stopReading: (() => void) | undefined;
   private acknowledged = false;
   private closed = false;
+  private reads = { since: 0, count: 0 };
 
   private constructor(
     private readonly libc: Libc,
@@ -51,7 +54,11 @@ export class ProcessEvents {
 
     // From Linux 6.6 this leaves out the rest. Older kernels pass over it.
     events.send(words(LISTEN, EVENT.FORK | EVENT.EXEC | EVENT.SESSION));
-    events.stopReading = libc.whenReadable(socket, REST_MS, () => events.drain());
+    events.stopReading = libc.whenReadable(
+      socket,
+      () => events.restMs(),
+      () => events.drain(),
+    );
     return events;
   }
 
@@ -70,6 +77,12 @@ export class ProcessEvents {
     this.stopReading?.();
     if (this.acknowledged) this.send(words(IGNORE));
     this.libc.tryCall('close', this.socket);
+  }
+
+  private restMs(): number {
+    const now = performance.now();
+    if (now - this.reads.since > PROMPT_READS.perMs) this.reads = { since: now, count: 0 };
+    return ++this.reads.count > PROMPT_READS.count ? REST_MS : 0;
   }
 
   /** Ids come in pairs, a thread's and its process's. */
