@@ -55,11 +55,16 @@ export async function reauthenticate(
 ): Promise<void> {
   refuseWithoutPassword(caller, 'password');
   await confirmPassword(services, caller, 'password', password);
-  await services.database.unscoped
-    .updateTable('sessions')
-    .set({ authenticated_at: services.now() })
-    .where('id', '=', caller.sessionId)
-    .execute();
+  const { account, actor, sessionId } = caller;
+  const at = services.now();
+  await services.database.transaction(async (tx) => {
+    await tx
+      .updateTable('sessions')
+      .set({ authenticated_at: at })
+      .where('id', '=', sessionId)
+      .execute();
+    await auditAccount(tx, account.id, { action: 'login.confirmed', actor, at });
+  });
 }
 
 export async function changePassword(

@@ -15,6 +15,7 @@ const LOG_TYPES = {
   'login.succeeded': 'login_attempt',
   'login.failed': 'login_attempt',
   'login.ended': 'login_attempt',
+  'login.confirmed': 'login_attempt',
   'account.created': 'account_update',
   'account.terms_accepted': 'account_update',
   'account.password_changed': 'account_update',

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { HostFacts } from '@redoubt/shared-contracts/agent-protocol';
+import type { HostFacts, PollBody } from '@redoubt/shared-contracts/agent-protocol';
 import type { AgentStatus } from '@redoubt/shared-contracts/agents';
 import { findKey, type AgentCaller } from '../access/callers';
 import { enroll } from '../agent-protocol/enroll';
@@ -7,6 +7,7 @@ import { answerPoll } from '../agent-protocol/poll';
 import type { Services } from '../services';
 import { after, MINUTE } from '../time';
 import type { SampleClient } from './cast';
+import { figuresOf } from './figures';
 import { nth } from './nth';
 
 export interface SampleHost {
@@ -15,6 +16,7 @@ export interface SampleHost {
   folders: string[];
   status: Exclude<AgentStatus, 'late'>;
   quirk?: 'fast clock' | 'out of watches';
+  policyVersion?: string;
 }
 
 const DUTIES = ['files', 'app', 'db', 'web', 'desk', 'backup'];
@@ -65,16 +67,21 @@ export async function enrollHosts(
   return hosts;
 }
 
-export async function pollFor(services: Services, host: SampleHost): Promise<void> {
+export async function pollFor(
+  services: Services,
+  host: SampleHost,
+  more: Pick<Partial<PollBody>, 'capabilities' | 'results'> = {},
+): Promise<void> {
+  const at = services.now();
   const outOfWatches = {
     folder: host.folders[0],
     cause: 'The system has run out of inotify watches',
     cure: 'Raise fs.inotify.max_user_watches with sysctl',
   };
-  await answerPoll(services, host.agent, {
+  const { policy } = await answerPoll(services, host.agent, {
     ...introduce(services, host.facts),
     stream: host.agent.agentId,
-    sent_at: after(services.now(), host.quirk === 'fast clock' ? 7 * MINUTE : 0).toISOString(),
+    sent_at: after(at, host.quirk === 'fast clock' ? 7 * MINUTE : 0).toISOString(),
     coverage: {
       sensor: 'folder-watch',
       folders: host.folders,
@@ -83,5 +90,11 @@ export async function pollFor(services: Services, host: SampleHost): Promise<voi
     dropped_reports: 0,
     max_wait_ms: 0,
     stopping: host.status === 'stopped',
+    policy_version: host.policyVersion,
+    samples: [{ ...figuresOf(host.facts.hostname, at), number: at.getTime(), age_ms: 0 }],
+    ...more,
   });
+  if (!policy) return;
+  host.policyVersion = policy.version;
+  await pollFor(services, host, more);
 }

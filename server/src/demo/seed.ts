@@ -10,6 +10,7 @@ import { createOrganization } from '../organizations/changes';
 import type { Services } from '../services';
 import { after, DAY, HOUR, MINUTE, SECOND } from '../time';
 import { CLIENTS, PROVIDER, USERS } from './cast';
+import { addCommand, addCrash, addMetrics } from './health';
 import { enrollHosts, pollFor, type SampleHost } from './hosts';
 import { findingOf, INCIDENTS } from './incidents';
 import { nth } from './nth';
@@ -24,6 +25,7 @@ export interface Sample {
 }
 
 const INCIDENT_COUNT = 120;
+const MISHAP_COUNT = 9;
 const HISTORY = 30 * DAY;
 
 /** The real services, with the clock set back. */
@@ -80,8 +82,17 @@ export async function seed(present: Services, setupLink: string): Promise<Sample
   for (let number = 0; number < INCIDENT_COUNT; number++) {
     await playIncident(present, analyst, nth(online, number * 11), number);
   }
+  for (let number = 0; number < MISHAP_COUNT; number++) {
+    const host = nth(online, number * 5);
+    const then = at(present, after(present.now(), -(MISHAP_COUNT - number) * 31 * HOUR));
+    const scope = await scopeIn(then, analyst, host.agent.organizationId);
+    await addCrash(then, host, number);
+    await addCommand(then, { ...scope, variant: 'ransomware' }, host, number);
+  }
   for (const [index, host] of hosts.entries()) {
-    await pollFor(at(present, after(present.now(), -(index + 1) * HOUR)), host);
+    const lastPoll = after(present.now(), -(index + 1) * HOUR);
+    await pollFor(at(present, lastPoll), host);
+    addMetrics(present, host, host.status === 'online' ? present.now() : lastPoll);
   }
   return { signIns: people.map((person) => person.signIn), hosts, enrolmentKey: nth(keys, 0) };
 }

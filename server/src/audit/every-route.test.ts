@@ -1,0 +1,186 @@
+/**
+ * Uses every route of the OpenAPI document that is not a GET, and watches the audit trail. A new
+ * route must be used here, and write an entry, or have its reason in the list below.
+ */
+import { makePasswordLink } from '../operator/recovery';
+import { aFinding } from '../testing/agent';
+import { Client } from '../testing/client';
+import { OWNER, PASSWORD } from '../testing/harness';
+import { startOpenId } from '../testing/outside/openid';
+import { aPng } from '../testing/png';
+import { newAddress, partsOf, pathOfLink, useSignInServer } from '../testing/sign-in';
+import { CHANNELS, fillTriageTables } from '../testing/triage';
+
+const UNAUDITED = {
+  'only read': [
+    'POST /auth/get-sso-info',
+    'POST /invitation/preview',
+    'POST /link/check',
+    'POST /live/auth',
+    'POST /process-list/preview',
+  ],
+  'mail a link at the wish of anyone, and using the link is audited': [
+    'POST /resend_confirmation',
+    'POST /reset_password',
+    'POST /session/link',
+    'POST /signup',
+  ],
+  'are routine traffic, not the act of a person': [
+    'POST /agent/v1/poll',
+    'POST /agent/v1/reports',
+    'POST /session/renew',
+  ],
+};
+
+const server = useSignInServer({
+  REDOUBT_ADMIN_EMAIL: '',
+  REDOUBT_ADMIN_PASSWORD: '',
+  REDOUBT_SIGNUP_ENABLED: 'true',
+  // Lets an organization opt in. Nothing is analysed after that.
+  REDOUBT_AI_BASE_URL: 'http://127.0.0.1:0/v1',
+  REDOUBT_AI_MODEL: 'never-called',
+});
+
+async function useAccounts() {
+  const { anonymous } = server;
+  const email = newAddress();
+  await anonymous.post('/signup', { email, password: PASSWORD, first_name: 'New' });
+  await anonymous.post(`/verify/${pathOfLink(await server.nextLink(email))}`);
+  for (const [ask, use] of [
+    ['/reset_password', '/reset_password'],
+    ['/session/link', '/session/login'],
+  ] as const) {
+    const link = pathOfLink(await server.askForLink(ask, email));
+    await anonymous.post(`${use}/${link}`, { password: PASSWORD });
+  }
+  const { services } = server.running;
+  const printed = await server.database.transaction((tx) => makePasswordLink(services, tx, email));
+  const operatorsLink = pathOfLink(partsOf(/http\S+/.exec(printed)[0]));
+  await anonymous.post(`/session/reset_password/${operatorsLink}`, { password: PASSWORD });
+
+  const user = await server.signIn(email);
+  await user.put('/clickwrap/accept');
+  await user.post('/reauthenticate', { password: PASSWORD });
+  const method = await user.post('/social/github/link', await server.socialGrant('github', email));
+  await anonymous.post('/social/github', await server.socialGrant('github', email));
+  await user.delete(`/social/${method.entity_id}`);
+  const other = (await user.get('/sessions')).find(({ current }) => !current);
+  await user.delete(`/sessions/${other.entity_id}`);
+
+  const { secret } = await server.turnMfaOn(user);
+  const { codes } = await user.post('/recovery_codes', { otp: server.nextCode(secret) });
+  const challenge = async () =>
+    (await anonymous.post('/login', { email, password: PASSWORD })).auth;
+  await anonymous.post('/login_mfa', { ...(await challenge()), otp: server.nextCode(secret) });
+  await anonymous.post('/verify_recovery_code', { ...(await challenge()), code: codes[0] });
+  await user.put('/update_password', { current_password: PASSWORD, new_password: `${PASSWORD}!` });
+  await user.post('/logout');
+}
+
+async function useOrganizations(id: string, provider: string) {
+  const owner = server.owner.in(id);
+  await owner.put('/organization', { entity_id: id, contact_phone: '555 0100' });
+  await owner.in(provider).put('/organization/brand', { product_name: 'Watchtower' });
+  await owner.post('/organization/logo', { file: await aPng('logo') });
+  await owner.delete('/organization/logo');
+  await owner.in(provider).put('/organization/sign_in_policy', { require_mfa: true });
+  const key = await server.key(id, 'read');
+  await owner.delete(`/organization/${id}/api_keys`, { entity_id: key.id });
+
+  const users = `/organization/${id}/user`;
+  const email = newAddress();
+  await owner.post(users, { email });
+  const link = await server.nextLink(email);
+  const member = await server.enter(
+    await server.anonymous.post('/invitation/accept', { ...link, password: PASSWORD }),
+  );
+  const [invited] = (await owner.post(`${users}/import`, { text: newAddress() })).invited;
+  await owner.post(`${users}/resend`, { user_id: invited.entity_id });
+  const { entity_id: user_id } = (await owner.get(users)).find((each) => each.email === email);
+  await owner.put(users, { user_id, role: 'viewer' });
+
+  const openId = await startOpenId([`${server.url}/oauth/callback/${id}`]);
+  try {
+    const { issuer, client_id, client_secret } = openId;
+    const path = '/organization/identity_provider';
+    const settings = { organization_id: id, label: 'Staff', issuer, client_id, client_secret };
+    const { authorization } = await owner.post(path, { ...settings, domains: [] });
+    const grant = () => server.ssoGrant(authorization, email);
+    await owner.post('/oauth/test', await grant());
+    await member.post('/oauth/link', await grant());
+    await server.anonymous.post('/oauth/login', await grant());
+    await owner.delete(path, { organization_id: id });
+  } finally {
+    await openId.stop();
+  }
+
+  await server.turnMfaOn(member);
+  await owner.post(`${users}/reset_mfa`, { user_id });
+  await owner.put('/platform/employee', { email, is_employee: true });
+  await owner.delete(users, { user_id });
+  await owner.delete(`/organization/${id}`);
+  await server.owner.post(`/organization/${id}/restore`);
+}
+
+async function useFleetAndAlerts(id: string) {
+  const owner = server.owner.in(id);
+  const agent = await server.agent(id);
+  await owner.put('/agents', { entity_id: agent.id, name: 'Renamed' });
+  const { entity_id: command } = await owner.post(`/command/${agent.id}`, {
+    command_type: 'restart',
+  });
+  await owner.post('/commands/cancel', { entity_id: command });
+  await owner.post('/command/organization', { command_type: 'run_drill' });
+  const processes = [{ agent_id: agent.id, pid: 4321, start_time: '1' }];
+  await owner.post('/command/processes', { command_type: 'resume', processes });
+
+  await agent.report(aFinding());
+  const { entry, view, channel } = await fillTriageTables(server, id, agent);
+  const [{ entity_id }] = await owner.get('/alerts');
+  const [{ entity_id: user_id }] = await owner.get('/alerts/assignees');
+  await owner.post('/alerts/assign', { entity_ids: [entity_id], user_id });
+  for (const act of ['dismiss', 'reopen']) await owner.post(`/alerts/${act}`, { entity_id });
+  for (const act of ['dismiss', 'reopen'])
+    await owner.post(`/alerts/${act}-multiple`, { entity_ids: [entity_id] });
+  await owner.delete('/process-list', { entity_id: entry });
+  await owner.delete('/saved_views', { entity_id: view });
+  await owner.delete(CHANNELS, { entity_id: channel });
+  await owner.put('/organization/analysis-preferences', { use_model: true });
+}
+
+test('every route that changes something writes an audit entry', async () => {
+  const { paths } = await server.anonymous.get('/openapi.json');
+  const routes = Object.entries(paths)
+    .flatMap(([path, methods]) =>
+      Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+    )
+    .filter((route) => !route.startsWith('GET '));
+  const routeOf = (call: string) =>
+    routes.find((route) => route === call) ??
+    routes.find((route) => new RegExp(`^${route.replace(/\{\w+\}/g, '[^/]+')}$`).test(call));
+  const entries = async () =>
+    (await server.database.unscoped.selectFrom('audit_log').select('serial').execute()).length;
+
+  const audited = new Set<string>();
+  const { call } = Client.prototype;
+  jest.spyOn(Client.prototype, 'call').mockImplementation(async function (this: Client, ...given) {
+    const before = await entries();
+    const answer = await call.apply(this, given);
+    if (answer.status === 200 && (await entries()) > before)
+      audited.add(routeOf(`${given[0]} ${given[1]}`));
+    return answer;
+  });
+
+  const token = new URL(server.running.setupLink).searchParams.get('token');
+  await server.anonymous.post('/setup', { ...OWNER, token, first_name: 'Owner' });
+  await server.signInOwner();
+  const provider = await server.organization('Provider', 'mssp');
+  const id = await server.organization('Client', 'client', provider);
+  await useAccounts();
+  await useFleetAndAlerts(id);
+  await useOrganizations(id, provider);
+
+  expect(routes.filter((route) => !audited.has(route)).sort()).toEqual(
+    Object.values(UNAUDITED).flat().sort(),
+  );
+}, 180_000);
