@@ -19,6 +19,7 @@ if (!programs) {
 /** These test the embedded engine, or nothing that depends on the engine. */
 const EMBEDDED_RUN_ONLY = [
   'database/embedded/',
+  'audit/every-route',
   'demo/',
   'config/',
   'console/',
