@@ -13,6 +13,7 @@ import {
   temporaryFolder,
   writeDocuments,
 } from './testing/scratch';
+import { roadTo } from './testing/road';
 import { standIn } from './testing/stand-in';
 
 const WATCHING = /^Watching /m;
@@ -125,22 +126,23 @@ describe('run', () => {
   test('nothing is lost or doubled by a server that is away and an agent that is killed', async () => {
     const { customer, folder, enroll, start } = await newHost();
     for (const prefix of ['first', 'second']) writeDocuments(folder, 3, prefix);
-    const killed = await watching(enroll());
-    await server.stop();
-    try {
-      await encrypt(folder, 'first');
-      await killed.prints(/^Alert /m);
-      await killed.stop('SIGKILL');
+    const road = await roadTo(server.url);
+    const killed = await watching(enroll('--server', road.url));
+    road.close();
+    await encrypt(folder, 'first');
+    await killed.prints(/^Alert /m);
+    await killed.stop('SIGKILL');
 
-      const restarted = await watching(enroll());
-      expect(restarted.output()).toMatch(/^Cannot poll .*connection refused/m);
-      await encrypt(folder, 'second');
-      await restarted.prints(/^Alert /m);
-      const drill = await start(['drill', 'ransomware']).ended;
-      expect(drill.output).toMatch(/Detected, but .* waits in the agent's spool/);
-    } finally {
-      await server.start();
-    }
+    const restarted = await watching(enroll('--server', road.url));
+    expect(restarted.output()).toMatch(/^Cannot poll .*connection refused/m);
+    await encrypt(folder, 'second');
+    await restarted.prints(/^Alert /m);
+    const drill = await start(['drill', 'ransomware']).ended;
+    expect(drill.output).toMatch(/Detected, but .* waits in the agent's spool/);
+    await road.open();
+    // It tries once more as it stops, which spares the test the wait for its next retry.
+    await restarted.stop();
+    await watching(enroll('--server', road.url));
 
     await eventually(async () => {
       const findings = await customer.findings();
@@ -355,7 +357,7 @@ describe('drill', () => {
     await watching(enroll('--state-dir', join(home, 'second'), '--watch', home));
     await expectRefusal(drill(), new RegExp(`Several agents .*--state-dir ${state}`));
     await expectRefusal(drill('--watch', suiteFolder), /No running agent watches/);
-    expect((await drill('--watch', home).ended).code).toBe(0);
-    expect((await drill('--state-dir', state).ended).code).toBe(0);
+    const drills = [drill('--watch', home), drill('--state-dir', state)];
+    for (const { ended } of drills) expect((await ended).code).toBe(0);
   });
 });

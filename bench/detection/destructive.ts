@@ -83,6 +83,13 @@ export const DESTRUCTIVE: Destructive[] = [
       `${READ_RANDOM} (-s) - 64; open F, "+<", $_; seek F, 64, 0; print F $noise; close F`,
     ),
   },
+  {
+    name: 'one process, copies under random names',
+    expected: 'ransomware',
+    script: perl(
+      `${READ_RANDOM} 528 + -s; open F, ">", s|[^/]*$|int rand 1e12|er; print F $noise; close F; unlink`,
+    ),
+  },
   { name: 'shred', expected: 'wiper', script: each('shred -n 1 "$f"') },
   { name: 'shred and remove', expected: 'wiper', script: each('shred -n 1 -z -u "$f"') },
   { name: 'xargs and shred', expected: 'wiper', script: `exec xargs -d '\\n' -n 1 shred -n 1 -u` },

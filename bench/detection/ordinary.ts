@@ -125,5 +125,6 @@ export const ORDINARY: Ordinary[] = [
     script: `mkdir sorted; mv */*.pdf */*.png sorted; for f in */*.txt; do mv "$f" "$f.bak"; done
       mv legal contracts; mv accounts clients projects staff ~`,
   },
+  { name: 'splitting files', script: 'for f in */*.pdf; do split -b 4k "$f" "$f."; rm "$f"; done' },
   { name: 'clearing a cache', prepare: 'mkdir .cache; cp -r */ .cache', script: 'rm -r .cache' },
 ];

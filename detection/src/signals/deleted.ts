@@ -22,6 +22,8 @@ export class Deleted implements SignalSource {
   );
   /** The archive last written in each watched folder. */
   private readonly archives = new Recent<Origin>(ARCHIVE_KEPT_MS, MOST_FOLDERS);
+  /** The same for random-looking files, any of which could hold what is deleted next. */
+  private readonly ciphertexts = new Recent<Origin>(ARCHIVE_KEPT_MS, MOST_FOLDERS);
 
   constructor(private readonly originals: Originals) {}
 
@@ -29,10 +31,12 @@ export class Deleted implements SignalSource {
     if (event.kind !== 'file.deleted') return void this.noteWrite(event);
     const signal = this.signalOf(event);
     if (!signal) return undefined;
+    const ciphertext = this.ciphertexts.get(event.folder ?? '', event.at);
     return {
       ...originOf(event),
       subject: event.path,
       rule: RULES.deletion,
+      ambiguous: ciphertext !== undefined && !areStrangers(ciphertext, event),
       signals: [signal],
       file: touchedFile(event, 'deleted'),
     };
@@ -40,7 +44,7 @@ export class Deleted implements SignalSource {
 
   private noteWrite(event: Exclude<FileEvent, FileDeleted>): void {
     const { path, at, after, folder = '' } = event;
-    if (after?.random) return;
+    if (after?.random) return this.ciphertexts.set(folder, originOf(event));
     if (isArchive(path)) this.archives.set(folder, originOf(event));
     if (after && !hasShape(after)) return;
     for (const stem of stemsOf(path)) this.survivors.set(stem, { at, path });

@@ -1,10 +1,13 @@
 import type { ContentProfile, FileEvent } from '@redoubt/shared-contracts/telemetry';
+import { isDocument } from '../files/kinds';
 import { split, withoutExtension } from '../files/names';
 
 /** How far apart a deletion and a copy may be when the deletion is first, or only sizes tie them. */
 export const MOMENT_MS = 10_000;
 /** A salt, a nonce, padding and a tag. */
 const MOST_ADDED_BYTES = 64;
+/** The same, with a wrapped key and a name. So loose a fit counts only for a document. */
+const MOST_ADDED_TO_DOCUMENT = 1100;
 
 /** A write that left random-looking bytes. */
 export type Copy = FileEvent & { after: ContentProfile };
@@ -36,7 +39,8 @@ export function likeness(original: FileEvent, copy: Copy): number {
   if (beside && (sameStem || holdsAsWords(to.name, from.name))) return 4;
 
   const added = copy.after.size - original.before.size;
-  if (added < 0 || added > MOST_ADDED_BYTES) return 0;
+  if (added < 0 || added > (isDocument(from.name) ? MOST_ADDED_TO_DOCUMENT : MOST_ADDED_BYTES))
+    return 0;
   if (sameStem) return 2;
   const namesAnotherFile = stem !== withoutExtension(stem);
   return beside && !namesAnotherFile && Math.abs(original.at - copy.at) <= MOMENT_MS ? 1 : 0;

@@ -21,6 +21,8 @@ export class ReplacedByCopy {
   private readonly deletions = new Unpaired<FileDeleted>(MOMENT_MS);
   /** Copies that are not random, or that the source cannot read, by the path of their original. */
   private readonly unknownCopies = new Recent<FileEvent>(COPY_KEPT_MS, MOST_UNKNOWN_COPIES);
+  /** First pieces of split files, by `seriesOf`. Later pieces have no header, and look random. */
+  private readonly firstPieces = new Recent<{ at: number }>(COPY_KEPT_MS, MOST_UNKNOWN_COPIES);
 
   constructor(private readonly originals: Originals) {}
 
@@ -32,7 +34,11 @@ export class ReplacedByCopy {
     if (event.kind === 'file.renamed') this.copies.remove(event.previous_path);
 
     const { after } = event;
-    if (after?.random) return this.onRandomWrite({ ...event, after });
+    if (after?.random) {
+      const isPiece = this.firstPieces.get(seriesOf(event.path), event.at);
+      return isPiece ? undefined : this.onRandomWrite({ ...event, after });
+    }
+    if (isFirstPiece(event)) this.firstPieces.set(seriesOf(event.path), { at: event.at });
     // The file is back, as after a checkout or an editor's save.
     if (after?.size) this.deletions.remove(event.path);
     if (event.kind !== 'file.renamed' && isUnknownCopy(event)) {
@@ -89,6 +95,16 @@ function fit(original: FileEvent, copy: Copy): number {
   // A backup's copy says nothing of what an unrelated program then does with the original.
   const areSiblings = original.process?.parents[0]?.pid === copy.process?.parents[0]?.pid;
   return areStrangers(copy, original) && !areSiblings ? 0 : likeness(original, copy);
+}
+
+function isFirstPiece({ path, after }: Exclude<FileEvent, FileDeleted>): boolean {
+  if (!after || !hasShape(after) || after.type === 'text') return false;
+  return /[._-](a{2,}|0+[01])$/.test(path);
+}
+
+/** `a.zip.aa` and `a.zip.ab` are one series, as are `a.zip.001` and `a.zip.002`. */
+function seriesOf(path: string): string {
+  return path.replace(/(?<=[._-])([a-z]{2,4}|\d{2,4})$/, (suffix) => '?'.repeat(suffix.length));
 }
 
 function isUnknownCopy(event: Exclude<FileEvent, FileDeleted>): boolean {

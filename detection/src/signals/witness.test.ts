@@ -134,9 +134,21 @@ describe('deletion', () => {
     ['after converting', (f) => [created(f.replace('.txt', '.jpg'), PHOTO), deleted(f, TEXT)]],
     ['after packing', (f) => [created('/docs/all.tar', typed('tar')), deleted(f, TEXT)]],
     ['before writing anew', (f) => [deleted(f, TEXT), created(f, TEXT)]],
+    [
+      'after splitting',
+      (f) => [created(`${f}.aa`, PHOTO), created(`${f}.ab`, RANDOM), deleted(f, PHOTO)],
+    ],
     ['of objects', (f) => [deleted(`${f}.o`, typed('elf'))]],
   ])('%s is no alert', (_name, work) => {
     expect(alerts(play(files(120).flatMap(work)))).toEqual([]);
+  });
+
+  test('after one large random-looking file was written may as well be ransomware', () => {
+    const steps = [
+      created('/docs/all.enc', noisy(900_000)),
+      ...files(20).map((f) => deleted(f, TEXT)),
+    ];
+    expect(play(steps)).toMatchObject([{ level: 'alert', ambiguous: true }]);
   });
 
   test("a stranger's archive is no excuse", () => {
