@@ -9,11 +9,14 @@ const EXPOSED_PARENT =
   /^(apache2|httpd|nginx|php-fpm[\d.]*|w3wp|winword|excel|outlook|psexesvc|wmiprvse)(\.exe)?$/i;
 const SCHEDULER = /^(cron|crond|anacron|taskeng)(\.exe)?$/i;
 
-const times = (count: number): string => (count === 1 ? 'once' : `${count} times`);
+const times = (count: number): string => ['once', 'twice'][count - 1] ?? `${count} times`;
 
 function aboutTheFiles({ group, findings }: Evidence): Reason[] {
   const signals = new Map(
-    findings.flatMap((finding) => finding.signals).map(({ id, description }) => [id, description]),
+    findings
+      .toReversed()
+      .flatMap((finding) => finding.signals)
+      .map(({ id, description }) => [id, description]),
   );
   const files = group.file_count.toLocaleString('en');
   const reasons: Reason[] = [

@@ -73,7 +73,7 @@ export function AgentList({ title }: { title: string }): ReactElement {
     selection.set(removed, false);
     if (removed.some(({ entity_id }) => entity_id === list.openId)) list.open(null);
   }
-  const actions = (
+  const actions = !list.openId && (
     <>
       <ScopeSelect list={list} />
       {role === 'admin' && (
@@ -87,7 +87,7 @@ export function AgentList({ title }: { title: string }): ReactElement {
     <WithDrawer>
       <Page title={title} summary={<FleetTabs />} actions={actions}>
         <FilterBar list={list} searchLabel="Search agents">
-          {all && online && (
+          {!list.openId && all && online && (
             <Muted>
               {formatCount(online.total)} of {formatCount(all.total)} online
             </Muted>

@@ -103,7 +103,7 @@ export function agentColumns(prefix: string, scope: ListScope): Column<Agent>[] 
     {
       id: 'hostname',
       header: 'Host',
-      width: 110,
+      width: 145,
       grow: true,
       sort: 'ascending',
       cell: (agent) => <strong title={agent.hostname}>{nameOf(agent)}</strong>,
@@ -112,13 +112,13 @@ export function agentColumns(prefix: string, scope: ListScope): Column<Agent>[] 
     {
       id: 'status',
       header: 'Status',
-      width: 92,
+      width: 100,
       cell: ({ status }) => <AgentState status={status} />,
     },
     {
       id: 'coverage',
       header: 'Watching',
-      width: 140,
+      width: 150,
       grow: true,
       optional: 2,
       cell: (agent) => <Coverage agent={agent} />,

@@ -208,7 +208,7 @@ export function AllowList({ title }: { title: string }): ReactElement {
       <Tab value={true}>Hidden</Tab>
     </TabList>
   );
-  const actions = (
+  const actions = !open && (
     <>
       <AppLink to={`${prefix}/alerts`} button="secondary">
         Back to the alerts

@@ -1,7 +1,7 @@
 import type { AllowPreview } from '@redoubt/shared-contracts/allow-list';
 import { Callout, Caption, Muted, Stack, toFailure, tokens } from '@redoubt/shared-ui';
 import { formatCount, plural } from '@redoubt/shared-ui/workbench';
-import type { ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import { styled } from 'styled-components';
 import { HostLines } from '../alerts/HostLines';
 import type { Read } from '../data';
@@ -12,11 +12,22 @@ const Frame = styled(Stack)`
   background: ${tokens.colorNeutralBackground3};
 `;
 
-export function Preview({ source: { data, error } }: { source: Read<AllowPreview> }): ReactElement {
+export function Preview({ source }: { source: Read<AllowPreview> }): ReactElement {
+  // The last one stays until the next is there, or the fields below would jump at every key.
+  const [last, keep] = useState(source.data);
+  if (source.data && source.data !== last) keep(source.data);
+  const { error } = source;
+  const data = error ? undefined : last;
   const count = data?.entity_ids.length ?? 0;
   const failure = error ? toFailure(error) : undefined;
   return (
-    <Frame as="section" aria-label="Preview" $gap="small">
+    <Frame
+      as="section"
+      aria-label="Preview"
+      aria-busy={!source.data && !error}
+      style={{ opacity: data && !source.data ? 0.5 : 1 }}
+      $gap="small"
+    >
       {data?.warnings.map((warning) => (
         <Callout key={warning} intent="warning" title="This is broad.">
           {warning}

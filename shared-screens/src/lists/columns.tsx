@@ -17,7 +17,7 @@ export function customerColumn<Row extends { organization_name: string | null }>
     {
       id: 'organization_name',
       header: 'Customer',
-      width: 110,
+      width: 120,
       grow: true,
       optional,
       cell: (row) => whole(row.organization_name),

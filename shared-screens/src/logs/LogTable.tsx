@@ -102,7 +102,7 @@ export function LogTable<Row extends Entry>(props: LogTableProps<Row>): ReactEle
   ];
   return (
     <WithDrawer>
-      <Page title={title} summary={<FleetTabs />} actions={<ScopeSelect list={list} />}>
+      <Page title={title} summary={<FleetTabs />} actions={!open && <ScopeSelect list={list} />}>
         <FilterBar list={list} searchLabel={`Search ${title.toLowerCase()}`} />
         <DataTable
           key={scope}

@@ -129,24 +129,22 @@ function Actions({ group, desk }: { group: AlertGroup; desk: Desk }): ReactEleme
         {group.dismissed ? 'Reopen alert' : 'Dismiss alert'}
       </Button>
       {!group.dismissed && (
-        <Button style={SNUG} onClick={() => desk.ask({ kind: 'dismiss', alerts })}>
+        <Button size="small" onClick={() => desk.ask({ kind: 'dismiss', alerts })}>
           Verdict…
         </Button>
       )}
-      <Button style={SNUG} onClick={() => desk.ask({ kind: 'assign', alerts })}>
+      <Button size="small" onClick={() => desk.ask({ kind: 'assign', alerts })}>
         Assign…
       </Button>
       {group.attribution !== 'unknown' && !group.drill && (
-        <Button style={SNUG} onClick={() => desk.ask({ kind: 'allow', alert: group })}>
+        <Button size="small" onClick={() => desk.ask({ kind: 'allow', alert: group })}>
           Allow…
         </Button>
       )}
-      <RespondMenu onChoose={(response) => desk.ask({ kind: 'respond', alerts, response })} />
+      <RespondMenu small onChoose={(response) => desk.ask({ kind: 'respond', alerts, response })} />
     </>
   );
 }
-
-const SNUG = { minWidth: 0 };
 
 /** It fetches its own group, so that its link works whichever page the list is on. */
 export function AlertDrawer({ id, view, extraPart }: AlertDrawerProps): ReactElement {

@@ -70,8 +70,10 @@ export function AlertQueue({ title, links, extraPart }: AlertQueueProps): ReactE
   // Rows that are held still belong to one list, and must not be carried into another.
   const key = [scope, state].join();
 
-  const actions = (
+  // Beside a drawer these would take a second line, and push the rows from under the pointer.
+  const actions = !list.openId && (
     <>
+      {' '}
       <ScopeSelect list={list} />
       {links}
       <AppLink to={`${prefix}/alerts/allow-list`} button="secondary">
