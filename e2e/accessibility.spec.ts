@@ -1,20 +1,35 @@
 import AxeBuilder from '@axe-core/playwright';
+import type { Page } from '@playwright/test';
 import { expect, test } from './fixtures';
 import { expectLive, fillSignIn } from './page-actions';
 import { watchPage } from './watch-page';
 
 const SCREENS = [
-  'organizations',
   'organizations/brand',
+  'organizations',
   'alerts',
+  'alerts/allow-list',
+  'alerts/notifications',
   'users',
   'users/sign-in',
   'api-keys',
   'downloads',
   'agents',
+  'suspicious-processes',
+  'audit',
   'mfa',
   'account',
 ];
+
+/** Within the page, which is far quicker than loading it again. */
+async function moveTo(page: Page, address: string) {
+  const heading = await page.getByRole('heading', { level: 1 }).elementHandle();
+  await page.evaluate((to) => {
+    history.pushState(null, '', to);
+    dispatchEvent(new PopStateEvent('popstate'));
+  }, address);
+  await heading.waitForElementState('hidden');
+}
 
 for (const [colorScheme, width] of [
   ['light', 1440],
@@ -42,6 +57,8 @@ for (const [colorScheme, width] of [
       // Fluent's focus guards are hidden from screen readers on purpose, and pass focus on at once.
       const { violations } = await new AxeBuilder({ page })
         .exclude('[data-tabster-dummy]')
+        .options({ resultTypes: ['violations'] })
+        .setLegacyMode()
         .analyze();
       const serious = violations.filter(
         ({ impact }) => impact === 'serious' || impact === 'critical',
@@ -63,12 +80,14 @@ for (const [colorScheme, width] of [
     await fillSignIn(page, await member(provider, 'admin'));
     await expectLive(page);
     for (const screen of SCREENS) {
-      await page.goto(
-        `${world.url}/${screen}?org=${(screen.endsWith('brand') ? provider : client).entity_id}`,
-      );
-      await expectLive(page);
+      const org = (screen.endsWith('brand') ? provider : client).entity_id;
+      await moveTo(page, `/${screen}?org=${org}`);
       await examine(screen);
     }
+    const [{ entity_id }] = await owner.in(client).call('GET', '/alerts');
+    await moveTo(page, `/alerts?org=${provider.entity_id}&open=${entity_id}`);
+    await expect(page.getByText('Why it fired')).toBeVisible();
+    await examine('drawer');
     expect(problems).toEqual([]);
   });
 }

@@ -54,7 +54,10 @@ test('sign-up: unverified until confirmed, with resend, and opening the link doe
     'API Keys',
     'Downloads',
     'Agents',
+    'Audit Trail',
     'Documentation',
+    'Wiper Alerts',
+    'Wiper Agents',
   ]);
   await page.goto(world.url);
   await expect(page).toHaveURL(at('/alerts'));

@@ -17,7 +17,7 @@ import { installAgent } from './world/install';
 const openTab = (page: Page, name: string) =>
   page.getByRole('tab', { name, exact: true }).last().click();
 const goTo = (page: Page, screen: string) =>
-  sidebarOf(page).getByRole('link', { name: screen }).click();
+  sidebarOf(page).getByRole('link', { name: screen, exact: true }).click();
 const commandsOf = (page: Page) =>
   page.getByRole('list', { name: 'Commands' }).getByRole('listitem');
 
@@ -156,4 +156,48 @@ test('agents are renamed, tagged, exported and removed, and the audit trail show
   await expect(entries.filter({ hasText: 'API key created' })).toHaveCount(0);
   await entries.first().click();
   await expect(page.getByRole('table', { name: 'Before and after' })).toContainText('Archive');
+});
+
+test('selected wiper alerts are suspended with one confirmation, and dismissing one offers Resume', async ({
+  page,
+  world,
+  owner,
+}) => {
+  const client = await owner.createOrganization('Client');
+  const host = await owner.enrolHost(client, 'files-01');
+  const processes = [
+    { name: 'shred', pid: 41, start_time: '1' },
+    { name: 'dd', pid: 42, start_time: '2' },
+  ];
+  await host.report(...processes.map((process) => ({ ...process, variant: 'wiper' })));
+  await openSignedIn(page, `${world.url}/wiper/alerts?org=${client.entity_id}`);
+  await expect(sidebarOf(page).getByRole('link', { name: 'Wiper Alerts 2 open' })).toBeVisible();
+  await page.getByRole('checkbox', { name: 'Select the rows of this page' }).check();
+  await chooseFromMenu(page, 'Respond', 'Suspend the process…');
+  await expect(page.getByRole('dialog')).toContainText(`On 1 host of ${client.name}`);
+  await press(page, 'Suspend 2 processes');
+  await expectText(page, '2 commands are on the way.');
+
+  const { commands } = await host.poll();
+  expect(commands.map(({ type, data }) => [type, data.pid]).sort()).toEqual([
+    ['suspend', 41],
+    ['suspend', 42],
+  ]);
+  await host.poll({
+    suspended: processes,
+    results: commands.map(({ id }) => ({ id, state: 'done', message: 'Paused.' })),
+  });
+  await press(page, 'Clear the selection');
+  await rowsOf(page, 'Alerts').getByText('shred').click();
+  await expect(commandsOf(page)).toHaveText([/Done.*Suspend shred \(41\).*Paused/]);
+  await page.keyboard.press('e');
+  await press(page, 'Resume');
+  await press(page, 'Resume 1 process');
+  await expectText(page, '1 command is on the way.');
+  expect((await host.poll({ suspended: processes })).commands).toMatchObject([
+    { type: 'resume', data: { pid: 41 } },
+  ]);
+
+  await page.getByRole('link', { name: 'Resume or kill them' }).click();
+  await expect(rowsOf(page, 'Agents')).toHaveText([/2 processes suspended/]);
 });

@@ -46,10 +46,12 @@ for (const [fault, [files, handler, cause]] of Object.entries(FAULTS)) {
     await openSignedIn(page, `${world.url}/alerts?org=${client.entity_id}`);
     await expect(failureOf(page)).toContainText(cause);
     await expect(sidebarOf(page).getByRole('link', { name: 'Alerts 1 open' })).toBeVisible();
-    await sidebarOf(page).getByRole('link', { name: 'Agents' }).click();
+    await sidebarOf(page).getByRole('link', { name: 'Agents', exact: true }).click();
     await expect(rowsOf(page, 'Agents')).toContainText(['files-01']);
 
-    await sidebarOf(page).getByRole('link', { name: 'Alerts' }).click();
+    await sidebarOf(page)
+      .getByRole('link', { name: /^Alerts/ })
+      .click();
     await expect(failureOf(page)).toContainText(cause);
     await page.evaluate(() => Object.assign(window, { notReloaded: true }));
     broken = false;

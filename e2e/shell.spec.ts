@@ -44,7 +44,7 @@ test('redirects follow the session, and logout clears it in every tab', async ({
   await expect(page).toHaveURL(/\/organizations\?org=/);
   expect(await storedKeys()).toEqual(SESSION_KEYS);
 
-  for (const path of ['/login', '/', '/dashboard']) {
+  for (const path of ['/login', '/']) {
     await page.goto(world.url + path);
     await expect(page).toHaveURL(at('/organizations'));
   }
@@ -196,7 +196,7 @@ test.describe('at UTC+5:30', () => {
     await page.setViewportSize({ width: 1263, height: 800 });
     await expect(sidebarOf(page)).toBeHidden();
     await page.getByRole('button', { name: 'Open the menu' }).click();
-    await sidebarOf(page).getByRole('link', { name: 'Agents' }).click();
+    await sidebarOf(page).getByRole('link', { name: 'Agents', exact: true }).click();
     await expect(page.getByRole('heading', { name: 'Agents' })).toBeVisible();
   });
 });

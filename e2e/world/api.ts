@@ -45,7 +45,7 @@ export class Api {
     const introduction = {
       host: { hostname, platform: 'linux', system: 'Debian GNU/Linux 12', architecture: 'x64' },
       version: '1.3.8.639',
-      capabilities: [],
+      capabilities: ['command:suspend', 'command:resume', 'command:kill'],
     };
     const { credential } = await this.as(key.secret).call('POST', '/agent/v1/enroll', {
       ...introduction,
@@ -54,33 +54,43 @@ export class Api {
     const agent = this.as(credential);
     const stream = randomUUID();
     const coverage = { sensor: 'folder-watch', folders: ['/srv/docs'], problems: [] };
-    await agent.call('POST', '/agent/v1/poll', {
-      ...introduction,
-      stream,
-      coverage,
-      sent_at: new Date().toISOString(),
-    });
+    const poll = (status = {}) =>
+      agent.call('POST', '/agent/v1/poll', {
+        ...introduction,
+        stream,
+        coverage,
+        sent_at: new Date().toISOString(),
+        ...status,
+      });
+    await poll();
     let seq = 0;
     return {
-      report: (...programs: (string | { name: string; severity: string })[]) =>
+      poll,
+      report: (...programs: (string | Program)[]) =>
         agent.call('POST', '/agent/v1/reports', {
           stream,
           reports: programs.map((program) => ({
             seq: ++seq,
             kind: 'finding',
-            data: finding(
-              typeof program === 'string' ? { name: program, severity: 'high' } : program,
-            ),
+            data: finding(typeof program === 'string' ? { name: program } : program),
           })),
         }),
     };
   }
 }
 
-function finding({ name, severity }: { name: string; severity: string }) {
+interface Program {
+  name: string;
+  severity?: string;
+  variant?: string;
+  pid?: number;
+  start_time?: string;
+}
+
+function finding({ name, severity = 'high', variant = 'ransomware', ...identity }: Program) {
   const at = new Date().toISOString();
   return {
-    variant: 'ransomware',
+    variant,
     level: 'alert',
     severity,
     rule: {
@@ -94,7 +104,7 @@ function finding({ name, severity }: { name: string; severity: string }) {
     started_at: at,
     ended_at: at,
     folder: '/srv/docs',
-    process: { attribution: 'probable', name, path: `/usr/bin/${name}`, parents: [] },
+    process: { attribution: 'probable', name, path: `/usr/bin/${name}`, parents: [], ...identity },
     files: [{ path: `/srv/docs/${name}.txt`, action: 'rewritten', at }],
     file_count: 1,
     response: { action: 'none' },

@@ -1,3 +1,4 @@
+import type { Variant } from '@redoubt/shared-contracts/findings';
 import { accountLinkRoutes } from './account-links/routes';
 import { accountRoutes } from './accounts/routes';
 import { enforceAccess } from './access/enforce';
@@ -37,6 +38,21 @@ import { socialRoutes } from './social/routes';
 import { ssoRoutes } from './sso/routes';
 import { ssoSettingsRoutes } from './sso/settings-routes';
 
+/** Ransomware and wiper are one implementation, under two families of paths. */
+function variantRoutes(api: App, services: Services, variant: Variant): void {
+  for (const add of [
+    agentRoutes,
+    commandRoutes,
+    logRoutes,
+    metricRoutes,
+    alertRoutes,
+    triageRoutes,
+    allowListRoutes,
+    analysisRoutes,
+  ])
+    add(api, services, variant);
+}
+
 export async function addRoutes(app: App, services: Services): Promise<void> {
   await addSecurityHeaders(app, services);
   enforceAccess(app, services);
@@ -59,15 +75,8 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
       memberRoutes(api, services);
       invitationRoutes(api, services);
       apiKeyRoutes(api, services);
-      agentRoutes(api, services, 'ransomware');
-      commandRoutes(api, services, 'ransomware');
-      logRoutes(api, services, 'ransomware');
-      metricRoutes(api, services);
+      variantRoutes(api, services, 'ransomware');
       auditRoutes(api, services);
-      alertRoutes(api, services, 'ransomware');
-      triageRoutes(api, services, 'ransomware');
-      allowListRoutes(api, services, 'ransomware');
-      analysisRoutes(api, services, 'ransomware');
       analysisPreferenceRoutes(api, services);
       savedViewRoutes(api, services);
       notificationRoutes(api, services);
@@ -76,6 +85,9 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
     },
     { prefix: '/api' },
   );
+  await app.register(async (api: App) => variantRoutes(api, services, 'wiper'), {
+    prefix: '/api/wiper',
+  });
   agentProtocolRoutes(app, services);
   downloadRoutes(app, services);
   healthRoutes(app, services);

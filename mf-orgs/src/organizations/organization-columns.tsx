@@ -87,8 +87,9 @@ export function organizationColumns(
       align: 'end',
       sort: 'descending',
       optional: 1,
-      cell: (row) =>
-        row.open_wiper_alerts > 0 ? formatCount(row.open_wiper_alerts) : <Muted>0</Muted>,
+      cell: (row) => (
+        <Figure count={row.open_wiper_alerts} to={`/wiper/alerts?org=${row.entity_id}`} />
+      ),
     },
     {
       id: 'agents_online',

@@ -176,7 +176,13 @@ test('the table has exactly the routes of the OpenAPI document', async () => {
   const described = Object.entries(paths).flatMap(([path, methods]) =>
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
   );
-  expect(Object.keys(WHO_MAY).sort()).toEqual(described.sort());
+  const twins = described.filter((route) => route.includes(' /wiper/'));
+  expect([...Object.keys(WHO_MAY), ...twins].sort()).toEqual(described.sort());
+  // A wiper route is its ransomware twin under another path, with the same callers and fields.
+  for (const [path, methods] of Object.entries(paths).filter(([each]) =>
+    each.startsWith('/wiper/'),
+  ))
+    expect([path, methods]).toEqual([path, paths[path.slice('/wiper'.length)]]);
   expect(Object.keys(callers).sort()).toEqual(EVERYONE.toSorted());
 });
 

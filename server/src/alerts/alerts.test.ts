@@ -72,6 +72,17 @@ describe('grouping', () => {
     expect(await analyst.get('/organization/all')).toMatchObject([
       { open_alerts: 2, open_wiper_alerts: 1 },
     ]);
+
+    const [{ entity_id }] = await analyst.get('/wiper/alerts/paginated');
+    expect(await analyst.refusal('POST', '/alerts/dismiss', { entity_id })).toMatchObject({
+      status: 404,
+    });
+    await analyst.post('/wiper/alerts/dismiss', { entity_id });
+    expect([await analyst.get('/wiper/alerts/count'), await analyst.get('/alerts/count')]).toEqual([
+      { total: 0 },
+      { total: 2 },
+    ]);
+    expect(await analyst.get('/wiper/alerts?dismissed=true')).toMatchObject([{ variant: 'wiper' }]);
   });
 
   test('batches that arrive side by side make one group, with the exact count and the worst severity', async () => {

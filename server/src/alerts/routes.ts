@@ -38,7 +38,7 @@ export function alertRoutes(app: App, services: Services, variant: Variant): voi
   const matching = { querystring: alertFilters };
   const one = { params: oneAlert, querystring: scopeQuery };
 
-  for (const path of ['/alerts', '/alerts/grouped/paginated']) {
+  for (const path of ['/alerts', '/alerts/paginated', '/alerts/grouped/paginated']) {
     app.get(
       path,
       route(reader, 'A page of alert groups', z.array(alertGroup), { querystring: alertsQuery }),
@@ -46,11 +46,11 @@ export function alertRoutes(app: App, services: Services, variant: Variant): voi
     );
   }
 
-  app.get(
-    '/alerts/grouped/count',
-    route(reader, 'How many alert groups match', total, matching),
-    async (request) => ok(await countGroups(services, queue(request), request.query)),
-  );
+  for (const path of ['/alerts/count', '/alerts/grouped/count']) {
+    app.get(path, route(reader, 'How many alert groups match', total, matching), async (request) =>
+      ok(await countGroups(services, queue(request), request.query)),
+    );
+  }
 
   app.get(
     '/alerts/grouped/matching',
@@ -118,6 +118,8 @@ export function alertRoutes(app: App, services: Services, variant: Variant): voi
         },
       },
     },
-    async (request, reply) => { await exportGroups(services, queue(request), request.query, reply); },
+    async (request, reply) => {
+      await exportGroups(services, queue(request), request.query, reply);
+    },
   );
 }

@@ -33,8 +33,8 @@ export function allowListRoutes(app: App, services: Services, variant: Variant):
     return found;
   }
 
-  for (const hidden of [false, true]) {
-    const path = `/process-list/${hidden ? 'hidden' : 'for-customers'}`;
+  for (const path of ['/process-list', '/process-list/for-customers', '/process-list/hidden']) {
+    const hidden = path.endsWith('hidden');
     const what = hidden ? "entries that the client's own users do not see" : 'allow-list entries';
     app.get(
       path,

@@ -173,3 +173,31 @@ export function findingOf(incident: Incident, folder: string, number: number, at
     },
   };
 }
+
+/** The same account of a host's files, as a wiper would leave them. */
+export function wiperFindingOf(folder: string, number: number, at: Date): Finding {
+  const shred: Incident = {
+    ...nth(INCIDENTS, 1),
+    path: '/usr/bin/shred',
+    files: 60,
+    suffix: undefined,
+  };
+  const finding = findingOf(shred, folder, number, at);
+  return {
+    ...finding,
+    variant: 'wiper',
+    rule: {
+      id: 'wiper.files-destroyed',
+      title: 'Files overwritten or emptied',
+      technique: 'T1485',
+    },
+    signals: [
+      {
+        id: 'zeroed',
+        description: `${finding.file_count} files were filled with zeros`,
+        score: 35,
+      },
+    ],
+    files: finding.files.map((file) => ({ ...file, action: 'zeroed', entropy_after: 0 })),
+  };
+}

@@ -11,6 +11,7 @@ import type { Services } from '../services';
 import { after, DAY, HOUR, MINUTE, SECOND } from '../time';
 import { CLIENTS, PROVIDER, USERS } from './cast';
 import { addCommand, addCrash, addMetrics } from './health';
+import { setUpDesk } from './desk';
 import { enrollHosts, pollFor, type SampleHost } from './hosts';
 import { findingOf, INCIDENTS } from './incidents';
 import { nth } from './nth';
@@ -89,6 +90,8 @@ export async function seed(present: Services, setupLink: string): Promise<Sample
     await addCrash(then, host, number);
     await addCommand(then, { ...scope, variant: 'ransomware' }, host, number);
   }
+  const desk = await scopeIn(present, analyst, provider.entity_id);
+  await setUpDesk(present, desk, analyst.caller.reach, online);
   for (const [index, host] of hosts.entries()) {
     const lastPoll = after(present.now(), -(index + 1) * HOUR);
     await pollFor(at(present, lastPoll), host);

@@ -13,6 +13,10 @@ export const TRIAGE_ROUTES: RouteTable = [
     READERS,
     [
       'GET /alerts',
+      'GET /alerts/paginated',
+      'GET /alerts/count',
+      'GET /process-list',
+      'GET /process-list/count',
       'GET /alerts/grouped/paginated',
       'GET /alerts/grouped/count',
       'GET /alerts/grouped/matching',

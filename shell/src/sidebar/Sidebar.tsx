@@ -9,7 +9,7 @@ import { UserAvatar } from '../layout/UserAvatar';
 import { viewsOf } from '../routing/access';
 import { useCurrentHost, useShellSelector } from '../shell-context';
 import { Item, Label, ViewItem } from './items';
-import { menuFor } from './menu';
+import { menuFor, type MenuGroup } from './menu';
 
 export const SIDEBAR_WIDTH = '15.625rem';
 
@@ -79,24 +79,27 @@ export function Sidebar({ mini = false, onNavigate, children }: SidebarProps): R
   const user = useShellSelector((state) => state.login.currentUser);
   if (!user) return null;
 
+  const menu = menuFor(user, viewsOf(host.config));
+  const group = ({ heading, views }: MenuGroup): ReactNode => (
+    <Fragment key={heading ?? ''}>
+      {heading && (
+        <GroupHeading>
+          <Label>{heading}</Label>
+        </GroupHeading>
+      )}
+      {views.map((view) => (
+        <ViewItem key={view.path} view={view} onNavigate={onNavigate} />
+      ))}
+    </Fragment>
+  );
+
   return (
     <Frame aria-label="Main" data-mini={mini}>
       <Brand>
         <BrandMark look={look} iconOnly={mini} />
       </Brand>
       <Items>
-        {menuFor(user, viewsOf(host.config)).map(({ heading, views }) => (
-          <Fragment key={heading ?? ''}>
-            {heading && (
-              <GroupHeading>
-                <Label>{heading}</Label>
-              </GroupHeading>
-            )}
-            {views.map((view) => (
-              <ViewItem key={view.path} view={view} onNavigate={onNavigate} />
-            ))}
-          </Fragment>
-        ))}
+        {menu.filter(({ heading }) => !heading).map(group)}
         <Item
           as="a"
           href={brand?.documentation_url ?? host.config.documentation_url}
@@ -112,6 +115,7 @@ export function Sidebar({ mini = false, onNavigate, children }: SidebarProps): R
             <Label>Support</Label>
           </Item>
         )}
+        {menu.filter(({ heading }) => heading).map(group)}
       </Items>
       <UserGroup role="group" aria-label="You">
         <Identity>

@@ -113,7 +113,10 @@ export function ViewItem({
       onClick={onNavigate}
     >
       <Icon />
-      <Label>{view.menu.label}</Label>
+      <Label>
+        {view.menu.group && <VisuallyHidden>{view.menu.group} </VisuallyHidden>}
+        {view.menu.label}
+      </Label>
       {view.menu.count && <LiveCount path={view.menu.count.path} />}
     </ItemLink>
   );

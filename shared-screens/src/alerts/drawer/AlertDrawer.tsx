@@ -8,7 +8,7 @@ import {
   Tab,
   TabList,
 } from '@redoubt/shared-ui/workbench';
-import { useState, type ReactElement, type ReactNode } from 'react';
+import { useState, type ReactElement } from 'react';
 import { CommandLines, RespondMenu } from '../../commands';
 import { useCanAct, useRead, useVariant } from '../../data';
 import { Stepper } from '../../lists';
@@ -20,11 +20,6 @@ import { AlertOverview } from './AlertOverview';
 import { FileEvidence } from './FileEvidence';
 import { OtherHosts } from './OtherHosts';
 import { FINDINGS_PER_PAGE, useFindings } from './use-findings';
-
-export interface ExtraPart {
-  label: string;
-  render: (group: AlertGroup) => ReactNode;
-}
 
 const NO_EVIDENCE = 'The evidence could not be loaded';
 
@@ -54,13 +49,11 @@ function Files({ group }: { group: AlertGroup }): ReactElement {
 interface AlertDrawerProps {
   id: string;
   view: QueueView;
-  extraPart: ExtraPart | undefined;
 }
 
 function Parts({
   group,
   view,
-  extraPart,
 }: Omit<AlertDrawerProps, 'id'> & { group: AlertGroup }): ReactElement {
   const [part, setPart] = useState('overview');
   const findings = useFindings(group);
@@ -75,7 +68,6 @@ function Parts({
       >
         <Tab value="overview">Overview</Tab>
         <Tab value="files">Files ({formatCount(group.file_count)})</Tab>
-        {extraPart && <Tab value="extra">{extraPart.label}</Tab>}
         <Tab value="analysis">Analysis</Tab>
         <Tab value="history">History</Tab>
         <Tab value="raw">JSON</Tab>
@@ -104,7 +96,6 @@ function Parts({
           </>
         )}
         {part === 'files' && <Files group={group} />}
-        {part === 'extra' && extraPart?.render(group)}
         {part === 'analysis' && <AlertAnalysis group={group} />}
         {part === 'history' && <AlertHistory group={group} triage={view.desk.triage} />}
         {part === 'raw' && (
@@ -147,7 +138,7 @@ function Actions({ group, desk }: { group: AlertGroup; desk: Desk }): ReactEleme
 }
 
 /** It fetches its own group, so that its link works whichever page the list is on. */
-export function AlertDrawer({ id, view, extraPart }: AlertDrawerProps): ReactElement {
+export function AlertDrawer({ id, view }: AlertDrawerProps): ReactElement {
   const { prefix, kind } = useVariant();
   const canAct = useCanAct();
   const source = useRead<AlertGroup>(
@@ -167,7 +158,7 @@ export function AlertDrawer({ id, view, extraPart }: AlertDrawerProps): ReactEle
       onClose={() => view.list.open(null)}
     >
       <Loaded source={source} failed="The alert could not be loaded">
-        {(loaded) => <Parts group={loaded} view={view} extraPart={extraPart} />}
+        {(loaded) => <Parts group={loaded} view={view} />}
       </Loaded>
     </DetailDrawer>
   );

@@ -11,11 +11,11 @@ import {
   useSelection,
   WithDrawer,
 } from '@redoubt/shared-ui/workbench';
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import { StillSuspended } from '../../commands';
 import { ScopeSelect, useDownload, useScope, useVariant } from '../../data';
 import { SavedViews } from '../../views';
-import { AlertDrawer, type ExtraPart } from '../drawer/AlertDrawer';
+import { AlertDrawer } from '../drawer/AlertDrawer';
 import { useDesk } from '../triage/use-desk';
 import { AlertStateTabs } from './AlertStateTabs';
 import { ALERT_FILTERS } from './filters';
@@ -47,15 +47,7 @@ function ExportMenu({
   );
 }
 
-interface AlertQueueProps {
-  title: string;
-  /** Links to the variant's further screens. */
-  links?: ReactNode;
-  /** A further tab in the drawer. */
-  extraPart?: ExtraPart;
-}
-
-export function AlertQueue({ title, links, extraPart }: AlertQueueProps): ReactElement {
+export function AlertQueue({ title }: { title: string }): ReactElement {
   const { prefix } = useVariant();
   const { role } = useOrganization();
   const folded = useSearchParams()[0].get('fold') === 'program';
@@ -75,7 +67,6 @@ export function AlertQueue({ title, links, extraPart }: AlertQueueProps): ReactE
     <>
       {' '}
       <ScopeSelect list={list} />
-      {links}
       <AppLink to={`${prefix}/alerts/allow-list`} button="secondary">
         Allow-list
       </AppLink>
@@ -111,7 +102,7 @@ export function AlertQueue({ title, links, extraPart }: AlertQueueProps): ReactE
         )}
         <StillSuspended scope={scope} />
       </Page>
-      {list.openId && <AlertDrawer id={list.openId} view={view} extraPart={extraPart} />}
+      {list.openId && <AlertDrawer id={list.openId} view={view} />}
       {view.desk.dialog}
     </WithDrawer>
   );

@@ -6,37 +6,18 @@ import {
   type RowKeys,
   type SelectionControl,
 } from '@redoubt/shared-ui/workbench';
-import { useEffect, useEffectEvent, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { useCanAct, useRead, useVariant } from '../../data';
 import { alertColumns } from './alert-columns';
 import { useAlertCount } from './AlertStateTabs';
 import { EmptyQueue } from './EmptyQueue';
 import { Findings } from './Findings';
 import { SelectionActions } from './SelectionActions';
-import type { QueueView } from './view';
+import { movedAway, type QueueView } from './view';
 
 interface GroupTableProps {
   view: QueueView;
   selection: SelectionControl<AlertReference>;
-}
-
-/** Groups that the user has moved out of this list, while the list still has them. */
-function useMovedAway(
-  { state, desk: { triage } }: QueueView,
-  rows: readonly AlertGroup[] | undefined,
-): string[] {
-  const stale = (rows ?? [])
-    .filter((row) => triage.moved.get(row.entity_id) === !row.dismissed)
-    .map((row) => row.entity_id);
-  // Once the list has caught up there is nothing to hide, and a row that someone brings back must show.
-  const settle = useEffectEvent(() => {
-    const done = [...triage.moved.keys()].filter((id) => !stale.includes(id));
-    if (rows && done.length > 0) triage.settle(done);
-  });
-  useEffect(() => settle(), [rows]);
-  return state === 'any'
-    ? []
-    : [...triage.moved].flatMap(([id, dismissed]) => (String(dismissed) === state ? [] : id));
 }
 
 export function GroupTable({ view, selection }: GroupTableProps): ReactElement {
@@ -48,7 +29,6 @@ export function GroupTable({ view, selection }: GroupTableProps): ReactElement {
     [kind('alert')],
   );
   const total = useAlertCount(view, view.state);
-  const hidden = useMovedAway(view, groups.data);
   const mayTriage = groups.data?.some(canAct) ?? false;
 
   /** A key acts on the selection if there is one, and otherwise on the row under the cursor. */
@@ -94,7 +74,7 @@ export function GroupTable({ view, selection }: GroupTableProps): ReactElement {
         live
         columns={alertColumns(view, action)}
         rows={groups.data}
-        hidden={hidden}
+        hidden={movedAway(view)}
         source={groups}
         list={list}
         empty={<EmptyQueue view={view} />}

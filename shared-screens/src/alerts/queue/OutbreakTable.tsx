@@ -8,7 +8,7 @@ import { Stepper } from '../../lists';
 import { HostLines } from '../HostLines';
 import { outbreakColumns } from './alert-columns';
 import { EmptyQueue } from './EmptyQueue';
-import type { QueueView } from './view';
+import { movedAway, type QueueView } from './view';
 
 const HOSTS_PER_PAGE = 10;
 
@@ -56,6 +56,8 @@ export function OutbreakTable({ view }: { view: QueueView }): ReactElement {
     { path: `${path}/paginated`, countPath: `${path}/count`, query },
     [kind('alert')],
   );
+
+  const moved = new Set(movedAway(view));
 
   function withAlerts(
     { entity_id }: Outbreak,
@@ -119,12 +121,9 @@ export function OutbreakTable({ view }: { view: QueueView }): ReactElement {
         live
         columns={outbreakColumns(view, action)}
         rows={outbreaks.data}
-        hidden={outbreaks.data
-          ?.filter(
-            (row) =>
-              desk.triage.moved.get(row.newest_alert_id) === (state === 'false') && state !== 'any',
-          )
-          .map((row) => row.entity_id)}
+        hidden={outbreaks.data?.flatMap((row) =>
+          moved.has(row.newest_alert_id) ? row.entity_id : [],
+        )}
         source={outbreaks}
         list={list}
         empty={<EmptyQueue view={view} />}

@@ -20,3 +20,11 @@ export function stateIn(url: URLSearchParams): AlertState {
   const given = url.get('dismissed');
   return given === 'true' || given === 'any' ? given : 'false';
 }
+
+/** The groups that the user has just moved out of the list on screen, which may still have them. */
+export function movedAway({ state, desk }: QueueView): string[] {
+  if (state === 'any') return [];
+  return [...desk.triage.moved].flatMap(([id, dismissed]) =>
+    String(dismissed) === state ? [] : id,
+  );
+}

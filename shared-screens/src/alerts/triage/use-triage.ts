@@ -15,7 +15,7 @@ type Alerts = readonly AlertReference[];
 export interface Triage {
   /** Groups that were just dismissed (true) or reopened (false) here, until the list has caught up. */
   moved: ReadonlyMap<string, boolean>;
-  settle: (ids: string[]) => void;
+
   dismiss: (alerts: Alerts, decision?: Decision) => Promise<void>;
   reopen: (alerts: Alerts) => Promise<void>;
   assign: (alerts: Alerts, assignee: Assignee | null) => Promise<void>;
@@ -23,6 +23,9 @@ export interface Triage {
   /** Takes back this screen's latest dismissal that has not been taken back. */
   undo: () => void;
 }
+
+/** By then the list has the change. From then on a row that someone else brings back must show. */
+const CATCH_UP_MS = 5000;
 
 const idsOf = (alerts: Alerts): string[] => alerts.map((alert) => alert.entity_id);
 const were = (alerts: Alerts): string =>
@@ -79,6 +82,7 @@ export function useTriage(onDismissed: (alerts: Alerts) => void): Triage {
       settle(idsOf(alerts).filter((id) => !done.has(id)));
       throw error;
     }
+    setTimeout(() => settle(idsOf(alerts)), CATCH_UP_MS);
   }
 
   async function reopen(alerts: Alerts): Promise<void> {
@@ -125,7 +129,6 @@ export function useTriage(onDismissed: (alerts: Alerts) => void): Triage {
 
   return {
     moved,
-    settle,
     dismiss,
     reopen,
     undo: () => takeBack(dismissals.current.at(-1)),

@@ -1,0 +1,44 @@
+import type { RemoteOutline } from '@redoubt/shared-contracts/remote';
+
+const screen = { layout: 'main', audience: 'member' } as const;
+
+export const outline: RemoteOutline = {
+  title: 'Wiper',
+  views: [
+    {
+      ...screen,
+      id: 'alerts',
+      title: 'Wiper alerts',
+      path: '/wiper/alerts',
+      menu: {
+        group: 'Wiper',
+        label: 'Alerts',
+        icon: 'alert',
+        order: 200,
+        count: { path: '/wiper/alerts/count?scope=managed', refresh_on: 'wiper_alert' },
+      },
+    },
+    {
+      ...screen,
+      id: 'agents',
+      title: 'Wiper agents',
+      path: '/wiper/agents',
+      menu: { group: 'Wiper', label: 'Agents', icon: 'desktop', order: 210 },
+    },
+    { ...screen, id: 'allow-list', title: 'Wiper allow-list', path: '/wiper/alerts/allow-list' },
+    { ...screen, id: 'commands', title: 'Wiper commands', path: '/wiper/agents/commands' },
+    { ...screen, id: 'crash-logs', title: 'Wiper crash logs', path: '/wiper/crash-logs' },
+    {
+      ...screen,
+      id: 'suspicious-processes',
+      title: 'Wiper suspicious processes',
+      path: '/wiper/suspicious-processes',
+    },
+    {
+      ...screen,
+      id: 'performance',
+      title: 'Wiper performance metrics',
+      path: '/wiper/performance',
+    },
+  ],
+};

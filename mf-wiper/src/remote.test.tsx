@@ -1,0 +1,21 @@
+import { renderView, testHost } from '@redoubt/shared-ui/testing';
+import { screen } from '@testing-library/react';
+import { outline } from './outline';
+import remote from './remote';
+
+// It needs a canvas, and no screen here has figures to draw.
+jest.mock('uplot', () => ({}));
+
+test.each(outline.views.map(({ id }) => id))(
+  'the %s screen calls no ransomware path',
+  async (id) => {
+    const host = testHost(({ path }) =>
+      path.endsWith('/count') ? { total: 0, by_state: {} } : [],
+    );
+    await renderView(remote, id, host);
+    await screen.findByRole('heading', { level: 2 });
+    const paths = jest.mocked(host.request).mock.calls.map(([{ path }]) => path);
+    expect(paths).not.toEqual([]);
+    expect(paths.filter((path) => !/^\/(wiper\/|saved_views)/.test(path))).toEqual([]);
+  },
+);
