@@ -187,7 +187,7 @@ export function wiperFindingOf(folder: string, number: number, at: Date): Findin
     ...finding,
     variant: 'wiper',
     rule: {
-      id: 'wiper.files-destroyed',
+      id: 'wiper.content-destroyed',
       title: 'Files overwritten or emptied',
       technique: 'T1485',
     },

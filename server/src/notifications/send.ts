@@ -25,7 +25,7 @@ async function byMail(
 ): Promise<string | null> {
   const brand = await brandOfMail(services, '', channel.organization_id);
   const refused = await transmit(services, brand, channel.addresses, message).catch(
-    (error: { responseCode?: number }) => {
+    (error: Error & { responseCode?: number }) => {
       throw (error.responseCode ?? 0) >= 500 ? new Undeliverable(reasonOf(error)) : error;
     },
   );
