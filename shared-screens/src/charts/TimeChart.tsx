@@ -172,13 +172,6 @@ export function TimeChart(props: TimeChartProps): ReactElement {
   const time = pointed === null ? undefined : times[pointed];
   return (
     <div>
-      <Canvas
-        ref={frame}
-        role="img"
-        aria-label={label}
-        style={{ height: HEIGHT, cursor: onPick && 'pointer' }}
-        onClick={() => pointed !== null && onPick?.(pointed)}
-      />
       <Row $gap="medium" aria-hidden>
         {series.map(({ label, values }, index) => {
           const value = pointed === null ? undefined : values[pointed];
@@ -191,6 +184,13 @@ export function TimeChart(props: TimeChartProps): ReactElement {
         })}
         <Caption>{time !== undefined && formatTime(time)}</Caption>
       </Row>
+      <Canvas
+        ref={frame}
+        role="img"
+        aria-label={label}
+        style={{ height: HEIGHT, cursor: onPick && 'pointer' }}
+        onClick={() => pointed !== null && onPick?.(pointed)}
+      />
     </div>
   );
 }

@@ -94,7 +94,7 @@ export function LogTable<Row extends Entry>(props: LogTableProps<Row>): ReactEle
     {
       id: 'hostname',
       header: 'Host',
-      width: 110,
+      width: 130,
       grow: true,
       cell: ({ hostname }) => <strong>{printable(hostname)}</strong>,
     },
@@ -102,7 +102,11 @@ export function LogTable<Row extends Entry>(props: LogTableProps<Row>): ReactEle
   ];
   return (
     <WithDrawer>
-      <Page title={title} summary={<FleetTabs />} actions={!open && <ScopeSelect list={list} />}>
+      <Page
+        title={title}
+        summary={!open && <FleetTabs />}
+        actions={!open && <ScopeSelect list={list} />}
+      >
         <FilterBar list={list} searchLabel={`Search ${title.toLowerCase()}`} />
         <DataTable
           key={scope}

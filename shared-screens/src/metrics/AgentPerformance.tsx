@@ -35,11 +35,11 @@ const RANGES = {
   43200: '30 days',
 };
 const VIEWS = { charts: 'Charts', table: 'Table', alerts: 'Performance alerts' };
-const THRESHOLDS = Object.entries(METRIC_THRESHOLDS)
-  .map(
-    ([figure, most]) =>
-      `${FIGURES[figure as Figure].label.toLowerCase()} ${FIGURES[figure as Figure].format(most)}`,
-  )
+const THRESHOLDS = (Object.keys(METRIC_THRESHOLDS) as Figure[])
+  .map((figure) => {
+    const { label, format, unit = 1 } = FIGURES[figure];
+    return `${label.toLowerCase()} ${format(METRIC_THRESHOLDS[figure] / unit)}`;
+  })
   .join(', ');
 
 const noAlerts = (

@@ -6,7 +6,7 @@ import type { ReactElement } from 'react';
 import { styled } from 'styled-components';
 import { TimeChart } from '../charts';
 import { useRead, useVariant, type Read } from '../data';
-import { FIGURES } from './figures';
+import { FIGURES, inUnits } from './figures';
 import { withGaps } from './gaps';
 
 const Grid = styled.div`
@@ -59,7 +59,7 @@ export function MetricCharts(range: MetricRange): ReactElement {
                 times={points.map(({ time }) => time)}
                 series={figures.map((figure) => ({
                   label: FIGURES[figure].label,
-                  values: points.map(({ metric }) => metric?.[figure] ?? null),
+                  values: points.map(({ metric }) => inUnits(figure, metric?.[figure])),
                 }))}
                 format={FIGURES[figures[0]].format}
                 formatTime={(time) => formatExact(new Date(time).toISOString(), timeZone)}

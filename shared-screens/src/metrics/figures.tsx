@@ -8,16 +8,31 @@ const rounded = (value: number): string =>
   value.toLocaleString('en', { maximumFractionDigits: value < 1 ? 2 : 1 });
 const percent = (value: number): string => `${rounded(value)}%`;
 
-export const FIGURES: Record<Figure, { label: string; format: (value: number) => string }> = {
+interface Wording {
+  label: string;
+  format: (value: number) => string;
+  /** How many of the API's units make one of those shown. */
+  unit?: number;
+}
+
+export const FIGURES: Record<Figure, Wording> = {
   agent_cpu: { label: 'Agent processor', format: percent },
-  agent_memory: { label: 'Agent memory', format: (bytes) => `${Math.round(bytes / 2 ** 20)} MB` },
+  agent_memory: {
+    label: 'Agent memory',
+    format: (megabytes) => `${Math.round(megabytes)} MB`,
+    unit: 2 ** 20,
+  },
   host_cpu: { label: 'Host processor', format: percent },
   host_memory: { label: 'Host memory', format: percent },
   event_rate: { label: 'File events', format: (rate) => `${rounded(rate)}/s` },
 };
 
+export function inUnits(figure: Figure, value: number | null | undefined): number | null {
+  return typeof value === 'number' ? value / (FIGURES[figure].unit ?? 1) : null;
+}
+
 function figureCell(figure: Figure, metric: Metric): ReactNode {
-  const value = metric[figure];
+  const value = inUnits(figure, metric[figure]);
   if (value === null) return <Muted>Unknown</Muted>;
   const text = FIGURES[figure].format(value);
   return metric.exceeded.includes(figure) ? (

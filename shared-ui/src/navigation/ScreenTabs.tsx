@@ -13,7 +13,7 @@ export function ScreenTabs({ tabs }: { tabs: Record<string, string | false> }): 
     <TabList
       size="small"
       aria-label="Screens"
-      style={{ flexWrap: 'wrap' }}
+      style={{ flexWrap: 'wrap', maxWidth: '100%' }}
       selectedValue={pathname}
       onTabSelect={(_event, { value }) => navigate(String(value))}
     >

@@ -100,7 +100,8 @@ export function alertColumns(
       sort: 'ascending',
       cell: ({ hostname }) => <strong title={hostname}>{printable(hostname)}</strong>,
     },
-    program,
+    // On a phone, whose host it is matters more.
+    scope === 'managed' ? { ...program, optional: 0.5 } : program,
     rule,
     {
       id: 'folder',
