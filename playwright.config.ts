@@ -14,6 +14,7 @@ export default defineConfig({
     channel: 'chromium',
     viewport: { width: 1440, height: 900 },
     contextOptions: { reducedMotion: 'reduce' },
+    serviceWorkers: 'block',
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
     launchOptions: { executablePath: findBrowser(), args: ['--disable-quic', '--disable-gpu'] },

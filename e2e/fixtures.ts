@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { test as base, expect, type Page } from '@playwright/test';
+import { test as base, expect, type BrowserContext, type Page } from '@playwright/test';
 import { startInbox, type Inbox } from '../server/src/testing/outside/inbox';
+import { startModel } from '../server/src/testing/outside/model';
 import { OPENID_SETTINGS } from '../server/src/testing/outside/openid';
 import { startSocial } from '../server/src/testing/outside/social';
 import { Api } from './world/api';
@@ -44,12 +45,20 @@ interface WorkerFixtures {
 }
 
 interface TestFixtures {
+  /** Keeps the shell from fetching every remote when idle, which most tests would only wait for. */
+  saveData: boolean;
   /** Invites someone by mail and accepts for them. */
   member: (organization: { entity_id: string }, role: string, email?: string) => Promise<Member>;
   /** A page in another browser, which shares no storage with `page`. */
   otherBrowser: Page;
   /** A server with no outside service, for a test that restarts it or changes its settings. */
   ownWorld: (env?: Record<string, string>) => Promise<{ world: World; owner: Api }>;
+}
+
+function askToSaveData(context: BrowserContext) {
+  return context.addInitScript(() =>
+    Object.defineProperty(navigator, 'connection', { value: { saveData: true } }),
+  );
 }
 
 /* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from the pattern */
@@ -67,7 +76,13 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   world: [
     async ({ inbox }, use) => {
       const social = await startSocial();
-      const outside = { ...inbox.settings, ...social.settings, ...OPENID_SETTINGS };
+      const model = await startModel();
+      const outside = {
+        ...model.settings,
+        ...inbox.settings,
+        ...social.settings,
+        ...OPENID_SETTINGS,
+      };
       const world = new World({
         prepared: true,
         env: { ...UNATTENDED, ...outside, REDOUBT_SIGNUP_ENABLED: 'true' },
@@ -75,7 +90,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       await world.startServer();
       await use(world);
       await world.close();
-      await social.stop();
+      await Promise.all([social.stop(), model.stop()]);
     },
     { scope: 'worker', timeout: 120_000 },
   ],
@@ -95,8 +110,14 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       });
       return { email, password: PASSWORD, api: await termsAccepted(world, accepted) };
     }),
+  saveData: [true, { option: true }],
+  context: async ({ context, saveData }, use) => {
+    if (saveData) await askToSaveData(context);
+    await use(context);
+  },
   otherBrowser: async ({ browser, viewport }, use) => {
     const context = await browser.newContext({ viewport });
+    await askToSaveData(context);
     await use(await context.newPage());
     await context.close();
   },

@@ -1,18 +1,36 @@
+/** The journeys are played against what users get: the packed package, installed outside the checkout. */
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { journeys } from '../cypress/journeys';
 import { playJourney } from './play-journey';
 import { watchPage } from './watch-page';
-import { World } from './world/world';
+import { ROOT, World } from './world/world';
+
+const npm = (cwd: string, ...words: string[]) =>
+  execFileSync('npm', words, { cwd, encoding: 'utf8', stdio: 'pipe' });
 
 let world: World;
-test.beforeEach(() => void (world = new World()));
+test.use({ serviceWorkers: 'allow' });
+test.beforeEach(() => void (world = new World({ serve: 'npx --no -- redoubt serve' })));
 test.afterEach(() => world.close());
 
 for (const journey of journeys) {
   test(journey.name, async ({ page }) => {
-    test.slow();
+    test.setTimeout(420_000);
+    const [{ filename }] = JSON.parse(
+      npm(ROOT, 'pack', '--json', '--pack-destination', world.home),
+    );
+    writeFileSync(join(world.home, 'package.json'), '{}');
+    npm(world.home, 'install', '--prefer-offline', '--no-audit', `./${filename}`);
+    expect(await world.run('npx --no -- redoubt-agent --version').succeeds()).toContain(
+      '1.3.8.639',
+    );
+
     const problems = watchPage(page);
     await playJourney(page, world, journey);
     expect(problems).toEqual([]);
+    expect((await page.request.get(`${world.url}/docs/architecture`)).status()).toBe(200);
   });
 }

@@ -2,8 +2,7 @@ import type { Page, Route } from '@playwright/test';
 import { expect, test } from './fixtures';
 import { expectLive, fillSignIn, openSignedIn, rowsOf, sidebarOf } from './page-actions';
 
-// Requests that a service worker makes cannot be intercepted.
-test.use({ serviceWorkers: 'block' });
+test.use({ saveData: false });
 
 const ALL_FILES = '**/remotes/mf-alerts/**';
 const CHUNKS = /\/remotes\/mf-alerts\/\d+\./;

@@ -201,28 +201,6 @@ test.describe('at UTC+5:30', () => {
   });
 });
 
-test('the service worker keeps hashed scripts, and never an API answer', async ({
-  page,
-  world,
-  owner: _owner,
-}) => {
-  await openSignedIn(page, `${world.url}/alerts`);
-  expect(await page.evaluate(async () => (await navigator.serviceWorker.ready).scope)).toBe(
-    `${world.url}/`,
-  );
-  await page.reload();
-  await expectLive(page);
-  await expect(page.getByRole('button', { name: 'Notifications' })).toHaveCount(0);
-  const kept = await page.evaluate(async () => {
-    const requests = await Promise.all(
-      (await caches.keys()).map(async (name) => (await caches.open(name)).keys()),
-    );
-    return requests.flat().map(({ url }) => new URL(url).pathname);
-  });
-  expect(kept).toContainEqual(expect.stringMatching(/^\/assets\/main\./));
-  expect(kept.filter((path) => !/^\/(assets|remotes)\/.*\.js$/.test(path))).toEqual([]);
-});
-
 test('the API address and the future-features flag are settings, not part of the build', async ({
   page,
   ownWorld,
@@ -242,4 +220,30 @@ test('the API address and the future-features flag are settings, not part of the
   );
   expect(calls).toContain(`Called ${api}/login`);
   expect(calls.filter((call) => !call.startsWith(`Called ${api}/`))).toEqual([]);
+});
+
+test.describe('with a service worker', () => {
+  test.use({ serviceWorkers: 'allow', saveData: false });
+
+  test('the service worker keeps hashed scripts, and never an API answer', async ({
+    page,
+    world,
+    owner: _owner,
+  }) => {
+    await openSignedIn(page, `${world.url}/alerts`);
+    expect(await page.evaluate(async () => (await navigator.serviceWorker.ready).scope)).toBe(
+      `${world.url}/`,
+    );
+    await page.reload();
+    await expectLive(page);
+    await expect(page.getByRole('button', { name: 'Notifications' })).toHaveCount(0);
+    const kept = await page.evaluate(async () => {
+      const requests = await Promise.all(
+        (await caches.keys()).map(async (name) => (await caches.open(name)).keys()),
+      );
+      return requests.flat().map(({ url }) => new URL(url).pathname);
+    });
+    expect(kept).toContainEqual(expect.stringMatching(/^\/assets\/main\./));
+    expect(kept.filter((path) => !/^\/(assets|remotes)\/.*\.js$/.test(path))).toEqual([]);
+  });
 });

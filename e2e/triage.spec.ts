@@ -193,6 +193,13 @@ test("two analysts see each other's work on one alert", async ({
   await press(page, 'Run the analysis');
   await expectText(page, 'Re-running analysis...');
   await expect(drawerOf(otherBrowser)).toContainText(/Suggested verdict.*Rule-based.*1 other host/);
+  const consent = otherBrowser.getByRole('checkbox', { name: /^Let small write/ });
+  await consent.click();
+  await expect(consent).toBeChecked();
+  await press(page, 'Re-run the analysis');
+  await expect(drawerOf(otherBrowser)).toContainText(
+    /Written by a language model: small.*<b>Routine<\/b>/,
+  );
   await press(otherBrowser, 'Dismiss alert');
   await expect(drawerOf(page).getByRole('button', { name: 'Reopen alert' })).toBeVisible();
 });
@@ -235,6 +242,17 @@ test('a program is allowed from its alert in two clicks, and its findings are th
   await press(page, 'Remove…');
   await press(page, 'Remove');
   await expect(entries).toHaveCount(1);
+
+  await press(page, 'Allow a program');
+  await fill(page, { 'SHA-256': 'a'.repeat(64), Name: 'Monitor' });
+  await page.getByRole('checkbox', { name: /^Hide it/ }).check();
+  await press(page, 'Save');
+  await expect(page.getByRole('tab', { name: 'Hidden' })).toHaveAttribute('aria-selected', 'true');
+  await entries.getByText('Monitor').click();
+  await press(page, 'Add a hash…');
+  await fill(page, { 'SHA-256': 'B'.repeat(64) });
+  await press(page, 'Save');
+  await expect(page.getByRole('list', { name: 'Further hashes' })).toContainText('b'.repeat(64));
 });
 
 test("a provider's channel is tested, and its mail leads through sign-in to the alert", async ({
@@ -255,6 +273,14 @@ test("a provider's channel is tested, and its mail leads through sign-in to the 
   await press(page, 'Save');
   await press(page, 'Test');
   expect((await inbox.next(address)).subject).toContain('Test message');
+
+  await press(page, 'Add a channel');
+  await page.getByLabel('Kind').selectOption('Webhook');
+  await fill(page, { Address: `${world.url}/never-called` });
+  await page.getByLabel('From severity').selectOption('Critical');
+  await press(page, 'Save');
+  await expect(page.getByRole('figure', { name: 'Signing secret' })).toContainText('whsec_');
+  await press(page, 'Done');
 
   await page.getByRole('tab', { name: 'Delivery log' }).click();
   await client.host.report('locker');

@@ -1,4 +1,8 @@
+import { programs } from '../tooling/find-postgres.mjs';
 import { nodeTests } from '../tooling/jest-preset.mjs';
+
+/** These make thousands of calls, so they run on one engine: the quicker, where it is installed. */
+const LONG = ['<rootDir>/src/access/who-may', '<rootDir>/src/alerts/volume'];
 
 export default {
   ...nodeTests,
@@ -6,5 +10,5 @@ export default {
   globals: { DATABASE_ENGINE: 'embedded' },
   globalSetup: '<rootDir>/src/testing/prepare-embedded.ts',
   globalTeardown: '<rootDir>/src/testing/clean-up.ts',
-  testPathIgnorePatterns: ['postgres\\.test\\.ts$'],
+  testPathIgnorePatterns: ['postgres\\.test\\.ts$', ...(programs ? LONG : [])],
 };

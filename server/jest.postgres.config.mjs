@@ -1,14 +1,5 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { programs } from '../tooling/find-postgres.mjs';
 import embedded from './jest.config.mjs';
-
-/** Debian keeps the server's programs off the PATH. */
-const DEBIAN = '/usr/lib/postgresql';
-const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort().reverse() : [];
-const programs = [
-  ...(process.env.PATH ?? '').split(delimiter),
-  ...versions.map((version) => join(DEBIAN, version, 'bin')),
-].find((folder) => ['initdb', 'postgres'].every((name) => existsSync(join(folder, name))));
 
 if (!programs) {
   const missing = "PostgreSQL is not installed, so the server's tests cannot run on it.";

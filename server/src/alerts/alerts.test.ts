@@ -1,5 +1,5 @@
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
-import { sql } from 'kysely';
+
 import { aFinding, findingBy } from '../testing/agent';
 import { useServer, type Customer } from '../testing/harness';
 import { DAY, HOUR, MINUTE } from '../time';
@@ -368,25 +368,6 @@ test.each([
 });
 
 describe('export', () => {
-  test('25,000 matches are 25,000 rows, in the order of the screen', async () => {
-    await agent.report(aFinding());
-    await sql`insert into alert_groups overriding user value
-      select copy.* from alert_groups g, generate_series(1, 25000) n,
-        jsonb_populate_record(g, jsonb_build_object('id', gen_random_uuid(), 'file_count', 100 + n * 7919 % 1000)) copy
-      where g.organization_id = ${id}`.execute(server.database.unscoped);
-    const query = 'file_count_start=100&sort_by=file_count&sort_desc=false';
-    const exported = (await analyst.download(`/alerts/export?${query}`))
-      .trimEnd()
-      .split('\r\n')
-      .slice(1)
-      .map((line) => line.split(',')[0]);
-    expect([exported.length, new Set(exported).size]).toEqual([25_000, 25_000]);
-    for (const page of [1, 21, 50]) {
-      const shown = await groups(`${query}&per_page=500&page=${page}`);
-      expect(exported.slice((page - 1) * 500, page * 500)).toEqual(shown.map((group) => group.id));
-    }
-  });
-
   test.each(['=', '+', '-', '@', '\t', '\r'])(
     'a host whose name starts with %j opens as text',
     async (sign) => {

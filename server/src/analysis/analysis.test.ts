@@ -1,30 +1,20 @@
 import { aFinding } from '../testing/agent';
 import { eventually } from '../testing/eventually';
 import { TestServer, type Customer } from '../testing/harness';
-import { serve } from '../testing/outside/http';
+import { startModel } from '../testing/outside/model';
 
 const server = new TestServer();
 const PREFERENCES = '/organization/analysis-preferences';
-let model: Awaited<ReturnType<typeof serve>>;
-let asked: { path: string; authorization?: string; body: string }[];
-let answer: string | number;
+let model: Awaited<ReturnType<typeof startModel>>;
 let customer: Customer;
 
 beforeAll(async () => {
-  model = await serve(({ url, request, body, response }) => {
-    asked.push({ path: url.pathname, authorization: request.headers.authorization, body });
-    if (typeof answer === 'number') response.statusCode = answer;
-    return { choices: [{ message: { role: 'assistant', content: answer } }] };
-  });
-  await server.start({
-    REDOUBT_AI_BASE_URL: `${model.url}/v1/`,
-    REDOUBT_AI_MODEL: 'small',
-    REDOUBT_AI_API_KEY: 'key',
-  });
+  model = await startModel();
+  await server.start(model.settings);
 });
 afterAll(() => Promise.all([server.stop(), model.stop()]));
 beforeEach(async () => {
-  asked = [];
+  model.asked = [];
   customer = await server.customer('Secret Name');
 });
 
@@ -57,12 +47,12 @@ test('without opting in, the rules weigh the evidence and nothing leaves the ser
   await customer.analyst.post('/alerts/dismiss', { entity_id: first.entity_id, verdict: 'benign' });
   expect(await analyse(job)).toMatchObject({ verdict: 'benign' });
   expect(await analyse(job, await server.customer())).toMatchObject({ verdict: 'inconclusive' });
-  expect(asked).toEqual([]);
+  expect(model.asked).toEqual([]);
 });
 
 test('after opting in, the model writes it, is named, and changes nothing', async () => {
   await server.owner.in(customer.id).put(PREFERENCES, { use_model: true });
-  answer =
+  model.answer =
     'Here:\n```json\n{"verdict": "False positive", "reasons": ["<b>Routine</b>"], "next_steps": ["Dismiss"], "dismiss": true}\n```';
   const result = await analyse(aFinding());
   expect(result).toMatchObject({
@@ -71,14 +61,14 @@ test('after opting in, the model writes it, is named, and changes nothing', asyn
     verdict: 'false_positive',
     reasons: ['<b>Routine</b>'],
   });
-  expect(asked).toMatchObject([
+  expect(model.asked).toMatchObject([
     {
       path: '/v1/chat/completions',
       authorization: 'Bearer key',
       body: expect.stringContaining('/usr/bin/openssl'),
     },
   ]);
-  expect(asked[0].body).not.toContain('Secret Name');
+  expect(model.asked[0].body).not.toContain('Secret Name');
   expect(await customer.analyst.get('/alerts')).toMatchObject([
     { dismissed: false, verdict: null },
   ]);
@@ -89,7 +79,7 @@ test.each([
   ['I cannot say.', 'not in the form'],
 ])('when the model answers %j, the rules stand in, and say why', async (given, cause) => {
   await server.owner.in(customer.id).put(PREFERENCES, { use_model: true });
-  answer = given;
+  model.answer = given;
   expect(await analyse(aFinding())).toMatchObject({
     source: 'rule-based',
     notice: expect.stringContaining(cause),

@@ -1,6 +1,6 @@
 /** What the set-up of a whole Jest run shares. Test files learn of it through the environment. */
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdtempSync, rmSync, statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -14,11 +14,18 @@ export function cleanups(): (() => unknown)[] {
   return ((globalThis as { serverCleanups?: (() => unknown)[] }).serverCleanups ??= []);
 }
 
+/** Every test file copies a database, which then syncs each commit. In memory, neither waits for a disk. */
+function quickFolder(): string {
+  const memory = '/dev/shm';
+  const room = existsSync(memory) && statfsSync(memory);
+  return room && room.bavail * room.bsize > 8 * 2 ** 30 ? memory : tmpdir();
+}
+
 /** Builds the command and makes the run's scratch folder, once for both engines. */
 export function prepareRun(): string {
   if (!cleanups().length) {
     execFileSync(process.execPath, [require.resolve('tsx/cli'), join(__dirname, '../../build.ts')]);
-    const folder = mkdtempSync(join(tmpdir(), 'redoubt-test-'));
+    const folder = mkdtempSync(join(quickFolder(), 'redoubt-test-'));
     // PostgreSQL may run as another user, who must get through to its own folder.
     chmodSync(folder, 0o711);
     process.env.TEST_SCRATCH = folder;

@@ -27,9 +27,14 @@ export function StillSuspended({ scope }: { scope: ListScope }): ReactNode {
 
 /** For alerts that have just been closed: if a process of theirs is still suspended, offers to resume it. */
 export function useResumeOffer(onAccept: (alerts: Alerts) => void): (closed: Alerts) => void {
-  const { notify } = useHost();
+  const { notify, request } = useHost();
+  const { prefix } = useVariant();
   const { processesOf } = useSender();
   async function offer(closed: Alerts): Promise<void> {
+    // Nearly always none is, and then thousands of alerts need not be looked into.
+    const query = { scope: 'managed', condition: 'suspended_processes' };
+    if (!(await request<Total>({ path: `${prefix}/agents/count`, query, quiet: true })).total)
+      return;
     const suspended = (await processesOf(closed)).filter((process) => process.suspended);
     if (suspended.length === 0) return;
     const alerts = closed.filter((alert) =>

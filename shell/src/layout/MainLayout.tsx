@@ -41,12 +41,18 @@ const SkipLink = styled.a`
   }
 `;
 
+/** The user has asked the browser to fetch no more than it must. */
+function savesData(): boolean {
+  return Boolean((navigator as { connection?: { saveData?: boolean } }).connection?.saveData);
+}
+
 export default function MainLayout(): ReactElement {
   const { config, remotes } = useShell();
   const desktop = useMedia(DESKTOP);
   const [menuOpen, setMenuOpen] = useState(false);
 
   useEffect(() => {
+    if (savesData()) return;
     const idle = setTimeout(() => config.remotes.forEach(remotes.preload), IDLE_AFTER_MS);
     return () => clearTimeout(idle);
   }, [config, remotes]);
