@@ -36,7 +36,9 @@ export class Enforcer {
     const response = this.responseTo({ ...detection, process });
     // Hashing a large program takes as long as damaging many files, so it comes after.
     const { isHelper: _, ...finding } = detection;
-    return { ...finding, process: withHash(process), response };
+    if (process.name) return { ...finding, process: withHash(process), response };
+    // It ended before its program could be read. Only its id and its parents are known.
+    return { ...finding, process: { ...process, attribution: 'unknown' }, response };
   }
 
   private responseTo({ drill, level, process, variant, folder }: Detection): FindingResponse {

@@ -65,12 +65,13 @@ export class Libc {
    */
   whenReadable(descriptor: number, restMs: () => number, read: () => void): () => void {
     let rest: NodeJS.Timeout | undefined;
+    const listen = (): void => poll.start({ readable: true }, onReadable);
+    // It is started anew each time, because libuv ends a poll when a socket's queue overflows.
     const onReadable = (): void => {
       const ms = restMs();
-      if (ms > 0) {
-        poll.stop();
-        rest = setTimeout(() => poll.start({ readable: true }, onReadable), ms);
-      }
+      poll.stop();
+      if (ms > 0) rest = setTimeout(listen, ms);
+      else listen();
       read();
     };
     const poll = this.addOn.node.poll(descriptor, { readable: true }, onReadable);
