@@ -188,12 +188,13 @@ export class FolderSensor {
 
   private inspectNoticed(deadline: number): void {
     const { rescan } = this.backlog;
+    const { changes, settling } = this.shared;
     for (const [folder, name] of this.subscriptions.noticed()) {
       const waiting = rescan.length;
       folder.inspect(name);
       for (let n = 0; n < PROMPT_ENTRIES && rescan.length > waiting; n++) rescan.pop()?.();
       // At once, because every moment before a suspension may cost a file.
-      this.pace.looked(this.emit());
+      this.pace.looked(this.emit(), changes.hasDepartures || settling.size > 0);
       if (performance.now() > deadline) return;
     }
   }

@@ -15,8 +15,8 @@ export class Pace {
   }
 
   /** To be told of each look at a file that the system named, with what came of it. */
-  looked(events: FileEvent[]): void {
-    this.routineLooks = events.every(isRoutine) ? this.routineLooks + 1 : 0;
+  looked(events: FileEvent[], isVerdictPending: boolean): void {
+    this.routineLooks = !isVerdictPending && events.every(isRoutine) ? this.routineLooks + 1 : 0;
   }
 
   /** What starts after a quiet spell is other work. */

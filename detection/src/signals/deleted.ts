@@ -44,7 +44,12 @@ export class Deleted implements SignalSource {
 
   private noteWrite(event: Exclude<FileEvent, FileDeleted>): void {
     const { path, at, after, folder = '' } = event;
-    if (after?.random) return this.ciphertexts.set(folder, originOf(event));
+    if (after?.random) {
+      // An original that was overwritten holds nothing of other files.
+      const isNew = event.recent ?? event.kind === 'file.created';
+      if (isNew) this.ciphertexts.set(folder, originOf(event));
+      return;
+    }
     if (isArchive(path)) this.archives.set(folder, originOf(event));
     if (after && !hasShape(after)) return;
     for (const stem of stemsOf(path)) this.survivors.set(stem, { at, path });
