@@ -37,12 +37,10 @@ export async function withoutAllowed(
     .insertInto('allow_hits')
     .values(rows)
     .onConflict((conflict) =>
-      conflict
-        .columns(['organization_id', 'entry_id'])
-        .doUpdateSet((eb) => ({
-          count: eb('allow_hits.count', '+', eb.ref('excluded.count')),
-          last_hit: at,
-        })),
+      conflict.columns(['organization_id', 'entry_id']).doUpdateSet((eb) => ({
+        count: eb('allow_hits.count', '+', eb.ref('excluded.count')),
+        last_hit: at,
+      })),
     )
     .execute();
   live.hint('update', 'allow_list', organization_id, []);

@@ -15,7 +15,7 @@ beforeAll(async () => {
   for (const { id, agent } of [ours, theirs]) {
     await agent.report(aFinding());
     await fillFleetTables(server, id, agent);
-await fillTriageTables(server, id, agent);
+    await fillTriageTables(server, id, agent);
     await server.owner.post(`/organization/${id}/user`, { email: 'invited@example.com' });
     await insertIdentityProvider(server, id);
     await server.database.unscoped.insertInto('brands').values({ organization_id: id }).execute();

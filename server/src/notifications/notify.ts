@@ -126,7 +126,13 @@ export async function releaseDigests(services: Services): Promise<void> {
 export function notifyOfSilence(services: Services): Promise<void> {
   return noteSilentAgents(services, async (tx, agents) => {
     for (const id of new Set(agents.map((agent) => agent.organization_id).sort())) {
-      const news = agents.filter((agent) => agent.organization_id === id).map((agent): News => ({ kind: 'silent_agent', entity_id: agent.id, hostname: agent.name ?? agent.hostname }));
+      const news = agents
+        .filter((agent) => agent.organization_id === id)
+        .map((agent): News => ({
+          kind: 'silent_agent',
+          entity_id: agent.id,
+          hostname: agent.name ?? agent.hostname,
+        }));
       await notify(services, tx, id, news);
     }
   });

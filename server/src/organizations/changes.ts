@@ -140,7 +140,8 @@ export async function updateOrganization(
       targetId: id,
     } as const;
     await audit(tx, id, { ...entry, before: forAudit(before), after: forAudit(after) });
-if (after.slack_hook_sealed && !before.slack_hook_sealed) await offerSlackChannel(services, tx, after);
+    if (after.slack_hook_sealed && !before.slack_hook_sealed)
+      await offerSlackChannel(services, tx, after);
     if (before.organization_type !== after.organization_type)
       await live.retireChannels(tx, reached);
     if (before.managed_by && before.managed_by !== after.managed_by) {

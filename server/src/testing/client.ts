@@ -40,12 +40,14 @@ export class Client {
   }
 
   async download(path: string) {
-const response = await fetch(`${this.server.url}/api${path}`, { headers: { authorization: `Bearer ${this.token}`, ...this.headers } });
-if (!response.ok) throw new Error(`GET ${path}: ${response.status}`);
-return response.text();
-}
+    const response = await fetch(`${this.server.url}/api${path}`, {
+      headers: { authorization: `Bearer ${this.token}`, ...this.headers },
+    });
+    if (!response.ok) throw new Error(`GET ${path}: ${response.status}`);
+    return response.text();
+  }
 
-/** The status beside the fields of the failure, for one `toMatchObject`. */
+  /** The status beside the fields of the failure, for one `toMatchObject`. */
   async refusal(method: string, path: string, body?: unknown) {
     const answer = await this.call(method, path, body);
     return { status: answer.status, ...answer.body };

@@ -67,14 +67,7 @@ const TABLE: RouteTable = [
     ],
   ],
   [USERS_AND_READING_KEYS, ['GET /user/organizations', 'GET /organization/all']],
-  [
-    READERS,
-    [
-      'GET /organization/logo',
-      'GET /live/channel',
-      'POST /live/auth',
-    ],
-  ],
+  [READERS, ['GET /organization/logo', 'GET /live/channel', 'POST /live/auth']],
   [MEMBERS, ['GET /organization/{id}/user', 'GET /organization/sign_in_policy']],
   [
     ADMINS,
@@ -104,7 +97,8 @@ const TABLE: RouteTable = [
   ],
   [ABOVE, ['POST /organization', 'DELETE /organization/{id}']],
   [['platform'], ['GET /platform/staff', 'PUT /platform/employee']],
-  ...FLEET_ROUTES, ...TRIAGE_ROUTES,
+  ...FLEET_ROUTES,
+  ...TRIAGE_ROUTES,
 ];
 
 export const WHO_MAY: Record<string, string[]> = Object.fromEntries(

@@ -6,7 +6,7 @@ interface Call {
   request: IncomingMessage;
   url: URL;
   body: string;
-form: URLSearchParams;
+  form: URLSearchParams;
   response: ServerResponse;
 }
 
@@ -18,7 +18,7 @@ export async function serve(
 ) {
   const server = createServer(async (request, response) => {
     const body = await text(request);
-const form = new URLSearchParams(body);
+    const form = new URLSearchParams(body);
     const answer = handle({ request, url: new URL(request.url!, url), body, form, response });
     if (answer === undefined) return void response.end();
     const isPage = typeof answer === 'string';
