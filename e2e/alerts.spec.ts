@@ -1,5 +1,5 @@
 import { expect, test } from './fixtures';
-import { openSignedIn, rowsOf } from './page-actions';
+import { holdToast, openSignedIn, rowsOf } from './page-actions';
 
 test('filter, sort and page live in the URL, and survive reload and Back', async ({
   page,
@@ -50,6 +50,7 @@ test('rows keep still under the pointer, and a dismissal can be undone', async (
   await expect(rows).toHaveText([/second/, /first/]);
 
   await rows.first().getByRole('button', { name: 'Dismiss' }).click();
+  await holdToast(page, 'Undo');
   await expect(rows).toHaveText([/first/]);
   await expect(page.getByRole('tab', { name: 'Dismissed 1' })).toBeVisible();
   await page.getByRole('button', { name: 'Undo' }).click();
@@ -63,11 +64,17 @@ test('a queue that cannot be loaded says so, and a dismissal that fails brings i
 }) => {
   const client = await owner.createOrganization('Client');
   await (await owner.enrolHost(client, 'files-01')).report('openssl');
-  await page.route('**/alerts/grouped/paginated*', (route) => route.abort());
+  // It fails until Retry is pressed, so that no refresh of the console's own can do Retry's work.
+  const retried = () => page.evaluate(() => 'retried' in window);
+  await page.route('**/alerts/grouped/paginated*', async (route) =>
+    (await retried()) ? route.continue() : route.abort(),
+  );
   await openSignedIn(page, `${world.url}/alerts?org=${client.entity_id}`);
   const failure = page.getByRole('alert').filter({ hasText: 'Alerts could not be loaded' });
   await expect(failure).toContainText('The server could not be reached.');
-  await page.unrouteAll();
+  await page.evaluate(() =>
+    addEventListener('click', () => Object.assign(window, { retried: true }), true),
+  );
   await failure.getByRole('button', { name: 'Retry' }).click();
 
   await page.route('**/alerts/dismiss-multiple', (route) =>
@@ -76,4 +83,5 @@ test('a queue that cannot be loaded says so, and a dismissal that fails brings i
   await page.getByRole('button', { name: 'Dismiss', exact: true }).click();
   await expect(page.getByText('unexpected answer (502)').first()).toBeVisible();
   await expect(rowsOf(page, 'Alerts')).toHaveText([/openssl/]);
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
 });

@@ -55,3 +55,7 @@ export async function switchTo(page: Page, organization: { name: string }) {
   await page.getByRole('combobox', { name: 'Organization' }).fill(organization.name);
   await page.getByRole('option', { name: organization.name }).first().click();
 }
+
+/** A toast goes after five seconds, unless the pointer is on it. */
+export const holdToast = (page: Page, action: string) =>
+  page.getByRole('button', { name: action, exact: true }).hover();

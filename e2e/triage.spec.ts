@@ -1,7 +1,15 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { expect, newAddress, test } from './fixtures';
-import { chooseFromMenu, expectText, fill, openSignedIn, press, rowsOf } from './page-actions';
+import {
+  chooseFromMenu,
+  expectText,
+  fill,
+  holdToast,
+  openSignedIn,
+  press,
+  rowsOf,
+} from './page-actions';
 import { watchPage } from './watch-page';
 import type { Api } from './world/api';
 
@@ -113,6 +121,7 @@ test('all that match are the rows confirmed: later arrivals stay, and Undo resto
 
   await press(page, 'Dismiss…');
   await press(page, 'Dismiss 30 alerts');
+  await holdToast(page, 'Undo');
   await expectOpen(page, 2);
   await press(page, 'Undo');
   await expectOpen(page, 32);

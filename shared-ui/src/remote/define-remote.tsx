@@ -38,6 +38,9 @@ const fault = createSlice({
   reducers: { sagaDied: (_state, { payload }: PayloadAction<string>) => payload },
 });
 
+/** The checks of development stay on, without their complaints about a busy machine. */
+const UNTIMED = { warnAfter: Infinity };
+
 function createRemoteStore({ api, slices = [], sagas = [] }: RemoteDefinition, host: Host): Store {
   const sagaMiddleware = createSagaMiddleware({
     onError: (error) => store.dispatch(fault.actions.sagaDied(toFailure(error).message)),
@@ -46,10 +49,11 @@ function createRemoteStore({ api, slices = [], sagas = [] }: RemoteDefinition, h
   const store: Store = configureStore({
     reducer: Object.fromEntries(parts.map((part) => [part.reducerPath, part.reducer])),
     middleware: (defaults) =>
-      defaults({ thunk: { extraArgument: host } }).concat(
-        sagaMiddleware,
-        ...(api ? [api.middleware] : []),
-      ),
+      defaults({
+        thunk: { extraArgument: host },
+        immutableCheck: UNTIMED,
+        serializableCheck: UNTIMED,
+      }).concat(sagaMiddleware, ...(api ? [api.middleware] : [])),
   });
   const tasks = sagas.map((saga) => sagaMiddleware.run(saga, host));
   if (api) tasks.push(sagaMiddleware.run(freshnessSaga, host.bus, api.util.invalidateTags));

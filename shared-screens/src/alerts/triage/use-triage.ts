@@ -6,7 +6,7 @@ import type {
 } from '@redoubt/shared-contracts/alerts';
 import { TRIAGE_LIMITS } from '@redoubt/shared-contracts/limits';
 import { useHost } from '@redoubt/shared-ui';
-import { plural } from '@redoubt/shared-ui/workbench';
+import { plural, printable } from '@redoubt/shared-ui/workbench';
 import { useRef, useState } from 'react';
 import { told, inBatches, useChange, useVariant } from '../../data';
 
@@ -28,8 +28,13 @@ export interface Triage {
 const CATCH_UP_MS = 5000;
 
 const idsOf = (alerts: Alerts): string[] => alerts.map((alert) => alert.entity_id);
-const were = (alerts: Alerts): string =>
-  `${plural(alerts.length, 'alert')} ${alerts.length === 1 ? 'was' : 'were'}`;
+
+function were(alerts: Alerts): string {
+  const [only] = alerts;
+  return only && alerts.length === 1
+    ? `The alert on ${printable(only.hostname)} was`
+    : `${plural(alerts.length, 'alert')} were`;
+}
 
 /** Rows move at once, and come back if the server refuses. Each function rejects if it does. */
 export function useTriage(onDismissed: (alerts: Alerts) => void): Triage {
