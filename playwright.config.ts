@@ -6,6 +6,11 @@ export default defineConfig({
   globalSetup: './e2e/world/prepare.ts',
   fullyParallel: true,
   workers: 2,
+  // The journeys take longest, so they start first and no core waits for them at the end.
+  projects: [
+    { name: 'journeys', testMatch: 'journeys.spec.ts' },
+    { name: 'screens', testIgnore: 'journeys.spec.ts' },
+  ],
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -1,8 +1,12 @@
 import { programs } from '../tooling/find-postgres.mjs';
 import { nodeTests } from '../tooling/jest-preset.mjs';
 
-/** These make thousands of calls, so they run on one engine: the quicker, where it is installed. */
-const LONG = ['<rootDir>/src/access/who-may', '<rootDir>/src/alerts/volume'];
+/** These take long, so they run on one engine: the quicker, where it is installed. */
+const LONG = [
+  '<rootDir>/src/access/who-may',
+  '<rootDir>/src/alerts/volume',
+  '<rootDir>/src/accounts/across-processes',
+];
 
 export default {
   ...nodeTests,

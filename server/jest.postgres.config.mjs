@@ -16,6 +16,8 @@ const EMBEDDED_RUN_ONLY = [
   'console/',
   'outbound/',
   'live/batcher',
+  'live/hosted-pusher',
+  'main.test',
   'members/pasted-list',
 ].map((path) => `<rootDir>/src/${path}`);
 

@@ -1,13 +1,7 @@
 import { join } from 'node:path';
-import { openDatabase } from '../database/open';
-import { prepareRun, quiet, rethrow } from './run';
+import { prepareRun } from './run';
+import { makeTemplate } from './template';
 
-/** A first start takes seconds, so it happens once and each test file gets a copy. */
 export default async function prepareEmbedded() {
-  const folder = join(prepareRun(), 'template');
-  const database = await openDatabase(
-    { engine: 'embedded', folder },
-    { log: quiet, onFatal: rethrow },
-  );
-  await database.close();
+  await makeTemplate({ engine: 'embedded', folder: join(prepareRun(), 'template') });
 }

@@ -3,11 +3,11 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chownSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openDatabase } from '../database/open';
 import { eventually } from './eventually';
 import { freePort } from './ports';
 import { asSuperuser, postgresUrl } from './storage';
-import { cleanups, prepareRun, quiet, rethrow } from './run';
+import { cleanups, prepareRun } from './run';
+import { makeTemplate } from './template';
 
 /** PostgreSQL refuses to run as root. */
 function unprivileged() {
@@ -49,10 +49,5 @@ export default async function preparePostgres() {
   // As in most deployments, the server's user owns its database and has no other right.
   await asSuperuser(`create role redoubt login password '${password}'`);
   await asSuperuser('create database prepared owner redoubt');
-  const url = postgresUrl('prepared');
-  const database = await openDatabase(
-    { engine: 'postgres', url },
-    { log: quiet, onFatal: rethrow },
-  );
-  await database.close();
+  await makeTemplate({ engine: 'postgres', url: postgresUrl('prepared') });
 }
