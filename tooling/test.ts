@@ -20,6 +20,7 @@ const missing = [
   ...(findProgram('nft') ? [] : ['nftables']),
   ...(findProgram('ip') ? [] : ['iproute2']),
   ...(findProgram('nginx') ? [] : ['nginx-light']),
+  ...(findProgram('logrotate') ? [] : ['logrotate']),
   ...(findProgram('syslog-ng') ? [] : ['syslog-ng-core', 'syslog-ng-mod-http']),
 ];
 

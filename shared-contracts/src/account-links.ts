@@ -28,11 +28,18 @@ export const resendBody = z.object({ email });
 /** `POST /reset_password/{token}/{uidb}` and `POST /session/reset_password/{token}/{uidb}`. */
 export const choosePasswordBody = z.object({ password: newPassword });
 
+/** `POST /session/login/{token}/{uidb}`. With a password it also does what a reset does. */
+export const sessionLoginBody = choosePasswordBody.partial();
+
 /** `POST /link/check`: whether a link of this kind still works. It does not use the link up. */
 export const checkLinkBody = linkParameters.extend({
   kind: z.enum(['confirm', 'reset', 'session_login', 'session_reset']),
 });
 export type LinkKind = z.infer<typeof checkLinkBody>['kind'];
 
-export const checkedLink = z.object({ email: z.string() });
+export const checkedLink = z.object({
+  email: z.string(),
+  /** The account came from a copied link. Using a mailed one discards the password that was set then. */
+  discards_password: z.boolean(),
+});
 export type CheckedLink = z.infer<typeof checkedLink>;

@@ -18,8 +18,14 @@ export const POLL_LIMITS = { suspended: 500, results: 50, samples: 120, scriptRu
 /** The capability of an agent that keeps to its `--watch` folders, whatever the policy names. */
 export const OWN_FOLDERS = 'own-folders';
 
+/** The capability of an agent that the kernel tells which process wrote, so that it can stop it. */
+export const NAMES_WRITERS = 'fanotify';
+
 /** The capability of an agent that follows script policies. */
 export const SCRIPT_POLICIES = 'script-policies';
+
+/** The capability of an agent that reads `allow_list_by_parent`. */
+export const ALLOWS_BY_PARENT = 'allow-by-parent';
 
 /** The capability of an agent that carries out commands of this type. */
 export function commandCapability(type: string): string {
@@ -146,6 +152,8 @@ export const policy = z.object({
   variants: z.array(z.string()).optional(),
   /** What it matches is still reported, so that it can be counted, and is never stopped. */
   allow_list: z.array(allowRule).default([]),
+  /** Those that name a parent. In `allow_list`, an older agent would take them without it. */
+  allow_list_by_parent: z.array(allowRule).optional(),
   ...scriptRules.shape,
 });
 export type Policy = z.infer<typeof policy>;
@@ -195,7 +203,7 @@ export interface CrashReport {
 export const report = z.object({
   /** From 1, rising within a stream. */
   seq: z.int().min(1),
-  /** `finding` or `crash`. */
+  /** `finding`, `damage` or `crash`. */
   kind: z.string(),
   /** Checked report by report, so that a bad one costs only itself. */
   data: z.unknown().optional(),

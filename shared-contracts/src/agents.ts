@@ -11,8 +11,10 @@ import {
   searchText,
   timestamp,
 } from './envelope';
+import { revision, seenRevision } from './fields';
 import { hostSource } from './ingest';
 import { AGENT_LIMITS } from './limits';
+import { protectionGap, protectionState } from './protection';
 
 /** `stopped` said goodbye; `silent` did not. `quiet` is a monitor-only host with no new event. */
 export const agentStatus = z.enum(['online', 'late', 'silent', 'quiet', 'stopped', 'revoked']);
@@ -27,6 +29,8 @@ export const agent = z.object({
   /** As someone named it here. */
   name: z.string().nullable(),
   tags: z.array(z.string()),
+  /** Of its name and tags. */
+  revision,
   /** Any but `agent` is monitor-only: it takes no command, and `last_poll` is its last event's arrival. */
   source: hostSource,
   platform: z.string(),
@@ -37,6 +41,10 @@ export const agent = z.object({
   /** Those that it can be sent. */
   commands: z.array(commandType),
   status: agentStatus,
+  /** In the variant that was asked about. Null once it is revoked. */
+  protection: protectionState.nullable(),
+  /** Empty for a host that is protected, monitor-only or revoked. */
+  protection_gaps: z.array(protectionGap),
   /** The mode that its policy gives it, in the variant that was asked about. */
   alert_only_mode: z.boolean(),
   /** All that its policy gives it. */
@@ -47,8 +55,8 @@ export const agent = z.object({
   policy_applied: z.boolean(),
   /** Null until the first poll. */
   coverage: coverage.nullable(),
-  /** As of the last poll. */
-  suspended_processes: z.array(suspendedProcess),
+  /** As of the last poll, which for a revoked agent may be long ago. */
+  suspended_processes: z.array(suspendedProcess.extend({ script_name: z.string().nullable() })),
   /** Null unless it is isolated now. */
   isolated_until: timestamp.nullable(),
   /** Two live machines had this identity, and nobody has cleared the flag yet. */
@@ -71,7 +79,7 @@ export const fleetSettings = agent.pick({ alert_only_mode: true, settings: true 
 export type FleetSettings = z.infer<typeof fleetSettings>;
 
 const tag = z.string().trim().toLowerCase().min(1).max(AGENT_LIMITS.tag);
-const tags = z.array(tag).max(AGENT_LIMITS.tags, `Max ${AGENT_LIMITS.tags} tags`);
+const tags = z.array(tag).max(AGENT_LIMITS.tags);
 
 export const agentCondition = z.enum([
   'isolated',
@@ -88,6 +96,8 @@ export const agentFilters = scopeQuery.extend({
   status: repeated(agentStatus),
   source: repeated(hostSource),
   tag: repeated(tag),
+  protection: repeated(protectionState),
+  /** `alert_only` goes by the setting. `protect` is the same as `protection=protected`. */
   mode: repeated(z.enum(['alert_only', 'protect', 'monitor_only'])),
   condition: repeated(agentCondition),
 });
@@ -108,6 +118,7 @@ export type TagCount = z.infer<typeof tagCount>;
 export const updateAgentsBody = z.object({
   entity_id: entityId.optional(),
   entity_ids: z.array(entityId).min(1).max(AGENT_LIMITS.atOnce).optional(),
+  revision: seenRevision,
   /** Null or empty returns to the host's own name. */
   name: z.string().trim().max(AGENT_LIMITS.name).nullish(),
   tags: tags.optional(),

@@ -32,7 +32,10 @@ export const alertGroup = z.object({
   organization_id: entityId,
   organization_name: z.string(),
   agent_id: entityId,
+  /** As the host reports it. */
   hostname: z.string(),
+  /** The name that the host was given in the console, which screens show in place of `hostname`. */
+  agent_name: z.string().nullable(),
   /** That of its host. */
   source: hostSource,
   variant,
@@ -43,6 +46,8 @@ export const alertGroup = z.object({
   summary: z.string(),
   /** "Unknown process" when `attribution` is `unknown`. */
   process_name: z.string(),
+  /** The file name of an interpreter's script, which screens show in place of `process_name`. */
+  script_name: z.string().nullable(),
   process_path: z.string().nullable(),
   attribution,
   /** Of the latest finding that names it most surely. */
@@ -75,7 +80,9 @@ export const collapsedAlert = finding.extend({
   organization_id: entityId,
   agent_id: entityId,
   hostname: z.string(),
+  agent_name: z.string().nullable(),
   process_name: z.string(),
+  script_name: z.string().nullable(),
   received_at: timestamp,
 });
 export type CollapsedAlert = z.infer<typeof collapsedAlert>;
@@ -87,6 +94,7 @@ export const outbreak = alertGroup
     severity: true,
     rule: true,
     process_name: true,
+    script_name: true,
     process_path: true,
     attribution: true,
     drill: true,
@@ -111,6 +119,7 @@ export const alertReference = alertGroup.pick({
   organization_id: true,
   agent_id: true,
   hostname: true,
+  agent_name: true,
   source: true,
   count: true,
 });
@@ -122,6 +131,7 @@ export const alertEvent = z.object({
   kind: z.enum(['assigned', 'noted', 'dismissed', 'allowed', 'reopened']),
   actor_name: z.string(),
   note: z.string().nullable(),
+  /** Also in a `noted` event, of someone who found the alert dismissed already. */
   verdict: verdict.nullable(),
   /** Null in an `assigned` event that leaves it to nobody. */
   assignee_name: z.string().nullable(),

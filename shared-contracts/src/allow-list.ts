@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { alertGroup } from './alerts';
-import { entityId, flag, moment, pagingQuery, searchText, timestamp } from './envelope';
+import { entityId, flag, moment, pagingQuery, scopeQuery, searchText, timestamp } from './envelope';
+import { revision, seenRevision } from './fields';
 import { variant } from './findings';
 import { TRIAGE_LIMITS } from './limits';
 
@@ -29,7 +30,14 @@ export const allowedProcess = z.object({
   path: z.string().nullable(),
   sha256: z.string().nullable(),
   signer: z.string().nullable(),
+  /** These three describe one ancestor, at any depth. */
+  parent_path: z.string().nullable(),
+  parent_sha256: z.string().nullable(),
+  parent_signer: z.string().nullable(),
+  /** Matched against the name that a host reports. */
   hostname: z.string().nullable(),
+  /** The name given in the console to the host that `hostname` stands for, if that is just one. */
+  agent_name: z.string().nullable(),
   user: z.string().nullable(),
   script: z.string().nullable(),
   command_line: z.string().nullable(),
@@ -40,10 +48,15 @@ export const allowedProcess = z.object({
   hit_count: z.int(),
   last_hit: timestamp.nullable(),
   children: z.array(allowedHash),
+  revision,
 });
 export type AllowedProcess = z.infer<typeof allowedProcess>;
 
-export const allowListFilters = z.object({ search: searchText, expired: flag.optional() });
+export const allowListFilters = scopeQuery.extend({
+  search: searchText,
+  expired: flag.optional(),
+  entity_id: entityId.optional(),
+});
 
 export const allowListQuery = allowListFilters.extend(pagingQuery.shape).extend({
   sort_by: z.enum(['created_at', 'name', 'hit_count', 'expires_at']).default('created_at'),
@@ -55,15 +68,26 @@ const text = (longest: number): z.ZodOptional<z.ZodNullable<z.ZodString>> =>
 
 /** Every condition that is given must hold. A blank one counts as not given. */
 export const allowBody = z.object({
-  /** Replaces this entry. */
+  /**
+   * Replaces this entry. Without it, an entry that has the same conditions is changed, and keeps
+   * its name, reason and expiry unless new ones are given.
+   */
   entity_id: entityId.optional(),
+  revision: seenRevision,
   /** Adds `sha256` to this entry, as a child. */
   parentId: entityId.optional(),
-  /** For people. Without it, the entry is named after its path, signer or hash. */
+  /** For people. Without it, the entry is named after its program or its parent. */
   name: text(200),
   path: text(4096),
   sha256: text(200),
   signer: text(500),
+  /**
+   * One ancestor, at any depth. Each is enough to make an entry. A replacement that leaves out all
+   * three keeps them, so that a program which does not know them cannot widen an entry.
+   */
+  parent_path: text(4096),
+  parent_sha256: text(200),
+  parent_signer: text(500),
   hostname: text(255),
   user: text(255),
   script: text(4096),
@@ -87,8 +111,30 @@ export const allowPreview = z.object({
   alerts: z.array(alertGroup),
   /** Why the entry allows more than it may seem to. */
   warnings: z.array(z.string()),
+  /** The one of `warnings` which says that it would have hidden a true positive. */
+  true_positive_warning: z.string().nullable(),
+  /** Agents that are too old to know an entry with a parent, and may suspend what it allows. */
+  outdated_agents: z.int(),
+  /** The entry that has these conditions already, as it is now. Saving changes it, and adds none. */
+  existing: allowedProcess.nullable(),
 });
 export type AllowPreview = z.infer<typeof allowPreview>;
+
+const parentConditions = z
+  .object({ parent_path: z.string(), parent_sha256: z.string(), parent_signer: z.string() })
+  .partial();
+
+export const allowProposal = z.object({
+  /** None if a parent is proposed: the entry is then named after the conditions that are saved. */
+  name: z.string().optional(),
+  /** For a system tool they name its parent too, if it has one that can be named. */
+  conditions: parentConditions
+    .extend({ path: z.string(), sha256: z.string(), script: z.string() })
+    .partial(),
+  /** All that is known of that parent, whether or not it is proposed. */
+  parent: parentConditions,
+});
+export type AllowProposal = z.infer<typeof allowProposal>;
 
 export const savedAllowance = allowedProcess.extend({ closed_alerts: z.array(entityId) });
 export type SavedAllowance = z.infer<typeof savedAllowance>;

@@ -17,6 +17,10 @@ export const allowRule = z.object({
   user: z.string().optional(),
   /** Written as `path` is. */
   script: z.string().optional(),
+  /** These three must hold for one and the same ancestor. The path may be that of its script. */
+  parent_path: z.string().optional(),
+  parent_sha256: z.string().optional(),
+  parent_signer: z.string().optional(),
   expires_at: timestamp.optional(),
 });
 export type AllowRule = z.infer<typeof allowRule>;

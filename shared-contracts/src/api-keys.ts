@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { entityId, timestamp } from './envelope';
-import { name } from './fields';
+import { name, revision, seenRevision } from './fields';
 
 export const keyScope = z.enum(['enroll', 'ingest', 'read', 'write']);
 export type KeyScope = z.infer<typeof keyScope>;
@@ -16,6 +16,7 @@ const key = z.object({
   scopes: z.array(keyScope),
   /** The start of the secret, enough to recognise it. */
   secret_prefix: z.string(),
+  revision,
   parentId: entityId.nullable(),
   created_by: z.string().nullable(),
   created_at: timestamp,
@@ -38,6 +39,7 @@ export type ApiKey = z.infer<typeof apiKey>;
 export const saveApiKeyBody = z.object({
   entity_id: entityId.optional(),
   parentId: entityId.optional(),
+  revision: seenRevision,
   label: name.optional(),
   status: keyStatus.optional(),
   scopes: z.array(keyScope).min(1, 'Choose at least one scope').optional(),

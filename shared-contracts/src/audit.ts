@@ -29,6 +29,8 @@ export const auditEntry = z.object({
   user_name: z.string(),
   ip_address: z.string().nullable(),
   target_id: z.string().nullable(),
+  /** Where the target is an agent that has been given a name: that name, as it is now. */
+  agent_name: z.string().nullable(),
   before: z.record(z.string(), z.unknown()).nullable(),
   after: z.record(z.string(), z.unknown()).nullable(),
 });

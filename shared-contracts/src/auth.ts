@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { entityId } from './envelope';
+import { entityId, timestamp } from './envelope';
 import {
   email,
   existingPassword,
@@ -40,9 +40,15 @@ export const user = z.object({
   latest_clickwrap_accepted: zeroOrOne,
   /** Direct memberships, oldest first. `GET /user/organizations` adds the inherited ones. */
   organizations: z.array(organizationSummary),
+  /** Those of the user's memberships that are in a deleted organization, until it is erased. */
+  deleted_organizations: z
+    .array(z.object({ entity_id: entityId, name: z.string(), erased_at: timestamp }))
+    .optional(),
   is_employee: z.boolean(),
   is_platform_admin: z.boolean(),
   isUserOfMssp: z.boolean(),
+  /** From `GET /user`. It can end this session through `POST /session/end`, and do nothing else. */
+  logout_token: z.string().optional(),
   access_token: z.string().optional(),
   /** Epoch seconds. */
   access_token_expiry: z.int().optional(),
@@ -102,6 +108,19 @@ export const updatePasswordBody = z.object({
 
 /** `file` is a PNG data URL. */
 export const profileImageBody = z.object({ file: z.string() });
+
+/** `PUT /user`. A field that is left out keeps its value. */
+export const nameBody = z.object({
+  first_name: name.optional(),
+  last_name: optionalName.optional(),
+});
+
+/** `POST /replace_mfa/qrcode`. */
+export const replaceMfaBody = z.object({
+  password: existingPassword.optional(),
+  /** A recovery code, or one from the present authenticator. Not needed within 15 minutes of signing in. */
+  code: z.string().trim().max(100).optional(),
+});
 
 export const qrCodeBody = z.object({
   password: existingPassword.optional(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { entityId } from './envelope';
-import { optionalName } from './fields';
+import { optionalName, revision, seenRevision } from './fields';
 
 /** `GET /brand?organization_id=`, for anyone: what an organization's users see, or null for our own look. */
 export const brand = z.object({
@@ -32,14 +32,18 @@ export const brandSettings = z.object({
 });
 export type BrandSettings = z.infer<typeof brandSettings>;
 
+export const storedBrand = brandSettings.extend({ revision });
+export type StoredBrand = z.infer<typeof storedBrand>;
+
 /** `PUT /organization/brand`. Fields that are left out keep their value. */
 export const saveBrandBody = brandSettings
   .partial()
-  .extend({ organization_id: entityId.optional() });
+  .extend({ organization_id: entityId.optional(), revision: seenRevision });
 
 /** `POST /organization/logo`, for a provider or a managed client. */
 export const saveLogoBody = z.object({
   organization_id: entityId.optional(),
   /** A PNG data URL. */
   file: z.string(),
+  revision: seenRevision,
 });

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { policySettings, type SettingKey } from './agent-settings';
 import { entityId, flag, pagingQuery, repeated, scopeQuery, timestamp } from './envelope';
+import { seenRevision } from './fields';
 import { attribution, variant } from './findings';
 import { COMMAND_LIMITS } from './limits';
 
@@ -49,6 +50,10 @@ export const isolationData = z.object({
 
 export const drillData = z.object({ kind: variant.default('ransomware') });
 
+type TextList = z.ZodArray<z.ZodString>;
+
+const MAX_LIST_ENTRIES = 200;
+
 const OWN_VALUE = "For one agent, null returns it to the organization's value";
 
 function setting<Key extends SettingKey>(
@@ -61,13 +66,36 @@ function setting<Key extends SettingKey>(
   return z.object({ key: z.literal(key), value });
 }
 
+/** For a list, `add` and `remove` can stand in place of `value`. They change the list in force. */
+function listSetting<Key extends 'watch_folders' | 'exclusions'>(
+  key: Key,
+): z.ZodObject<
+  { key: z.ZodLiteral<Key>; value: z.ZodOptional<z.ZodNullable<TextList>> } & Record<
+    'add' | 'remove',
+    z.ZodOptional<TextList>
+  >
+> {
+  const list: TextList = policySettings.shape[key];
+  return z
+    .object({
+      key: z.literal(key),
+      value: list.nullish().describe(OWN_VALUE),
+      add: z.array(list.element).max(MAX_LIST_ENTRIES).optional(),
+      remove: z.array(z.string().trim()).max(MAX_LIST_ENTRIES).optional(),
+    })
+    .refine(({ value, add, remove }) => (value === undefined) === !!(add ?? remove), {
+      path: ['value'],
+      error: 'Give either a value, or entries to add or remove',
+    });
+}
+
 const settingData = z.discriminatedUnion(
   'key',
   [
     setting('alert_only_mode'),
     setting('wiper_alert_only_mode'),
-    setting('watch_folders'),
-    setting('exclusions'),
+    listSetting('watch_folders'),
+    listSetting('exclusions'),
     setting('sensitivity'),
     setting('decoys'),
   ],
@@ -82,6 +110,9 @@ const modeData = z.object({
 const common = {
   expires_in_minutes: minutes.optional().describe('How long it waits for an agent that is away'),
   alert_id: entityId.optional().describe('The alert group that it answers'),
+  revision: seenRevision.describe(
+    'Of the setting that it changes, from `GET /settings`. If that has changed since, the answer is 409',
+  ),
 };
 
 function ofType<Type extends CommandType, Data extends z.ZodType>(
@@ -220,9 +251,13 @@ export const alertProcess = z.object({
   pid: z.int(),
   start_time: z.string(),
   name: z.string().optional(),
+  /** The name of the script that it runs, if it is an interpreter. */
+  script_name: z.string().nullable(),
   /** A `probable` one is a guess, and should be confirmed as one. */
   attribution,
   /** As of the agent's last poll. */
   suspended: z.boolean(),
+  /** Its agent is revoked, so a command for it would fail. */
+  revoked: z.boolean(),
 });
 export type AlertProcess = z.infer<typeof alertProcess>;

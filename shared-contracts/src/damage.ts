@@ -1,4 +1,4 @@
-/** What wipers have destroyed, from the files that their alerts name. */
+/** The files that attacks have hit: the list to restore. */
 import { z } from 'zod';
 import {
   entityId,
@@ -10,8 +10,10 @@ import {
   searchText,
   timestamp,
 } from './envelope';
+import { gapCause, reportedFile } from './damage-report';
+import { variant } from './findings';
 
-export const damageKind = z.enum(['overwritten', 'truncated', 'deleted']);
+export const damageKind = z.enum(['overwritten', 'truncated', 'deleted', 'renamed']);
 export type DamageKind = z.infer<typeof damageKind>;
 
 const onHost = z.object({
@@ -23,7 +25,10 @@ const onHost = z.object({
 
 /** A file counts once on its host, as what happened to it last. */
 export const damagedFile = onHost.extend({
+  /** As it was before the attack, and so as a backup has it. */
   path: z.string(),
+  /** Where the file, or the copy that replaced it, is now. */
+  new_path: z.string().nullable(),
   folder: z.string(),
   kind: damageKind,
   /** By the endpoint's clock: when it was first hit, so a backup must be older. */
@@ -31,7 +36,12 @@ export const damagedFile = onHost.extend({
   /** By the server's clock. */
   received_at: timestamp,
   alert_id: entityId,
+  variant,
+  /** That of the alert. */
   process_name: z.string(),
+  script_name: z.string().nullable(),
+  /** `probable`: it may be another program's work. */
+  attribution: reportedFile.shape.attribution,
   drill: z.boolean(),
 });
 export type DamagedFile = z.infer<typeof damagedFile>;
@@ -44,6 +54,7 @@ export const damagedFolder = onHost.extend({
   overwritten: z.int(),
   truncated: z.int(),
   deleted: z.int(),
+  renamed: z.int(),
   /** By the endpoint's clock. */
   first_damaged_at: timestamp,
   last_damaged_at: timestamp,
@@ -68,10 +79,16 @@ export const damageGap = onHost.extend({
   dropped_reports: z.int(),
   /** It has no agent, and its logs do not show a file being overwritten. */
   monitor_only: z.boolean(),
+  /** Further causes, as they were during the attacks. */
+  causes: z.array(gapCause),
+  /** All of the above, in sentences. */
+  reasons: z.array(z.string()),
 });
 export type DamageGap = z.infer<typeof damageGap>;
 
 export const damageFilters = scopeQuery.extend({
+  /** Takes in the other variant's alerts too, where that is turned on. */
+  all_variants: flag.optional(),
   /** In the path or the host's name. */
   search: searchText,
   agent_id: entityId.optional(),
@@ -93,7 +110,7 @@ export const damagedFoldersQuery = damagedFilesQuery.extend({
 
 export const damageExportQuery = damageFilters
   .extend({
-    /** `paths` is one host's paths, each ending in NUL, since a name may hold a line break. */
+    /** `paths` is one host's paths, each ending in NUL, since a name may hold a line break. It has no drills, unless `drill` asks. */
     format: z.enum(['csv', 'paths']).default('csv'),
   })
   .refine(({ format, agent_id }) => format === 'csv' || agent_id, {

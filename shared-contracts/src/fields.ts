@@ -12,7 +12,7 @@ export const optionalEmail = z.union([z.string().trim().length(0), email], {
   error: 'Enter an address such as name@example.com',
 });
 
-export const newPassword = z.string().min(8, 'Min 8 characters').max(1024, 'Max 1024 characters');
+export const newPassword = z.string().min(8, 'Min 8 characters').max(1024);
 
 export const existingPassword = z.string().min(1).max(1024);
 
@@ -24,6 +24,13 @@ export const oneTimeCode = z
 
 export const optionalName = z.string().trim().max(200);
 
-export const name = optionalName.min(1, 'Must not be empty');
+export const name = optionalName.min(1);
 
 export const secretToken = z.string().min(1).max(500);
+
+/** Of something that two people may edit at once. It changes whenever the thing does. */
+export const revision = z.int();
+
+export const seenRevision = revision
+  .optional()
+  .describe('As it was read. If it has changed since, the answer is 409');

@@ -33,6 +33,8 @@ export const findingProcess = processDetails.extend({
   attribution,
   /** Nearest first. */
   parents: z.array(processDetails),
+  /** It is named for what short-lived processes below it did. */
+  through_children: z.boolean().optional(),
 });
 export type FindingProcess = z.infer<typeof findingProcess>;
 
@@ -88,6 +90,9 @@ export const findingResponse = z.object({
 });
 export type FindingResponse = z.infer<typeof findingResponse>;
 
+/** Opaque, and unique on its host. */
+export const attackId = z.string().min(1).max(100);
+
 /**
  * One observation by a rule. An attack that goes on yields further findings, each with only the
  * files that are new since the last, so that counts add up.
@@ -112,5 +117,7 @@ export const finding = z.object({
   /** More than the length of `files` when that list is incomplete. */
   file_count: z.int().min(0),
   response: findingResponse,
+  /** The same in all findings of one attack, if damage reports name the files that it hit. */
+  attack_id: attackId.optional(),
 });
 export type Finding = z.infer<typeof finding>;

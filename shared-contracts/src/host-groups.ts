@@ -5,13 +5,11 @@ import { POLICY_LIMITS } from './limits';
 
 const kind = z.enum(['list', 'rule']);
 
-const values = z
-  .array(z.string().trim().min(1).max(255))
-  .max(POLICY_LIMITS.conditions, `Max ${POLICY_LIMITS.conditions} values`);
+const values = z.array(z.string().trim().min(1).max(255)).max(POLICY_LIMITS.conditions);
 
 export const membership = z.object({
   kind,
-  agent_ids: z.array(entityId).max(POLICY_LIMITS.listed, `Max ${POLICY_LIMITS.listed} hosts`),
+  agent_ids: z.array(entityId).max(POLICY_LIMITS.listed),
   hostnames: values.describe('Whole names, in which * is any text'),
   systems: values.describe("Any part of the system's name, or linux, windows or macos"),
   tags: values,
@@ -54,6 +52,14 @@ export const updateHostGroupBody = createHostGroupBody.partial().extend(edit.sha
 export const groupPreview = z.object({
   total: z.int(),
   /** The first by name. */
-  members: z.array(z.object({ entity_id: entityId, hostname: z.string(), system: z.string() })),
+  members: z.array(
+    z.object({
+      entity_id: entityId,
+      hostname: z.string(),
+      /** As someone named the host here. */
+      agent_name: z.string().nullable(),
+      system: z.string(),
+    }),
+  ),
 });
 export type GroupPreview = z.infer<typeof groupPreview>;

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { linkParameters } from './account-links';
 import { entityId, timestamp } from './envelope';
-import { email, name, secretToken } from './fields';
+import { email, name, secretToken, revision, seenRevision } from './fields';
 
 export const socialProvider = z.enum(['google', 'okta', 'facebook', 'github', 'linkedin']);
 export type SocialProvider = z.infer<typeof socialProvider>;
@@ -84,6 +84,7 @@ export const identityProvider = z.object({
   required: z.boolean(),
   /** When a test last passed with the present issuer and client. */
   tested_at: timestamp.nullable(),
+  revision,
   authorization: ssoProvider,
 });
 export type IdentityProvider = z.infer<typeof identityProvider>;
@@ -93,12 +94,15 @@ export const saveIdentityProviderBody = z.object({
   organization_id: entityId.optional(),
   label: name,
   /** The issuer, or the address of its discovery document. */
-  issuer: z.string().trim().min(1, 'Must not be empty').max(2000),
-  client_id: z.string().trim().min(1, 'Must not be empty').max(500),
+  issuer: z.string().trim().min(1).max(2000),
+  client_id: z.string().trim().min(1).max(500),
   /** Left out, the stored one stays, unless the issuer changes. */
   client_secret: z.string().trim().max(2000).optional(),
   domains: z.array(z.string().trim().toLowerCase().max(254)).max(50),
   required: z.boolean().default(false),
+  revision: seenRevision.describe(
+    'As it was read, or 0 if there was none. If it has changed since, the answer is 409',
+  ),
 });
 export type SaveIdentityProviderBody = z.input<typeof saveIdentityProviderBody>;
 

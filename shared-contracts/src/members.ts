@@ -1,9 +1,18 @@
 import { z } from 'zod';
 import { linkParameters } from './account-links';
 import { entityId, timestamp } from './envelope';
-import { email, newPassword, optionalName } from './fields';
+import { email, newPassword, optionalName, revision, seenRevision } from './fields';
+import { footprintChoices, footprintItem } from './footprint';
 import { ssoProvider } from './identity';
 import { role } from './organizations';
+
+export const invitationMail = z.object({
+  /** `sent` means that the mail server, or else the outbox folder, has taken it. */
+  status: z.enum(['queued', 'retrying', 'sent', 'failed']),
+  /** Why the last attempt failed. */
+  error: z.string().nullable(),
+});
+export type InvitationMail = z.infer<typeof invitationMail>;
 
 /** A user of an organization, or someone invited to become one. */
 export const member = z.object({
@@ -21,6 +30,9 @@ export const member = z.object({
   last_sign_in: timestamp.nullable(),
   /** False where the account reaches further than the caller does. */
   can_reset_mfa: z.boolean(),
+  revision,
+  /** What has become of an invitation's mail. */
+  mail: invitationMail.optional(),
   /** Only in the answer to inviting or resending, for a new account, where there is no SMTP server. */
   invitation_link: z.string().optional(),
 });
@@ -39,21 +51,28 @@ export type InviteBody = z.input<typeof inviteBody>;
 export const memberBody = z.object({ user_id: entityId });
 
 /** `PUT /organization/{id}/user`. */
-export const changeRoleBody = memberBody.extend({ role });
+export const changeRoleBody = memberBody.extend({ role, revision: seenRevision });
 
 /** `DELETE /organization/{id}/user`. */
 export const removeMemberBody = memberBody.extend({
-  /** For a provider's staff: also revoke everything in their footprint. */
+  /** Also revoke each item of their footprint that has `revoked_by_default`. */
   revoke_footprint: z.boolean().default(false),
+  /** Overrides `revoke_footprint`. */
+  footprint_choices: footprintChoices.optional(),
 });
 
 /** `GET /organization/{id}/user/{user_id}/footprint`: what would outlast removing this user. */
 export const footprint = z.object({
-  /** Their own memberships in the provider's clients. */
+  items: z.array(footprintItem),
+  /** A provider, a platform organization or the employee flag, through which they would still enter. */
+  keeps_access_through: z.string().nullable(),
+  /** The removal ends their employee flag, or their rights as a platform admin. */
+  ends_platform_rights: z.boolean(),
+  /** Also among the items: their own memberships in the provider's clients. */
   memberships: z.array(
     z.object({ organization_id: entityId, organization_name: z.string(), role }),
   ),
-  /** The active keys that they made, here and in those clients. */
+  /** Also among the items: the active keys that they made, here and in those clients. */
   api_keys: z.array(
     z.object({ entity_id: entityId, organization_name: z.string(), label: z.string() }),
   ),
@@ -62,15 +81,33 @@ export type Footprint = z.infer<typeof footprint>;
 
 /** `POST /organization/{id}/user/import`: a pasted list, of at most 500 people. */
 export const importBody = z.object({
-  text: z.string().min(1, 'Must not be empty').max(200_000),
+  text: z.string().min(1).max(200_000),
   /** For rows that name none. */
   role: role.default('analyst'),
 });
 
-export const importResult = z.object({
-  invited: z.array(member),
-  rejected: z.array(z.object({ line: z.int(), text: z.string(), reason: z.string() })),
+const rejectedRow = z.object({
+  line: z.int(),
+  text: z.string(),
+  /** The header that the row stood under. Paste it again with the corrected row. */
+  header: z.string().optional(),
+  reason: z.string(),
 });
+export type RejectedRow = z.infer<typeof rejectedRow>;
+
+const listedPerson = member
+  .pick({ email: true, first_name: true, last_name: true, role: true })
+  .extend({ line: z.int() });
+export type ListedPerson = z.infer<typeof listedPerson>;
+
+/** `POST /organization/{id}/user/import/preview` takes the same body, and invites nobody. */
+export const importPreview = z.object({
+  people: z.array(listedPerson),
+  rejected: z.array(rejectedRow),
+});
+export type ImportPreview = z.infer<typeof importPreview>;
+
+export const importResult = z.object({ invited: z.array(member), rejected: z.array(rejectedRow) });
 export type ImportResult = z.infer<typeof importResult>;
 
 /** `POST /invitation/preview`, with a link's parameters. It does not use the link up. */
@@ -82,6 +119,8 @@ export const invitation = z.object({
   role,
   /** Accepting sets up the account, so it takes a password. */
   needs_password: z.boolean(),
+  /** The account came from a copied link. Accepting discards the password that was set then. */
+  discards_password: z.boolean(),
   /** The organization's provider, through which a mailed invitation may be accepted instead. */
   sso: ssoProvider.nullable(),
   sso_required: z.boolean(),

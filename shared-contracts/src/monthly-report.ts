@@ -4,6 +4,7 @@ import { verdict } from './alerts';
 import { brand } from './branding';
 import { timestamp } from './envelope';
 import { severity, variant } from './findings';
+import { organizationProtection } from './protection';
 
 export const monthlyReportQuery = alertHistoryQuery.pick({ time_zone: true }).extend({
   month: z
@@ -35,7 +36,13 @@ export const monthlyReport = z.object({
     /** Of `hosts`, those that have not been heard from since before the month. */
     unheard: z.int(),
     /** As of `made_at`: past states are not kept. */
-    today: z.object({ hosts: z.int(), online: z.int(), with_gaps: z.int() }),
+    today: z.object({
+      hosts: z.int(),
+      online: z.int(),
+      with_gaps: z.int(),
+      /** For each variant that is turned on. */
+      protection: z.array(organizationProtection.omit({ organization_id: true })),
+    }),
   }),
   alerts: alertHistory.pick({ total: true, open: true, days: true, dismissal_ms: true }).extend({
     month_before: z.int(),

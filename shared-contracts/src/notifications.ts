@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { entityId, pagingQuery, repeated, timestamp } from './envelope';
-import { email, optionalName } from './fields';
+import { email, optionalName, revision, seenRevision } from './fields';
 import { severity, variant } from './findings';
 
 export const channelKind = z.enum(['mail', 'slack', 'webhook']);
@@ -10,7 +10,7 @@ const choices = z.object({
   label: optionalName,
   enabled: z.boolean(),
   /** For mail. */
-  addresses: z.array(email).max(20, 'At most 20 addresses'),
+  addresses: z.array(email).max(20),
   min_severity: severity,
   variants: z.array(variant),
   /** Also tell of agents that fall silent without a clean stop. */
@@ -25,6 +25,7 @@ export const notificationChannel = choices.extend({
   entity_id: entityId,
   organization_id: entityId,
   kind: channelKind,
+  revision,
   /** The host of its address, which is a secret. Null for mail, and for the organization's Slack hook. */
   url_host: z.string().nullable(),
   /** Signs a webhook's requests. Answered once, when it is made. */
@@ -35,6 +36,7 @@ export type NotificationChannel = z.infer<typeof notificationChannel>;
 /** Makes a channel or, with `entity_id`, changes the fields that are given. */
 export const channelBody = choices.partial().extend({
   entity_id: entityId.optional(),
+  revision: seenRevision,
   kind: channelKind.optional(),
   /** For Slack and webhooks. Slack without one uses the organization's `slack_hook_url`. */
   url: z.string().trim().max(2000).optional(),
@@ -42,7 +44,7 @@ export const channelBody = choices.partial().extend({
 });
 export type ChannelBody = z.infer<typeof channelBody>;
 
-/** `waiting` is a digest that is still being gathered. */
+/** `waiting` is a digest that is still being gathered. A mail is `sent` only if every recipient was taken. */
 export const deliveryStatus = z.enum(['waiting', 'queued', 'retrying', 'sent', 'failed']);
 export type DeliveryStatus = z.infer<typeof deliveryStatus>;
 
@@ -58,6 +60,8 @@ export const delivery = z.object({
   attempts: z.int(),
   /** Why the last attempt failed, or what else there is to know. */
   detail: z.string().nullable(),
+  /** The recipients of a mail that the mail server has taken, which may be some though it failed. */
+  sent_to: z.array(z.string()),
   due_at: timestamp,
   sent_at: timestamp.nullable(),
 });

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { entityId, timestamp } from './envelope';
 import { variant } from './findings';
-import { name, optionalEmail, optionalName } from './fields';
+import { name, optionalEmail, optionalName, revision, seenRevision } from './fields';
+import { footprintChoices } from './footprint';
 
 export const organizationType = z.enum(['superadmin', 'mssp', 'client']);
 export type OrganizationType = z.infer<typeof organizationType>;
@@ -39,6 +40,7 @@ export const organization = organizationSummary.extend({
   contact_phone: z.string(),
   /** A secret: empty unless the caller is an admin of the organization. */
   slack_hook_url: z.string(),
+  revision,
   created_at: timestamp,
   open_alerts: z.int(),
   open_wiper_alerts: z.int(),
@@ -91,6 +93,9 @@ export const updateOrganizationBody = contact.partial().extend({
   /** Only a superadmin changes these two. Null moves a client to no provider. */
   organization_type: organizationType.optional(),
   managed_by: entityId.nullish(),
+  /** For a move. Without them, each item that has `revoked_by_default` is revoked. */
+  footprint_choices: footprintChoices.optional(),
+  revision: seenRevision,
   /** An object, or the same as JSON text. */
   global_agent_settings: z.preprocess(parsedIfText, agentSettings.partial()).optional(),
 });
@@ -102,6 +107,8 @@ export const organizationLogo = z.object({
   file: z.string().nullable(),
   /** The file is the provider's. */
   inherited: z.boolean(),
+  /** Of the organization's own logo. */
+  revision,
 });
 export type OrganizationLogo = z.infer<typeof organizationLogo>;
 

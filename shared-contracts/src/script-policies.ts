@@ -47,6 +47,10 @@ export const scriptPolicyPreview = z.object({
   hosts: z.int(),
   /** How many more it matches, which an earlier rule decides. */
   decided_earlier: z.number(),
+  /** How many more it might match, whose script's path was not recorded. */
+  unknown_runs: z.number(),
+  /** Of the hosts that it is for, how many have an agent that misses scripts which end quickly. */
+  sampled_hosts: z.int(),
   /** There was more activity than a preview reads. It has read the latest. */
   partial: z.boolean(),
   hidden_by: named.nullable(),
@@ -54,6 +58,8 @@ export const scriptPolicyPreview = z.object({
   examples: z.array(
     z.object({
       hostname: z.string(),
+      /** As someone named the host here. */
+      agent_name: z.string().nullable(),
       interpreter: z.string(),
       script: z.string().nullable(),
       runs: z.number(),
@@ -68,14 +74,35 @@ export const testScriptPolicyBody = launch.omit({ script: true, script_target: t
   command_line: z.string().trim().min(1).max(8192),
 });
 
+/** What a host would know and the server does not. */
+export const testDoubt = z.enum([
+  'working_folder',
+  'search_path',
+  'shell_syntax',
+  'launcher',
+  'interpreter',
+  'program',
+  'link',
+  'allow_list',
+  'process_owner',
+  'policy_not_applied',
+]);
+export type TestDoubt = z.infer<typeof testDoubt>;
+
+const namedRule = named.extend({ action: scriptAction, priority: z.int() });
+
 export const scriptPolicyTest = z.object({
   hostgroups: z.array(named),
-  /** Null if the program is none in the catalogue. */
+  /** Null if the program is none in the catalogue, or is a script that names its own. */
   interpreter: named.nullable(),
   script: z.string().nullable(),
-  rule: named.extend({ action: scriptAction, priority: z.int() }).nullable(),
-  /** What would happen on the host. */
-  outcome: scriptAction,
+  rule: namedRule.nullable(),
+  /** What would happen on the host. `unknown` where the line does not say what would run. */
+  outcome: z.enum([...scriptAction.options, 'unknown']),
+  /** Why the host might do otherwise. Only when it is empty is the outcome certain. */
+  cannot_tell: z.array(testDoubt),
+  /** The rules that might then decide. */
+  possible_rules: z.array(namedRule),
   /** Why that is less than the rule says. */
   softened_by: z.enum(['allow_list', 'monitor_only', 'alert_only_mode']).nullable(),
 });

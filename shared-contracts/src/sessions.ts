@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { entityId, timestamp } from './envelope';
+import { secretToken } from './fields';
 
 export const activeSession = z.object({
   entity_id: entityId,
@@ -21,3 +22,6 @@ export const renewal = z.object({
   access_token_expiry: z.int(),
 });
 export type Renewal = z.infer<typeof renewal>;
+
+/** `POST /session/end`, with the `logout_token` of `GET /user`. */
+export const endSessionBody = z.object({ logout_token: secretToken });

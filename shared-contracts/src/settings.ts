@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { policySettings } from './agent-settings';
 import { entityId, timestamp } from './envelope';
+import { revision, seenRevision } from './fields';
 import { variant } from './findings';
 import { POLL_SECONDS, RETENTION_LIMITS } from './limits';
 
@@ -38,6 +39,16 @@ export type SettingSource = z.infer<typeof settingSource>;
 const settingValue = z.union([z.boolean(), z.number(), z.string(), z.array(z.string())]);
 export type SettingValue = z.infer<typeof settingValue>;
 
+/** A client, group or host that has a value of its own. */
+export const settingOverride = z.object({
+  source: settingSource.extract(['organization', 'hostgroup', 'agent']),
+  organization_id: entityId,
+  entity_id: entityId,
+  name: z.string(),
+  value: settingValue,
+});
+export type SettingOverride = z.infer<typeof settingOverride>;
+
 export const resolvedSetting = z.object({
   key: settingName,
   value: settingValue,
@@ -48,6 +59,11 @@ export const resolvedSetting = z.object({
   locked: z.boolean(),
   /** What holds when the layer that was asked about has no value of its own. */
   inherited: settingValue,
+  revision,
+  /** How many values override this one. None does while it is locked. */
+  override_count: z.int(),
+  /** The first ten of those. */
+  overrides: z.array(settingOverride),
 });
 export type ResolvedSetting = z.infer<typeof resolvedSetting>;
 
@@ -81,6 +97,9 @@ export const settingsBody = z.object({
     .default({})
     .describe('Those left out stay as they are. Null returns one to the inherited value'),
   locks: z.partialRecord(settingName, z.boolean()).default({}),
+  revision: seenRevision.describe(
+    'Of the one setting that the call changes. If that has changed since, the answer is 409',
+  ),
 });
 export type SettingsBody = z.input<typeof settingsBody>;
 
@@ -111,7 +130,11 @@ export const withheld = z.object({
       organization_id: entityId,
       organization_name: z.string(),
       hostname: z.string(),
+      /** As someone named the host here. */
+      agent_name: z.string().nullable(),
       process_name: z.string(),
+      /** Of the script that the process ran, if it is an interpreter. */
+      script_name: z.string().nullable(),
       summary: z.string(),
       last_seen: timestamp,
     }),

@@ -8,7 +8,7 @@ import type { FindingProcess } from './findings';
 /** Facts about a file's bytes, never the bytes. */
 export interface ContentProfile {
   size: number;
-  /** A format known by its first bytes, such as `pdf`; else `empty`, `blank`, `text` or `data`. */
+  /** A format known by its first bytes, such as `image/png`; else `empty`, `blank`, `text` or `data`. */
   type: string;
   /** Bits per byte over the sampled parts, from 0 to 8. */
   entropy: number;
@@ -33,11 +33,14 @@ export interface Lineage {
   interactive: boolean;
 }
 
-interface Observation {
-  /** Epoch milliseconds, by the endpoint's clock. */
-  at: number;
+export interface Writer {
   process?: FindingProcess;
   lineage?: Lineage;
+}
+
+interface Observation extends Writer {
+  /** Epoch milliseconds, by the endpoint's clock. */
+  at: number;
   /** The watched folder that holds the file, or that lies on the disk. */
   folder?: string;
   /** Names the registered drill that this is part of. */
@@ -47,6 +50,8 @@ interface Observation {
 interface FileObservation extends Observation {
   /** As the endpoint writes it, with either kind of separator. */
   path: string;
+  /** Every process that had a hand in it, for the list of damage. Without it, `process` alone. */
+  writers?: Writer[];
   /** What the path last held, leaving aside a moment of being empty. */
   before?: ContentProfile;
   /** The file was made within the last hour, while the source was watching. */
@@ -55,12 +60,16 @@ interface FileObservation extends Observation {
   recent_folder?: boolean;
   /** It lies in a working copy under version control. */
   versioned?: boolean;
+  /** The version-control system has just put this content here, from its history. */
+  checked_out?: boolean;
   /** The agent put it there as bait. */
   decoy?: boolean;
   /** The source sees names and never content, as with shipped logs. */
   unread?: boolean;
   /** Of the file's content, where such a source has it. */
   sha256?: string;
+  /** A periodic scan found it, so `at` is the scan's time and the change may be hours older. */
+  scanned?: boolean;
 }
 
 export interface FileWritten extends FileObservation {
@@ -83,6 +92,10 @@ export interface FileDeleted extends FileObservation {
   overwritten?: boolean;
   /** It was moved to somewhere that is not watched. */
   moved?: boolean;
+  /** How many other documents are known to hold the same content. */
+  duplicates?: number;
+  /** When the system last told of any deletion, which may be one that is still to be looked at. */
+  last_deletion_at?: number;
 }
 
 export type FileEvent = FileWritten | FileRenamed | FileDeleted;

@@ -1,0 +1,11 @@
+/** What people call an alert's host and program. No schemas here, so the console may import it. */
+
+/** The name that a host was given in the console, or else its own. */
+export function hostLabel(row: { hostname: string; agent_name?: string | null }): string {
+  return row.agent_name ?? row.hostname;
+}
+
+/** A script goes by its own name, not by its interpreter's. */
+export function programLabel(row: { process_name: string; script_name?: string | null }): string {
+  return row.script_name ?? row.process_name;
+}
