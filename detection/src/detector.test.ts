@@ -29,7 +29,10 @@ describe('attacks', () => {
     'a copy, then deleting': (f) => [created(`${f}.enc`, RANDOM), deleted(f, TEXT)],
     'deleting, then a copy': (f) => [deleted(f, TEXT), created(`${f}.enc`, RANDOM)],
     'a copy of a file gone unread': (f) => [created(`${f}.enc`, RANDOM), deleted(f)],
-    'a copy of an old archive': (f) => [created(`${f}.enc`, RANDOM), deleted(f, typed('gzip'))],
+    'a copy of an old archive': (f) => [
+      created(`${f}.enc`, RANDOM),
+      deleted(f, typed('application/gzip')),
+    ],
     'a prefix': (f) => [created(f.replace('report', 'locked_report'), RANDOM), deleted(f, TEXT)],
     'a new extension': (f) => [created(f.replace('.txt', '.locked'), RANDOM), deleted(f, TEXT)],
     'a copy in another folder': (f) => [created(`/docs/out${f}.x`, RANDOM), deleted(f, TEXT)],
@@ -71,14 +74,17 @@ describe('attacks', () => {
 
   test('Windows paths', () => {
     const paths = ['a', 'b', 'c'].map((name) => `C:\\Users\\Public\\${name}.docx`);
-    const steps = paths.flatMap((f) => [created(`${f}.enc`, RANDOM), deleted(f, typed('zip'))]);
+    const steps = paths.flatMap((f) => [
+      created(`${f}.enc`, RANDOM),
+      deleted(f, typed('application/zip')),
+    ]);
     expect(total(play(steps))).toBe(3);
   });
 });
 
 describe('ordinary work', () => {
   test.each<[string, (path: string) => Step[]]>([
-    ['compressing', (f) => [created(`${f}.gz`, typed('gzip')), deleted(f, TEXT)]],
+    ['compressing', (f) => [created(`${f}.gz`, typed('application/gzip')), deleted(f, TEXT)]],
     ['saving a photo again', (f) => [modified(f, PHOTO, PHOTO)]],
     ['an encrypted backup', (f) => [created(`${f}.gpg`, RANDOM)]],
     ['a backup written again', (f) => [modified(`${f}.gpg`, RANDOM, RANDOM)]],
@@ -90,9 +96,9 @@ describe('ordinary work', () => {
     [
       'a staged archive, encrypted and removed',
       (f) => [
-        created(`${f}.tar`, typed('tar')),
+        created(`${f}.tar`, typed('application/x-tar')),
         created(`${f}.tar.gpg`, RANDOM),
-        deleted(`${f}.tar`, typed('tar')),
+        deleted(`${f}.tar`, typed('application/x-tar')),
       ],
     ],
     [

@@ -1,7 +1,9 @@
 import type { TelemetryEvent } from '@redoubt/shared-contracts/telemetry';
 import { hasShape } from './content/damage';
+import { hashOf } from './hash';
 import { Recent } from './recent';
 import { actorsOf } from './scoring/actors';
+import { DeletionBurst } from './scoring/deletion-burst';
 import { Incident } from './scoring/incident';
 import { verdictOn, type Detection } from './scoring/report';
 import { Suspicions } from './scoring/suspicions';
@@ -25,6 +27,8 @@ const POOLED_SHARE = 1 / 4;
 /** A parent is blamed for a loop, and not for having started one or two programs that did harm. */
 const FEWEST_BRANCHES = 3;
 
+type Guess = (evidence: Evidence) => TelemetryEvent['process'];
+
 /** Where a piece of evidence is counted: against a process, or in its watched folder's pool. */
 interface Account extends Pick<Entry, 'level' | 'branch' | 'share'> {
   key: string;
@@ -36,16 +40,24 @@ interface Account extends Pick<Entry, 'level' | 'branch' | 'share'> {
 export class Detector {
   /** `low`, `normal` or `high`. Any other counts as `normal`. */
   sensitivity = 'normal';
-  private readonly witness = new Witness();
+  /** Evidence for which this gives different answers is never pooled. */
+  poolOf: (evidence: Evidence) => string | undefined = () => undefined;
+  private readonly witness = new Witness({
+    withdraw: (subject, at) => this.withdraw(subject, at),
+    reinstate: (evidence) => this.exhibits.get(evidence.subject, evidence.at) ?? this.add(evidence),
+    revise: (evidence) => this.add({ ...evidence, revises: true }),
+  });
   private readonly exhibits = new Recent<Exhibit>(GRADUAL_KEPT_MS, MOST_SUBJECTS);
   private readonly tallies = new Recent<Tally>(GRADUAL_KEPT_MS, MOST_ACTORS);
   private readonly incidents = new Recent<Incident>(GRADUAL_KEPT_MS, MOST_ACTORS);
   private readonly suspicions = new Suspicions();
   private readonly unreported = new Set<Incident>();
+  /** An account that has the points for an alert, and waits to see whether it keeps them. */
+  private waiting: { account: Account; burst: DeletionBurst } | undefined;
 
   /** Whether a later `collect` may have something to give, even if no more events arrive. */
   get hasUnreported(): boolean {
-    return this.unreported.size > 0 || this.suspicions.hasWaiting;
+    return this.unreported.size > 0 || this.waiting !== undefined || this.suspicions.hasWaiting;
   }
 
   /**
@@ -54,19 +66,10 @@ export class Detector {
    */
   observe(
     event: TelemetryEvent,
-    guess?: () => TelemetryEvent['process'],
-  ): Readonly<Pick<Exhibit, 'alerted'>> | undefined {
+    guess?: Guess,
+  ): Readonly<Pick<Exhibit, 'alerted' | 'evidence'>> | undefined {
     const evidence = this.witness.observe(event);
-    if (!evidence) return void this.withdrawIfMended(event);
-
-    const earlier = this.exhibits.get(evidence.subject, evidence.at);
-    if (earlier?.alerted && evidence.revises) return earlier;
-    if (earlier) earlier.state = 'spent';
-    evidence.process ??= guess?.();
-    const exhibit: Exhibit = { at: evidence.at, evidence, state: 'open' };
-    this.exhibits.set(evidence.subject, exhibit);
-    this.weigh(exhibit);
-    return exhibit;
+    return evidence ? this.add(evidence, guess) : void this.withdrawIfMended(event);
   }
 
   /** The findings that are due: an attack's first at once, and then one a second. */
@@ -84,7 +87,20 @@ export class Detector {
     return this.report(now, true);
   }
 
+  private add(evidence: Evidence, guess?: Guess): Exhibit {
+    const earlier = this.exhibits.get(evidence.subject, evidence.at);
+    if (earlier?.alerted && evidence.revises) return earlier;
+    if (earlier) earlier.state = 'spent';
+    evidence.process ??= guess?.(evidence);
+    const exhibit: Exhibit = { at: evidence.at, evidence, state: 'open' };
+    this.exhibits.set(evidence.subject, exhibit);
+    if (!this.waiting?.burst.includes(evidence)) this.endWait(evidence.at);
+    this.weigh(exhibit);
+    return exhibit;
+  }
+
   private report(now: number, all: boolean): Detection[] {
+    if (all || this.waiting?.burst.isDue(now)) this.endWait(now);
     return [
       ...this.alerts(now, (incident) => all || incident.isDue(now)),
       ...this.suspicions.collect(now, SUSPICIOUS_SCORE, all),
@@ -101,16 +117,21 @@ export class Detector {
   private withdrawIfMended(event: TelemetryEvent): void {
     if (event.kind === 'process.started' || event.kind === 'disk.written') return;
     if (event.kind === 'file.deleted') return;
-    if (event.after ? !hasShape(event.after) : !event.unread) return;
-    const exhibit = this.exhibits.get(event.path, event.at);
+    const isWhole = event.checked_out || (event.after ? hasShape(event.after) : event.unread);
+    if (isWhole) this.withdraw(event.path, event.at);
+  }
+
+  private withdraw(subject: string, at: number): void {
+    const exhibit = this.exhibits.get(subject, at);
     if (!exhibit) return;
     exhibit.state = 'spent';
-    this.exhibits.delete(event.path);
+    this.exhibits.delete(subject);
+    if (this.waiting?.burst.includes(exhibit.evidence)) this.waiting.burst.extend(at);
   }
 
   private weigh(exhibit: Exhibit): void {
     const { at } = exhibit;
-    const accounts = accountsOf(exhibit.evidence);
+    const accounts = accountsOf(exhibit.evidence, this.poolOf(exhibit.evidence));
     const covering = accounts.find(({ key }) => this.incidentOf(key, at)?.coversChildren);
     if (covering) return this.join(covering.key, exhibit);
 
@@ -120,7 +141,7 @@ export class Detector {
     }
   }
 
-  /** Adds the exhibit to the account, and says whether that raised an alert. */
+  /** Adds the exhibit to the account, and says whether that is enough for an alert. */
   private count(account: Account, exhibit: Exhibit): boolean {
     const { key, level, branch, share, isPooled } = account;
     const { at } = exhibit;
@@ -130,19 +151,40 @@ export class Detector {
 
     const entries = tally.current(at);
     if (!isToBlame(entries)) return false;
-    if (scoreOf(entries, 'alert') < (ALERT_SCORES.get(this.sensitivity) ?? NORMAL_ALERT_SCORE)) {
+    if (!this.isEnough(entries)) {
       const isSuspicious = scoreOf(entries, 'suspicion') >= SUSPICIOUS_SCORE;
       if (isSuspicious) this.suspicions.raise({ at, key, tally, level, isPooled });
       return false;
     }
 
-    const incident = new Incident(verdictOn(entries, isPooled), account.coversChildren);
+    if (this.waiting?.account.key === key) return true;
+    const burst = this.waiting ? undefined : DeletionBurst.of(entries, at);
+    if (burst) this.waiting = { account, burst };
+    else this.raise(account, entries, at);
+    return true;
+  }
+
+  private isEnough(entries: Entry[]): boolean {
+    return scoreOf(entries, 'alert') >= (ALERT_SCORES.get(this.sensitivity) ?? NORMAL_ALERT_SCORE);
+  }
+
+  private endWait(now: number): void {
+    const account = this.waiting?.account;
+    this.waiting = undefined;
+    const entries = (account && this.tallies.get(account.key, now)?.current(now)) ?? [];
+    if (account && this.isEnough(entries)) this.raise(account, entries, now);
+  }
+
+  private raise({ key, isPooled, coversChildren }: Account, entries: Entry[], at: number): void {
+    // Made of the events alone, so that replaying them gives the attack the same id.
+    const attack_id = `${at.toString(36)}-${hashOf(key).toString(36)}`;
+    const verdict = { ...verdictOn(entries, isPooled), attack_id };
+    const incident = new Incident(verdict, coversChildren);
     for (const entry of entries.sort((one, other) => one.at - other.at))
       incident.add(entry.exhibit);
     this.tallies.delete(key);
     this.incidents.set(key, incident);
     this.unreported.add(incident);
-    return true;
   }
 
   private incidentOf(key: string, now: number): Incident | undefined {
@@ -163,11 +205,11 @@ export class Detector {
  * Nearest first. A guessed process has no account of its own, or a wavering guess would split the
  * evidence and hide an attack.
  */
-function accountsOf(evidence: Evidence): Account[] {
+function accountsOf(evidence: Evidence, poolName: string | undefined): Account[] {
   const { folder, drill } = evidence;
   const actors = drill === undefined ? actorsOf(evidence) : [];
   const pool = {
-    key: JSON.stringify([folder, drill]),
+    key: JSON.stringify(poolName === undefined ? [folder, drill] : [folder, drill, poolName]),
     level: actors.length,
     share: actors.length > 0 ? POOLED_SHARE : 1,
     isPooled: true,

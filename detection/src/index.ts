@@ -1,9 +1,12 @@
-export { mayBeHalfWritten } from './content/damage';
+export { looksHarmed, mayBeHalfWritten } from './content/damage';
 export { DISK_HEAD_BYTES, diskContentOf } from './content/disk';
 export { profileContent, sampleRanges } from './content/profile';
+export type { DamageSource } from './damage/attack';
+export { DamageTracker } from './damage/tracker';
 export { Detector, type Detection } from './detector';
-export { isByProduct } from './files/kinds';
+export { isByProduct, isDocument } from './files/kinds';
 export { ancestorOf, sharedOrigin } from './scoring/actors';
+export type { Evidence } from './signals/signal';
 export { isRoutine } from './signals/routine';
 export { signalOfCommand } from './signals/commands';
 export { withinVariants } from './variants';

@@ -1,2 +1,2 @@
-export { allows, type Subject } from './match';
+export { allows, namesParent, type Subject } from './match';
 export { isFolderPattern, isWindowsPath, normalisePath, pathMatches } from './paths';

@@ -77,3 +77,28 @@ test('a wildcard agrees with a regular expression', () => {
     SEEDED,
   );
 });
+
+describe('a parent', () => {
+  const parents = [
+    { path: '/bin/bash', script: '/opt/jobs/nightly.sh', signer: 'Other' },
+    { path: '/opt/vault', sha256: 'EF', signer: 'Vault' },
+  ];
+
+  test('is any one ancestor, for which all that the rule says of it holds', () => {
+    const outcomes = [
+      [{ parent_path: '/opt/vault', parent_sha256: 'ef', parent_signer: 'vault' }, true],
+      [{ parent_path: '/opt/jobs/*', path: '/opt/job' }, true],
+      [{ parent_path: '/opt/vault', parent_signer: 'Other' }, false],
+      [{ parent_path: '/opt/vault', path: '/opt/other' }, false],
+      [{ parent_path: '/bin/bash', parent_sha256: 'ef' }, false],
+      [{ parent_path: '/opt/job' }, false],
+    ] as const;
+    expect(outcomes.map(([rule]) => [rule, isAllowed(rule, { parents })])).toEqual(outcomes);
+  });
+
+  test('is the process itself, if that is named for what its children did', () => {
+    const blamed = { through_children: true };
+    expect(isAllowed({ parent_path: '/opt/job' }, blamed)).toBe(true);
+    expect(isAllowed({ parent_path: '/opt/job', path: '/opt/*' }, blamed)).toBe(false);
+  });
+});

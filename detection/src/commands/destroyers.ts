@@ -5,6 +5,10 @@ export interface Destroyer {
   some?: RegExp;
   /** Arguments that are an alert by themselves. */
   all?: RegExp;
+  /** Arguments that narrow `all` to one backup. */
+  one?: RegExp;
+  /** Earlier steps of the same script that narrow `all` to a disk with nothing on it. */
+  blank?: RegExp;
   /** Arguments that make it housekeeping. */
   routine?: RegExp;
 }
@@ -12,14 +16,23 @@ export interface Destroyer {
 export type Destroyers = ReadonlyMap<string, Destroyer>;
 
 const ALWAYS = { all: /^/ };
+const SHADOW_ID = /\b(device(object|id)|id) ?(=|-eq )|shadowcopy\.id=/;
 
 export const OF_BACKUPS: Destroyers = new Map(
   Object.entries({
-    vssadmin: { some: /resize shadowstorage/, all: /delete shadows/ },
-    diskshadow: { all: /delete shadows/ },
-    wmic: { all: /^(?=.*shadowcopy).* delete\b/ },
+    vssadmin: {
+      some: /resize shadowstorage/,
+      all: /delete shadows/,
+      one: /^(?!.*[/-]all\b).*[/-](shadow=|oldest\b)/,
+    },
+    diskshadow: {
+      all: /delete shadows/,
+      one: /^(?!.*shadows (all|volume)\b).*shadows (id|oldest|set|exposed)\b/,
+    },
+    wmic: { all: /^(?=.*shadowcopy).* delete\b/, one: SHADOW_ID },
     wbadmin: {
       all: /delete (catalog|backup|systemstatebackup)/,
+      one: /-(version:|deleteoldest\b)/,
       routine: /-keepversions:[1-9]/,
     },
     bcdedit: {
@@ -28,10 +41,11 @@ export const OF_BACKUPS: Destroyers = new Map(
     reagentc: { some: /[/-]disable\b/ },
     powershell: {
       all: /^(?=.*win32_shadowcopy).*(\.delete ?\(|remove-(wmiobject|ciminstance)|\| ?(rwmi|rcim)\b|(%|foreach(-object)?|-(method)?name) delete\b)/,
+      one: new RegExp(`${SHADOW_ID.source}|-(first|last) 1\\b`),
     },
     'disable-computerrestore': ALWAYS,
     'remove-wbcatalog': ALWAYS,
-    'remove-wbbackupset': { ...ALWAYS, routine: /-keepversions [1-9]/ },
+    'remove-wbbackupset': { ...ALWAYS, one: /-deleteoldest\b/, routine: /-keepversions [1-9]/ },
     zfs: { some: /^destroy .*@/, all: /^destroy .*@%( |$)/ },
     btrfs: { some: /^su\w* d\w* .*(snap|backup)/ },
     lvremove: { some: /snap|backup/ },
@@ -66,7 +80,7 @@ export const OF_DISKS: Destroyers = new Map(
     sdelete: SDELETE,
     sdelete64: SDELETE,
     'clear-disk': ALWAYS,
-    'format-volume': ALWAYS,
+    'format-volume': { ...ALWAYS, blank: /new-partition|initialize-disk|-eq (raw|unknown)\b/ },
     'remove-partition': { some: /^/ },
     dd: { all: new RegExp(`^(?=.*if=/dev/(zero|u?random)).*of=${DISK}`) },
     shred: ON_DISK,

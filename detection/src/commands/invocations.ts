@@ -70,6 +70,11 @@ const WRAPPERS = new Map([
 const LAUNCHERS =
   /^(start|call|start-process|saps|iex|invoke-expression|-filepath|-argumentlist|-args|\/(b|min|wait)|\.)$/i;
 
+/** Its arguments are a whole script, whose statements are invocations too. */
+export function isShell(program: string): boolean {
+  return WRAPPERS.has(program);
+}
+
 /** The commands that a Windows shell is told to run. */
 function statementsOf(program: string, text: string): string[][] {
   const wrapper = WRAPPERS.get(program);

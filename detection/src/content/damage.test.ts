@@ -11,7 +11,12 @@ const text = join(Array.from({ length: 3000 }, (_, n) => `line ${n}\n`).join('')
 const pdf = (size: number, seed: number) => join('%PDF-1.7\n', noise(size, seed), '%%EOF\n');
 const scan = pdf(30_000, 1);
 const zip = (flags: string) => join(`PK\x03\x04\x14\x00${flags}\x00\x08\x00`, noise(900));
-const program = join('\x7fELF', text);
+const vault = (size: number, seed: number) =>
+  join('\x03\xd9\xa2\x9a\x67\xfb\x4b\xb5', noise(size, seed));
+const drawing = join('AC1032\0\0', text);
+const mp3 = (seed: number) =>
+  join(...Array.from({ length: 60 }, (_, n) => join('\xff\xfb\x90\x64', noise(413, seed + n))));
+const program = join('\x7fELF\x02\x01\x01\x00', text);
 
 function patched(original: Buffer, patch: Buffer, at = 0) {
   const copy = Buffer.from(original);
@@ -43,6 +48,27 @@ test.each([
   ['the header of a PDF zeroed', scan, patched(scan, Buffer.alloc(1024)), 'zeroed'],
   ['text emptied', text, '', 'truncated'],
   ['a PDF cut in half', scan, scan.subarray(0, 15_000), 'truncated'],
+  ['a vault encrypted', vault(3000, 1), noise(3024), 'random'],
+  [
+    'a drawing encrypted behind its header',
+    drawing,
+    patched(drawing, noise(text.length), 64),
+    'partly-random',
+  ],
+  [
+    'a script encrypted behind its first line',
+    join('#!/bin/sh\n', text),
+    join('#!/bin/sh\n', noise(text.length)),
+    'random',
+  ],
+  [
+    'sound encrypted behind its header',
+    join('ID3', mp3(0)),
+    patched(join('ID3', mp3(0)), noise(30_000), 64),
+    'partly-random',
+  ],
+  ['sound encoded anew at the same rate', mp3(0), mp3(100), undefined],
+  ['a vault saved at the same size', vault(3000, 1), vault(3000, 2), undefined],
   ['text edited', text, join(text, 'more\n'), undefined],
   ['text shortened', text, text.subarray(0, 500), undefined],
   ['text compressed', text, gzipSync(text), undefined],

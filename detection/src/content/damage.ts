@@ -1,16 +1,15 @@
 import type { ContentProfile } from '@redoubt/shared-contracts/telemetry';
+import { isCompressed, isWrittenWhole } from './formats';
 
 /** What a write did to a file's content, if it did harm. */
 export type Damage = 'random' | 'partly-random' | 'type-lost' | 'zeroed' | 'truncated';
 
 /** Types that say nothing of what a file is. */
 const SHAPELESS = new Set(['data', 'blank', 'empty']);
-/** Linkers write their header last, and stores hold any bytes anywhere. */
-const WRITTEN_IN_PLACE = new Set(['elf', 'exe', 'ar', 'wasm', 'class', 'sqlite', 'git']);
-/** Their bytes are the picture or the sound, so any run of them may be blank or noisy. */
-const RAW_MEDIA = new Set(['tiff', 'riff', 'photoshop', 'office', 'tar']);
 
 const STUMP_BYTES = 32;
+/** A cipher's padding and tag, with a wrapped key. */
+export const MAX_CIPHER_OVERHEAD = 1024;
 
 export function hasShape({ type, random }: ContentProfile): boolean {
   return !random && !SHAPELESS.has(type);
@@ -33,7 +32,9 @@ export function damageOf(before: ContentProfile, after: ContentProfile): Damage 
   if (after.size === 0) return 'truncated';
   if (after.type === 'blank') return before.type === 'blank' ? undefined : 'zeroed';
   if (after.entropy === 0 && after.size > STUMP_BYTES && before.entropy > 2) return 'zeroed';
-  if (!hasShape(before) || WRITTEN_IN_PLACE.has(before.type)) return undefined;
+  if (!hasShape(before)) return undefined;
+  if (isRandomBehindHeader(before, after)) return 'partly-random';
+  if (!isWrittenWhole(before.type)) return undefined;
   if (isCutShort(before, after)) return 'truncated';
   return after.type === before.type ? damageInside(before, after) : lossOfType(before, after);
 }
@@ -42,6 +43,18 @@ export function damageOf(before: ContentProfile, after: ContentProfile): Damage 
 export function mayBeHalfWritten(before: ContentProfile, after: ContentProfile): boolean {
   const damage = damageOf(before, after);
   return damage !== undefined && damage !== 'random';
+}
+
+/** Whether the write could count against its writer, as damage or as a random-looking copy. */
+export function looksHarmed(before: ContentProfile | undefined, after: ContentProfile): boolean {
+  return after.random || (before !== undefined && damageOf(before, after) !== undefined);
+}
+
+/** A store fills up with random bytes too, but it grows as it does, and its first page stays plain. */
+function isRandomBehindHeader(before: ContentProfile, after: ContentProfile): boolean {
+  const added = after.size - before.size;
+  if (added < 0 || added > MAX_CIPHER_OVERHEAD || isCompressed(after.type)) return false;
+  return before.entropy < 7 && (after.random_share ?? 0) > 0.7;
 }
 
 function isCutShort(before: ContentProfile, after: ContentProfile): boolean {
@@ -58,7 +71,7 @@ function lossOfType(before: ContentProfile, after: ContentProfile): Damage | und
 
 /** The header is as it was, and the harm lies behind it. */
 function damageInside(before: ContentProfile, after: ContentProfile): Damage | undefined {
-  if (RAW_MEDIA.has(before.type)) return undefined;
+  if (before.type !== 'text' && !isCompressed(before.type)) return undefined;
   const sameSize = after.size === before.size;
   if (sameSize && rise(before.blank_share, after.blank_share) >= 0.25) return 'zeroed';
   if (before.type === 'text') {

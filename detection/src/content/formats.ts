@@ -1,91 +1,55 @@
-type Signature = readonly [type: string, magic: string, offset?: number];
+/** What the rules need to know of a format, beyond its signature. */
+import { repeatsItself } from './randomness';
+import { isShort, signatureOf } from './signatures';
 
 /** The type of containers that announce ciphertext in their header. */
 export const ENCRYPTED = 'encrypted';
 
-/** Compressed formats matter most here: only their header tells them from ciphertext. */
-const SIGNATURES: readonly Signature[] = [
-  [ENCRYPTED, 'Salted__'],
-  [ENCRYPTED, 'age-encryption.org/'],
-  [ENCRYPTED, '-----BEGIN AGE ENCRYPTED FILE-----'],
-  [ENCRYPTED, '-----BEGIN PGP MESSAGE-----'],
-  [ENCRYPTED, '\x8c\x0d\x04'],
-  [ENCRYPTED, 'VimCrypt~'],
-  ['pdf', '%PDF-'],
-  ['office', '\xd0\xcf\x11\xe0'],
-  ['sqlite', 'SQLite format 3'],
-  ['parquet', 'PAR1'],
-  ['zip', 'PK\x03\x04'],
-  ['zip', 'PK\x05\x06'],
-  ['zip', 'PK\x07\x08'],
-  ['gzip', '\x1f\x8b\x08'],
-  ['compress', '\x1f\x9d'],
-  ['bzip2', 'BZh'],
-  ['xz', '\xfd7zXZ'],
-  ['lzma', '\x5d\x00\x00'],
-  ['lzip', 'LZIP'],
-  ['lrzip', 'LRZI'],
-  ['bzip3', 'BZ3v'],
-  ['zpaq', '7kSt'],
-  ['lzop', '\x89LZO'],
-  ['lz4', '\x04\x22\x4d\x18'],
-  ['zstd', '\x28\xb5\x2f\xfd'],
-  ['zstd', '\x50\x2a\x4d\x18'],
-  ['snappy', 'sNaPpY', 4],
-  ['zlib', '\x78\x01'],
-  ['zlib', '\x78\x5e'],
-  ['zlib', '\x78\x9c'],
-  ['zlib', '\x78\xda'],
-  ['7z', '7z\xbc\xaf'],
-  ['rar', 'Rar!'],
-  ['cab', 'MSCF'],
-  ['tar', 'ustar', 257],
-  ['ar', '!<arch>'],
-  ['rpm', '\xed\xab\xee\xdb'],
-  ['squashfs', 'hsqs'],
-  ['git', 'PACK\x00'],
-  ['git', 'DIRC\x00'],
-  ['git', '\xfftOc'],
-  ['jpeg', '\xff\xd8\xff'],
-  ['jpeg-2000', 'jP  ', 4],
-  ['jpeg-xl', '\xff\x0a'],
-  ['jpeg-xl', 'JXL ', 4],
-  ['png', '\x89PNG'],
-  ['gif', 'GIF8'],
-  ['tiff', 'II*\x00'],
-  ['tiff', 'MM\x00*'],
-  ['photoshop', '8BPS'],
-  ['riff', 'RIFF'],
-  ['mp4', 'ftyp', 4],
-  ['matroska', '\x1a\x45\xdf\xa3'],
-  ['ogg', 'OggS'],
-  ['flac', 'fLaC'],
-  ['mp3', 'ID3'],
-  ['mp3', '\xff\xfb'],
-  ['woff', 'wOFF'],
-  ['woff', 'wOF2'],
-  ['elf', '\x7fELF'],
-  ['exe', 'MZ\x90'],
-  ['wasm', '\x00asm'],
-  ['class', '\xca\xfe\xba\xbe'],
-];
+/** Tools that encrypt any file. A vault is a format like any other: it has no plain original. */
+const ANNOUNCES_CIPHERTEXT =
+  /^(openssl enc|(age|scrypt|vim|syd|chiasmus|[gp][gp][gp] .*) encrypted|application\/(pgp-encrypted|x-aes-encrypted|x-crypt-nc))/i;
+
+/** Written whole, and random-looking from end to end. */
+const COMPRESSED =
+  /^(video\/|font\/woff|image\/(jpeg|png|gif|jp2|jxl|vnd\.djvu)$|audio\/(mpeg|ogg|flac|x-hx-aac)|application\/(pdf|g?zip|zlib|zstd|vnd\.(rar|apache\.parquet)|x-(bzip2|xz|lz|lrzip|rpm|snappy))|.*-compress(ed)?$)/;
+/** Written whole too, but any run of their bytes may be blank or noisy. */
+const UNCOMPRESSED = /^(image\/|audio\/|application\/x-(riff|ole-storage|tar)$)/;
 
 /** What a whole file of the format has near its end. */
 const CLOSING_MARKS: Partial<Record<string, string>> = {
-  pdf: '%%EOF',
-  zip: 'PK\x05\x06',
-  png: 'IEND',
-  jpeg: '\xff\xd9',
+  'application/pdf': '%%EOF',
+  'application/zip': 'PK\x05\x06',
+  'image/png': 'IEND',
+  'image/jpeg': '\xff\xd9',
 };
 
 /** How a 7z archive's index names AES. */
 const SEVEN_ZIP_CIPHER = '\x06\xf1\x07\x01';
 
 export function formatOf(head: Uint8Array, tail: Uint8Array): string | undefined {
-  const format = SIGNATURES.find(([, magic, offset = 0]) => holdsAt(head, magic, offset))?.[0];
-  const hasPassword =
-    (format === 'zip' && isLockedZip(head)) || (format === '7z' && holds(tail, SEVEN_ZIP_CIPHER));
-  return hasPassword ? ENCRYPTED : format;
+  const signature = signatureOf(head);
+  if (!signature) return undefined;
+  const { format } = signature;
+  // The mark of a frame of sound turns up by chance, but a second frame's header does not.
+  if (isSound(format) && isShort(signature) && !repeatsItself(head)) return undefined;
+  const isCiphertext =
+    ANNOUNCES_CIPHERTEXT.test(format) ||
+    (format === 'application/zip' && isLockedZip(head)) ||
+    (format === 'application/x-7z-compressed' && holds(tail, SEVEN_ZIP_CIPHER));
+  return isCiphertext ? ENCRYPTED : format;
+}
+
+export function isSound(type: string): boolean {
+  return type.startsWith('audio/');
+}
+
+export function isCompressed(type: string): boolean {
+  return COMPRESSED.test(type);
+}
+
+/** Other formats may be programs or stores, whose header is written last or changed in place. */
+export function isWrittenWhole(type: string): boolean {
+  return type === 'text' || isCompressed(type) || UNCOMPRESSED.test(type);
 }
 
 /** The first entry's version and method are small numbers, and its first flag means a password. */

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { noise, profile } from '../testing/content';
+import { formatOf } from './formats';
 
 const seeded = { seed: 1486, numRuns: 500 };
 
@@ -25,6 +26,24 @@ describe('random-looking content', () => {
     expect(found.filter(Boolean).length).toBeGreaterThan(990);
   });
 
+  test.each(['age-encryption.org/v1\n', 'scrypt\0', 'AES\x02\0', '\x8c\x0d\x04\x09\x03\x02'])(
+    'what a tool for encrypting has marked with %j',
+    (header) => {
+      const content = Buffer.concat([Buffer.from(header, 'latin1'), noise(2000)]);
+      expect(profile(content)).toMatchObject({ type: 'encrypted', random: true });
+    },
+  );
+
+  test("ciphertext that starts with a sound frame's mark by chance", () => {
+    expect(profile(Buffer.concat([Buffer.from('fff1', 'hex'), noise(9000)])).random).toBe(true);
+  });
+
+  test('signatures claim under 1 in 5,000 random files', () => {
+    const bytes = noise(200_000);
+    const heads = Array.from({ length: 100_000 }, (_, n) => bytes.subarray(n, n + 4096));
+    expect(heads.filter((head) => formatOf(head, head)).length).toBeLessThan(20);
+  });
+
   test('ciphertext behind a header of its own', () => {
     expect(profile(Buffer.concat([Buffer.alloc(512), noise(50_000)])).random).toBe(true);
   });
@@ -43,11 +62,31 @@ describe('ordinary content', () => {
   test('compressed noise keeps its type', () => {
     fc.assert(
       fc.property(fc.nat(30_000), fc.nat(), (size, seed) => {
-        expect(profile(gzipSync(noise(size, seed)))).toMatchObject({ type: 'gzip', random: false });
+        expect(profile(gzipSync(noise(size, seed)))).toMatchObject({
+          type: 'application/gzip',
+          random: false,
+        });
         expect(profile(deflateSync(noise(size, seed))).random).toBe(false);
       }),
       { ...seeded, numRuns: 50 },
     );
+  });
+
+  const frames = (header: string) =>
+    Buffer.concat([1, 2, 3, 4].flatMap((n) => [Buffer.from(header, 'hex'), noise(700, n)]));
+
+  test.each([
+    ['03d9a29a67fb4bb5', 'Keepass password database'],
+    ['50575333', 'Password Safe V3 database'],
+    ['fff15080', 'audio/x-hx-aac-adts'],
+    ['3026b2758e66cf11a6d900aa0062ce6c', 'video/x-ms-asf'],
+    ['41542654464f524d', 'image/vnd.djvu'],
+    ['504b030414000000', 'application/zip'],
+    ['50415231', 'application/vnd.apache.parquet'],
+    ['52494646', 'application/x-riff'],
+    ['d0cf11e0a1b11ae1', 'application/x-ole-storage'],
+  ])('noise behind %s is %s', (header, type) => {
+    expect(profile(frames(header))).toMatchObject({ type, random: false });
   });
 
   test.each([

@@ -1,6 +1,6 @@
 import type { ContentProfile } from '@redoubt/shared-contracts/telemetry';
-import { ENCRYPTED, formatOf, isComplete } from './formats';
-import { entropyOf, looksUniform } from './randomness';
+import { ENCRYPTED, formatOf, isComplete, isSound } from './formats';
+import { entropyOf, looksUniform, repeatsItself } from './randomness';
 import { readBase64, readHex, readText, startsAsUtf16 } from './text';
 
 const BLOCK_BYTES = 4096;
@@ -38,7 +38,7 @@ export function profileContent(size: number, samples: readonly Uint8Array[]): Co
     ...shares,
     complete: isComplete(type, samples.at(-1) ?? head),
     digest: digestOf(samples),
-    core_digest: size < FEWEST_BYTES_WITH_CORE ? undefined : coreDigest(samples[1] ?? head),
+    core_digest: size < FEWEST_BYTES_WITH_CORE ? undefined : coreDigest(samples[1] ?? head, type),
   };
 }
 
@@ -49,10 +49,12 @@ function classify(
   const [head = new Uint8Array()] = samples;
   if (blank_share === 1) return { type: 'blank', random: false };
   const format = formatOf(head, samples.at(-1) ?? head);
-  if (format) return { type: format, random: format === ENCRYPTED };
+  if (format === ENCRYPTED) return { type: format, random: true };
 
-  const text = readText(head);
+  // Text can start with anything, and a PDF can be text throughout.
+  const text = format === 'application/pdf' ? undefined : readText(head);
   if (text === undefined) {
+    if (format) return { type: format, random: false };
     // A majority, so that a header or trailer around the ciphertext does not hide it.
     const random = random_share > 0.6 || samples.filter(looksUniform).length * 2 > samples.length;
     return { type: !random && startsAsUtf16(head) ? 'text' : 'data', random };
@@ -73,10 +75,14 @@ function piecesOf(sample: Uint8Array): Uint8Array[] {
 
 function isBlank(piece: Uint8Array): boolean {
   const [first = 0] = piece;
-  return (first < 0x09 || first >= 0x7f) && piece.every((byte) => byte === first);
+  if (first >= 0x09 && first < 0x7f) return false;
+  for (let index = 1; index < piece.length; index++) if (piece[index] !== first) return false;
+  return true;
 }
 
-function coreDigest(middle: Uint8Array): number | undefined {
+function coreDigest(middle: Uint8Array, type: string): number | undefined {
+  // Sound that is encoded anew at the same rate keeps its size, and its frames' headers still show.
+  if (isSound(type) && repeatsItself(middle)) return undefined;
   const start = Math.floor((middle.length - PIECE_BYTES) / 2);
   const core = middle.subarray(start, start + PIECE_BYTES);
   return looksUniform(core) ? digestOf([core]) : undefined;

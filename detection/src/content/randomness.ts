@@ -46,3 +46,13 @@ export function looksUniform(block: Uint8Array): boolean {
   const mostImbalance = Math.min(length / 2 - 1, 2.5 * Math.sqrt(length));
   return equalPairs <= mostPairs && Math.abs(topBits - length / 2) <= mostImbalance;
 }
+
+/** Whether any four bytes occur twice. In 4 kB of random bytes, the chance is 1 in 500. */
+export function repeatsItself(block: Uint8Array): boolean {
+  const seen = new Set<number>();
+  let word = 0;
+  return block.some((byte, index) => {
+    word = (word << 8) | byte;
+    return index >= 3 && seen.size === seen.add(word).size;
+  });
+}

@@ -79,6 +79,11 @@ export function programSource(syntaxName: string, words: string[]): ProgramSourc
   return {};
 }
 
+/** `sh < job.sh` runs a script as much as `sh job.sh` does. */
+export function readsScriptFromInput({ script, inline }: ProgramSource): boolean {
+  return !script && (!inline || /^-s?$/.test(inline));
+}
+
 function isOnePath(word: string): boolean {
   return /^([a-z]:[\\/]|\\\\|\.{0,2}[\\/])/i.test(word) && /\.(ps1|bat|cmd)$/i.test(word);
 }

@@ -1,6 +1,7 @@
-export { programSource, splitCommandLine } from './command-line';
+export { programSource, readsScriptFromInput, splitCommandLine } from './command-line';
 export { actionOf, evaluate, scriptFinding, type ScriptVerdict } from './evaluate';
 export { hiddenBy } from './hidden';
 export { isMember, type GroupedHost, type Membership } from './host-groups';
 export { hasName, interpretersOf, syntaxOf } from './interpreters';
 export { patternProblem } from './patterns';
+export { predict, type Start } from './predict';

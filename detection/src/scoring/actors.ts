@@ -1,4 +1,4 @@
-import type { FindingProcess } from '@redoubt/shared-contracts/findings';
+import type { FindingProcess, ProcessDetails } from '@redoubt/shared-contracts/findings';
 import type { Origin } from '../signals/signal';
 
 /** A process that an act counts toward. */
@@ -9,12 +9,16 @@ export interface Actor {
   interactive: boolean;
 }
 
+export function keyOfProcess({ pid, start_time, path }: ProcessDetails): string {
+  return `${pid}:${start_time ?? path}`;
+}
+
 /** The process that surely acted, then those that it was a short-lived helper of. */
 export function actorsOf({ process, lineage }: Origin): Actor[] {
   if (process?.attribution !== 'certain') return [];
   const line = [process, ...process.parents.slice(0, lineage?.depth ?? 0)];
-  return line.map(({ pid, start_time, path }, level) => ({
-    key: `${pid}:${start_time ?? path}`,
+  return line.map((each, level) => ({
+    key: keyOfProcess(each),
     level,
     interactive: level === line.length - 1 && (lineage?.interactive ?? false),
   }));
@@ -23,7 +27,8 @@ export function actorsOf({ process, lineage }: Origin): Actor[] {
 export function ancestorOf(process: FindingProcess, level: number): FindingProcess {
   const parent = process.parents[level - 1];
   if (!parent) return process;
-  return { ...parent, attribution: process.attribution, parents: process.parents.slice(level) };
+  const { attribution, parents } = process;
+  return { ...parent, attribution, parents: parents.slice(level), through_children: true };
 }
 
 /** Whether two acts are known to be the work of unrelated processes. */

@@ -2,9 +2,9 @@ import { Batch, type Detection, type Verdict } from './report';
 import type { Exhibit } from './tally';
 
 /** After this long without damage an attack is over, and the next is judged afresh. */
-const QUIET_MS = 30_000;
-const FOLLOW_UP_MS = 1000;
-/** A wiper's files are the list to restore, so this many are named, in as many findings as it takes. */
+export const QUIET_MS = 30_000;
+export const FOLLOW_UP_MS = 1000;
+/** A wiper's findings name this many files, for servers that take no damage reports. */
 export const MOST_NAMED = 100_000;
 
 /** An attack that has raised an alert. What follows is passed on without being weighed. */

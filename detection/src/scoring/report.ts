@@ -6,7 +6,8 @@ import {
   type Signal,
   type TouchedFile,
 } from '@redoubt/shared-contracts/findings';
-import type { SignalKind } from '../signals/catalogue';
+import type { Lineage } from '@redoubt/shared-contracts/telemetry';
+import { pointsFor, type SignalKind } from '../signals/catalogue';
 import type { Evidence } from '../signals/signal';
 import { ancestorOf } from './actors';
 import type { Entry } from './tally';
@@ -15,12 +16,22 @@ import type { Entry } from './tally';
 export interface Detection extends Omit<Finding, 'response'> {
   /** The process was a short-lived helper of its parent. */
   isHelper: boolean;
+  /** Of that process, if it is known for certain. */
+  lineage?: Lineage;
 }
 
 /** What all the findings of one attack have in common, so that it stays one alert. */
 export type Verdict = Pick<
   Detection,
-  'isHelper' | 'variant' | 'rule' | 'ambiguous' | 'process' | 'drill' | 'folder'
+  | 'attack_id'
+  | 'isHelper'
+  | 'lineage'
+  | 'variant'
+  | 'rule'
+  | 'ambiguous'
+  | 'process'
+  | 'drill'
+  | 'folder'
 >;
 
 const UNKNOWN: FindingProcess = { attribution: 'unknown', parents: [] };
@@ -48,6 +59,7 @@ export function verdictOn(entries: Entry[], isPooled: boolean): Verdict {
     folder: evidence.find(({ folder }) => folder)?.folder,
     process: isPooled || !process ? mostOftenNamed(evidence) : ancestorOf(process, level),
     isHelper: !isPooled && level < (lineage?.depth ?? 0),
+    lineage: isPooled ? undefined : lineage && { ...lineage, depth: lineage.depth - level },
   };
 }
 
@@ -96,9 +108,9 @@ export class Batch {
 }
 
 function describe(kind: SignalKind, count: number, detail: string | undefined): Signal {
-  const { id, weight, cap = Infinity, noun = 'file', phrase } = kind;
+  const { id, noun = 'file', phrase } = kind;
   const description = `${count} ${noun}${count === 1 ? '' : 's'} ${phrase}${detail ? `: ${detail}` : ''}`;
-  return { id, description, score: Math.min(cap, weight * count) };
+  return { id, description, score: pointsFor(kind, count) };
 }
 
 function weightiestRule(evidence: Evidence[]): Rule {

@@ -1,6 +1,6 @@
 import { FINDING_LIMITS } from '@redoubt/shared-contracts/findings';
 import { Recent } from '../recent';
-import type { SignalKind } from '../signals/catalogue';
+import { pointsFor, type SignalKind } from '../signals/catalogue';
 import type { Evidence } from '../signals/signal';
 
 /** How long a damaged file counts toward the score. */
@@ -51,12 +51,12 @@ export class Tally {
 }
 
 export function scoreOf(entries: Entry[], purpose: 'alert' | 'suspicion'): number {
-  const sums = new Map<SignalKind, number>();
+  const counts = new Map<SignalKind, number>();
   for (const { exhibit, share } of entries) {
     for (const signal of exhibit.evidence.signals) {
       if (signal.advisory && purpose === 'alert') continue;
-      sums.set(signal, (sums.get(signal) ?? 0) + signal.weight * share);
+      counts.set(signal, (counts.get(signal) ?? 0) + share);
     }
   }
-  return [...sums].reduce((score, [{ cap = Infinity }, sum]) => score + Math.min(cap, sum), 0);
+  return [...counts].reduce((score, [signal, count]) => score + pointsFor(signal, count), 0);
 }

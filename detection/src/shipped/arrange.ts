@@ -1,13 +1,19 @@
 import type { FileEvent, ProcessStarted } from '@redoubt/shared-contracts/telemetry';
+import { hasUnfamiliarExtension } from '../files/kinds';
 import { MOMENT_MS } from '../signals/likeness';
 import { mayBeNote } from '../signals/named-notes';
 
 export type ShippedEvent = FileEvent | ProcessStarted;
 
-/** When an event is judged. A deletion or a note waits for what the next moment says about it. */
+/**
+ * When an event is judged. A deletion or a note waits for what the next moment says about it. The
+ * deletion of a supposed copy does not, so that it is gone by the time its original is judged.
+ */
 export function turnOf(event: ShippedEvent): number {
   if (event.kind === 'process.started') return event.at;
-  return event.kind === 'file.deleted' || mayBeNote(event.path) ? event.at + MOMENT_MS : event.at;
+  const waits =
+    event.kind === 'file.deleted' ? !hasUnfamiliarExtension(event.path) : mayBeNote(event.path);
+  return waits ? event.at + MOMENT_MS : event.at;
 }
 
 /** A batch in the order of judging, without the deletions that were only a step in saving. */

@@ -1,1 +1,1 @@
-export { isTelling, Monitor, type Judgement, type ShippedEvent } from './monitor';
+export { HASH_KEPT_MS, isTelling, Monitor, type Judgement, type ShippedEvent } from './monitor';

@@ -96,6 +96,46 @@ describe('commands', () => {
     expect(judge(command(line))).toMatchObject([{ level: 'alert', variant: 'wiper' }]);
   });
 
+  const ID = '{5f2c1d70-aaaa-bbbb-cccc-0123456789ab}';
+
+  test.each([
+    `vssadmin delete shadows /shadow=${ID} /quiet`,
+    'vssadmin delete shadows /for=D: /oldest',
+    `wmic shadowcopy where "ID='${ID}'" delete`,
+    `powershell "Get-CimInstance Win32_ShadowCopy | ? ID -eq '${ID}' | Remove-CimInstance"`,
+    `diskshadow delete shadows id ${ID}`,
+    'wbadmin delete backup -version:03/01/2026-10:00',
+    'wbadmin delete systemstatebackup -deleteOldest',
+    'powershell "Initialize-Disk 2; New-Partition 2 -DriveLetter F; Format-Volume -DriveLetter F"',
+    `powershell "Get-Volume | ? { $_.FileSystemType -eq 'Unknown' } | Format-Volume"`,
+  ])('%s is suspicious', (line) => {
+    expect(judge(command(line))).toMatchObject([{ level: 'suspicious' }]);
+  });
+
+  test.each([
+    `cmd /c vssadmin delete shadows /shadow=${ID} & vssadmin delete shadows /all`,
+    `wmic shadowcopy where "ID<>'${ID}'" delete`,
+    'powershell "Get-Volume D | Format-Volume"',
+    'powershell "New-Partition 2 | Format-Volume; Format-Volume -DriveLetter D"',
+    'powershell "Format-Volume -DriveLetter D; New-Partition 2"',
+    'powershell "Clear-Disk 1 -RemoveData; New-Partition 1 | Format-Volume"',
+  ])('%s is still an alert', (line) => expect(alertsIn(command(line))).toHaveLength(1));
+
+  test('removing shadow copies one by one is an alert at the third', () => {
+    const removal = (n: number): Step => ({
+      kind: 'process.started',
+      lineage: { depth: 1, interactive: false },
+      process: {
+        ...TOOL,
+        pid: 100 + n,
+        command_line: `wmic shadowcopy where ID='{${n}}' delete`,
+        parents: [{ pid: 7, name: 'tool.exe' }],
+      },
+    });
+    expect(alertsIn(each(2, removal))).toEqual([]);
+    expect(alertsIn(each(3, removal))).toEqual(['ransomware.backups-destroyed']);
+  });
+
   test('a renamed copy is known by the name it was built under', () => {
     const renamed = command('x.exe delete shadows /all', { original_name: 'VSSADMIN.EXE' });
     expect(alertsIn(renamed)).toEqual(['ransomware.backups-destroyed']);
@@ -141,6 +181,58 @@ describe.each([Infinity, 1])('files, in batches of %d', (size) => {
     const note = (n: number) => made(`D:\\Shares\\Team ${n}\\${name}`);
     expect(alertsIn(each(count - 1, note), size)).toEqual([]);
     expect(alertsIn(each(count, note), size)).toEqual(RANSOM);
+  });
+
+  test('notes in several formats do not excuse each other, and nor do a stranger’s files', () => {
+    const stranger = { process: { ...TOOL, pid: 8 } };
+    const notes = (n: number) => [
+      made(`D:\\${n}\\Scan.pdf`, stranger),
+      ...['README.html', 'DECRYPT.png', 'DECRYPT.txt'].map((name) => made(`D:\\${n}\\${name}`)),
+    ];
+    expect(alertsIn(each(5, notes), size)).toEqual(RANSOM);
+  });
+
+  test('a sidecar that is deleted with its photo is no copy, and the photos still count', () => {
+    const culled = (n: number) => [
+      made(`D:\\${n}.nef.dop`),
+      gone(`D:\\${n}.nef`),
+      gone(`D:\\${n}.nef.dop`),
+    ];
+    expect(judge(each(6, culled), size)).toEqual([]);
+    expect(alertsIn(each(20, culled), size)).toEqual(['wiper.mass-deletion']);
+  });
+
+  test('a new extension on the same hash is a rename, unless the file was just changed', () => {
+    const renamed = (n: number) => [
+      made(`${doc(n)}.x7k`, { sha256: `${n}` }),
+      gone(doc(n), { sha256: `${n}` }),
+    ];
+    const changed = (n: number): Step => ({ kind: 'file.modified', path: doc(n), sha256: `${n}` });
+    expect(alertsIn(each(30, renamed), size)).toEqual([]);
+    expect(
+      alertsIn(
+        each(5, (n) => [changed(n), ...renamed(n)]),
+        size,
+      ),
+    ).toEqual(RANSOM);
+  });
+
+  test("a scheduled scan's deletions are suspicious at most, and nothing if the hashes were added", () => {
+    const nextScan = { at: Date.UTC(2026, 0, 1, 20), scanned: true };
+    const missed = each(300, (n) => gone(doc(n), { ...nextScan, sha256: `${n}` }));
+    expect(new Set(judge(missed, size).map(({ level }) => level))).toEqual(new Set(['suspicious']));
+    const added = each(300, (n) => made(`E:\\Case ${n}.docx`, { sha256: `${n}` }));
+    expect(judge([...added, ...missed], size)).toEqual([]);
+  });
+
+  test('a scheduled scan still shows encrypted copies', () => {
+    const scanned = { scanned: true };
+    expect(
+      alertsIn(
+        each(5, (n) => [made(`${doc(n)}.x7k`, scanned), gone(doc(n), scanned)]),
+        size,
+      ),
+    ).toEqual(RANSOM);
   });
 
   test('every deleted document is listed once, as it was spelt, though two logs tell of it', () => {
@@ -190,6 +282,23 @@ describe.each([Infinity, 1])('files, in batches of %d', (size) => {
     [
       'renaming',
       (n) => [made(`D:\\New ${n}.docx`, { sha256: `${n}` }), gone(doc(n), { sha256: `${n}` })],
+    ],
+    [
+      'syncing a note-like name',
+      (n) => [made(`D:\\${n}\\Scan.pdf`), made(`D:\\${n}\\Unlock codes.txt`)],
+    ],
+    ['syncing it first', (n) => [made(`D:\\${n}\\Restore.txt`), made(`D:\\${n}\\Scan.pdf`)]],
+    ['converting recordings', (n) => [made(`D:\\${n}.wma`), gone(`D:\\${n}.wav`)]],
+    [
+      'claiming',
+      (n) => ({ kind: 'file.renamed', previous_path: doc(n), path: `${doc(n)}.importing-2` }),
+    ],
+    [
+      'claiming under any name, and giving back',
+      (n) => [
+        { kind: 'file.renamed', previous_path: doc(n), path: `${doc(n)}.mine` },
+        { kind: 'file.renamed', previous_path: `${doc(n)}.mine`, path: `${doc(n)}.done` },
+      ],
     ],
     ['a backup', (n) => made(`${doc(n)}.gpg`)],
   ])('%s raises nothing', (_name, steps) => expect(judge(each(60, steps), size)).toEqual([]));

@@ -36,6 +36,8 @@ export interface SignalKind {
   id: string;
   /** What each sighting adds to the score. */
   weight: number;
+  /** What each after the first adds, if that is less. */
+  further?: number;
   /** The most that it adds in all, for what ordinary work also does. */
   cap?: number;
   /** It can make a process suspicious, and never counts toward an alert. */
@@ -108,7 +110,15 @@ export const SIGNALS = {
     weight: 60,
     cap: 60,
     noun: 'decoy file',
-    phrase: 'changed, moved or vanished',
+    phrase: 'changed, or got an unfamiliar extension',
+  },
+  decoyRemoved: {
+    id: 'decoy-touched',
+    weight: 60,
+    cap: 60,
+    advisory: true,
+    noun: 'decoy file',
+    phrase: 'moved or vanished',
   },
   decoyDamaged: {
     id: 'decoy-damaged',
@@ -123,6 +133,13 @@ export const SIGNALS = {
     gradual: true,
     noun: 'command',
     phrase: 'asked to remove a backup or snapshot',
+  },
+  restorePointRemoved: {
+    id: 'backup-removed',
+    weight: 50,
+    further: 25,
+    noun: 'command',
+    phrase: 'asked to remove one shadow copy or Windows backup',
   },
   recoveryDestroyed: {
     id: 'recovery-destroyed',
@@ -161,6 +178,14 @@ export const SIGNALS = {
     noun: 'document',
     phrase: 'vanished from a working copy, or after an archive was made',
   },
+  deletedBetweenScans: {
+    id: 'document-deleted-between-scans',
+    weight: 1,
+    cap: 50,
+    advisory: true,
+    noun: 'document',
+    phrase: 'vanished at some time since the last scheduled scan',
+  },
   diskWritten: {
     id: 'disk-written',
     weight: 50,
@@ -179,7 +204,7 @@ export const SIGNALS = {
     weight: 50,
     cap: 50,
     noun: 'command',
-    phrase: 'asked to remove a partition or to zero free space',
+    phrase: 'asked to remove a partition, to format a new one or to zero free space',
   },
   diskCleared: {
     id: 'disk-clearing-command',
@@ -188,3 +213,11 @@ export const SIGNALS = {
     phrase: 'asked to clear a disk',
   },
 } satisfies Record<string, SignalKind>;
+
+/** The points for so many sightings, which may be a fraction. */
+export function pointsFor(
+  { weight, further = weight, cap = Infinity }: SignalKind,
+  count: number,
+): number {
+  return Math.min(cap, Math.min(count, 1) * weight + Math.max(count - 1, 0) * further);
+}

@@ -1,6 +1,7 @@
+import type { Rule } from '@redoubt/shared-contracts/findings';
 import type { ProcessStarted } from '@redoubt/shared-contracts/telemetry';
-import { OF_BACKUPS, OF_DISKS } from '../commands/destroyers';
-import { invocationsOf, type Invocation } from '../commands/invocations';
+import { OF_BACKUPS, OF_DISKS, type Destroyers } from '../commands/destroyers';
+import { invocationsOf, isShell, type Invocation } from '../commands/invocations';
 import { splitCommandLine } from '../policies/command-line';
 import { RULES, SIGNALS, type SignalKind } from './catalogue';
 import { originOf, type Evidence } from './signal';
@@ -8,33 +9,53 @@ import { originOf, type Evidence } from './signal';
 const MOST_QUOTED = 200;
 const ONLY_ASKS = /--(dry-run|help)\b|(^| )(\/\?|-whatif)( |$)/;
 
-const BACKUPS = {
+type Extent = 'all' | 'one' | 'some';
+
+interface Target extends Record<Extent, SignalKind> {
+  destroyers: Destroyers;
+  rule: Rule;
+}
+
+const BACKUPS: Target = {
   destroyers: OF_BACKUPS,
   rule: RULES.recovery,
   all: SIGNALS.recoveryDestroyed,
+  one: SIGNALS.restorePointRemoved,
   some: SIGNALS.backupRemoved,
 };
-const DISKS = {
+const DISKS: Target = {
   destroyers: OF_DISKS,
   rule: RULES.diskCommand,
   all: SIGNALS.diskCleared,
+  one: SIGNALS.diskAltered,
   some: SIGNALS.diskAltered,
 };
 
 type Harm = Pick<Evidence, 'rule' | 'signals'>;
 
-function gravestHarm(
-  invocations: Invocation[],
-  targets: (typeof BACKUPS | typeof DISKS)[],
-): Harm | undefined {
-  for (const extent of ['all', 'some'] as const) {
-    const target = targets.find(({ destroyers }) =>
-      invocations.some(({ program, asked }) => {
-        const destroyer = destroyers.get(program);
-        if (!destroyer?.[extent]?.test(asked)) return false;
-        return !destroyer.routine?.test(asked) && !ONLY_ASKS.test(asked);
-      }),
-    );
+function extentsOf(invocations: Invocation[], destroyers: Destroyers): (Extent | undefined)[] {
+  return invocations.map(({ program, asked }, index) => {
+    const { all, one, blank, some, routine } = destroyers.get(program) ?? {};
+    if (routine?.test(asked) || ONLY_ASKS.test(asked)) return undefined;
+    if (!all?.test(asked)) return some?.test(asked) ? 'some' : undefined;
+    if (blank?.test(stepsBefore(invocations.slice(0, index), program))) return 'some';
+    return one?.test(asked) ? 'one' : 'all';
+  });
+}
+
+/** What a script has done since it last ran the same program. */
+function stepsBefore(steps: Invocation[], program: string): string {
+  return steps
+    .slice(steps.findLastIndex((step) => step.program === program) + 1)
+    .filter((step) => !isShell(step.program))
+    .map((step) => `${step.program} ${step.asked}`)
+    .join('\n');
+}
+
+function gravestHarm(invocations: Invocation[], targets: Target[]): Harm | undefined {
+  const found = targets.map(({ destroyers }) => extentsOf(invocations, destroyers));
+  for (const extent of ['all', 'one', 'some'] as const) {
+    const target = targets.find((_, n) => found[n]?.includes(extent));
     if (target) return { rule: target.rule, signals: [target[extent]] };
   }
   return undefined;

@@ -11,19 +11,22 @@ const ACTIONS = {
 
 /**
  * What an event on a decoy shows, given what it would have shown on any other file. People do tidy
- * decoys away, or catch them in a search and replace. Only harm to the content is decisive.
+ * decoys away, or catch them in a search and replace, and a mirror removes those that its source
+ * lacks. Only harm to the content is decisive.
  */
 export function onDecoy(event: FileEvent, usual: Evidence | undefined): Evidence | undefined {
   if (usual && usual.rule !== RULES.deletion && usual.file?.action !== 'renamed') {
     return { ...usual, signals: [...usual.signals, SIGNALS.decoyDamaged] };
   }
-  if (usual) return { ...usual, signals: [...usual.signals, SIGNALS.decoyTouched] };
+  if (usual && event.kind !== 'file.deleted')
+    return { ...usual, signals: [...usual.signals, SIGNALS.decoyTouched] };
   if (event.kind === 'file.created') return undefined;
   return {
     ...originOf(event),
     subject: event.path,
     rule: RULES.decoy,
-    signals: [SIGNALS.decoyTouched],
+    lastDeletionAt: usual?.lastDeletionAt,
+    signals: [event.kind === 'file.modified' ? SIGNALS.decoyTouched : SIGNALS.decoyRemoved],
     file: touchedFile(event, ACTIONS[event.kind], 'after' in event ? event.after : undefined),
   };
 }

@@ -2,10 +2,18 @@ import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
 import { hasUnfamiliarExtension, isByProduct } from '../files/kinds';
 import { extensionOf, split } from '../files/names';
 import { Recent } from '../recent';
+import { areStrangers } from '../scoring/actors';
 import { RULES, SIGNALS } from './catalogue';
 import { NOTE_EXTENSIONS, Spread } from './notes';
 import type { Originals } from './originals';
-import { originOf, touchedFile, type Evidence, type SignalSource } from './signal';
+import {
+  originOf,
+  touchedFile,
+  type Corrections,
+  type Evidence,
+  type Origin,
+  type SignalSource,
+} from './signal';
 
 const RANSOM_WORDS =
   /[de][en]crypt|ransom|unlock|restore|recover|(your|my|get|back).?files|files.?back|how.?to.?(back|return|get)|!!/i;
@@ -22,26 +30,33 @@ export function mayBeNote(path: string): boolean {
 /** A file of one name is put in folder after folder, and only its name is known. */
 export class NamedNotes implements SignalSource {
   private readonly spread = new Spread();
-  /** Folders that are getting other ordinary files too, as in copying or unpacking. */
-  private readonly filling = new Recent<{ at: number }>(FILLING_MS, MOST_FOLDERS);
+  /** Folders that are getting other ordinary files too, as in copying, syncing or unpacking. */
+  private readonly filling = new Recent<Origin>(FILLING_MS, MOST_FOLDERS);
+  /** The last note that counted in each folder, in case it was only the first file to arrive. */
+  private readonly counted = new Recent<Evidence>(FILLING_MS, MOST_FOLDERS);
 
-  constructor(private readonly originals: Originals) {}
+  constructor(
+    private readonly originals: Originals,
+    private readonly corrections: Corrections,
+  ) {}
 
   observe(event: FileEvent): Evidence | undefined {
     if (event.kind !== 'file.created' || isByProduct(event)) return undefined;
     const { path, at } = event;
     const { parent, name } = split(path);
-    const isTelling = mayBeNote(path) && RANSOM_WORDS.test(name);
-    if (!isTelling) {
-      const wasFilling = this.filling.get(parent, at);
-      if (!hasUnfamiliarExtension(path)) this.filling.set(parent, { at });
-      const isNewFolder = this.originals.isNew({ ...event, path: parent.slice(0, -1) });
-      if (!mayBeNote(path) || wasFilling || isNewFolder) return undefined;
-    }
+    const isTelling = RANSOM_WORDS.test(name);
+    const filler = this.filling.get(parent, at);
+    // Ransomware leaves its note in several formats, and they must not excuse each other.
+    if (!isTelling && !README.test(name) && !hasUnfamiliarExtension(path))
+      this.onOrdinaryFile(event, parent);
+
+    if (!mayBeNote(path) || (filler && !areStrangers(filler, event))) return undefined;
+    if (!isTelling && this.originals.isNew({ ...event, path: parent.slice(0, -1) }))
+      return undefined;
     if (!this.spread.add(name, parent, at)) return undefined;
 
     const plain = README.test(name) ? SIGNALS.loneReadme : SIGNALS.note;
-    return {
+    const evidence = {
       ...originOf(event),
       subject: path,
       rule: RULES.extortion,
@@ -49,5 +64,13 @@ export class NamedNotes implements SignalSource {
       detail: name,
       file: touchedFile(event, 'created'),
     };
+    this.counted.set(parent, evidence);
+    return evidence;
+  }
+
+  private onOrdinaryFile(event: FileEvent, folder: string): void {
+    this.filling.set(folder, originOf(event));
+    const note = this.counted.get(folder, event.at);
+    if (note && !areStrangers(note, event)) this.corrections.withdraw(note.subject, event.at);
   }
 }

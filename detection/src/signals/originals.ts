@@ -1,11 +1,14 @@
 import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
+import { isWrittenWhole } from '../content/formats';
+import { isDocument } from '../files/kinds';
 import { Recent } from '../recent';
 
 const NEW_FOR_MS = 60 * 60_000;
 const MOST_NEW_FILES = 10_000;
 
 /** What a backup stages before it encrypts, and what a half-written file looks like. */
-const STAGING_TYPES = new Set(['data', 'blank', 'tar', 'gzip', 'bzip2', 'xz', 'zstd', 'lz4']);
+const STAGING_TYPE = /^(data|blank|application\/(gzip|zstd|x-(tar|bzip2|xz|lz4)))$/;
+const KEPT_TYPE = /^application\/(vnd\.sqlite3|x-executable|x-dosexec)$/;
 const STAGING_NAME = /\.(tar|tgz|gz|bz2|xz|zst|lz4|tmp|part)$/i;
 
 /** Tells a file whose loss would matter from a by-product of ordinary work. */
@@ -35,6 +38,12 @@ export class Originals {
     const { path, before } = event;
     if (!before) return !STAGING_NAME.test(path);
     if (before.random || before.size === 0) return false;
-    return !(STAGING_TYPES.has(before.type) && this.isNew(event));
+    return !(isStaged(path, before.type) && this.isNew(event));
   }
+}
+
+/** A program's own format, such as a dump or a journal, is staged just as unknown data is. */
+function isStaged(path: string, type: string): boolean {
+  if (STAGING_TYPE.test(type)) return true;
+  return !isWrittenWhole(type) && !KEPT_TYPE.test(type) && !isDocument(path);
 }

@@ -5,7 +5,7 @@ import type {
   FileEvent,
   FileRenamed,
 } from '@redoubt/shared-contracts/telemetry';
-import { damageOf, hasShape, type Damage } from '../content/damage';
+import { damageOf, hasShape, MAX_CIPHER_OVERHEAD, type Damage } from '../content/damage';
 import { SECTOR_BYTES } from '../content/disk';
 import { hasUnfamiliarExtension, isByProduct, isDocument } from '../files/kinds';
 import { Recent } from '../recent';
@@ -17,8 +17,6 @@ const FOLLOWED_MS = 120_000;
 const MOST_FOLLOWED = 10_000;
 /** A cipher's padding and tag. */
 const MOST_PADDING = 32;
-/** The same, with a wrapped key. */
-const MOST_OVERHEAD = 1024;
 
 const MARKS: Record<Damage, { signal: SignalKind; action: FileAction }> = {
   random: { signal: SIGNALS.turnedRandom, action: 'rewritten' },
@@ -72,6 +70,10 @@ export class Overwritten {
     };
     this.casualties.set(event.path, { at: event.at, first, evidence });
     return evidence;
+  }
+
+  forget(path: string): void {
+    this.casualties.delete(path);
   }
 
   private matters(event: Casualty['first'], damage: Damage, after: ContentProfile): boolean {
@@ -150,5 +152,5 @@ function purposeOf(
   const added = after.size - before.size;
   const fillsSectors = after.size % SECTOR_BYTES === 0;
   if (fillsSectors && (added < 0 || added > MOST_PADDING)) return { rule: RULES.destruction };
-  return { rule: RULES.encryption, ambiguous: added <= 0 || added > MOST_OVERHEAD };
+  return { rule: RULES.encryption, ambiguous: added <= 0 || added > MAX_CIPHER_OVERHEAD };
 }

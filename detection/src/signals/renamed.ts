@@ -13,7 +13,8 @@ export function renamedToNewExtension(event: FileEvent): Evidence | undefined {
     /^[a-z]/.test(extensionOf(previous_path)) || extensionOf(previous_path) === '7z';
   if (!wasFamiliar || hasUnfamiliarExtension(previous_path) || isByProduct(original))
     return undefined;
-  if (!hasUnfamiliarExtension(path)) return undefined;
+  // Dropping the suffix of a temporary name adds no extension.
+  if (!hasUnfamiliarExtension(path) || previous_path.startsWith(`${path}.`)) return undefined;
   return {
     ...originOf(event),
     subject: previous_path,

@@ -1,6 +1,6 @@
 import type { FileDeleted, FileEvent } from '@redoubt/shared-contracts/telemetry';
-import { hasShape } from '../content/damage';
-import { hasUnfamiliarExtension, isByProduct, isDocument } from '../files/kinds';
+import { hasShape, MAX_CIPHER_OVERHEAD } from '../content/damage';
+import { hasUnfamiliarExtension, isByProduct, isConversion, isDocument } from '../files/kinds';
 import { withoutExtension } from '../files/names';
 import { Recent } from '../recent';
 import { areStrangers, sharedOrigin } from '../scoring/actors';
@@ -43,6 +43,9 @@ export class ReplacedByCopy {
     if (after?.size) this.deletions.remove(event.path);
     if (event.kind !== 'file.renamed' && isUnknownCopy(event)) {
       this.unknownCopies.set(withoutExtension(event.path), event);
+    } else if (after && hasShape(after)) {
+      // Some compressors write their header last.
+      this.dropUnknownCopy(event);
     }
     return undefined;
   }
@@ -50,6 +53,16 @@ export class ReplacedByCopy {
   /** Whether a random-looking copy was made of this file. Destroying it then is no wiper's work. */
   hasCopyOf(original: FileEvent): boolean {
     return this.copies.near(original).some((copy) => fit(original, copy) >= TIED_BY_NAME);
+  }
+
+  forget(path: string): void {
+    this.copies.remove(path);
+    this.deletions.remove(path);
+  }
+
+  private dropUnknownCopy({ path, at }: FileEvent): void {
+    const original = withoutExtension(path);
+    if (this.unknownCopies.get(original, at)?.path === path) this.unknownCopies.delete(original);
   }
 
   private onDeletion(deletion: FileDeleted): Evidence | undefined {
@@ -61,6 +74,7 @@ export class ReplacedByCopy {
 
     const unknown = this.unknownCopies.get(deletion.path, deletion.at);
     if (!unknown || !isDocument(deletion.path) || isByProduct(deletion)) return undefined;
+    if (isConversion(deletion.path, unknown.path)) return undefined;
     this.unknownCopies.delete(deletion.path);
     const evidence = replacement(deletion, unknown);
     return { ...evidence, rule: RULES.extortion, signals: [SIGNALS.replacedByUnknown] };
@@ -92,9 +106,17 @@ function fit(original: FileEvent, copy: Copy): number {
   const { before } = original;
   if (before?.random && (before.digest === copy.after.digest || !hasUnfamiliarExtension(copy.path)))
     return 0;
+  if (isBareStream(original, copy)) return 0;
   // A backup's copy says nothing of what an unrelated program then does with the original.
   const areSiblings = original.process?.parents[0]?.pid === copy.process?.parents[0]?.pid;
   return areStrangers(copy, original) && !areSiblings ? 0 : likeness(original, copy);
+}
+
+/** Media in a format that has no header. Ciphertext would be the original's size and a little more. */
+function isBareStream({ path, before }: FileEvent, copy: Copy): boolean {
+  if (!before || copy.after.type !== 'data' || !isConversion(path, copy.path)) return false;
+  const added = copy.after.size - before.size;
+  return added < 0 || added > MAX_CIPHER_OVERHEAD + before.size / 10;
 }
 
 function isFirstPiece({ path, after }: Exclude<FileEvent, FileDeleted>): boolean {

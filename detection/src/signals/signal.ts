@@ -30,6 +30,18 @@ export interface Evidence extends Origin {
   rule: Rule;
   /** Encrypting and wiping would both have left these bytes. */
   ambiguous?: boolean;
+  /** For a deletion, when the sensor last heard of any. */
+  lastDeletionAt?: number;
+}
+
+/** For an event that changes what earlier ones meant. */
+export interface Corrections {
+  /** What was seen of this subject was harmless. */
+  withdraw(subject: string, at: number): void;
+  /** What had seemed harmless was not. It counts unless its subject has other evidence. */
+  reinstate(evidence: Evidence): void;
+  /** It takes the place of what was seen of its subject, unless an alert has counted that. */
+  revise(evidence: Evidence): void;
 }
 
 /** Watches the events of one host for one kind of behaviour. */

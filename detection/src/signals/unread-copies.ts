@@ -1,5 +1,5 @@
 import type { FileDeleted, FileEvent } from '@redoubt/shared-contracts/telemetry';
-import { hasUnfamiliarExtension, isByProduct, isDocument } from '../files/kinds';
+import { hasUnfamiliarExtension, isByProduct, isConversion, isDocument } from '../files/kinds';
 import { split, withoutExtension } from '../files/names';
 import { Recent } from '../recent';
 import { RULES, SIGNALS } from './catalogue';
@@ -15,9 +15,11 @@ const MOST_ADDED_PARTS = 6;
 export class UnreadCopies implements SignalSource {
   private readonly copies = new Recent<FileEvent>(KEPT_MS, MOST_KEYS);
   private readonly deletions = new Recent<FileDeleted>(KEPT_MS, MOST_KEYS);
+  private readonly modified = new Recent<{ at: number }>(KEPT_MS, MOST_KEYS);
 
   observe(event: FileEvent): Evidence | undefined {
     if (isByProduct(event)) return undefined;
+    if (event.kind === 'file.modified') this.modified.set(event.path, { at: event.at });
     if (event.kind === 'file.deleted') {
       if (isCopy(event.path)) this.copies.delete(keyOfCopy(event.path));
       return isDocument(event.path) ? this.onDeletion(event) : undefined;
@@ -25,7 +27,7 @@ export class UnreadCopies implements SignalSource {
     if (!isCopy(event.path)) return void this.deletions.delete(event.path);
     if (event.kind === 'file.created') return this.onCopy(event);
     if (event.kind !== 'file.renamed' || !isDocument(event.previous_path)) return undefined;
-    return evidenceOf({ ...event, kind: 'file.deleted', path: event.previous_path }, event);
+    return this.evidenceOf({ ...event, kind: 'file.deleted', path: event.previous_path }, event);
   }
 
   private onDeletion(deletion: FileDeleted): Evidence | undefined {
@@ -33,7 +35,7 @@ export class UnreadCopies implements SignalSource {
     const copy = keys.map((key) => this.copies.get(key, deletion.at)).find(Boolean);
     if (!copy) return void keys.forEach((key) => this.deletions.set(key, deletion));
     this.copies.delete(keyOfCopy(copy.path));
-    return evidenceOf(deletion, copy);
+    return this.evidenceOf(deletion, copy);
   }
 
   private onCopy(copy: FileEvent): Evidence | undefined {
@@ -41,7 +43,22 @@ export class UnreadCopies implements SignalSource {
     const deletion = this.deletions.get(key, copy.at);
     if (!deletion) return void this.copies.set(key, copy);
     for (const each of keysOfOriginal(deletion.path)) this.deletions.delete(each);
-    return evidenceOf(deletion, copy);
+    return this.evidenceOf(deletion, copy);
+  }
+
+  private evidenceOf(deletion: FileDeleted, copy: FileEvent): Evidence | undefined {
+    const { path, at, sha256 } = deletion;
+    if (isConversion(path, copy.path)) return undefined;
+    // A file that was encrypted in place keeps its new hash when it is renamed.
+    const isIntact = sha256 !== undefined && sha256 === copy.sha256 && !this.modified.get(path, at);
+    const evidence = replacement(deletion, copy);
+    return {
+      ...evidence,
+      revises: true,
+      rule: RULES.extortion,
+      signals: [isIntact ? SIGNALS.renamed : SIGNALS.replacedByUnknown],
+      file: isIntact && evidence.file ? { ...evidence.file, action: 'renamed' } : evidence.file,
+    };
   }
 }
 
@@ -67,13 +84,4 @@ function keyOfCopy(path: string): string {
   const stems = [withoutExtension(name)];
   while (stems.length < MOST_ADDED_PARTS) stems.push(withoutExtension(stems.at(-1) ?? ''));
   return parent + (stems.find(isDocument) ?? stems[0]);
-}
-
-function evidenceOf(deletion: FileDeleted, copy: FileEvent): Evidence {
-  return {
-    ...replacement(deletion, copy),
-    revises: true,
-    rule: RULES.extortion,
-    signals: [SIGNALS.replacedByUnknown],
-  };
 }

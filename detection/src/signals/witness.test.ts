@@ -133,13 +133,16 @@ describe('deletion', () => {
     ['of recent files', (f) => [{ ...deleted(f, TEXT), recent: true }]],
     ['that is a move', (f) => [{ ...deleted(f, TEXT), moved: true }]],
     ['after converting', (f) => [created(f.replace('.txt', '.jpg'), PHOTO), deleted(f, TEXT)]],
-    ['after packing', (f) => [created('/docs/all.tar', typed('tar')), deleted(f, TEXT)]],
+    [
+      'after packing',
+      (f) => [created('/docs/all.tar', typed('application/x-tar')), deleted(f, TEXT)],
+    ],
     ['before writing anew', (f) => [deleted(f, TEXT), created(f, TEXT)]],
     [
       'after splitting',
       (f) => [created(`${f}.aa`, PHOTO), created(`${f}.ab`, RANDOM), deleted(f, PHOTO)],
     ],
-    ['of objects', (f) => [deleted(`${f}.o`, typed('elf'))]],
+    ['of objects', (f) => [deleted(`${f}.o`, typed('application/x-executable'))]],
   ])('%s is no alert', (_name, work) => {
     expect(alerts(play(files(120).flatMap(work)))).toEqual([]);
   });
@@ -154,7 +157,9 @@ describe('deletion', () => {
 
   test("a stranger's archive is no excuse", () => {
     const steps = files(20).map((f) => by(deleted(f, TEXT), [2]));
-    expect(levels([by(created('/docs/all.tar', typed('tar')), [1]), ...steps])).toEqual(['alert']);
+    expect(
+      levels([by(created('/docs/all.tar', typed('application/x-tar')), [1]), ...steps]),
+    ).toEqual(['alert']);
   });
 });
 
@@ -187,6 +192,61 @@ test('a decoy is suspicious when touched, and an alert when damaged', () => {
   expect(onDecoy(deleted('/docs/a.txt', TEXT))).toEqual(['suspicious']);
   expect(onDecoy(modified('/docs/a.txt', TEXT, { ...TEXT, size: 1010 }))).toEqual(['suspicious']);
   expect(onDecoy(rewrite('/docs/a.txt'))).toEqual(['alert']);
+});
+
+test.each<[string, (f: string) => Step[]]>([
+  [
+    'a dump that is staged, encrypted and removed',
+    (f) => {
+      const dump = typed('PostgreSQL custom database dump');
+      return [
+        created(`${f}.dump`, dump),
+        created(`${f}.dump.gpg`, RANDOM),
+        deleted(`${f}.dump`, dump),
+      ];
+    },
+  ],
+  [
+    'a compressor that writes its header last',
+    (f) => [
+      created(`${f}.rz`, typed('data')),
+      modified(`${f}.rz`, typed('data'), typed('rzip compressed data')),
+      deleted(f, TEXT),
+    ],
+  ],
+  [
+    'a compressor that touches the original before it removes it',
+    (f) => [
+      created(`${f}.lzo`, typed('application/x-lzop')),
+      { ...deleted(f, TEXT), overwritten: true },
+    ],
+  ],
+])('%s raises nothing', (_name, work) => expect(play(files(30).flatMap(work))).toEqual([]));
+
+test('removed decoys bring an alert for deletion no nearer', () => {
+  const decoys = files(30).map((f) => ({ ...deleted(`${f}.decoy.txt`, TEXT), decoy: true }));
+  const documents = files(20).map((f) => deleted(f, TEXT));
+  expect(levels([...decoys, ...documents.slice(1)])).toEqual(['suspicious']);
+  expect(levels([...decoys, ...documents])).toEqual(['alert']);
+});
+
+test('what a checkout writes is no damage, and anything else in a working copy is', () => {
+  const write = (checked_out: boolean) =>
+    files(9).flatMap((f) =>
+      [deleted(f, TEXT), { ...created(f, RANDOM), checked_out }].map((step) => ({
+        ...step,
+        versioned: true,
+      })),
+    );
+  expect(levels(write(true))).toEqual([]);
+  expect(levels(write(false))[0]).toBe('alert');
+});
+
+test('a video becomes a bare stream, unless the copy has the size of ciphertext', () => {
+  const convert = (size: number) =>
+    files(30).flatMap((f) => [created(`${f}.h264`, noisy(size)), deleted(`${f}.avi`, PHOTO)]);
+  expect(levels(convert(400))).toEqual([]);
+  expect(levels(convert(PHOTO.size + 16))[0]).toBe('alert');
 });
 
 describe('commands', () => {

@@ -3,16 +3,16 @@ import { RULES, SIGNALS } from './catalogue';
 import { destructiveCommand } from './commands';
 import { onDecoy } from './decoys';
 import { Deleted } from './deleted';
-
 import { diskDamage } from './disks';
 import { emptied } from './emptied';
 import { NamedNotes } from './named-notes';
+import { Namesakes } from './namesakes';
 import { Notes } from './notes';
 import { Originals } from './originals';
 import { Overwritten } from './overwritten';
 import { renamedToNewExtension } from './renamed';
 import { ReplacedByCopy } from './replaced-by-copy';
-import type { Evidence } from './signal';
+import type { Corrections, Evidence } from './signal';
 import { UnreadCopies } from './unread-copies';
 
 /** Shows each event to every signal, and gives the most telling account of it. */
@@ -20,17 +20,31 @@ export class Witness {
   private readonly originals = new Originals();
   private readonly overwritten = new Overwritten(this.originals);
   private readonly replaced = new ReplacedByCopy(this.originals);
-  private readonly deleted = new Deleted(this.originals);
+  private readonly deleted: Deleted;
   private readonly notes = new Notes();
   private readonly unreadCopies = new UnreadCopies();
-  private readonly namedNotes = new NamedNotes(this.originals);
+  private readonly namedNotes: NamedNotes;
+  private readonly namesakes: Namesakes;
+
+  constructor(corrections: Corrections) {
+    this.deleted = new Deleted(this.originals, corrections);
+    this.namedNotes = new NamedNotes(this.originals, corrections);
+    this.namesakes = new Namesakes(corrections);
+  }
 
   observe(event: TelemetryEvent): Evidence | undefined {
     if (event.kind === 'process.started') return destructiveCommand(event);
     if (event.kind === 'disk.written') return diskDamage(event);
-    if (event.unread) return this.observeNames(event);
-    const evidence = this.observeFile(event);
+    if (event.checked_out) return void this.forget(event);
+    const evidence = event.unread ? this.observeNames(event) : this.observeFile(event);
+    this.namesakes.observe(event, evidence);
     return event.decoy ? onDecoy(event, evidence) : evidence;
+  }
+
+  /** What version control has put back is no copy of anything, and leaves nothing damaged. */
+  private forget({ path }: FileEvent): void {
+    this.replaced.forget(path);
+    this.overwritten.forget(path);
   }
 
   private observeNames(event: FileEvent): Evidence | undefined {
@@ -51,6 +65,9 @@ export class Witness {
     this.originals.observe(event);
 
     if (replaced) return replaced;
+    // Nothing shows that it was damaged, and its content is there in another form.
+    const isUnproven = overwritten?.signals[0] === SIGNALS.overwrittenThenDeleted;
+    if (isUnproven && this.deleted.hasOutputOf(event)) return undefined;
     if (!overwritten)
       return casualty ? undefined : (deleted ?? note ?? renamedToNewExtension(event));
     if (!this.replaced.hasCopyOf({ ...(casualty?.first ?? event), at: event.at }))

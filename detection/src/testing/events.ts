@@ -3,7 +3,12 @@ import type { ContentProfile, TelemetryEvent } from '@redoubt/shared-contracts/t
 import { Detector, type Detection } from '../detector';
 
 export const TEXT: ContentProfile = { size: 1000, type: 'text', entropy: 4.2, random: false };
-export const PHOTO: ContentProfile = { size: 1000, type: 'jpeg', entropy: 7.9, random: false };
+export const PHOTO: ContentProfile = {
+  size: 1000,
+  type: 'image/jpeg',
+  entropy: 7.9,
+  random: false,
+};
 export const RANDOM: ContentProfile = { size: 1024, type: 'data', entropy: 7.8, random: true };
 export const typed = (type: string) => ({ ...PHOTO, type });
 
