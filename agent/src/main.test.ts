@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import manifest from '../package.json';
+import { smallDisk, testWithMounts } from './testing/disk';
 import { startNode, type Program } from './testing/programs';
 import { useBuiltPrograms } from './testing/real-server';
 import {
@@ -150,7 +151,8 @@ describe('run', () => {
     const offline = await watching(run());
     await encrypt(folder, 'doc');
     await offline.prints(/^Alert /m);
-    expect((await offline.stop()).output).toMatch(/will send 1 waiting report/);
+    // The finding, and the list of the files that it damaged.
+    expect((await offline.stop()).output).toMatch(/will send 2 waiting reports/);
 
     fs.writeFileSync(join(state, 'agent.json'), identity);
     await shell(home, 'cp -a state/spool unsent');
@@ -222,6 +224,127 @@ describe('run', () => {
   });
 });
 
+describe('recovery', () => {
+  const identityIn = (state: string) =>
+    JSON.parse(fs.readFileSync(join(state, 'agent.json'), 'utf8'));
+  const statusOf = async ({ start, state }: Awaited<ReturnType<typeof newHost>>) =>
+    (await start(['status', '--state-dir', state]).ended).output;
+
+  test('agents outlast a start of the server on an empty data folder, with or without their key', async () => {
+    const [keyed, keyless] = [await newHost(), await newHost()];
+    await (await watching(keyless.enroll())).stop();
+    for (const { folder } of [keyed, keyless]) writeDocuments(folder, 3);
+    const agents = [await watching(keyed.enroll()), await watching(keyless.run())];
+    const before = identityIn(keyed.state);
+
+    await server.stop();
+    await server.start(join(scratchFolder(), 'empty'));
+    try {
+      for (const agent of agents) await agent.prints(/^Cannot poll .*does not know this agent/m);
+      for (const { folder } of [keyed, keyless]) await encrypt(folder, 'doc');
+      for (const agent of agents) await agent.prints(/^Alert /m);
+      expect(await statusOf(keyless)).toMatch(
+        /^Server +Cannot poll .*does not know this agent[^]*^Reports +\d+ waiting/m,
+      );
+      // Any 401 ends an agent of the first release.
+      const { status } = await fetch(`${server.url}/api/agent/v1/poll`, {
+        method: 'POST',
+        headers: {
+          authorization: `Bearer ${before.enrollment.credential}`,
+          'user-agent': 'redoubt-agent/1.3.8.639',
+        },
+      });
+      expect(status).toBe(403);
+    } finally {
+      await server.stop();
+      await server.start();
+    }
+
+    for (const host of [keyed, keyless]) {
+      await eventually(async () => {
+        expect(await host.customer.groups()).toMatchObject([{ file_count: 3 }]);
+        expect(await statusOf(host)).toMatch(/^Server +in contact$/m);
+      });
+      expect(await host.customer.agents()).toMatchObject([{ status: 'online' }]);
+    }
+    expect(identityIn(keyed.state)).toEqual(before);
+
+    const [{ entity_id }] = await keyed.customer.agents();
+    await keyed.customer.call('PUT', '/agents', { entity_id, revoked: true });
+    expect(await agents[0].ended).toEqual({ code: 1, output: expect.stringContaining('revoked') });
+  }, 180_000);
+
+  test('a server that knows the key and not the agent gets it back, with what it found meanwhile', async () => {
+    const { customer, folder, state, enroll, run } = await newHost();
+    await (await watching(enroll())).stop();
+    const saved = identityIn(state);
+    saved.enrollment.credential += 'x';
+    fs.writeFileSync(join(state, 'agent.json'), JSON.stringify(saved));
+    writeDocuments(folder, 3);
+    const unknown = await watching(run());
+    await encrypt(folder, 'doc');
+    await unknown.prints(/^Alert /m);
+    expect((await unknown.stop()).code).toBe(0);
+
+    await enroll().prints(/enrolled again with its key/);
+    await eventually(async () => expect(await customer.groups()).toHaveLength(1));
+    expect(await customer.agents()).toHaveLength(1);
+  });
+
+  test('with its key, a host that has lost agent.json is the agent it was, unless revoked or a copy', async () => {
+    const { customer, home, state, start } = await newHost();
+    const enroll = (folder = state) =>
+      start(['enroll', '--state-dir', folder, '--server', server.url, '--key', customer.key]);
+    const file = join(state, 'agent.json');
+    await enroll().ended;
+    const [{ entity_id }] = await customer.agents();
+    for (const lose of [() => fs.rmSync(file), () => fs.truncateSync(file)]) {
+      lose();
+      expect((await enroll().ended).output).toMatch(/is (missing|damaged)\. .* enrolled again/);
+      expect(identityIn(state).enrollment.agent_id).toBe(entity_id);
+    }
+
+    fs.rmSync(file);
+    await shell(
+      home,
+      `cp -a state copy; sed -i 's/"machine": "/&another /' copy/installation.json`,
+    );
+    expect((await enroll(join(home, 'copy')).ended).code).toBe(0);
+    await customer.call('PUT', '/agents', { entity_id, revoked: true });
+    await expectRefusal(enroll(), /revoked/);
+    expect(await customer.agents()).toHaveLength(2);
+  });
+
+  testWithMounts.each([
+    ['no blocks', 'head -c 2M /dev/zero > filler'],
+    ['no inodes', 'touch filler{1..64}'],
+  ])('it enrols, starts again and reports on a disk with %s left', async (_what, fill) => {
+    const customer = await server.addCustomer();
+    const [disk, folder] = [smallDisk(), scratchFolder()];
+    const state = join(disk, 'state');
+    function start(command: string, ...flags: string[]) {
+      const words = [built.agent, command, '--state-dir', state, ...flags];
+      const program = startNode(words, { HOME: disk, TMPDIR: disk });
+      afterTest(() => program.stop());
+      return program;
+    }
+    await expect(shell(disk, fill)).rejects.toThrow(/No space left/);
+    await start('enroll', '--server', server.url, '--key', customer.key).ended;
+    writeDocuments(folder, 6);
+
+    const agent = await watching(start('run', '--watch', folder));
+    await expectRefusal(start('run', '--watch', folder), /in use by another agent/);
+    await encrypt(folder, 'doc');
+    await eventually(async () => expect(await customer.groups()).toMatchObject([{ folder }]));
+    expect((await start('status').ended).output).toContain(`Watching      ${folder} (`);
+
+    await shell(disk, 'rm filler*');
+    expect((await agent.stop()).code).toBe(0);
+    const [{ entity_id }, ...ghosts] = await customer.agents();
+    expect([identityIn(state).enrollment.agent_id, ghosts]).toEqual([entity_id, []]);
+  });
+});
+
 describe('a mistake gets one line with its cause and cure', () => {
   test('before enrolment', async () => {
     const { customer, home, folder, run, enroll } = await newHost();
@@ -261,14 +384,34 @@ describe('a mistake gets one line with its cause and cure', () => {
     await expectRefusal(run('--key', 'wrong'), /refused the key.*To stay in Customer/);
 
     const file = join(state, 'agent.json');
-    const saved = JSON.parse(fs.readFileSync(file, 'utf8'));
-    saved.enrollment.credential += 'x';
-    fs.writeFileSync(file, JSON.stringify(saved));
-    await expectRefusal(run(), /revoked.*--key and an empty --state-dir/);
     fs.writeFileSync(file, JSON.stringify({ format: 2 }));
     await expectRefusal(run(), /newer agent \(format 2\)/);
     fs.writeFileSync(file, '{"form');
-    await expectRefusal(run(), /is damaged/);
+    await expectRefusal(run(), /is damaged.*enrol again with --key/);
+    expect(fs.readFileSync(file, 'utf8')).toBe('{"form');
+    fs.rmSync(file);
+    await expectRefusal(run(), /is missing.*enrol again with --key/);
+  });
+});
+
+describe('enroll', () => {
+  test('a revoked host is refused with no key or its old one, and is a new agent with a new key', async () => {
+    const { customer, state, start, run } = await newHost();
+    const enroll = (...flags: string[]) =>
+      start(['enroll', '--state-dir', state, '--server', server.url, ...flags]);
+    for (const flags of [['--key', customer.key], []])
+      expect((await enroll(...flags).ended).code).toBe(0);
+    const [{ entity_id }] = await customer.agents();
+    await customer.call('PUT', '/agents', { entity_id, revoked: true });
+
+    await expectRefusal(enroll(), /revoked.*give it a new --key/);
+    await expectRefusal(enroll('--key', customer.key), /revoked.*give it a new --key/);
+    expect(await customer.agents()).toHaveLength(1);
+
+    const agent = await watching(run('--key', await customer.addKey()));
+    await agent.prints(/This host is now a new agent/);
+    const statuses = (await customer.agents()).map(({ status }) => status);
+    expect(statuses.sort()).toEqual(['online', 'revoked']);
   });
 });
 

@@ -28,7 +28,11 @@ function setUp() {
   const [path] = writeDocuments(folder, 1) as [string];
   const attributor = new Attributor();
   afterTest(() => attributor.close());
-  return { folder, path, writer: () => attributor.writerOf({ path, folder, size: 32 }) };
+  return {
+    folder,
+    path,
+    writer: () => attributor.writerOf({ path, folder, size: 32, at: fs.statSync(path).ctimeMs }),
+  };
 }
 
 const LOOP = `for f in doc*; do ${ENCRYPT} -in $f -out $f.enc; mv $f.enc $f; done; echo done; read -r`;

@@ -32,6 +32,7 @@ export function readLink(pid: number, link: string): string | undefined {
 const BOOT = attempt(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim());
 
 const KERNEL_THREAD_FLAG = 0x200000;
+const MAX_FAMILY = 32;
 
 export function processIds(): number[] {
   return (attempt(() => fs.readdirSync('/proc')) ?? []).map(Number).filter(Number.isInteger);
@@ -61,6 +62,20 @@ export function statusOf(pid: number): ProcessStatus | undefined {
 export function bytesWrittenBy(pid: number): number | undefined {
   const bytes = /^wchar: (\d+)/m.exec(readProc(pid, 'io') ?? '')?.[1];
   return bytes === undefined ? undefined : Number(bytes);
+}
+
+/** What the process and its descendants have written, and the CPU time of those that still run. */
+export function usageOf(pid: number): { bytesWritten: number; ranNs: number } {
+  const usage = { bytesWritten: 0, ranNs: 0 };
+  const family = [pid];
+  for (const each of family) {
+    // Before its children are listed, so that one that is waited for meanwhile is not counted twice.
+    usage.bytesWritten += bytesWrittenBy(each) ?? 0;
+    usage.ranNs += parseInt(readProc(each, 'schedstat') ?? '0');
+    const children = readProc(each, `task/${each}/children`)?.match(/\d+/g) ?? [];
+    family.push(...children.slice(0, MAX_FAMILY - family.length).map(Number));
+  }
+  return usage;
 }
 
 export function argumentsOf(pid: number): string[] {

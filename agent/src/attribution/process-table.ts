@@ -1,10 +1,6 @@
 import { signalOfCommand } from '@redoubt/detection';
-import {
-  FINDING_LIMITS,
-  type FindingProcess,
-  type ProcessDetails,
-} from '@redoubt/shared-contracts/findings';
-import type { Lineage } from '@redoubt/shared-contracts/telemetry';
+import { FINDING_LIMITS, type ProcessDetails } from '@redoubt/shared-contracts/findings';
+import type { Writer } from '@redoubt/shared-contracts/telemetry';
 import { isLoginShell } from '../response/untouchable';
 import type { ProcessListener } from '../sensor/kernel/process-events';
 import { detailsOf, programPath, type Program } from './describe';
@@ -17,11 +13,6 @@ const MOST_HELPER_DEPTH = 4;
 const MOST_PROCESSES = 4000;
 const INIT = 1;
 
-export interface Writer {
-  process?: FindingProcess;
-  lineage?: Lineage;
-}
-
 let unnamedCount = 0;
 
 /** A process as the agent knows it. What /proc says is kept, because the process may end first. */
@@ -32,6 +23,7 @@ export class KnownProcess {
   private startTime: string | undefined;
   private details: ProcessDetails | undefined;
   private interactive: boolean | undefined;
+  private lastWriter: { writer: Writer; details: ProcessDetails[] } | undefined;
 
   constructor(
     readonly pid: number,
@@ -53,11 +45,20 @@ export class KnownProcess {
     const line = this.ancestry();
     let depth = 0;
     while (depth < MOST_HELPER_DEPTH && line[depth]?.isHelper()) depth += 1;
-    const parents = line.slice(1).map((each) => each.describe());
-    return {
-      process: { ...this.describe(), attribution: 'certain', parents },
+    const details = line.map((each) => each.describe());
+    // The rules keep many events for minutes, and those of one process can share this.
+    const last = this.lastWriter;
+    if (
+      last?.writer.lineage?.depth === depth &&
+      last.details.every((each, n) => each === details[n])
+    )
+      return last.writer;
+    const writer: Writer = {
+      process: { ...this.describe(), attribution: 'certain', parents: details.slice(1) },
       lineage: { depth, interactive: line[depth]?.isInteractive() ?? false },
     };
+    this.lastWriter = { writer, details };
+    return writer;
   }
 
   private ancestry(): KnownProcess[] {

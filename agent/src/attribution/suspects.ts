@@ -3,6 +3,7 @@ import { isWithin } from '../paths';
 import { isInterpreter, isShell } from './command-line';
 import { programName } from './describe';
 import { argumentsOf, holdsOpenForWriting, readLink } from './proc';
+import type { Write } from './write';
 
 /** A process that has started, written, or seen a child end in the last few seconds. */
 export interface Activity {
@@ -12,23 +13,22 @@ export interface Activity {
   childrenEnded: boolean;
 }
 
-export interface Write {
-  path: string;
-  /** The watched folder. */
-  folder: string;
-  size: number;
-}
-
 /**
- * The one process that the evidence points to. Having written much is never enough: something must
- * also tie the process to this file or its folder, and a tie between strangers names nobody.
+ * The unrelated processes that the evidence points to. Having written much is never enough:
+ * something must also tie a process to this file or its folder.
  */
-export function likelyWriter(write: Write, active: Activity[]): number | undefined {
+export function likelyWriters(
+  write: Write,
+  active: Activity[],
+  mayHaveWritten: (pid: number) => boolean,
+): Activity[] {
   const holders = active.filter(({ pid }) => holdsOpenForWriting(pid, write.path));
-  if (holders.length > 0) return onlyOne(holders, active);
+  if (holders.length > 0) return youngestOf(holders, active);
 
-  const wroteEnough = active.filter(({ bytesWritten }) => bytesWritten >= write.size);
-  return onlyOne(
+  const wroteEnough = active.filter(
+    ({ pid, bytesWritten }) => bytesWritten >= write.size && mayHaveWritten(pid),
+  );
+  return youngestOf(
     wroteEnough.filter((each) => isTiedTo(write, each, active)),
     active,
   );
@@ -65,14 +65,13 @@ function pathsNamedBy(pid: number): string[] {
     .map((argument) => resolve(cwd, argument.replace(/^[\w-]+=/, '')));
 }
 
-/** Of a process and its ancestors, the youngest. Of unrelated processes, none. */
-function onlyOne(suspects: Activity[], active: Activity[]): number | undefined {
+/** Of a process and its ancestors, only the youngest. */
+function youngestOf(suspects: Activity[], active: Activity[]): Activity[] {
   const parents = new Map(active.map(({ pid, parent }) => [pid, parent]));
   const ancestors = new Set<number>();
   for (const { parent } of suspects) {
     let pid: number | undefined = parent;
     for (; pid !== undefined && !ancestors.has(pid); pid = parents.get(pid)) ancestors.add(pid);
   }
-  const [youngest, ...rivals] = suspects.filter(({ pid }) => !ancestors.has(pid));
-  return rivals.length === 0 ? youngest?.pid : undefined;
+  return suspects.filter(({ pid }) => !ancestors.has(pid));
 }

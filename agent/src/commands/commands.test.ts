@@ -224,7 +224,7 @@ test('HTTPS with a private authority works through a proxy, and each mistake is 
     expect((await start('release').ended).output).toBe('Released.\n');
     await eventually(async () => expect((await row()).isolated_until).toBeNull());
 
-    host.run('nft -f -', ruleset({ addresses: ['192.0.2.1', '2001:db8::1'], port: 80 }, 1));
+    host.run('cat | nft -f -', ruleset({ addresses: ['192.0.2.1', '2001:db8::1'], port: 80 }, 1));
     await isOpen();
     expect(host.run('nft list ruleset')).toContain('@isolated drop');
   },

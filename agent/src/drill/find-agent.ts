@@ -12,7 +12,8 @@ export interface DrillOptions {
 
 /** The running agent that the options point to, and a folder of its in which to hold the drill. */
 export function findAgent(options: DrillOptions): { agent: RunningAgent; folder: string } {
-  const wanted = options.watch === undefined ? undefined : existingFolder(options.watch);
+  const wanted =
+    options.watch === undefined ? undefined : fs.realpathSync(existingFolder(options.watch));
   const running = runningAgents(options.stateDir);
   const [agent, ...others] = running.filter(
     ({ folders }) => !wanted || !folders || folders.some((folder) => isWithin(wanted, folder)),

@@ -1,29 +1,56 @@
-import { execFile } from 'node:child_process';
-import { errorCode, Failure } from '../failure';
+import { execFile, type ExecFileException } from 'node:child_process';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { attempt, errorCode, Failure, systemCause } from '../failure';
 
 const PATIENCE_MS = 20_000;
 
+const CURES: [RegExp, string][] = [
+  [/Operation not permitted|must be root/i, ' It needs root.'],
+  [/(Protocol|Operation|Address family) not supported/i, ' It needs a kernel with nftables.'],
+];
+
 /** Runs nftables commands as one transaction. */
-export function nft(script: string): Promise<void> {
+export async function nft(script: string): Promise<void> {
+  // A child's standard input is a socket, which older versions of nft cannot open.
+  const file = writePrivately(script);
   // A service's search path may lack the administrator's folders.
   const env = { PATH: `${process.env.PATH}:/usr/sbin:/sbin`, LC_ALL: 'C' };
-  return new Promise((resolve, reject) => {
-    const child = execFile(
-      'nft',
-      ['-f', '-'],
-      { env, timeout: PATIENCE_MS },
-      (error, _, errors) => {
-        if (!error) return resolve();
-        const cause = /Error: (.*)/.exec(errors)?.[1] ?? (errors.trim() || error.message);
-        reject(
-          new Failure(
-            errorCode(error) === 'ENOENT'
-              ? 'nft was not found. Install the nftables package.'
-              : `nft failed: ${cause}. It needs root, and a kernel with nftables.`,
-          ),
-        );
-      },
-    );
-    child.stdin?.on('error', () => undefined).end(script);
-  });
+  try {
+    await new Promise<void>((resolve, reject) => {
+      execFile('nft', ['-f', file], { env, timeout: PATIENCE_MS }, (error, _, errors) =>
+        error ? reject(new Failure(explain(error, errors))) : resolve(),
+      );
+    });
+  } finally {
+    fs.rmSync(dirname(file), { recursive: true, force: true });
+  }
+}
+
+/** The second place is in memory, and has room when the disk is full. */
+function writePrivately(script: string): string {
+  const causes: string[] = [];
+  for (const place of [tmpdir(), '/dev/shm']) {
+    let folder: string | undefined;
+    try {
+      folder = fs.mkdtempSync(join(place, 'redoubt-nft-'));
+      const file = join(folder, 'rules.nft');
+      fs.writeFileSync(file, `${script}\n`, { mode: 0o600 });
+      return file;
+    } catch (error) {
+      attempt(() => folder && fs.rmSync(folder, { recursive: true }));
+      causes.push(`${place} (${systemCause(error)})`);
+    }
+  }
+  throw new Failure(`The rules for nft cannot be written to ${causes.join(' or ')}.`);
+}
+
+function explain(error: ExecFileException, errors: string): string {
+  if (errorCode(error) === 'ENOENT') return 'nft was not found. Install the nftables package.';
+  if (error.killed) return `nft did not finish within ${PATIENCE_MS / 1000} s.`;
+  const ending = error.signal ? `it was ended by ${error.signal}` : `exit code ${error.code}`;
+  const unsaid = typeof error.code === 'string' ? systemCause(error) : ending;
+  const cause = /Error: (.*)/.exec(errors)?.[1] ?? (errors.trim().split('\n')[0] || unsaid);
+  return `nft failed: ${cause}.${CURES.find(([sign]) => sign.test(errors))?.[1] ?? ''}`;
 }

@@ -1,8 +1,6 @@
-import fs from 'node:fs';
-import { join } from 'node:path';
 import { z } from 'zod';
 import { attempt } from '../failure';
-import { readJson, writeJson } from '../state/files';
+import { findFile, loadFile, removeFile, saveFile } from '../state/overflow';
 
 const record = z.object({
   format: z.literal(1),
@@ -15,20 +13,20 @@ const record = z.object({
 });
 export type IsolationRecord = z.infer<typeof record>;
 
-const fileIn = (stateDir: string): string => join(stateDir, 'isolation.json');
+const FILE = 'isolation.json';
 
 export function loadRecord(stateDir: string): IsolationRecord | undefined {
-  return attempt(() => readJson(fileIn(stateDir), record));
+  return attempt(() => loadFile(stateDir, FILE, record));
 }
 
 export function saveRecord(stateDir: string, isolation: IsolationRecord): void {
-  writeJson(fileIn(stateDir), isolation);
+  saveFile(stateDir, FILE, isolation);
 }
 
 export function hasRecord(stateDir: string): boolean {
-  return fs.existsSync(fileIn(stateDir));
+  return !!findFile(stateDir, FILE);
 }
 
 export function removeRecord(stateDir: string): void {
-  fs.rmSync(fileIn(stateDir), { force: true });
+  removeFile(stateDir, FILE);
 }

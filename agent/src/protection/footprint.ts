@@ -15,11 +15,14 @@ const choosesPriority = getPriority() === 0;
 export async function scanModestly(scan: () => Promise<void>): Promise<void> {
   prioritise(NICENESS.scanning);
   v8.setFlagsFromString('--semi-space-growth-factor=1');
+  v8.setFlagsFromString('--heap-growing-percent=30');
   v8.setFlagsFromString('--optimize-for-size');
   await scan();
   v8.setFlagsFromString('--expose-gc');
   (vm.runInNewContext('gc') as () => void)();
   v8.setFlagsFromString('--no-optimize-for-size');
+  // By default, constant work lets the heap grow to four times what is alive in it.
+  v8.setFlagsFromString('--heap-growing-percent=100');
   // An attack that keeps every core busy must not keep the agent waiting.
   prioritise(NICENESS.watching);
 }

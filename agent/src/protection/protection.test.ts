@@ -46,6 +46,7 @@ async function protect(changes: Partial<Policy> = {}, prepare = (_folder: string
     chosenFolders: [folder],
     organizationName: 'Customer',
     onFinding: (finding) => finding.folder && findings.push(findingSchema.parse(finding)),
+    onDamage: () => {},
     onStatusChange: async () => {},
   });
   afterTest(() => [protection.close(), state.close()]);

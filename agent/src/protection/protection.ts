@@ -4,7 +4,8 @@ import {
   type Coverage,
   type Policy,
 } from '@redoubt/shared-contracts/agent-protocol';
-import type { Finding } from '@redoubt/shared-contracts/findings';
+import type { DamageReport } from '@redoubt/shared-contracts/damage-report';
+import { variant, type Finding } from '@redoubt/shared-contracts/findings';
 import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
 import { ownIdentity } from '../attribution/proc';
 import { Decoys } from '../decoys';
@@ -17,14 +18,15 @@ import { Responder } from '../response/responder';
 import { Pipeline } from '../run/pipeline';
 import { ScriptGuard } from '../scripts/script-guard';
 import { MOST_PROBLEMS } from '../sensor/folder-sensor';
-import { presentFolders } from '../sensor/folders';
 import type { Problem } from '../sensor/problems';
 import type { StateFolder } from '../state/state-folder';
 import { counted, say, warn } from '../terminal';
 import { tellCoverage } from './coverage-news';
+import { damageSourceOf } from './damage-source';
 import { findingLine } from './finding-line';
 import { scanModestly } from './footprint';
 import { Sensors } from './sensors';
+import { warmUpRules } from './warm-up';
 
 const ROUND_MS = 2000;
 /** How often the file count is renewed for `status`, and lost decoys are replaced. */
@@ -36,6 +38,7 @@ export interface ProtectionOptions {
   chosenFolders: string[] | undefined;
   organizationName: string;
   onFinding(finding: Finding): void;
+  onDamage(report: DamageReport): void;
   /** Asks for an early poll, and resolves once one has been tried. */
   onStatusChange(): Promise<void>;
 }
@@ -59,7 +62,11 @@ export class Protection {
   private policy: Policy | undefined;
   /** What was last handed to the sensor, and whether it has finished with that. */
   private target: { key: string; established: boolean } | undefined;
+  /** Those of the last line that began with "Watching". */
+  private namedFolders: string[] = [];
   private lastCoverage: Coverage | undefined;
+  /** As it was at the stop. Closed sensors watch nothing, which is no loss of coverage. */
+  private finalCoverage: Coverage | undefined;
 
   constructor(private readonly options: ProtectionOptions) {
     const { path } = options.state;
@@ -70,6 +77,9 @@ export class Protection {
     this.sensors = new Sensors({
       stateDir: path,
       onFileEvents: (events) => this.observeFiles(events),
+      onUnscoredWrite: (event) => this.pipeline.observeUnscored(this.marked([event])),
+      // `status` must not wait for the next round.
+      onFoldersChange: () => this.lastCoverage && this.announce(),
       onHostEvent: (event) => {
         this.eventCount += 1;
         this.pipeline.observe([event]);
@@ -79,10 +89,15 @@ export class Protection {
     this.scripts = new ScriptGuard(kernel, this.responder, (finding) => this.report(finding));
     this.pipeline = new Pipeline({
       namesWriters,
+      isAllowed: (process) =>
+        variant.options.some((each) => this.enforcer.isAllowed(process, each)),
       onDetection: (detection) => {
         const wanted = withinVariants(detection, this.policy?.variants);
         if (wanted) this.report(this.enforcer.respond(wanted));
+        return wanted !== undefined;
       },
+      damageSource: damageSourceOf(this.sensors.folders, () => this.coverage()),
+      onDamage: (report) => options.onDamage(report),
     });
     this.capabilities = [
       'folder-watch',
@@ -97,6 +112,7 @@ export class Protection {
   /** The first call starts the watch. There is no policy until the server has once answered. */
   apply(policy: Policy | undefined): void {
     if (this.closing.signal.aborted) return;
+    if (allowListOf(policy) !== allowListOf(this.policy)) this.pipeline.allowListChanged();
     this.policy = policy;
     this.enforcer.policy = policy;
     this.scripts.apply(policy);
@@ -110,6 +126,7 @@ export class Protection {
   }
 
   coverage(): Coverage {
+    if (this.finalCoverage) return this.finalCoverage;
     const { coverage } = this.sensors;
     const { folders, problems } = this.sensors.folders.coverage;
     const own: Problem[] = [];
@@ -140,6 +157,7 @@ export class Protection {
   /** Suspended processes stay so, and decoys stay in place, for the next start. */
   close(): void {
     this.closing.abort();
+    this.finalCoverage = this.coverage();
     for (const timer of this.timers ?? []) clearInterval(timer);
     this.target = undefined;
     this.scripts.close();
@@ -149,9 +167,11 @@ export class Protection {
 
   private observeFiles(events: FileEvent[]): void {
     this.eventCount += events.length;
-    this.pipeline.observe(
-      events.flatMap((event) => this.drills.mark(event) ?? this.decoys.mark(event) ?? []),
-    );
+    this.pipeline.observe(this.marked(events));
+  }
+
+  private marked(events: FileEvent[]): FileEvent[] {
+    return events.flatMap((event) => this.drills.mark(event) ?? this.decoys.mark(event) ?? []);
   }
 
   private report(finding: Finding): void {
@@ -164,26 +184,40 @@ export class Protection {
   private doRound(): void {
     const { policy, options } = this;
     this.responder.review();
-    const folders = options.chosenFolders ?? (policy && presentFolders(policy.watch_folders));
+    const folders = options.chosenFolders ?? policy?.watch_folders;
     if (!folders) return;
     const exclusions = policy?.exclusions ?? [];
     const key = JSON.stringify([folders, exclusions]);
     if (key !== this.target?.key) void this.establish(key, folders, exclusions);
-    else if (this.target.established && this.noteCoverage()) void options.onStatusChange();
+    else if (this.target.established) this.followCoverage();
     this.sensors.followDisks();
   }
 
   private async establish(key: string, folders: string[], exclusions: string[]): Promise<void> {
     const target = { key, established: false };
     this.target = target;
-    await scanModestly(() => this.sensors.folders.watch(folders, exclusions));
+    const skipsAbsent = this.options.chosenFolders === undefined;
+    await scanModestly(() => this.sensors.folders.watch(folders, exclusions, skipsAbsent));
+    warmUpRules();
     await this.options.onStatusChange();
     if (this.target !== target) return;
 
     target.established = true;
     this.noteCoverage();
+    this.beginWatching();
+  }
+
+  private followCoverage(): void {
+    if (this.noteCoverage()) void this.options.onStatusChange();
+    const { coverage, watchingSince } = this.sensors.folders;
+    const isNew = coverage.folders.some((folder) => !this.namedFolders.includes(folder));
+    if (isNew && watchingSince !== Infinity) this.beginWatching();
+  }
+
+  private beginWatching(): void {
     this.keepHouse();
     const watched = this.coverage().folders;
+    this.namedFolders = watched;
     if (watched.length === 0) return;
     say(
       `Watching ${watched.join(', ')} (${counted(this.sensors.folders.fileCount, 'file')}) for ${this.options.organizationName}. Press Ctrl+C to stop.`,
@@ -226,4 +260,8 @@ export class Protection {
       wiper_alert_only_mode: policy?.wiper_alert_only_mode ?? true,
     });
   }
+}
+
+function allowListOf(policy: Policy | undefined): string {
+  return JSON.stringify([policy?.allow_list, policy?.allow_list_by_parent]);
 }

@@ -7,6 +7,8 @@ import { Kernel } from '../sensor/kernel/kernel';
 export interface SensorsOptions {
   stateDir: string;
   onFileEvents(events: FileEvent[]): void;
+  onUnscoredWrite(event: FileEvent): void;
+  onFoldersChange(): void;
   /** Commands and disks. */
   onHostEvent(event: TelemetryEvent): void;
 }
@@ -23,6 +25,8 @@ export class Sensors {
       kernel,
       excluded: [options.stateDir],
       onEvents: (events) => options.onFileEvents(events),
+      onUnscoredWrite: (event) => options.onUnscoredWrite(event),
+      onFoldersChange: () => options.onFoldersChange(),
     });
     if (!kernel) return;
     this.disks = new DiskSensor(kernel, (event) => options.onHostEvent(event));

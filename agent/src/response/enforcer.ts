@@ -1,6 +1,4 @@
-import { hostname } from 'node:os';
 import { ancestorOf, type Detection } from '@redoubt/detection';
-import { allows } from '@redoubt/detection/allow-list';
 import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
 import type {
   Finding,
@@ -8,9 +6,10 @@ import type {
   FindingResponse,
   Variant,
 } from '@redoubt/shared-contracts/findings';
-import { describeSuspect, withHash } from '../attribution/describe';
+import { describeSuspect } from '../attribution/describe';
 import { isRunning, statusOf, type ProcessIdentity } from '../attribution/proc';
 import { Failure } from '../failure';
+import { hasAllowList, isAllowed, withAllHashes } from './allowed';
 import { Refusal, type Responder } from './responder';
 import { untouchable } from './untouchable';
 
@@ -36,9 +35,13 @@ export class Enforcer {
     const response = this.responseTo({ ...detection, process });
     // Hashing a large program takes as long as damaging many files, so it comes after.
     const { isHelper: _, ...finding } = detection;
-    if (process.name) return { ...finding, process: withHash(process), response };
+    if (process.name) return { ...finding, process: withAllHashes(process), response };
     // It ended before its program could be read. Only its id and its parents are known.
     return { ...finding, process: { ...process, attribution: 'unknown' }, response };
+  }
+
+  isAllowed(process: FindingProcess, variant: Variant): boolean {
+    return isAllowed(this.policy, process, variant);
   }
 
   private responseTo({ drill, level, process, variant, folder }: Detection): FindingResponse {
@@ -66,7 +69,7 @@ export class Enforcer {
   private suspend(target: ProcessIdentity, variant: Variant): FindingResponse {
     try {
       this.responder.suspend(target, ({ pid }) => {
-        const child = this.policy?.allow_list.length ? describeSuspect(pid) : undefined;
+        const child = hasAllowList(this.policy) ? describeSuspect(pid) : undefined;
         return child !== undefined && this.isAllowed(child, variant);
       });
       return { action: 'suspended' };
@@ -74,13 +77,6 @@ export class Enforcer {
       if (!(error instanceof Failure)) throw error;
       return { action: error instanceof Refusal ? 'none' : 'failed', reason: error.message };
     }
-  }
-
-  private isAllowed(process: FindingProcess, variant: Variant): boolean {
-    const rules = this.policy?.allow_list ?? [];
-    const hashed = rules.some(({ hashes }) => hashes) ? withHash(process) : process;
-    const subject = { variant, hostname: hostname(), process: hashed };
-    return rules.some((rule) => allows(rule, subject, Date.now()));
   }
 
   private culpritOf({ level, process, variant, isHelper }: Detection): FindingProcess {

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { programPath } from '../attribution/describe';
+import { detailsOf } from '../attribution/describe';
 import {
   hasPendingStop,
   isRunning,
@@ -33,11 +33,12 @@ export class Responder {
   suspended(): SuspendedProcess[] {
     return this.suspensions
       .filter(isRunning)
-      .map(({ pid, start_time, name, path, suspended_at }) => ({
+      .map(({ pid, start_time, name, path, script, suspended_at }) => ({
         pid,
         start_time,
         name,
         path,
+        script,
         suspended_at,
       }));
   }
@@ -98,8 +99,7 @@ export class Responder {
   ): Suspension {
     const status = present(target);
     const { pid, start_time } = status;
-    const path = programPath(pid);
-    const name = path ? basename(path) : status.name;
+    const { name = status.name, path, script } = detailsOf(status);
     const what = untouchable(status);
     if (what) throw new Refusal(`${name} (process ${pid}) is ${what}, which is never ${outcome}.`);
     try {
@@ -113,7 +113,7 @@ export class Responder {
     const family = [...(earlier?.descendants ?? []), ...stopDescendants(target, isSpared)];
     const descendants = [...new Map(family.map((each) => [each.pid, each])).values()];
     const suspended_at = earlier?.suspended_at ?? new Date().toISOString();
-    return { pid, start_time, name, path, suspended_at, descendants };
+    return { pid, start_time, name, path, script, suspended_at, descendants };
   }
 
   private find({ pid, start_time }: ProcessIdentity): Suspension | undefined {
@@ -152,7 +152,7 @@ function gone({ pid }: ProcessIdentity): Refusal {
   return new Refusal(`Process ${pid} has already ended.`);
 }
 
-function inWords({ name, pid, descendants }: Suspension): string {
+function inWords({ name, script, pid, descendants }: Suspension): string {
   const others = descendants.length > 0 ? ` and ${descendants.length} more that it started` : '';
-  return `${name} (process ${pid})${others}`;
+  return `${script ? basename(script) : name} (process ${pid})${others}`;
 }

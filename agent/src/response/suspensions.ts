@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import { z } from 'zod';
-import { readJson, writeJson } from '../state/files';
+import { loadFile, saveFile } from '../state/overflow';
 
 const FORMAT = 1;
 const FILE = 'suspended.json';
@@ -10,6 +9,7 @@ const identity = z.object({ pid: z.int(), start_time: z.string() });
 const suspension = identity.extend({
   name: z.string(),
   path: z.string().optional(),
+  script: z.string().optional(),
   suspended_at: z.string(),
   /** Those that were stopped with it, and are resumed with it. */
   descendants: z.array(identity),
@@ -25,9 +25,9 @@ const saved = z.object({
 export type Suspensions = Omit<z.infer<typeof saved>, 'format'>;
 
 export function loadSuspensions(stateDir: string): Suspensions {
-  return readJson(join(stateDir, FILE), saved) ?? { processes: [], resumed: [] };
+  return loadFile(stateDir, FILE, saved) ?? { processes: [], resumed: [] };
 }
 
 export function saveSuspensions(stateDir: string, suspensions: Suspensions): void {
-  writeJson(join(stateDir, FILE), { format: FORMAT, ...suspensions });
+  saveFile(stateDir, FILE, { format: FORMAT, ...suspensions });
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { PollBody } from '@redoubt/shared-contracts/agent-protocol';
+import { policy, type PollBody } from '@redoubt/shared-contracts/agent-protocol';
 import { Isolation } from '../isolation/isolation';
 import { StateFolder } from '../state/state-folder';
 import { afterTest, eventually, scratchFolder } from '../testing/scratch';
@@ -37,6 +37,8 @@ test('it keeps the last good policy over one that it cannot read, and says so un
     return { status: 200, body: { success: true, data } };
   });
   const state = StateFolder.open(scratchFolder());
+  // As an agent that knew no parents saved it.
+  state.savePolicy(policy.parse({ ...good, sensitivity: 'low' }));
   const isolation = await Isolation.open({
     stateDir: state.path,
     server,
@@ -60,12 +62,15 @@ test('it keeps the last good policy over one that it cannot read, and says so un
   const complaints = () =>
     last.coverage.problems.filter(({ cause }) => /cannot read the latest policy/.test(cause));
   await eventually(() => expect(last?.policy_version).toBe('1'));
+  expect(state.loadPolicy().sensitivity).toBe('normal');
 
   offered = { ...good, version: '2', script_rules: 'of a later kind' };
   await eventually(() =>
     expect(last).toMatchObject({ policy_version: '1', refused_policy_version: '2' }),
   );
-  expect(complaints()).toMatchObject([{ cause: expect.stringContaining('script_rules') }]);
+  expect(complaints()).toMatchObject([
+    { cause: expect.stringContaining('(this version does not understand its script_rules)') },
+  ]);
   expect(state.loadPolicy().version).toBe('1');
 
   offered = good;

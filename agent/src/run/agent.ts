@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import {
+  ALLOWS_BY_PARENT,
   commandCapability,
   OWN_FOLDERS,
   POLL_LIMITS,
@@ -19,6 +20,7 @@ import type { Isolation } from '../isolation/isolation';
 import { Protection } from '../protection/protection';
 import { ServerClient, type Polled } from '../server/client';
 import { Poller, type Status } from '../server/poller';
+import type { Rejoiner } from '../server/rejoin';
 import { Courier } from '../spool/courier';
 import { Spool } from '../spool/spool';
 import type { SavedEnrollment, StateFolder } from '../state/state-folder';
@@ -32,11 +34,15 @@ export interface AgentOptions {
   isolation: Isolation;
   /** From `--watch`. Without it, the policy chooses. */
   chosenFolders: string[] | undefined;
+  /** Present if the agent was started with a key. */
+  rejoiner?: Rejoiner;
 }
 
 /** The agent wants to be started again: by command, or as another agent than it was. */
 export interface Restart {
   identity?: NewIdentity;
+  /** The identity is from enrolling again, and not from being found to be a copy. */
+  hasRejoined?: boolean;
 }
 
 /** An enrolled agent at work: protection, spool, polls and commands, from start to stop. */
@@ -51,6 +57,8 @@ export class Agent {
   private readonly sampler = new Sampler(() => this.protection.eventCount);
   private readonly work = new AbortController();
   private policy: Policy | undefined;
+  /** Not that of a policy which an older agent saved, without the parts that it did not know. */
+  private policyVersion: string | undefined;
   private refusedVersion: string | undefined;
   private restart: Restart | undefined;
 
@@ -58,22 +66,31 @@ export class Agent {
     const { state, enrollment, isolation, chosenFolders } = options;
     const client = new ServerClient(enrollment.server, enrollment.credential, isolation.route);
     this.policy = state.loadPolicy();
+    this.policyVersion = this.policy?.allow_list_by_parent && this.policy.version;
     this.spool = new Spool(state.spoolFolder(enrollment.agent_id));
     this.courier = new Courier(this.spool, client, ({ data }) => {
       const finding = findingSchema.safeParse(data).data;
       if (finding) this.protection.delivered(finding);
       if (finding?.level === 'alert') this.poller.seekHold();
     });
-    this.poller = new Poller(
-      client,
-      () => this.status(),
-      (answer, stored) => this.follow(answer, stored),
-    );
+    this.poller = new Poller(client, () => this.status(), {
+      onAnswer: (answer, stored) => this.follow(answer, stored),
+      onOutcome: (server_problem) =>
+        state.announcement.noteDelivery({
+          server_problem,
+          unsaved_reports: this.spool.saveFromMemory(),
+        }),
+      onAgentUnknown: async (signal) => {
+        const identity = await options.rejoiner?.attempt(signal);
+        if (identity) this.startAgain({ identity, hasRejoined: true });
+      },
+    });
     this.protection = new Protection({
       state,
       chosenFolders,
       organizationName: enrollment.organization_name,
       onFinding: (finding) => this.courier.submit('finding', finding),
+      onDamage: (report) => this.courier.submit('damage', report),
       onStatusChange: () => this.poller.pollSoon(),
     });
     this.journal = new Journal(state.path);
@@ -117,6 +134,7 @@ export class Agent {
     const { signal } = this.work;
     this.protection.apply(this.policy);
     this.sampler.start(() => this.statusChanged());
+    void this.poller.pollSoon().then(() => this.options.state.announcement.markStarted());
     const loops = [this.poller.run(signal), this.courier.run(signal)];
     try {
       if (!stop.aborted)
@@ -141,7 +159,9 @@ export class Agent {
   private async sayGoodbye(): Promise<void> {
     await this.courier.deliverAll(AbortSignal.timeout(GOODBYE_MS)).catch(() => undefined);
     await this.pollLast(AbortSignal.timeout(GOODBYE_MS)).catch(() => undefined);
-    const { waiting } = this.spool;
+    const lost = this.spool.saveFromMemory();
+    if (lost > 0) this.spool.countDropped(lost, 'there is no room on the disk');
+    const waiting = this.spool.waiting - lost;
     say(
       waiting > 0
         ? `Stopped. The next start will send ${counted(waiting, 'waiting report')}.`
@@ -164,11 +184,12 @@ export class Agent {
     return {
       ...introduction([
         ...this.protection.capabilities,
+        ALLOWS_BY_PARENT,
         ...(chosenFolders ? [OWN_FOLDERS] : []),
         ...[...this.handlers.keys()].map(commandCapability),
       ]),
       stream: this.spool.stream,
-      policy_version: this.policy?.version,
+      policy_version: this.policyVersion,
       refused_policy_version: this.refusedVersion,
       coverage: this.protection.coverage(),
       dropped_reports: this.spool.dropped,
@@ -188,7 +209,11 @@ export class Agent {
       server: { address: enrollment.server, proxy: isolation.route.proxy?.host },
       capabilities,
       // The allow-list may hold entries that the reader is not shown.
-      policy: this.policy && { ...this.policy, allow_list: undefined },
+      policy: this.policy && {
+        ...this.policy,
+        allow_list: undefined,
+        allow_list_by_parent: undefined,
+      },
       coverage,
       events_seen: this.protection.eventCount,
       reports: { waiting: this.spool.waiting, dropped: this.spool.dropped },
@@ -219,6 +244,7 @@ export class Agent {
 
   private adopt(policy: Policy): void {
     this.policy = policy;
+    this.policyVersion = policy.version;
     try {
       this.options.state.savePolicy(policy);
     } catch (error) {

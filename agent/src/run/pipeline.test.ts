@@ -36,7 +36,10 @@ async function watch(folder: string) {
   const seen = new Set<string>();
   const pipeline = new Pipeline({
     namesWriters: false,
-    onDetection: (found) => findings.push(found),
+    isAllowed: () => false,
+    onDetection: (found) => findings.push(found) > 0,
+    damageSource: { hasStopped: () => false, gapsOf: () => [] },
+    onDamage: () => undefined,
   });
   const sensor = new FolderSensor({
     excluded: [],

@@ -1,24 +1,42 @@
-import { Detector, type Detection } from '@redoubt/detection';
+import {
+  DamageTracker,
+  Detector,
+  type DamageSource,
+  type Detection,
+  type Evidence,
+} from '@redoubt/detection';
+import type { DamageReport } from '@redoubt/shared-contracts/damage-report';
 import type { FindingProcess } from '@redoubt/shared-contracts/findings';
-import type { TelemetryEvent } from '@redoubt/shared-contracts/telemetry';
+import type { FileEvent, TelemetryEvent } from '@redoubt/shared-contracts/telemetry';
 import { Attributor } from '../attribution/attributor';
+import { Pools } from '../attribution/pools';
+import { writeOf } from '../attribution/write';
 
 const RECHECK_MS = 200;
 
 export interface PipelineOptions {
   /** Whether the sensor names the process behind an event, as a rule. */
   namesWriters: boolean;
-  onDetection(detection: Detection): void;
+  /** Whether the allow-list would suppress any finding that names the process. */
+  isAllowed(process: FindingProcess): boolean;
+  /** Says whether it was reported. */
+  onDetection(detection: Detection): boolean;
+  damageSource: DamageSource;
+  onDamage(report: DamageReport): void;
 }
 
-/** From the sensors' events to detections: who did it, and whether it is an attack. */
+/** From the sensors' events to detections: who did it, whether it is an attack, and what it hit. */
 export class Pipeline {
   private readonly detector = new Detector();
+  private readonly damage: DamageTracker;
+  private readonly pools = new Pools((process) => this.options.isAllowed(process));
   /** It takes a census of processes every few seconds, so it is not kept without need. */
   private attributor: Attributor | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly options: PipelineOptions) {
+    this.damage = new DamageTracker(options.damageSource);
+    this.detector.poolOf = (evidence) => this.pools.nameFor(evidence);
     if (!options.namesWriters) this.attributor = new Attributor();
   }
 
@@ -26,30 +44,54 @@ export class Pipeline {
     this.detector.sensitivity = sensitivity;
   }
 
+  allowListChanged(): void {
+    this.pools.startAfresh();
+  }
+
   observe(events: TelemetryEvent[]): void {
-    for (const event of events) this.detector.observe(event, () => this.guess(event));
+    for (const event of events) {
+      const scored = this.detector.observe(event, (evidence) => this.guess(event, evidence));
+      if (event.kind === 'process.started' || event.kind === 'disk.written') continue;
+      this.damage.observe(event);
+      this.damage.observeScored(event, scored?.evidence.file);
+    }
+    this.collect();
+  }
+
+  /** For the list of damage alone. */
+  observeUnscored(events: FileEvent[]): void {
+    for (const event of events) this.damage.observe(event);
     this.collect();
   }
 
   close(): void {
     clearTimeout(this.timer);
     this.attributor?.close();
-    for (const detection of this.detector.flush(Date.now())) this.options.onDetection(detection);
+    this.pass(this.detector.flush(Date.now()));
+    for (const report of this.damage.flush(Date.now())) this.options.onDamage(report);
   }
 
-  private guess(event: TelemetryEvent): FindingProcess | undefined {
+  private guess(event: TelemetryEvent, { file }: Evidence): FindingProcess | undefined {
     if (event.kind === 'process.started' || event.kind === 'disk.written') return undefined;
     if (!event.folder) return undefined;
-    const size = event.kind === 'file.deleted' ? 0 : (event.after?.size ?? 0);
     this.attributor ??= new Attributor();
-    return this.attributor.writerOf({ path: event.path, folder: event.folder, size });
+    return this.attributor.writerOf(writeOf(event, event.folder, file));
+  }
+
+  /** Every response comes first, because each moment before a suspension may cost a file. */
+  private pass(detections: Detection[]): void {
+    const reported = detections.filter(({ lineage, ...found }) => this.options.onDetection(found));
+    for (const detection of detections) this.pools.note(detection);
+    for (const detection of reported) this.damage.follow(detection);
   }
 
   private collect(): void {
-    if (!this.detector.hasUnreported) return;
-    for (const detection of this.detector.collect(Date.now())) this.options.onDetection(detection);
-    this.timer ??= setTimeout(() => {
+    if (this.detector.hasUnreported) this.pass(this.detector.collect(Date.now()));
+    if (this.timer || !(this.detector.hasUnreported || this.damage.hasUnreported)) return;
+    this.timer = setTimeout(() => {
       this.timer = undefined;
+      // Only here, so that no alert waits while a list is written to disk.
+      for (const report of this.damage.collect(Date.now())) this.options.onDamage(report);
       this.collect();
     }, RECHECK_MS);
   }

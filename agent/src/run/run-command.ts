@@ -2,12 +2,14 @@ import { Option, type Command } from 'commander';
 import { AGENT_TITLE } from '../attribution/attributor';
 import { Failure } from '../failure';
 import { Isolation } from '../isolation/isolation';
-import { isWithin, typedPath } from '../paths';
+import { isWithin, realPath, typedPath } from '../paths';
 import { existingFolder } from '../sensor/folders';
 import { serverAddress } from '../server/address';
+import { ServerClient } from '../server/client';
 import { Revoked } from '../server/contact';
-import { ensureEnrolled } from '../server/enroll';
+import { ensureEnrolled, type EnrollmentRequest } from '../server/enroll';
 import { enrollmentKey } from '../server/key';
+import { Rejoiner } from '../server/rejoin';
 import { routeTo } from '../server/route';
 import { defaultStateDir, StateFolder, type SavedEnrollment } from '../state/state-folder';
 import { stopSignal } from '../stop-signal';
@@ -32,7 +34,12 @@ export interface RunOptions {
   service?: boolean;
 }
 
-type Work = (state: StateFolder, enrollment: SavedEnrollment, folders?: string[]) => Promise<void>;
+interface Enrolled {
+  state: StateFolder;
+  enrollment: SavedEnrollment;
+  key?: string;
+  chosenFolders?: string[];
+}
 
 export function addRunCommand(program: Command): void {
   withEnrolmentOptions(program.command('run'))
@@ -41,12 +48,14 @@ export function addRunCommand(program: Command): void {
     .option('--service', 'leave restarts to a service manager: exit with 75 for one, 77 if revoked')
     .action((options: RunOptions) => {
       const stop = stopSignal();
-      return onceEnrolled(options, stop, (...given) => keepRunning(options, stop, ...given));
+      return onceEnrolled(options, stop, (enrolled) => keepRunning(options, stop, enrolled));
     });
 
   withEnrolmentOptions(program.command('enroll'))
     .description('check the options and enrol this host, without starting to watch')
-    .action((options: RunOptions) => onceEnrolled(options, stopSignal(), async () => undefined));
+    .action((options: RunOptions) =>
+      onceEnrolled({ ...options, verify: true }, stopSignal(), async () => undefined),
+    );
 }
 
 function withEnrolmentOptions(command: Command): Command {
@@ -71,7 +80,11 @@ function withEnrolmentOptions(command: Command): Command {
     );
 }
 
-async function onceEnrolled(options: RunOptions, stop: AbortSignal, work: Work): Promise<void> {
+async function onceEnrolled(
+  options: RunOptions & Pick<EnrollmentRequest, 'verify'>,
+  stop: AbortSignal,
+  work: (enrolled: Enrolled) => Promise<void>,
+): Promise<void> {
   // This overwrites the command line, which would show the key to every user of the host.
   process.title = AGENT_TITLE;
 
@@ -83,14 +96,15 @@ async function onceEnrolled(options: RunOptions, stop: AbortSignal, work: Work):
 
   const state = StateFolder.open(typedPath(options.stateDir));
   try {
-    const hidden = folders?.find((folder) => isWithin(folder, state.path));
+    const hidden = folders?.find((folder) => isWithin(realPath(folder), state.path));
     if (hidden) {
       throw new Failure(
         `${hidden} is in the state folder, which is never watched. Give --state-dir a folder of its own.`,
       );
     }
-    const { proxy, caFile } = options;
-    await work(state, await ensureEnrolled(state, { server, key, proxy, caFile }, stop), folders);
+    const { proxy, caFile, verify } = options;
+    const enrollment = await ensureEnrolled(state, { server, key, proxy, caFile, verify }, stop);
+    await work({ state, enrollment, key, chosenFolders: folders });
   } catch (error) {
     if (!(error instanceof Revoked && options.service)) throw error;
     warn(error.message);
@@ -105,9 +119,7 @@ async function onceEnrolled(options: RunOptions, stop: AbortSignal, work: Work):
 async function keepRunning(
   options: RunOptions,
   stop: AbortSignal,
-  state: StateFolder,
-  first: SavedEnrollment,
-  chosenFolders?: string[],
+  { state, enrollment: first, key, chosenFolders }: Enrolled,
 ): Promise<void> {
   let enrollment = first;
   let agent: Agent | undefined;
@@ -118,14 +130,21 @@ async function keepRunning(
     allowed: options.allowIsolation ?? false,
     onChange: () => agent?.statusChanged(),
   });
+  const rejoiner = key
+    ? new Rejoiner(new ServerClient(enrollment.server, key, isolation.route), state)
+    : undefined;
   try {
     for (;;) {
-      agent = new Agent({ state, enrollment, isolation, chosenFolders });
+      agent = new Agent({ state, enrollment, isolation, chosenFolders, rejoiner });
       const restart = await agent.run(stop);
       if (!restart) return;
       if (restart.identity) {
         enrollment = state.adoptIdentity(enrollment, restart.identity);
-        say('This host is a copy of another that is running, and is now an agent of its own.');
+        say(
+          restart.hasRejoined
+            ? 'The server did not know this agent, so it has enrolled again with its key.'
+            : 'This host is a copy of another that is running, and is now an agent of its own.',
+        );
         continue;
       }
       say('Restarting, as the console asked.');

@@ -1,13 +1,17 @@
 import fs from 'node:fs';
 import { basename } from 'node:path';
-import { interpretersOf, programSource, syntaxOf } from '@redoubt/detection/policies';
+import {
+  interpretersOf,
+  programSource,
+  readsScriptFromInput,
+  syntaxOf,
+} from '@redoubt/detection/policies';
 import type { InterpreterSignature, Launch } from '@redoubt/shared-contracts/script-rules';
 import { locateScript, programHash, type Program } from '../attribution/describe';
 import { readLink } from '../attribution/proc';
 import { attempt } from '../failure';
 import type { Originals } from './originals';
 
-/** `sh < job.sh` runs a script as much as `sh job.sh` does. */
 function fileOnInput(pid: number): string | undefined {
   const isFile = attempt(() => fs.statSync(`/proc/${pid}/fd/0`).isFile());
   return isFile ? readLink(pid, 'fd/0') : undefined;
@@ -36,9 +40,10 @@ export function readLaunch(
   const interpreters = interpretersOf(catalogue, program);
   if (interpreters.length === 0) return undefined;
 
-  const { script: argument, inline } = programSource(syntaxOf(interpreters), args);
-  const readsInput = !inline || /^-s?$/.test(inline);
-  const script = argument ? locateScript(pid, argument) : readsInput ? fileOnInput(pid) : undefined;
+  const source = programSource(syntaxOf(interpreters), args);
+  const script = readsScriptFromInput(source)
+    ? fileOnInput(pid)
+    : source.script && locateScript(pid, source.script);
   const target = script?.startsWith('/')
     ? attempt(() => fs.realpathSync.native(script))
     : undefined;

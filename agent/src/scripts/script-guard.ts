@@ -1,13 +1,12 @@
 import fs from 'node:fs';
-import { hostname } from 'node:os';
-import { allows } from '@redoubt/detection/allow-list';
 import { actionOf, evaluate, scriptFinding, type ScriptVerdict } from '@redoubt/detection/policies';
 import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
 import type { Finding, FindingProcess, FindingResponse } from '@redoubt/shared-contracts/findings';
 import type { Launch } from '@redoubt/shared-contracts/script-rules';
-import { detailsOf, parentsOf, withHash, type Program } from '../attribution/describe';
+import { detailsOf, parentsOf, type Program } from '../attribution/describe';
 import { statusOf, type ProcessStatus } from '../attribution/proc';
 import { attempt, Failure } from '../failure';
+import { isAllowed, withAllHashes } from '../response/allowed';
 import { Refusal, type Responder } from '../response/responder';
 import { untouchable } from '../response/untouchable';
 import type { Kernel } from '../sensor/kernel/kernel';
@@ -82,7 +81,12 @@ export class ScriptGuard {
     const response = this.respond(policy, verdict, process, status);
     const at = Date.now();
     this.repeats.add(`${verdict.rule?.id} ${response.action}`, verdict.script, (runs) => {
-      const finding = scriptFinding(verdict, { process: withHash(process), at, response, runs });
+      const finding = scriptFinding(verdict, {
+        process: withAllHashes(process),
+        at,
+        response,
+        runs,
+      });
       if (finding) this.onFinding(finding);
     });
   }
@@ -95,19 +99,16 @@ export class ScriptGuard {
   }
 
   private respond(
-    { allow_list, alert_only_mode }: Policy,
+    policy: Policy,
     { rule }: ScriptVerdict,
     process: FindingProcess,
     status: ProcessStatus | undefined,
   ): FindingResponse {
     if (actionOf(rule) !== 'block') return none('The rule only alerts.');
-    const hashed = allow_list.some(({ hashes }) => hashes) ? withHash(process) : process;
-    const subject = { variant: 'ransomware' as const, hostname: hostname(), process: hashed };
-    if (allow_list.some((entry) => allows(entry, subject, Date.now())))
-      return none('The process is on the allow-list.');
+    if (isAllowed(policy, process, 'ransomware')) return none('The process is on the allow-list.');
     const what = status && untouchable(status);
     if (what) return none(`The process is ${what}, which is never ended.`);
-    if (alert_only_mode) return { ...none('Alert-only mode is on.'), withheld: true };
+    if (policy.alert_only_mode) return { ...none('Alert-only mode is on.'), withheld: true };
     if (!status) return none('The process had already ended.');
     try {
       this.responder.kill(status);

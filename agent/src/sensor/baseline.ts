@@ -83,8 +83,8 @@ const memory = new ArrayBuffer(RECORD_BYTES);
 const bytes = Buffer.from(memory);
 const wide = new Float64Array(memory, 0, 5);
 const digests = new Uint32Array(memory, 40, 2);
-const entropy = new Uint16Array(memory, 48, 1);
-const small = new Uint8Array(memory, 50, 5);
+const medium = new Uint16Array(memory, 48, 2);
+const small = new Uint8Array(memory, 52, 4);
 
 /** Types are numbered as they are met. The first place is for a file that could not be read. */
 const types = [''];
@@ -96,9 +96,8 @@ function pack({ inode, size, modifiedMs, bornMs, content }: Baseline): string {
   if (content) {
     if (!types.includes(content.type)) types.push(content.type);
     digests.set([content.digest ?? 0, content.core_digest ?? 0]);
-    entropy[0] = hundredths(content.entropy);
+    medium.set([hundredths(content.entropy), types.indexOf(content.type)]);
     small.set([
-      types.indexOf(content.type),
       Number(content.random),
       hundredths(content.random_share),
       hundredths(content.blank_share),
@@ -111,14 +110,15 @@ function pack({ inode, size, modifiedMs, bornMs, content }: Baseline): string {
 function unpack(packed: string): Baseline {
   bytes.write(packed, 'latin1');
   const [inode = 0, size = 0, modifiedMs = 0, bornMs = 0, contentSize = 0] = wide;
-  const [typeNumber = 0, random, randomShare = 0, blankShare = 0, completeness = 0] = small;
+  const [entropy = 0, typeNumber = 0] = medium;
+  const [random, randomShare = 0, blankShare = 0, completeness = 0] = small;
   const type = types[typeNumber];
   const baseline = { inode, size, modifiedMs, bornMs };
   if (!type) return baseline;
   const content = {
     size: contentSize,
     type,
-    entropy: (entropy[0] ?? 0) / 100,
+    entropy: entropy / 100,
     random: random === 1,
     random_share: randomShare / 100,
     blank_share: blankShare / 100,

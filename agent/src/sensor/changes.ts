@@ -1,13 +1,17 @@
 import { isRoutine } from '@redoubt/detection';
 import type { ContentProfile, FileEvent } from '@redoubt/shared-contracts/telemetry';
 import { fingerprint, identity, type Baseline } from './baseline';
-import { writerOf, type Notice } from './notice';
+import { Duplicates } from './duplicates';
+import { writerOf, writersOf, type Notice } from './notice';
 
 /** How long a vanished file may take to turn up under another name. */
 const RENAME_GRACE_MS = 100;
 const MOST_ARRIVALS = 2000;
 
-export type Place = Pick<FileEvent, 'path' | 'folder' | 'recent' | 'recent_folder' | 'versioned'>;
+export type Place = Pick<
+  FileEvent,
+  'path' | 'folder' | 'recent' | 'recent_folder' | 'versioned' | 'checked_out'
+>;
 
 interface Departure {
   place: Place;
@@ -26,6 +30,7 @@ export interface Write {
 
 /** Turns files seen to come, change and go into events, joining the two halves of a rename. */
 export class Changes {
+  readonly duplicates = new Duplicates();
   private events: FileEvent[] = [];
   private readonly departures = new Map<string, Departure>();
   private readonly byIdentity = new Map<string, Departure>();
@@ -63,7 +68,8 @@ export class Changes {
       this.arrivals.set(identity(now), { ...place, after });
     }
     const kind = was ? 'file.modified' : 'file.created';
-    const event: FileEvent = { ...place, kind, at: Date.now(), before: was?.content, after };
+    const facts = { at: Date.now(), before: was?.content, after, writers: writersOf(notice) };
+    const event: FileEvent = { ...place, ...facts, kind };
     this.events.push(isRoutine(event) ? event : { ...event, ...writerOf(notice) });
   }
 
@@ -98,10 +104,12 @@ export class Changes {
   ): void {
     const at = Date.now();
     const before = was?.content;
+    const writers = writersOf(leaving, notice);
     if (before && after && (before.digest !== after.digest || before.size !== after.size)) {
-      this.events.push({ ...from, ...writerOf(leaving), at, kind: 'file.modified', before, after });
+      const facts = { ...from, ...writerOf(leaving), writers, at, before, after };
+      this.events.push({ ...facts, kind: 'file.modified' });
     }
-    const facts = { ...to, ...writerOf(notice), at, before: replaced, after };
+    const facts = { ...to, ...writerOf(notice), writers, at, before: replaced, after };
     this.events.push({ ...facts, kind: 'file.renamed', previous_path: from.path });
   }
 
@@ -112,9 +120,11 @@ export class Changes {
     this.events.push({
       ...place,
       ...writerOf(notice),
+      writers: writersOf(notice),
       at,
       kind: 'file.deleted',
       before: was?.content,
+      duplicates: this.duplicates.countOf(was),
       overwritten,
       // Wipers hide a name by renaming before they delete, too fast for the new name to be seen.
       moved: notice?.departure === 'moved' && !overwritten,

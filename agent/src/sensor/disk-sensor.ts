@@ -6,9 +6,11 @@ import type { KnownProcess } from '../attribution/process-table';
 import { attempt } from '../failure';
 import { isWithin } from '../paths';
 import type { Kernel } from './kernel/kernel';
+import { mountSourceOf } from './mounts';
 import { toRaw } from './raw-path';
 
 const BLOCK_DEVICES = '/sys/class/block';
+const BTRFS = '/sys/fs/btrfs';
 /** Memory, and drives that reading would spin up or wait for. */
 const NOT_DISKS = /^(ram|zram|sr|fd)\d/;
 /** A virtual machine writes all day, so a disk's start is read at most this often. */
@@ -109,7 +111,18 @@ function disksUnder(folder: string): string[] {
     const whole = fs.existsSync(`${path}/partition`) ? [basename(dirname(path))] : [];
     return [basename(path), ...whole, ...parts.flatMap((part) => below(`${path}/slaves/${part}`))];
   };
-  return below(`/sys/dev/block/${number}`);
+  const disks = below(`/sys/dev/block/${number}`);
+  return disks.length > 0 ? disks : btrfsDevices(folder).flatMap(below);
+}
+
+/** btrfs gives its files the number of no real device, and may lie on several. */
+function btrfsDevices(folder: string): string[] {
+  const source = attempt(() => basename(fs.realpathSync(mountSourceOf(toRaw(folder)) ?? '')));
+  const pools = (attempt(() => fs.readdirSync(BTRFS)) ?? []).map(
+    (id) => attempt(() => fs.readdirSync(`${BTRFS}/${id}/devices`)) ?? [],
+  );
+  const names = pools.find((pool) => source && pool.includes(source)) ?? [];
+  return names.map((name) => `${BLOCK_DEVICES}/${name}`);
 }
 
 function readStart(path: string): DiskContent | undefined {

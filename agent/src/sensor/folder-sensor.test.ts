@@ -1,21 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
 import { afterTest, eventually, scratchFolder, shell, writeDocuments } from '../testing/scratch';
-import { FolderSensor, type SensorOptions } from './folder-sensor';
-
-async function watch(folders: string[], options: Partial<SensorOptions> = {}) {
-  const events: FileEvent[] = [];
-  const onEvents = (more: FileEvent[]) => more.forEach((event) => events.push(event));
-  const sensor = new FolderSensor({ excluded: [], onEvents, ...options });
-  afterTest(() => sensor.close());
-  await sensor.watch(folders);
-  const sees = (expected: Partial<FileEvent>) =>
-    eventually(() =>
-      expect(events.findLast(({ path }) => path === expected.path)).toMatchObject(expected),
-    );
-  return { sensor, events, sees };
-}
+import { watch } from '../testing/sensor';
 
 test('files already there get a baseline, and no event', async () => {
   const folder = scratchFolder();
@@ -89,7 +75,7 @@ test('what a file held is remembered while it is empty', async () => {
   await sees({
     path,
     before: expect.objectContaining({ type: 'text' }),
-    after: expect.objectContaining({ type: 'pdf' }),
+    after: expect.objectContaining({ type: 'application/pdf' }),
   });
 });
 

@@ -2,30 +2,17 @@ import fs from 'node:fs';
 import { errorCode, Failure, systemCause } from '../failure';
 import { typedPath } from '../paths';
 
-/** The real path of a folder given with `--watch`, which must exist and be readable. */
+/** The absolute path of a folder given with `--watch`, which must exist and be readable. Links stay. */
 export function existingFolder(typed: string): string {
   if (!typed.trim()) throw new Failure('--watch is empty. Give it a folder.');
   try {
-    const path = fs.realpathSync(typedPath(typed));
+    const path = typedPath(typed);
     fs.opendirSync(path).closeSync();
     fs.accessSync(path, fs.constants.X_OK);
     return path;
   } catch (error) {
     throw new Failure(explain(typed, error));
   }
-}
-
-/** The real paths of those folders of a policy that this host has. */
-export function presentFolders(folders: string[]): string[] {
-  return folders.flatMap((folder) => {
-    try {
-      const path = fs.realpathSync(folder);
-      return fs.statSync(path).isDirectory() ? [path] : [];
-    } catch (error) {
-      // One that is there but out of reach goes to the sensor, which reports the lost coverage.
-      return errorCode(error) === 'EACCES' ? [folder] : [];
-    }
-  });
 }
 
 function explain(folder: string, error: unknown): string {

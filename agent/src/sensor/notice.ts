@@ -1,5 +1,6 @@
 import { sharedOrigin } from '@redoubt/detection';
-import type { KnownProcess, Writer } from '../attribution/process-table';
+import type { Writer } from '@redoubt/shared-contracts/telemetry';
+import type { KnownProcess } from '../attribution/process-table';
 import type { RawPath } from './raw-path';
 
 const MOST_ACTORS = 8;
@@ -10,9 +11,18 @@ export interface Notice {
   actors: KnownProcess[];
   /** Who closed it after having it open for writing. */
   closer?: KnownProcess;
+  /** Who moved the folder that it was in. */
+  movers?: KnownProcess[];
   written: boolean;
+  /** Who last made it or moved it in, and who last removed it or moved it out. */
+  maker?: KnownProcess;
+  remover?: KnownProcess;
+  /** The last that was heard of it is that it was deleted. */
+  isGone?: boolean;
   /** How it left, if the system says. */
   departure?: 'deleted' | 'moved';
+  /** It came or left, and the system does not say which. */
+  mayHaveLeft?: boolean;
 }
 
 export type NoticeListener = (name: RawPath, notice: Notice) => void;
@@ -23,15 +33,29 @@ export function merged(earlier: Notice | undefined, later: Notice): Notice {
   return {
     actors: [...others, ...later.actors].slice(-MOST_ACTORS),
     closer: later.closer ?? earlier.closer,
+    movers: later.movers ?? earlier.movers,
     written: earlier.written || later.written,
+    maker: later.maker ?? earlier.maker,
+    remover: later.remover ?? earlier.remover,
+    isGone: later.isGone,
     departure: later.departure ?? earlier.departure,
+    mayHaveLeft: earlier.mayHaveLeft || later.mayHaveLeft,
   };
+}
+
+function actorsOf(notice: Notice | undefined): KnownProcess[] {
+  return notice?.actors.length ? notice.actors : notice?.closer ? [notice.closer] : [];
+}
+
+/** Every process that these notices name. */
+export function writersOf(...notices: (Notice | undefined)[]): Writer[] {
+  const actors = notices.flatMap((notice) => [...actorsOf(notice), ...(notice?.movers ?? [])]);
+  return [...new Set(actors)].map((actor) => actor.asWriter());
 }
 
 /** Of several that changed a file between two looks, only a parent that they share is certain. */
 export function writerOf(notice: Notice | undefined): Writer {
-  const actors = notice?.actors.length ? notice.actors : notice?.closer ? [notice.closer] : [];
-  const [first, ...rest] = actors.map((actor) => ({ at: 0, ...actor.asWriter() }));
+  const [first, ...rest] = actorsOf(notice).map((actor) => ({ at: 0, ...actor.asWriter() }));
   if (!first) return {};
   let shared = first;
   for (const next of rest) {

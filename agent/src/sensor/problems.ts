@@ -22,6 +22,7 @@ export function folderProblem(folder: string, error: unknown): Problem {
       };
     case 'ENOENT':
     case 'ENOTDIR':
+    case 'ELOOP':
       return {
         folder,
         cause: 'The folder no longer exists.',
@@ -55,12 +56,42 @@ export function tooManyFilesProblem(folder: string, limit: number): Problem {
   };
 }
 
-export function noWriterProblem(folder: string, error: unknown): Problem {
+export function replacedProblem(folder: string): Problem {
   return {
     folder,
-    cause: `This file system refuses fanotify (${systemCause(error)}), so writers here are only guessed and never suspended.`,
-    cure: 'Use a newer kernel, or keep the files on a local file system.',
+    cause: 'This folder is new at a watched path, and the agent has not yet read all of its files.',
+    cure: 'Wait for it to finish.',
   };
+}
+
+export const UNREAD_COPIES: Problem = {
+  cause:
+    'Files are being copied in faster than the agent reads them. The new copies are not yet watched.',
+  cure: 'Wait for the copying to end. If it never does, exclude that folder.',
+};
+
+export function noWriterProblem(folder: string, error: unknown): Problem {
+  const effect = 'so writers here are only guessed and never suspended.';
+  switch (errorCode(error)) {
+    case 'EXDEV':
+      return {
+        folder,
+        cause: `This kernel has no fanotify on a btrfs subvolume, ${effect}`,
+        cure: 'Use Linux 6.8 or newer.',
+      };
+    case 'EMFILE':
+      return {
+        folder,
+        cause: `Each btrfs subvolume takes a fanotify group and none is left, ${effect}`,
+        cure: 'Exclude snapshots, or raise the limit and restart the agent: sysctl fs.fanotify.max_user_groups=1024',
+      };
+    default:
+      return {
+        folder,
+        cause: `This file system refuses fanotify (${systemCause(error)}), ${effect}`,
+        cure: 'Use a newer kernel, or keep the files on ext4, XFS or btrfs.',
+      };
+  }
 }
 
 export function overflowProblem(at: Date, sensor: string): Problem {

@@ -17,7 +17,7 @@ const blocks: Buffer[] = [];
  * a link or a pipe has taken its place since.
  */
 export function readContent(path: RawPath): ContentProfile | undefined {
-  const descriptor = open(toBytes(path));
+  const descriptor = openToRead(toBytes(path));
   try {
     const stats = fs.fstatSync(descriptor);
     if (!stats.isFile()) return undefined;
@@ -41,7 +41,7 @@ export function readContent(path: RawPath): ContentProfile | undefined {
   }
 }
 
-function open(path: Buffer): number {
+export function openToRead(path: Buffer): number {
   try {
     return fs.openSync(path, FLAGS);
   } catch (error) {

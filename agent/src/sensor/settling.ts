@@ -26,6 +26,10 @@ export class Settling {
     return this.files.size;
   }
 
+  has(path: RawPath): boolean {
+    return this.files.has(path);
+  }
+
   /** The notice, with whatever was said of the file before it began to wait. */
   noticeOf(path: RawPath, notice: Notice | undefined): Notice | undefined {
     const earlier = this.files.get(path)?.notice;

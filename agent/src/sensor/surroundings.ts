@@ -1,3 +1,5 @@
+import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
+import type { BulkCopies } from './bulk-copies';
 import type { Changes } from './changes';
 import type { Notice } from './notice';
 import type { Problem } from './problems';
@@ -20,8 +22,11 @@ export interface Root {
 export interface Surroundings {
   changes: Changes;
   settling: Settling;
+  copies: BulkCopies;
   problems: Map<WatchedFolder, Problem>;
   files: { count: number; limit: number };
+  /** Tells of a write that the rules cannot judge, or not yet. */
+  onUnscoredWrite(event: FileEvent): void;
   isExcluded(path: RawPath): boolean;
   /** Has the system tell of changes in the folder. Returns what ends that. */
   subscribe(folder: WatchedFolder, device: number): () => void;

@@ -1,10 +1,12 @@
 import fs from 'node:fs';
-import { mayBeHalfWritten } from '@redoubt/detection';
+import { looksHarmed, mayBeHalfWritten } from '@redoubt/detection';
 import type { ContentProfile } from '@redoubt/shared-contracts/telemetry';
+import type { KnownProcess } from '../attribution/process-table';
 import { errorCode } from '../failure';
 import { Baselines, fingerprint, type Baseline } from './baseline';
-import type { Place } from './changes';
-import type { Notice } from './notice';
+import type { Place, Write } from './changes';
+import { isCheckedOut } from './checkouts';
+import { writersOf, type Notice } from './notice';
 import { folderProblem, tooManyFilesProblem, unreadableFileProblem } from './problems';
 import { toBytes, toText, type RawPath } from './raw-path';
 import { readContent } from './read-content';
@@ -25,11 +27,12 @@ export class WatchedFolder {
   private device: number | undefined;
   private bornMs = 0;
   private holdsVersionStore = false;
+  private maker: KnownProcess | undefined;
   private closed = false;
 
   constructor(
     readonly path: RawPath,
-    private readonly root: Root,
+    readonly root: Root,
     private readonly shared: Surroundings,
     private readonly parent?: WatchedFolder,
   ) {}
@@ -40,6 +43,18 @@ export class WatchedFolder {
 
   private get isVersioned(): boolean {
     return this.holdsVersionStore || (this.parent?.isVersioned ?? false);
+  }
+
+  knows(name: RawPath): boolean {
+    return this.files.has(name) || this.children.has(name);
+  }
+
+  /** The one process that wrote an entry. What is only listed is presumed to be the folder's maker's. */
+  soleWriterOf(notice: Notice | undefined): KnownProcess | undefined {
+    if (!notice) return this.maker;
+    const { actors, maker, remover, closer } = notice;
+    const writer = maker ?? actors[0] ?? closer;
+    return actors.every((actor) => actor === writer || actor === remover) ? writer : undefined;
   }
 
   /** Watches first and lists second, so that no file falls between the two. */
@@ -96,23 +111,36 @@ export class WatchedFolder {
 
   /** Looks at an entry, because the system named it or because its folder was listed. */
   inspect(name: RawPath, reason: Scan = 'rescan'): void {
+    const { copies } = this.shared;
     const notice = this.shared.takeNotice(this, name);
+    if (this.closed || (reason === 'rescan' && copies.postpones(this, name, notice))) return;
+    this.look(name, reason, copies.take(this, name, notice));
+  }
+
+  /** Compares an entry with its baseline, now. */
+  look(name: RawPath, reason: Scan, notice: Notice | undefined): void {
     const path = this.pathOf(name);
-    if (this.closed) return;
     if (this.shared.isExcluded(path)) {
       this.dropChild(name, false);
       return this.dropFile(name, false);
     }
     try {
-      const stats = fs.lstatSync(toBytes(path), { throwIfNoEntry: false });
+      // If the agent is behind, the path may lead into the next copy by now, which has its own notice.
+      const isGone = this.maker && notice?.isGone && this.shared.copies.isBehind;
+      const stats = isGone ? undefined : fs.lstatSync(toBytes(path), { throwIfNoEntry: false });
       if (stats && VERSION_STORES.includes(name)) this.holdsVersionStore = true;
       if (!stats && notice && !this.files.has(name) && !this.children.has(name)) {
         this.shared.changes.left({ ...this.placeOf(name), recent: true }, undefined, notice);
       }
-      if (!stats?.isDirectory()) this.dropChild(name, true, notice?.departure !== 'deleted');
+      if (!stats?.isDirectory() && this.children.has(name)) {
+        // A btrfs snapshot is removed in one piece, and its files live on in their subvolume.
+        const isSubvolume = (this.children.get(name)?.device ?? this.device) !== this.device;
+        const isDeleted = notice?.departure === 'deleted' && !isSubvolume;
+        this.dropChild(name, true, isDeleted ? undefined : { ...MOVED, movers: notice?.actors });
+      }
       if (!stats?.isFile()) this.dropFile(name, true, notice);
 
-      if (stats?.isDirectory()) this.child(name).scan(notice ? 'rescan' : reason);
+      if (stats?.isDirectory()) this.child(name, notice).scan(notice ? 'rescan' : reason);
       if (stats?.isFile()) this.inspectFile(name, stats, reason, notice);
     } catch (error) {
       this.cannotRead(error);
@@ -120,8 +148,8 @@ export class WatchedFolder {
   }
 
   /** Stops watching. With `gone`, the files are reported as having left. */
-  close(gone: boolean, inOnePiece = false): void {
-    this.empty(gone, inOnePiece);
+  close(gone: boolean, move?: Notice): void {
+    this.empty(gone, move);
     this.unsubscribe?.();
     this.unsubscribe = undefined;
     this.shared.problems.delete(this);
@@ -133,7 +161,7 @@ export class WatchedFolder {
     this.unsubscribe = undefined;
     const folder = toText(this.path);
     const gone = GONE.has(errorCode(error) ?? '');
-    if (gone) this.empty(true, true);
+    if (gone) this.empty(true, MOVED);
     // Folders come and go all the time. Only the top one is expected to stay.
     if (!gone || !this.parent) this.shared.problems.set(this, folderProblem(folder, error));
   }
@@ -167,15 +195,34 @@ export class WatchedFolder {
       (size === 0 || was.content?.digest === after?.digest);
     const looksDamaged =
       !unchanged && was?.content && after && mayBeHalfWritten(was.content, after);
-    if (looksDamaged && settling.holds(path, write, () => this.inspect(name))) return;
+    const wasHeld = settling.has(path);
+    if (looksDamaged && settling.holds(path, write, () => this.inspect(name))) {
+      // A writer that is suspended now holds the file open for as long as it stays so.
+      return wasHeld ? undefined : this.tellUnscored(name, write);
+    }
     settling.release(path);
+    // What was written may lie between the samples.
+    if (unchanged && size > 0) this.tellUnscored(name, write);
 
     // Rewriting a file usually empties it first, and that must not erase what it held.
     now.content = after?.size ? after : (was?.content ?? after);
     this.files.set(name, now);
+    changes.duplicates.replace(name, was, now);
     if (!was) files.count += 1;
     if (unchanged || (!was && !notice && reason === 'baseline')) return;
-    changes.written(this.placeOf(name, was ?? now), write);
+    const place = this.placeOf(name, was ?? now);
+    if (place.versioned && after && looksHarmed(was?.content, after))
+      place.checked_out = isCheckedOut(path, now);
+    changes.written(place, write);
+    const writer = was?.size ? undefined : this.soleWriterOf(notice);
+    if (writer && after) this.shared.copies.noteNewFile(this, writer, after);
+  }
+
+  private tellUnscored(name: RawPath, { was, notice }: Write): void {
+    if (!notice?.written || notice.actors.length === 0) return;
+    const place = this.placeOf(name, was);
+    const facts = { at: Date.now(), before: was?.content, writers: writersOf(notice) };
+    this.shared.onUnscoredWrite({ ...place, ...facts, kind: 'file.modified' });
   }
 
   private cannotRead(error: unknown): void {
@@ -183,23 +230,21 @@ export class WatchedFolder {
     this.shared.problems.set(this, unreadableFileProblem(toText(this.path), error));
   }
 
-  private child(name: RawPath): WatchedFolder {
+  private child(name: RawPath, notice: Notice | undefined): WatchedFolder {
     const child =
       this.children.get(name) ?? new WatchedFolder(this.pathOf(name), this.root, this.shared, this);
+    child.maker = notice ? (notice.maker ?? child.maker) : this.maker;
     this.children.set(name, child);
     return child;
   }
 
   /** A file that was deleted has a notice of its own, and one that left with its folder has none. */
-  private empty(gone: boolean, inOnePiece = false): void {
+  private empty(gone: boolean, move?: Notice): void {
+    this.shared.copies.forget(this);
     for (const name of this.files.keys()) {
-      this.dropFile(
-        name,
-        gone,
-        this.shared.takeNotice(this, name) ?? (inOnePiece ? MOVED : undefined),
-      );
+      this.dropFile(name, gone, this.shared.takeNotice(this, name) ?? move);
     }
-    for (const name of this.children.keys()) this.dropChild(name, gone, inOnePiece);
+    for (const name of this.children.keys()) this.dropChild(name, gone, move);
   }
 
   private dropFile(name: RawPath, gone: boolean, notice?: Notice): void {
@@ -209,12 +254,13 @@ export class WatchedFolder {
     const path = this.pathOf(name);
     this.files.delete(name);
     files.count -= 1;
+    changes.duplicates.replace(name, was);
     if (gone) changes.left(this.placeOf(name, was), was, settling.noticeOf(path, notice));
     settling.release(path);
   }
 
-  private dropChild(name: RawPath, gone: boolean, inOnePiece = false): void {
-    this.children.get(name)?.close(gone, inOnePiece);
+  private dropChild(name: RawPath, gone: boolean, move?: Notice): void {
+    this.children.get(name)?.close(gone, move);
     this.children.delete(name);
   }
 

@@ -34,8 +34,9 @@ export type Polled = PollAnswer & { policy_fault?: string };
 /** A policy that this agent cannot read must not cost it the commands beside it. */
 const polled = pollAnswer.extend({ policy: z.unknown().optional() }).transform((answer): Polled => {
   const { data, error } = policy.optional().safeParse(answer.policy);
-  const [issue] = error?.issues ?? [];
-  const policy_fault = issue && `${issue.path.join('.') || 'policy'}: ${issue.message}`;
+  const part = error?.issues[0]?.path[0];
+  const policy_fault =
+    error && `this version does not understand ${part ? `its ${String(part)}` : 'it'}`;
   return { ...answer, policy: data, policy_fault };
 });
 
@@ -45,13 +46,20 @@ export class CallError extends Error {
     message: string,
     readonly status?: number,
     readonly retryAfterMs?: number,
+    /** The refusal's stable name, such as `agent_revoked`. */
+    readonly code?: string,
   ) {
     super(message);
   }
 
-  /** Only Redoubt's own word counts: a proxy's 401 must not switch protection off. */
+  /** Only this ends an agent. No other refusal, and no proxy's 401, may switch protection off. */
   get isRevocation(): boolean {
-    return this.fault === 'refused' && this.status === 401;
+    return this.code === 'agent_revoked';
+  }
+
+  /** The server may be running on another database than the one that the agent enrolled in. */
+  get isAgentUnknown(): boolean {
+    return this.code === 'agent_unknown';
   }
 }
 
@@ -69,6 +77,11 @@ export class ServerClient {
 
   enroll(body: EnrollBody, signal: AbortSignal): Promise<Enrollment> {
     return this.call('enroll', body, enrollment, signal);
+  }
+
+  /** Rejects if the server does not accept the credential. */
+  async check(signal: AbortSignal): Promise<void> {
+    await this.call('check', {}, z.null(), signal);
   }
 
   poll(body: PollBody, signal: AbortSignal): Promise<Polled> {
@@ -100,8 +113,11 @@ export class ServerClient {
 
     const { statusCode: status, headers } = response;
     const wait = retryAfterMs(headers['retry-after']);
-    const refusal = failure.safeParse(answer).data?.message.slice(0, 300).replace(/\.$/, '');
-    if (refusal !== undefined) throw new CallError('refused', refusal, status, wait);
+    const refusal = failure.safeParse(answer).data;
+    if (refusal) {
+      const message = refusal.message.slice(0, 300).replace(/\.$/, '');
+      throw new CallError('refused', message, status, wait, refusal.code);
+    }
     const redirect = headers.location ? `, a redirect to ${headers.location}` : '';
     throw new CallError('foreign', `it answered HTTP ${status}${redirect}`, status, wait);
   }

@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
+import type { Enrollment } from '@redoubt/shared-contracts/agent-protocol';
 import { Failure } from '../failure';
 import { introduction } from '../introduction';
 import type { SavedEnrollment, StateFolder } from '../state/state-folder';
-import { say } from '../terminal';
+import { say, warn } from '../terminal';
 import { CallError, ServerClient } from './client';
+import { Revoked, UNKNOWN_AGENT } from './contact';
+import { Rejoiner } from './rejoin';
 import { routeTo } from './route';
 
 export interface EnrollmentRequest {
@@ -11,21 +14,33 @@ export interface EnrollmentRequest {
   key?: string;
   proxy?: string;
   caFile?: string;
+  /** Ask the server whether it still accepts a saved enrolment. */
+  verify?: boolean;
 }
 
 /** The saved enrolment if the request agrees with it, and otherwise a new one from the server. */
 export async function ensureEnrolled(
   state: StateFolder,
-  { key, ...request }: EnrollmentRequest,
+  { key, verify, ...request }: EnrollmentRequest,
   signal: AbortSignal,
 ): Promise<SavedEnrollment> {
-  const saved = state.enrollment;
-  const server = request.server ?? saved?.server;
+  const { enrollment: saved, lastEnrollment: last, loss } = state;
+  if (loss && !key) throw new Failure(`${loss}. Restore it, or enrol again with --key.`);
+  const server = request.server ?? last?.server;
   if (!server) {
     throw new Failure("This agent is not enrolled yet. Give --server the console's address.");
   }
   const route = routeTo(server, request);
-  if (saved?.server === server && (!key || sha256(key) === saved.key_sha256)) return saved;
+  const isNewKey = !!key && sha256(key) !== last?.key_sha256;
+  if (saved?.server === server && !isNewKey) {
+    if (!verify || (await isKnown(new ServerClient(server, saved.credential, route), signal)))
+      return saved;
+    const rejoiner = key && new Rejoiner(new ServerClient(server, key, route), state);
+    const identity = rejoiner && (await rejoiner.attempt(signal));
+    if (identity) return state.adoptIdentity(saved, identity);
+    warn(`Still enrolled at ${server}, but ${UNKNOWN_AGENT}.`);
+    return saved;
+  }
   if (!key) {
     throw new Failure(
       saved
@@ -34,10 +49,11 @@ export async function ensureEnrolled(
     );
   }
 
-  const body = { ...introduction([]), install_id: state.installId };
-  const granted = await new ServerClient(server, key, route).enroll(body, signal).catch((error) => {
+  const client = new ServerClient(server, key, route);
+  const granted = await enroll(client, state, isNewKey, signal).catch((error) => {
     if (!(error instanceof CallError)) throw error;
     if (signal.aborted) throw new Failure('Stopped before enrolment was complete.');
+    if (error.isRevocation) throw new Revoked(server, error);
     const wayBack = saved
       ? ` To stay in ${saved.organization_name}, leave out the key and --server.`
       : '';
@@ -46,13 +62,48 @@ export async function ensureEnrolled(
   const enrollment = { ...granted, server, key_sha256: sha256(key) };
   state.saveEnrollment(enrollment);
 
+  if (loss) warn(`${loss}. The agent has enrolled again, and written it anew.`);
   say(`Enrolled in ${enrollment.organization_name} at ${server}.`);
-  if (saved && saved.organization_id !== enrollment.organization_id) {
+  if (last && last.agent_id !== enrollment.agent_id) {
+    const change =
+      last.organization_id === enrollment.organization_id
+        ? 'This host is now a new agent, as the server no longer accepts the old one'
+        : `This agent has left ${last.organization_name} at ${last.server}`;
     say(
-      `This agent has left ${saved.organization_name} at ${saved.server}. Any reports still waiting for it stay in ${state.spoolFolder(saved.agent_id)}, and go to nobody else.`,
+      `${change}. Any reports still waiting for it stay in ${state.spoolFolder(last.agent_id)}, and go to nobody else.`,
     );
   }
   return enrollment;
+}
+
+/** A server that is away, or too old to be asked, has refused nothing. */
+async function isKnown(client: ServerClient, signal: AbortSignal): Promise<boolean> {
+  try {
+    await client.check(signal);
+    return true;
+  } catch (error) {
+    if (!(error instanceof CallError)) throw error;
+    if (error.isRevocation) throw new Revoked(client.address, error);
+    return !error.isAgentUnknown;
+  }
+}
+
+/** Only a new key brings a revoked host back, or any restart would undo the revocation. */
+async function enroll(
+  client: ServerClient,
+  state: StateFolder,
+  isNewKey: boolean,
+  signal: AbortSignal,
+): Promise<Enrollment> {
+  const ask = (): Promise<Enrollment> =>
+    client.enroll({ ...introduction([]), install_id: state.installId }, signal);
+  try {
+    return await ask();
+  } catch (error) {
+    if (!(isNewKey && error instanceof CallError && error.isRevocation)) throw error;
+    state.renewInstallId();
+    return ask();
+  }
 }
 
 function sha256(key: string): string {

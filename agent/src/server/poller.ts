@@ -8,6 +8,14 @@ const LONGEST_HOLD_MS = 60_000;
 
 export type Status = Omit<PollBody, 'sent_at' | 'poll_number' | 'max_wait_ms' | 'stopping'>;
 
+interface PollListener {
+  /** Also given what the answered poll said, which the server has now stored. */
+  onAnswer: (answer: Polled, stored: Status) => void;
+  /** Told after every poll what is wrong, if anything. */
+  onOutcome: (problem?: string) => void;
+  onAgentUnknown: (signal: AbortSignal) => Promise<void>;
+}
+
 /** Tells the server how the agent is, and keeps a poll open for whatever the server has to say. */
 export class Poller {
   private readonly bell = new Bell();
@@ -21,8 +29,7 @@ export class Poller {
   constructor(
     private readonly client: ServerClient,
     private readonly status: () => Status,
-    /** Also given what the answered poll said, which the server has now stored. */
-    private readonly onAnswer: (answer: Polled, stored: Status) => void,
+    private readonly listener: PollListener,
   ) {}
 
   /** Resolves once the server has the status as it is now, or is known to be away. */
@@ -39,7 +46,7 @@ export class Poller {
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    const contact = new Contact(this.client.address, 'poll');
+    const contact = new Contact(this.client.address, 'poll', this.listener.onOutcome);
     while (!signal.aborted) {
       try {
         const wait = await this.poll(signal);
@@ -51,6 +58,8 @@ export class Poller {
           this.failing = true;
           for (const done of this.waiting.splice(0)) done();
         }
+        if (error instanceof CallError && error.isAgentUnknown)
+          await this.listener.onAgentUnknown(signal);
         await contact.failed(error, signal);
       }
     }
@@ -79,7 +88,7 @@ export class Poller {
       );
       this.held = undefined;
       this.failing = false;
-      this.onAnswer(answer, status);
+      this.listener.onAnswer(answer, status);
       for (const done of this.waiting.splice(0, served)) done();
       // An answer that was asked for at once says nothing of whether the server has room to hold one.
       return mayBeHeld ? answer.poll_after_ms : 0;

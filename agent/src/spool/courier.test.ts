@@ -53,3 +53,13 @@ test.each([
   await expect(deliver()).rejects.toMatchObject(error);
   expect([spool.waiting, spool.dropped]).toEqual([3, 0]);
 });
+
+test('a damage report that an older server does not know counts as no loss', async () => {
+  const rejected = [{ seq: 1, message: 'kind: This server does not know "damage"' }];
+  const spool = new Spool(scratchFolder());
+  const client = new ServerClient(await standIn(() => acknowledgement(1, rejected)), 'credential');
+  const courier = new Courier(spool, client, () => undefined);
+  courier.submit('damage', {});
+  await courier.deliverAll(new AbortController().signal);
+  expect([spool.waiting, spool.dropped]).toEqual([0, 0]);
+});

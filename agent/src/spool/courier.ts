@@ -63,10 +63,16 @@ export class Courier {
     this.spool.forget(batch.stream, last.seq);
     for (const report of settled) {
       const rejection = rejected.find(({ seq }) => seq === report.seq);
-      if (rejection) this.spool.countDropped(1, `the server refused it (${rejection.message})`);
-      else this.onDelivered(report);
+      if (!rejection) this.onDelivered(report);
+      else if (!isTooNewFor(report, rejection.message))
+        this.spool.countDropped(1, `the server refused it (${rejection.message})`);
     }
   }
+}
+
+/** A server that takes no damage reports makes its list from the findings, and has lost nothing. */
+function isTooNewFor({ kind }: Report, rejection: string): boolean {
+  return kind === 'damage' && rejection.startsWith('kind:');
 }
 
 /** Sending the same again cannot help. A proxy's size limit counts, but not its other errors. */

@@ -63,10 +63,24 @@ test.each([
   expect(drain(restarted).map(({ data }) => data)).toEqual([1, 2]);
 });
 
-test('a report that the disk will not take is still sent', () => {
+test('a report that the disk will not take is still sent, and is saved once it will', () => {
   const folder = join(scratchFolder(), 'spool');
   const spool = new Spool(folder);
   fs.rmdirSync(folder);
+  fs.writeFileSync(folder, 'in the way');
   spool.add('finding', 'urgent');
   expect(drain(spool)).toEqual([{ stream: spool.stream, seq: 1, data: 'urgent' }]);
+
+  spool.add('finding', 'waiting');
+  expect(spool.saveFromMemory()).toBe(1);
+  fs.rmSync(folder);
+  expect(spool.saveFromMemory()).toBe(0);
+  expect(drain(new Spool(folder))).toMatchObject([{ seq: 2, data: 'waiting' }]);
+});
+
+test('lists of damage leave half of the spool to findings', () => {
+  const spool = new Spool(scratchFolder(), { reports: 4, bytes: 1000 });
+  for (const kind of ['damage', 'damage', 'damage', 'finding', 'finding']) spool.add(kind, kind);
+  expect(drain(spool).map(({ data }) => data)).toEqual(['damage', 'damage', 'finding', 'finding']);
+  expect(spool.dropped).toBe(1);
 });

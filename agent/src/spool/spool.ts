@@ -16,6 +16,7 @@ import {
   writeDurably,
   writeJson,
 } from '../state/files';
+import { unlessDiskFull } from '../state/overflow';
 import { counted, warn } from '../terminal';
 
 export const SPOOL_LIMITS = { reports: 20_000, bytes: 64 * 1024 * 1024 };
@@ -46,10 +47,10 @@ export class Spool {
     private readonly folder: string,
     private readonly limits = SPOOL_LIMITS,
   ) {
-    makePrivateFolder(folder);
+    unlessDiskFull(() => makePrivateFolder(folder));
     const counter = z.object({ dropped_reports: z.int().min(0) });
     this.droppedEver = readJson(join(folder, DROPPED_FILE), counter)?.dropped_reports ?? 0;
-    this.entries = this.recover();
+    this.entries = fs.existsSync(folder) ? this.recover() : [];
   }
 
   get waiting(): number {
@@ -72,7 +73,9 @@ export class Spool {
     const text = JSON.stringify(report);
     const bytes = Buffer.byteLength(text);
     const held = this.entries.reduce((sum, entry) => sum + entry.bytes, 0);
-    if (this.waiting >= this.limits.reports || held + bytes > this.limits.bytes) {
+    // A long list of files must leave room for the next alert.
+    const share = kind === 'damage' ? 1 / 2 : 1;
+    if (this.waiting >= this.limits.reports * share || held + bytes > this.limits.bytes * share) {
       return this.countDropped(1, 'the spool is full');
     }
 
@@ -80,12 +83,24 @@ export class Spool {
     const place = (this.entries.at(-1)?.place ?? 0) + 1;
     const entry: Entry = { place, stream: this.stream, seq: report.seq, bytes };
     try {
-      writeDurably(this.fileOf(entry), text);
+      this.write(entry, text);
     } catch (error) {
       entry.unsaved = report;
       warn(`Cannot save a report in ${this.folder}: ${systemCause(error)}. It waits in memory.`);
     }
     this.entries.push(entry);
+  }
+
+  /** Tries the disk again for the reports that it would not take. Answers with how many are left. */
+  saveFromMemory(): number {
+    const inMemory = (): Entry[] => this.entries.filter(({ unsaved }) => unsaved);
+    attempt(() => {
+      for (const entry of inMemory()) {
+        this.write(entry, JSON.stringify(entry.unsaved));
+        delete entry.unsaved;
+      }
+    });
+    return inMemory().length;
   }
 
   /** The oldest reports, all of one stream. They stay here until `forget`. */
@@ -120,6 +135,11 @@ export class Spool {
     } catch {
       // The count still reaches the server from memory, with the next poll.
     }
+  }
+
+  private write(entry: Entry, text: string): void {
+    makePrivateFolder(this.folder);
+    writeDurably(this.fileOf(entry), text);
   }
 
   private remove(isDone: (entry: Entry) => boolean): void {

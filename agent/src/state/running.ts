@@ -9,7 +9,8 @@ import { coverage } from '@redoubt/shared-contracts/agent-protocol';
 import { z } from 'zod';
 import { errorCode } from '../failure';
 import { isRunning, ownIdentity } from '../attribution/proc';
-import { makePrivateFolder, readJson, writeJson } from './files';
+import { readJson } from './files';
+import { placesOf, removeFile, saveFile, unlessDiskFull } from './overflow';
 
 const protectionStatus = coverage.omit({ folders: true }).extend({
   organization: z.string(),
@@ -25,14 +26,24 @@ const runningAgent = z.object({
   pid: z.int(),
   start_time: z.string(),
   state_dir: z.string(),
+  /** Until its first poll has been tried, which may yet tell it that it is revoked. */
+  starting: z.boolean().optional(),
+  /** Why its polls are not getting through, if they are not. */
+  server_problem: z.string().optional(),
+  /** Those that wait in its memory, as the disk would not take them. */
+  unsaved_reports: z.int().optional(),
   /** Absent until the agent is watching. */
   folders: z.array(z.string()).optional(),
   protection: protectionStatus.optional().catch(undefined),
 });
 export type RunningAgent = z.infer<typeof runningAgent>;
 
+type Delivery = Pick<RunningAgent, 'server_problem' | 'unsaved_reports'>;
+
 export interface Announcement {
   update(folders: string[], protection: ProtectionStatus): void;
+  markStarted(): void;
+  noteDelivery(delivery: Delivery): void;
   withdraw(): void;
 }
 
@@ -42,36 +53,49 @@ export function homeFolder(): string {
 }
 
 export function announce(stateDir: string): Announcement {
-  const noteIn = (folder: string): string => join(folder, 'running', `${process.pid}.json`);
-  const write = (folder: string, folders?: string[], protection?: ProtectionStatus): void => {
-    makePrivateFolder(join(folder, 'running'));
-    writeJson(noteIn(folder), { ...ownIdentity(), state_dir: stateDir, folders, protection });
-  };
+  const name = join('running', `${process.pid}.json`);
+  const note: RunningAgent = { ...ownIdentity(), state_dir: stateDir, starting: true };
+  const write = (folder: string): void => saveFile(folder, name, note);
   const inBothPlaces = (act: (folder: string) => void): void => {
     for (const folder of [stateDir, homeFolder()]) {
       try {
         act(folder);
       } catch {
-        // A service may have no home, and a disk may fill. Only a drill's convenience is lost.
+        // A service may have no home. Only a drill's convenience is lost.
       }
     }
   };
 
-  write(stateDir);
+  // With no room anywhere, protection matters more than the lock.
+  unlessDiskFull(() => write(stateDir));
   inBothPlaces(removeStaleNotes);
   return {
-    update: (folders, protection) => inBothPlaces((folder) => write(folder, folders, protection)),
-    withdraw: () => inBothPlaces((folder) => fs.rmSync(noteIn(folder), { force: true })),
+    update(folders, protection) {
+      Object.assign(note, { folders, protection });
+      inBothPlaces(write);
+    },
+    markStarted() {
+      delete note.starting;
+      inBothPlaces(write);
+    },
+    noteDelivery(delivery) {
+      const before = JSON.stringify(note);
+      if (JSON.stringify(Object.assign(note, delivery)) !== before) inBothPlaces(write);
+    },
+    withdraw: () => inBothPlaces((folder) => removeFile(folder, name)),
   };
 }
 
 /** The live agents with a note in this state folder or home folder. */
 export function runningAgentsIn(folder: string): RunningAgent[] {
-  return notesIn(folder).flatMap(({ agent }) => (agent && isRunning(agent) ? [agent] : []));
+  return placesOf(folder)
+    .flatMap(notesIn)
+    .flatMap(({ agent }) => (agent && isRunning(agent) ? [agent] : []))
+    .filter(({ pid }, index, all) => all.findIndex((each) => each.pid === pid) === index);
 }
 
 function removeStaleNotes(folder: string): void {
-  for (const { file, agent } of notesIn(folder)) {
+  for (const { file, agent } of placesOf(folder).flatMap(notesIn)) {
     if (agent && !isRunning(agent)) fs.rmSync(file, { force: true });
   }
 }

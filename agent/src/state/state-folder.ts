@@ -1,38 +1,32 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import {
-  enrollment,
-  policy,
-  type NewIdentity,
-  type Policy,
-} from '@redoubt/shared-contracts/agent-protocol';
+import { policy, type NewIdentity, type Policy } from '@redoubt/shared-contracts/agent-protocol';
 import { z } from 'zod';
-import { Failure, systemCause } from '../failure';
+import { attempt, Failure, systemCause } from '../failure';
+import { realPath } from '../paths';
 import { warn } from '../terminal';
-import { makePrivateFolder, readJson, writeJson } from './files';
+import { makePrivateFolder } from './files';
+import {
+  IDENTITY_FILE,
+  INSTALLATION_FILE,
+  loadIdentity,
+  saveIdentity,
+  saveInstallation,
+  type FormerEnrollment,
+  type Identity,
+  type SavedEnrollment,
+} from './identity';
+import { findFile, loadFile, moveBack, removeFile, saveFile, unlessDiskFull } from './overflow';
 import { announce, homeFolder, runningAgentsIn, type Announcement } from './running';
 
-const FORMAT = 1;
-const IDENTITY_FILE = 'agent.json';
+export type { SavedEnrollment };
+
 const POLICY_FILE = 'policy.json';
+const MOVE_BACK_MS = 10_000;
 
 /** What may be in a folder that no agent has finished setting up. */
 const HARMLESS_ENTRIES = /^(running|lost\+found|agent\.json.*)$/;
-
-const savedEnrollment = enrollment.extend({
-  server: z.string(),
-  /** Tells the key that enrolled this agent from a new one, without keeping it. */
-  key_sha256: z.string(),
-});
-export type SavedEnrollment = z.infer<typeof savedEnrollment>;
-
-const identity = z.object({
-  format: z.literal(FORMAT),
-  install_id: z.uuid(),
-  enrollment: savedEnrollment.optional(),
-});
-type Identity = z.infer<typeof identity>;
 
 export function defaultStateDir(): string {
   return process.getuid?.() === 0 ? '/var/lib/redoubt-agent' : join(homeFolder(), 'agent');
@@ -40,6 +34,8 @@ export function defaultStateDir(): string {
 
 /** The agent's private folder, held by one agent at a time. */
 export class StateFolder {
+  private readonly timer = setInterval(() => moveBack(this.path), MOVE_BACK_MS).unref();
+
   private constructor(
     readonly path: string,
     readonly announcement: Announcement,
@@ -51,7 +47,13 @@ export class StateFolder {
     try {
       const path = prepare(given);
       announcement = claim(path);
-      return new StateFolder(path, announcement, loadIdentity(path));
+      moveBack(path);
+      const identity = loadIdentity(path, wasUsed(path));
+      // A lost file is left as it is until there is an enrolment to put in its place.
+      if (!identity.enrollment && !identity.loss)
+        unlessDiskFull(() => saveIdentity(path, identity));
+      saveInstallation(path, identity);
+      return new StateFolder(path, announcement, identity);
     } catch (error) {
       announcement?.withdraw();
       if (error instanceof Failure) throw error;
@@ -69,33 +71,45 @@ export class StateFolder {
     return this.identity.enrollment;
   }
 
-  saveEnrollment(enrollment: SavedEnrollment): void {
-    if (enrollment.agent_id !== this.enrollment?.agent_id) {
-      fs.rmSync(join(this.path, POLICY_FILE), { force: true });
-    }
-    this.identity = { ...this.identity, enrollment };
-    writeJson(join(this.path, IDENTITY_FILE), this.identity);
+  /** The enrolment, or what is known of one whose credential is lost. */
+  get lastEnrollment(): FormerEnrollment | undefined {
+    return this.identity.enrollment ?? this.identity.former;
   }
 
-  /** A clone becomes an agent of its own, and keeps its policy and the reports that wait. */
+  /** "…/agent.json is missing", if so. */
+  get loss(): string | undefined {
+    return this.identity.loss;
+  }
+
+  /** The server refuses a revoked id for good. */
+  renewInstallId(): void {
+    this.keep({ ...this.identity, install_id: randomUUID() });
+  }
+
+  saveEnrollment(enrollment: SavedEnrollment): void {
+    if (enrollment.agent_id !== this.lastEnrollment?.agent_id) removeFile(this.path, POLICY_FILE);
+    this.keep({ install_id: this.installId, enrollment });
+  }
+
+  /** It goes on as another agent of its organization, with its policy and the reports that wait. */
   adoptIdentity(old: SavedEnrollment, { install_id, ...granted }: NewIdentity): SavedEnrollment {
     const enrollment = { ...old, ...granted };
-    this.identity = { ...this.identity, install_id, enrollment };
+    this.keep({ install_id, enrollment });
+    const [from, to] = [this.spoolFolder(old.agent_id), this.spoolFolder(granted.agent_id)];
     try {
-      writeJson(join(this.path, IDENTITY_FILE), this.identity);
-      fs.renameSync(this.spoolFolder(old.agent_id), this.spoolFolder(granted.agent_id));
+      if (from !== to && fs.existsSync(from)) fs.renameSync(from, to);
     } catch (error) {
-      warn(`Cannot save the new identity: ${systemCause(error)}. It holds until the agent stops.`);
+      warn(`Cannot take over the reports in ${from}: ${systemCause(error)}.`);
     }
     return enrollment;
   }
 
   loadPolicy(): Policy | undefined {
-    return readJson(join(this.path, POLICY_FILE), policy);
+    return loadFile(this.path, POLICY_FILE, policy);
   }
 
   savePolicy(latest: Policy): void {
-    writeJson(join(this.path, POLICY_FILE), latest);
+    saveFile(this.path, POLICY_FILE, latest);
   }
 
   /** One for each enrolment, so that a report can reach only the customer it was made for. */
@@ -104,20 +118,43 @@ export class StateFolder {
   }
 
   close(): void {
+    clearInterval(this.timer);
+    moveBack(this.path);
     this.announcement.withdraw();
+  }
+
+  private keep(identity: Identity): void {
+    this.identity = identity;
+    try {
+      saveIdentity(this.path, identity);
+      saveInstallation(this.path, identity);
+    } catch (error) {
+      warn(`Cannot save the new identity: ${systemCause(error)}. It holds until the agent stops.`);
+    }
   }
 }
 
+/** Whether an agent has had this folder, even if its identity is gone. */
+function wasUsed(path: string): boolean {
+  const spools = attempt(() => fs.readdirSync(join(path, 'spool'))) ?? [];
+  const reminder = z.object({ install_id: z.uuid() });
+  return (
+    !!findFile(path, IDENTITY_FILE) ||
+    !!loadFile(path, INSTALLATION_FILE, reminder) ||
+    spools.some((name) => z.uuid().safeParse(name).success)
+  );
+}
+
 function prepare(given: string): string {
-  makePrivateFolder(given);
-  const path = fs.realpathSync(given);
-  const entries = fs.readdirSync(path);
-  if (!entries.includes(IDENTITY_FILE) && !entries.every((name) => HARMLESS_ENTRIES.test(name))) {
+  unlessDiskFull(() => makePrivateFolder(given));
+  const path = realPath(given);
+  if (!fs.existsSync(path)) return path;
+  if (!wasUsed(path) && !fs.readdirSync(path).every((name) => HARMLESS_ENTRIES.test(name))) {
     throw new Failure(
       `${given} holds other files, so it cannot be the state folder. Give --state-dir a new or empty folder.`,
     );
   }
-  fs.chmodSync(path, 0o700);
+  unlessDiskFull(() => fs.chmodSync(path, 0o700));
   return path;
 }
 
@@ -129,19 +166,5 @@ function claim(path: string): Announcement {
   announcement.withdraw();
   throw new Failure(
     `The state folder ${path} is in use by another agent (process ${other.pid}). Stop that one, or give this one its own --state-dir.`,
-  );
-}
-
-function loadIdentity(path: string): Identity {
-  const file = join(path, IDENTITY_FILE);
-  if (!fs.existsSync(file)) writeJson(file, { format: FORMAT, install_id: randomUUID() });
-
-  const saved = readJson(file, identity);
-  if (saved) return saved;
-  const format = readJson(file, z.object({ format: z.int() }))?.format ?? FORMAT;
-  throw new Failure(
-    format > FORMAT
-      ? `The state folder ${path} was written by a newer agent (format ${format}). Upgrade this agent, or give it another --state-dir.`
-      : `${file} is damaged. Restore it, or remove the state folder and enrol again with --key.`,
   );
 }

@@ -34,7 +34,8 @@ export function addStatusCommand(program: Command): void {
 
 function statusOf(agent: RunningAgent): Status {
   const suspended = new Responder(agent.state_dir, () => undefined).suspended();
-  return { ...agent, suspended, waiting_reports: waitingReports(agent.state_dir) };
+  const waiting_reports = waitingReports(agent.state_dir) + (agent.unsaved_reports ?? 0);
+  return { ...agent, suspended, waiting_reports };
 }
 
 function linesOf({
@@ -44,9 +45,12 @@ function linesOf({
   protection,
   suspended,
   waiting_reports,
+  server_problem,
+  starting,
 }: Status): string[] {
   const row = (label: string, text: string): string => `${label.padEnd(14)}${text}`;
   const heading = [row('Agent', `running as process ${pid}`), row('State folder', state_dir)];
+  if (server_problem || !starting) heading.push(row('Server', server_problem ?? 'in contact'));
   if (!folders || !protection)
     return [...heading, row('Watching', 'nothing yet: it is still starting')];
 
@@ -68,7 +72,10 @@ function linesOf({
     ),
     ...(suspended.length === 0 ? [row('Suspended', 'nothing')] : []),
     ...suspended.map((each) =>
-      row('Suspended', `${each.name} (process ${each.pid}) since ${each.suspended_at}`),
+      row(
+        'Suspended',
+        `${each.script ?? each.name} (process ${each.pid}) since ${each.suspended_at}`,
+      ),
     ),
     ...(problems.length === 0 ? [row('Coverage', 'complete')] : problems.map(problemLine)),
   ];

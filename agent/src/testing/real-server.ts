@@ -18,13 +18,13 @@ export class RealServer {
 
   constructor(private readonly dataDir: string) {}
 
-  /** A second start uses the port and the data of the first. */
-  async start() {
+  /** A second start uses the port of the first, and its data unless given others. */
+  async start(dataDir = this.dataDir) {
     if (!fs.existsSync(BUNDLE)) throw new Error('Build the server first: npm run build -w server');
     this.program = startNode([BUNDLE, 'serve'], {
       PORT: this.url ? new URL(this.url).port : '0',
       NODE_OPTIONS: `--require "${REPOSITORY}/tooling/quick-start.cjs"`,
-      REDOUBT_DATA_DIR: this.dataDir,
+      REDOUBT_DATA_DIR: dataDir,
       REDOUBT_ADMIN_EMAIL: OWNER.email,
       REDOUBT_ADMIN_PASSWORD: OWNER.password,
       REDOUBT_ENFORCE_ADMIN_MFA: 'false',

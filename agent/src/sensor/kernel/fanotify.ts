@@ -72,6 +72,10 @@ export class FanotifyGroup {
     );
   }
 
+  get isEmpty(): boolean {
+    return this.marks.size === 0;
+  }
+
   /** Returns what removes the mark. */
   mark(path: RawPath, mask: number, listener: Listener): () => void {
     const handle = this.handleOf(path);

@@ -1,24 +1,13 @@
 import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import type { DiskWritten, FileEvent } from '@redoubt/shared-contracts/telemetry';
+import type { DiskWritten } from '@redoubt/shared-contracts/telemetry';
 import { openKernel, testWithKernel } from '../../testing/kernel';
 import { afterTest, eventually, scratchFolder, shell, writeDocuments } from '../../testing/scratch';
+import { watch as watchWith } from '../../testing/sensor';
 import { DiskSensor } from '../disk-sensor';
-import { FolderSensor } from '../folder-sensor';
 
-async function watch(folder: string) {
-  const events: FileEvent[] = [];
-  const onEvents = (more: FileEvent[]) => events.push(...more);
-  const sensor = new FolderSensor({ kernel: openKernel(), excluded: [], onEvents });
-  afterTest(() => sensor.close());
-  await sensor.watch([folder]);
-  const sees = (expected: object & { path: string }) =>
-    eventually(() =>
-      expect(events.findLast(({ path }) => path === expected.path)).toMatchObject(expected),
-    );
-  return { sensor, events, sees };
-}
+const watch = (folder: string) => watchWith([folder], { kernel: openKernel() });
 
 testWithKernel(
   'a writer that ended before the agent looked still leads to its parent',

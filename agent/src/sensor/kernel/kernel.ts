@@ -4,6 +4,7 @@ import type { Notice, NoticeListener } from '../notice';
 import type { Problem } from '../problems';
 import type { RawPath } from '../raw-path';
 import { FAN, FanotifyGroup } from './fanotify';
+import { FolderGroups } from './folder-groups';
 import { Libc } from './libc';
 import { ProcessEvents } from './process-events';
 
@@ -18,7 +19,7 @@ export class Kernel {
   onOverflow: () => void = () => undefined;
   /** How long file events may gather in the kernel after some were read. */
   restMs = 2;
-  private readonly folders: FanotifyGroup;
+  private readonly folders: FolderGroups;
   private readonly devices: FanotifyGroup;
   private readonly processEvents: ProcessEvents | undefined;
 
@@ -27,7 +28,9 @@ export class Kernel {
     const onRead = (): void => this.catchUpOnProcesses();
     const onOverflow = (): void => this.onOverflow();
     const restMs = (): number => this.restMs;
-    this.folders = new FanotifyGroup(libc, { entries: true, onRead, onOverflow, restMs });
+    this.folders = new FolderGroups(
+      () => new FanotifyGroup(libc, { entries: true, onRead, onOverflow, restMs }),
+    );
     this.devices = new FanotifyGroup(libc, { entries: false, onRead, onOverflow, restMs });
     this.processEvents = ProcessEvents.open(libc, this.processes);
   }
@@ -51,8 +54,8 @@ export class Kernel {
   }
 
   /** Returns what ends the watch. The folder's own removal is notified under the name `.`. */
-  watchFolder(path: RawPath, listener: NoticeListener): () => void {
-    return this.folders.mark(path, IN_FOLDERS, (mask, pid, name) => {
+  watchFolder(path: RawPath, device: number, listener: NoticeListener): () => void {
+    return this.folders.mark(path, device, IN_FOLDERS, (mask, pid, name) => {
       listener(name, noticeOf(mask, this.processes.get(pid)));
     });
   }
@@ -85,6 +88,9 @@ function noticeOf(mask: number, actor: KnownProcess | undefined): Notice {
     actors: onlyClosed ? [] : actors,
     closer: onlyClosed ? actor : undefined,
     written: (mask & FAN.MODIFY) !== 0,
+    maker: mask & ARRIVALS ? actor : undefined,
+    remover: mask & DEPARTURES ? actor : undefined,
+    isGone: (mask & FAN.DELETE) !== 0 && (mask & ARRIVALS) === 0,
     departure: mask & FAN.DELETE ? 'deleted' : mask & FAN.MOVED_FROM ? 'moved' : undefined,
   };
 }
@@ -99,5 +105,6 @@ function noFanotifyProblem(error: unknown): Problem {
   const cause = `The agent cannot name or suspend the process behind a write: ${error instanceof Failure ? error.message : `fanotify is refused (${systemCause(error)})`}.`;
   if (errorCode(error) === 'EPERM') return { cause, cure: 'Give the agent CAP_SYS_ADMIN.' };
   if (errorCode(error) === 'EINVAL') return { cause, cure: 'Use Linux 5.9 or newer.' };
+  if (errorCode(error) === 'ENOSYS') return { cause, cure: 'Use a kernel with CONFIG_FANOTIFY.' };
   return { cause, cure: 'Install the whole agent package, on 64-bit Linux.' };
 }

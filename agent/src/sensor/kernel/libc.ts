@@ -3,11 +3,13 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { getSystemErrorName } from 'node:util';
+import { familySync, GLIBC } from 'detect-libc';
 import type * as Koffi from 'koffi';
 import { attempt, Failure } from '../../failure';
+import { addOnFile, ARCHITECTURES, OWN_ADD_ON_FILE } from './add-on-files';
 
 /** The build defines it. Run from source, the agent takes the add-on from its package. */
-declare const ADD_ON_FILE: string | undefined;
+declare const IS_BUNDLED: true | undefined;
 
 type Argument = number | Buffer;
 type AddOn = Pick<typeof Koffi, 'load' | 'errno' | 'node'>;
@@ -24,9 +26,6 @@ const PROTOTYPES = {
   write: 'long write(int, const void *, size_t)',
   close: 'int close(int)',
 };
-
-/** The layouts of the kernel's structures are written for these. */
-const ARCHITECTURES = ['x64', 'arm64'];
 
 export class Libc {
   private readonly functions: Map<string, (...args: Argument[]) => number>;
@@ -88,9 +87,10 @@ export function cString(path: Buffer): Buffer {
 
 function loadAddOn(): AddOn {
   const load = createRequire(__filename);
-  if (typeof ADD_ON_FILE === 'undefined') return load('koffi') as AddOn;
+  if (typeof IS_BUNDLED === 'undefined') return load('koffi') as AddOn;
 
-  const file = join(__dirname, ADD_ON_FILE);
+  const fitting = join(__dirname, addOnFile(process.arch, familySync() ?? GLIBC));
+  const file = [fitting, join(__dirname, OWN_ADD_ON_FILE)].find(fs.existsSync) ?? fitting;
   const owner = attempt(() => fs.lstatSync(file).uid);
   if (owner === undefined) throw new Failure(`${file} is missing`);
   // An agent saved in a folder that all may write to must not run a stranger's code as root.

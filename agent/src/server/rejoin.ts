@@ -1,0 +1,44 @@
+import { randomUUID } from 'node:crypto';
+import type { NewIdentity } from '@redoubt/shared-contracts/agent-protocol';
+import { introduction } from '../introduction';
+import type { StateFolder } from '../state/state-folder';
+import { CallError, type ServerClient } from './client';
+import { Revoked } from './contact';
+
+const RETRY_MS = 60_000;
+const RIVALRY_MS = 10 * 60_000;
+
+/**
+ * Enrols again at a server that has lost track of the agent, as after a restore from an old backup.
+ * A server on an empty database does not know the key either, so there nothing changes.
+ */
+export class Rejoiner {
+  private triedAt = -Infinity;
+  private reclaimedAt = -Infinity;
+
+  constructor(
+    /** With the enrolment key as its token. */
+    private readonly client: ServerClient,
+    private readonly state: StateFolder,
+  ) {}
+
+  async attempt(signal: AbortSignal): Promise<NewIdentity | undefined> {
+    const now = performance.now();
+    if (now - this.triedAt < RETRY_MS) return undefined;
+    this.triedAt = now;
+    // Two copies of one host would take the row from each other for ever, so one gives way.
+    const install_id = now - this.reclaimedAt < RIVALRY_MS ? randomUUID() : this.state.installId;
+    try {
+      const { agent_id, credential } = await this.client.enroll(
+        { ...introduction([]), install_id },
+        signal,
+      );
+      if (agent_id === this.state.enrollment?.agent_id) this.reclaimedAt = now;
+      return { agent_id, install_id, credential };
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      if (error.isRevocation) throw new Revoked(this.client.address, error);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,77 @@
+/** Who the agent is, and a reminder of that for when the file is lost. */
+import { createHash, randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { enrollment } from '@redoubt/shared-contracts/agent-protocol';
+import { z } from 'zod';
+import { attempt, Failure } from '../failure';
+import { findFile, loadFile, saveFile } from './overflow';
+
+const FORMAT = 1;
+export const IDENTITY_FILE = 'agent.json';
+export const INSTALLATION_FILE = 'installation.json';
+
+const savedEnrollment = enrollment.extend({
+  server: z.string(),
+  /** Tells the key that enrolled this agent from a new one, without keeping it. */
+  key_sha256: z.string(),
+});
+export type SavedEnrollment = z.infer<typeof savedEnrollment>;
+
+const identity = z.object({
+  format: z.literal(FORMAT),
+  install_id: z.uuid(),
+  enrollment: savedEnrollment.optional(),
+});
+
+/** The identity without its credential. With a key, it gets the agent its old row back. */
+const installation = identity.extend({
+  enrollment: savedEnrollment.omit({ credential: true }),
+  machine: z.string(),
+});
+export type FormerEnrollment = z.infer<typeof installation>['enrollment'];
+
+export interface Identity {
+  install_id: string;
+  enrollment?: SavedEnrollment;
+  /** What has become of the file, if it is gone or unreadable. */
+  loss?: string;
+  /** The enrolment that went with it. */
+  former?: FormerEnrollment;
+}
+
+/** People remove `agent.json` from an image, whose copies must not all claim one row. */
+function thisMachine(): string {
+  const id = attempt(() => fs.readFileSync('/etc/machine-id', 'utf8')) ?? '';
+  return createHash('sha256').update(`redoubt-agent ${hostname()} ${id}`).digest('hex');
+}
+
+export function loadIdentity(folder: string, wasUsed: boolean): Identity {
+  const saved = loadFile(folder, IDENTITY_FILE, identity);
+  if (saved) return saved;
+  const format = loadFile(folder, IDENTITY_FILE, z.object({ format: z.int() }))?.format ?? FORMAT;
+  if (format > FORMAT) {
+    throw new Failure(
+      `The state folder ${folder} was written by a newer agent (format ${format}). Upgrade this agent, or give it another --state-dir.`,
+    );
+  }
+  if (!wasUsed) return { install_id: randomUUID() };
+  const state = findFile(folder, IDENTITY_FILE) ? 'damaged' : 'missing';
+  const loss = `${join(folder, IDENTITY_FILE)} is ${state}`;
+  const kept = loadFile(folder, INSTALLATION_FILE, installation);
+  return kept?.machine === thisMachine()
+    ? { install_id: kept.install_id, former: kept.enrollment, loss }
+    : { install_id: randomUUID(), loss };
+}
+
+export function saveIdentity(folder: string, { install_id, enrollment }: Identity): void {
+  saveFile(folder, IDENTITY_FILE, { format: FORMAT, install_id, enrollment });
+}
+
+export function saveInstallation(folder: string, { install_id, enrollment }: Identity): void {
+  if (!enrollment) return;
+  const { credential, ...rest } = enrollment;
+  const reminder = { format: FORMAT, install_id, enrollment: rest, machine: thisMachine() };
+  attempt(() => saveFile(folder, INSTALLATION_FILE, reminder));
+}
