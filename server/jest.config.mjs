@@ -6,6 +6,7 @@ const LONG = [
   '<rootDir>/src/access/who-may',
   '<rootDir>/src/alerts/volume',
   '<rootDir>/src/backup/',
+  '<rootDir>/src/footprint/leavers',
   '<rootDir>/src/accounts/across-processes',
 ];
 

@@ -57,6 +57,7 @@ const FINDING_ROUTES = [
   triageRoutes,
   allowListRoutes,
   analysisRoutes,
+  damageRoutes,
 ];
 
 const VARIANTS = [
@@ -65,7 +66,7 @@ const VARIANTS = [
   {
     variant: 'wiper',
     prefix: '/api/wiper',
-    routes: [...FLEET_ROUTES, ...FINDING_ROUTES, damageRoutes],
+    routes: [...FLEET_ROUTES, ...FINDING_ROUTES],
   },
 ] as const;
 
@@ -131,7 +132,7 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
   downloadRoutes(app, services);
   probeRoutes(app, services);
   await consoleRoutes(app, services);
-  manualRoutes(app, services.config);
+  manualRoutes(app, services);
 
   await app.ready();
 }

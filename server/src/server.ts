@@ -12,6 +12,7 @@ import { listen } from './http/listener';
 import { startJobs } from './jobs/jobs';
 import { startLive } from './live/live';
 import { deliver } from './mail/delivery';
+import { deliverInvitation } from './members/invitation-mail';
 import { sendDelivery } from './notifications/send';
 import { createSampleWriter } from './metrics/samples';
 import { Turns } from './overload/turns';
@@ -79,7 +80,11 @@ export async function startServer(given: Config, options: ServerOptions): Promis
       now,
     };
     jobs.work('account-link', (request) => mailLink(services, request));
-    jobs.work('mail', (mail) => deliver(services, mail));
+    jobs.work('mail', (mail) =>
+      mail.letter.kind === 'invitation'
+        ? deliverInvitation(services, mail, mail.letter.link)
+        : deliver(services, mail),
+    );
     jobs.work('notification', (delivery) => sendDelivery(services, delivery));
     jobs.work('analysis', (alert) => analyse(services, alert));
     const setupLink = await prepareFirstRun(services);

@@ -36,7 +36,7 @@ export interface AgentCaller {
 
 export type Caller = UserCaller | KeyCaller | AgentCaller;
 
-/** Not a 401, on which an agent stops for good: it keeps its reports, and is back after a restore. */
+/** Not a 401, on which an older agent stops for good: it keeps its reports, and is back after a restore. */
 function organizationDeleted(): Refusal {
   return forbidden('organization_deleted', 'The organization has been deleted.');
 }

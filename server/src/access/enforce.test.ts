@@ -169,6 +169,7 @@ test('of all that OpenAPI lists, only the ways in are open to a stranger', async
     '/resend_confirmation',
     '/reset_password',
     '/reset_password/{token}/{uidb}',
+    '/session/end',
     '/session/link',
     '/session/login/{token}/{uidb}',
     '/session/reset_password/{token}/{uidb}',

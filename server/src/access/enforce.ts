@@ -3,7 +3,7 @@ import { entityId } from '@redoubt/shared-contracts/envelope';
 import type { FastifyRequest } from 'fastify';
 import { hasAcceptedTerms, isPlatformAdmin, mustEnrolMfa } from '../accounts/account';
 import type { App } from '../http/create-app';
-import { badField, forbidden, unauthorized } from '../http/refusal';
+import { badField, forbidden, Refusal, unauthorized } from '../http/refusal';
 import { kindOfToken } from '../secrets/tokens';
 import type { Services } from '../services';
 import type { Visitor } from '../sessions/sessions';
@@ -15,6 +15,7 @@ import {
   grantsScope,
   type AgentCaller,
   type Caller,
+  type KeyCaller,
 } from './callers';
 import { workOutScope, type Scope } from './scope';
 
@@ -62,8 +63,14 @@ export function enforceAccess(app: App, services: Services): void {
   app.addHook('onRequest', async (request) => {
     const { access } = request.routeOptions.config;
     if (!access || access.who === 'anyone') return;
-    const caller = await identify(services, findAgent, request, access);
+    let caller: Caller;
+    try {
+      caller = await identify(services, findAgent, request, access);
+    } catch (error) {
+      throw access.who === 'agent' ? withoutEndingAgent(request, error) : error;
+    }
     admit(services, caller, access);
+    if (access.who === 'key' && caller.kind === 'key') requireOwnOrganization(request, caller);
     callers.set(request, caller);
   });
 
@@ -98,6 +105,27 @@ export function organizationInHeader(request: FastifyRequest): string | undefine
   const { data } = entityId.safeParse(given);
   if (!data) throw badField('x-organization-id', "Expected an organization's entity_id");
   return data;
+}
+
+/** Such a call always acts in the key's own organization, so a header that names another is a mistake. */
+function requireOwnOrganization(request: FastifyRequest, { organizationId }: KeyCaller): void {
+  const named = organizationInHeader(request);
+  if (!named || named.toLowerCase() === organizationId) return;
+  throw forbidden(
+    'organization_forbidden',
+    'This call acts only in the organization that the API key belongs to. Use a key of the organization in x-organization-id, or leave the header out.',
+  );
+}
+
+/**
+ * Older agents stop for good on any 401. Only a revocation may do that, and not a start on an empty
+ * database or a proxy that drops the header.
+ */
+function withoutEndingAgent({ headers }: FastifyRequest, error: unknown): unknown {
+  if (!(error instanceof Refusal) || error.status !== 401) return error;
+  const isSpared =
+    headers['user-agent']?.startsWith('redoubt-agent/') && error.details.code !== 'agent_revoked';
+  return isSpared ? new Refusal(403, error.message, error.details) : error;
 }
 
 function identify(

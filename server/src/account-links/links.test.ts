@@ -31,7 +31,10 @@ describe('sign-up', () => {
     expect(await post(`/verify/${pathOfLink(late)}`)).toMatchObject(dead);
     await post('/resend_confirmation', { email });
     const link = await server.nextLink(email);
-    expect((await post('/link/check', { ...link, kind: 'confirm' })).data).toEqual({ email });
+    expect((await post('/link/check', { ...link, kind: 'confirm' })).data).toEqual({
+      email,
+      discards_password: false,
+    });
     const answers = await Promise.all([1, 2].map(() => post(`/verify/${pathOfLink(link)}`)));
     expect(answers.map(({ status }) => status).sort()).toEqual([200, 400]);
     expect((await login(email, NEW)).user).toMatchObject({
@@ -103,7 +106,10 @@ describe.each([
     expect(address.origin + address.pathname).toBe(server.url + page);
     await (await fetch(address)).text();
     const link = Object.fromEntries(address.searchParams);
-    expect((await post('/link/check', { ...link, kind })).data).toEqual({ email });
+    expect((await post('/link/check', { ...link, kind })).data).toEqual({
+      email,
+      discards_password: false,
+    });
     expect(
       await post(`/session/reset_password/${link.token}/${link.uidb}`, { password: NEW }),
     ).toMatchObject(dead);

@@ -5,12 +5,15 @@ import {
   linkParameters,
   mailMeBody,
   resendBody,
+  sessionLoginBody,
   signupBody,
 } from '@redoubt/shared-contracts/account-links';
 import { loginAnswer } from '@redoubt/shared-contracts/auth';
 import { z } from 'zod';
 import { anyone } from '../access/access';
 import { visitorOf } from '../access/enforce';
+import { findByAddress } from '../accounts/account';
+import { hasUnprovedPassword } from '../accounts/prove-address';
 import { verifyCaptcha } from '../captcha/verify';
 import { answersBare, ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
@@ -95,11 +98,16 @@ export function accountLinkRoutes(app: App, services: Services): void {
       schema: {
         summary: 'Sign in with a mailed link',
         params: linkParameters,
+        body: sessionLoginBody,
         response: answersBare(loginAnswer),
       },
     },
     (request) =>
-      signInWithLink(services, { ...request.params, kind: 'session_login' }, visitorOf(request)),
+      signInWithLink(
+        services,
+        { ...request.params, ...request.body, kind: 'session_login' },
+        visitorOf(request),
+      ),
   );
 
   app.post(
@@ -133,7 +141,8 @@ export function accountLinkRoutes(app: App, services: Services): void {
         request.body,
         visitorOf(request),
       );
-      return ok({ email });
+      const user = await findByAddress(services.database.unscoped, email);
+      return ok({ email, discards_password: hasUnprovedPassword(user) });
     },
   );
 }

@@ -25,12 +25,13 @@ async function useLink<Result>(
   then: (tx: Queries, user: UserRow) => Promise<Result>,
 ): Promise<Result> {
   const { token, id } = await findLink(services, kind, link, visitor);
-  const password_hash = password && (await hashPassword(password));
+  const password_hash = password ? await hashPassword(password) : null;
   return services.database.transaction(async (tx) => {
     let user = await lockUser(tx, id);
     if (!(await useUpToken(tx, token))) throw linkExpired();
     // The operator hands this kind over, so it shows nothing about the address.
-    if (kind !== 'session_reset') user = await proveAddress(services, tx, user, visitor);
+    if (kind !== 'session_reset')
+      user = await proveAddress(services, tx, user, visitor, password_hash);
     if (password_hash) {
       user = await updateUser(tx, id, { password_hash });
       await signOutEverywhere(services, tx, id);

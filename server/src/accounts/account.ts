@@ -1,4 +1,5 @@
 import type { User } from '@redoubt/shared-contracts/auth';
+import { RESTORE_DAYS } from '@redoubt/shared-contracts/limits';
 import { sql } from 'kysely';
 import { organizationsInReach } from '../access/reach';
 import { standingOf, type Standing } from '../access/standing';
@@ -8,6 +9,7 @@ import type { Queries } from '../database/database';
 import { totalOf } from '../database/queries';
 import type { Row } from '../database/tables';
 import type { Services } from '../services';
+import { after, DAY } from '../time';
 
 export type UserRow = Row<'users'>;
 
@@ -68,8 +70,30 @@ export function mustEnrolMfa(config: Config, account: Account): boolean {
 }
 
 export function isPlatformAdmin(config: Config, user: UserRow | Account): boolean {
-  if ('isConfined' in user && user.isConfined) return false;
+  if (user.left_platform || ('isConfined' in user && user.isConfined)) return false;
   return user.is_owner || (user.email_verified && config.platformAdmins.includes(user.email));
+}
+
+/** A session from a customer's identity provider learns of no other organization. */
+async function deletedOrganizationsOf(
+  db: Queries,
+  { id, ssoOrganizationId }: Account,
+): Promise<User['deleted_organizations']> {
+  const rows = await db
+    .selectFrom('memberships')
+    .innerJoin('organizations as o', 'o.id', 'organization_id')
+    .select(['o.id', 'name', 'deleted_at'])
+    .where('user_id', '=', id)
+    .where('deleted_at', 'is not', null)
+    .$if(!!ssoOrganizationId, (query) => query.where('o.id', '=', ssoOrganizationId))
+    .orderBy('name')
+    .$narrowType<{ deleted_at: Date }>()
+    .execute();
+  return rows.map(({ id, name, deleted_at }) => ({
+    entity_id: id,
+    name,
+    erased_at: after(deleted_at, RESTORE_DAYS * DAY).toISOString(),
+  }));
 }
 
 export async function presentUser(
@@ -106,6 +130,7 @@ export async function presentUser(
     mfa_required: isMfaRequired(config, account),
     latest_clickwrap_accepted: hasAcceptedTerms(config, user) ? 1 : 0,
     organizations,
+    deleted_organizations: await deletedOrganizationsOf(db, account),
     is_employee: user.is_employee && !account.isConfined,
     is_platform_admin: isPlatformAdmin(config, account),
     isUserOfMssp: organizations.some(({ organization_type }) => organization_type === 'mssp'),

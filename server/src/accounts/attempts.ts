@@ -24,6 +24,8 @@ export interface Attempt {
   secret: keyof typeof ATTEMPT_LIMITS;
   /** As typed, whether or not such an account exists. */
   email?: string;
+  /** The stored secret that is guessed at. Wrong guesses at an earlier one no longer count. */
+  stored?: string | null;
   address: string | null;
 }
 
@@ -33,7 +35,12 @@ function networkOf(address: string | null): string | null {
   return ipaddr.IPv6.parse(address).parts.slice(0, 4).join(':');
 }
 
-function countersFor({ secret, email, address }: Attempt): { counter: string; limit: number }[] {
+function countersFor({
+  secret,
+  email,
+  stored,
+  address,
+}: Attempt): { counter: string; limit: number }[] {
   const limits = ATTEMPT_LIMITS[secret];
   const network = networkOf(address);
   const name = (subject: object): string => digest(JSON.stringify({ secret, ...subject }));
@@ -41,8 +48,8 @@ function countersFor({ secret, email, address }: Attempt): { counter: string; li
   if (!('account' in limits)) return [byAddress];
   return [
     byAddress,
-    { counter: name({ email }), limit: limits.account },
-    { counter: name({ email, network }), limit: limits.accountFromAddress },
+    { counter: name({ email, stored }), limit: limits.account },
+    { counter: name({ email, stored, network }), limit: limits.accountFromAddress },
   ];
 }
 

@@ -11,22 +11,37 @@ export interface NewUser extends Pick<
   isOwner?: boolean;
   /** True unless said otherwise. */
   email_verified?: boolean;
-  memberships: { organizationId: string; role: Role }[];
+  memberships: { organizationId: string; role: Role; invitedById?: string | null }[];
 }
 
 export async function addMembership(
   tx: Queries,
   { actor, at }: { actor: Actor; at: Date },
   { id, email }: UserRow,
-  { organizationId, role }: NewUser['memberships'][number],
+  { organizationId, role, invitedById }: NewUser['memberships'][number],
 ): Promise<void> {
   const added = await tx
     .insertInto('memberships')
-    .values({ organization_id: organizationId, user_id: id, role, created_at: at })
+    .values({
+      organization_id: organizationId,
+      user_id: id,
+      role,
+      invited_by_id: invitedById,
+      created_at: at,
+    })
     .onConflict((conflict) => conflict.doNothing())
     .returning('role')
     .executeTakeFirst();
   if (!added) return;
+  const platforms = tx
+    .selectFrom('organizations')
+    .select('id')
+    .where((eb) => eb.and({ id: organizationId, organization_type: 'superadmin' }));
+  await tx
+    .updateTable('users')
+    .set({ left_platform: false })
+    .where((eb) => eb.and({ id, left_platform: true }).and(eb.exists(platforms)))
+    .execute();
   const after = { email, role };
   await audit(tx, organizationId, { action: 'membership.added', actor, at, targetId: id, after });
 }

@@ -17,10 +17,11 @@ export async function signInWithPassword(
   visitor: Visitor,
 ): Promise<LoginAnswer> {
   const { database } = services;
-  const attempt = { secret: 'password', email, address: visitor.address } as const;
+  const found = await findByAddress(database.unscoped, email);
+  const stored = found?.password_hash;
+  const attempt = { secret: 'password', email, stored, address: visitor.address } as const;
   const checked = await limitAttempts(services, attempt, async () => {
-    const found = await findByAddress(database.unscoped, email);
-    if ((await passwordMatches(password, found?.password_hash)) && found) return found;
+    if ((await passwordMatches(password, stored)) && found) return found;
     // Also where an account has the address, or signing up and then in would reveal that it does.
     const signup = await findSignup(services, database.unscoped, email);
     if ((await passwordMatches(password, signup?.password_hash)) && signup) return signup;

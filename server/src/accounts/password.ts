@@ -9,7 +9,7 @@ import { after, MINUTE } from '../time';
 import { updateUser } from './account';
 import { limitAttempts } from './attempts';
 
-const RECENT = 15 * MINUTE;
+export const RECENT = 15 * MINUTE;
 
 export function requireRecentSignIn({ now }: Services, caller: UserCaller): void {
   if (now() < after(caller.authenticatedAt, RECENT)) return;
@@ -31,8 +31,13 @@ export async function confirmPassword(
 ): Promise<void> {
   const { account, actor } = caller;
   if (!account.password_hash) return requireRecentSignIn(services, caller);
-  if (!password) throw badField(field, 'Required');
-  const attempt = { secret: 'password', email: account.email, address: actor.address } as const;
+  if (!password) throw badField(field, 'Enter your current password');
+  const attempt = {
+    secret: 'password',
+    email: account.email,
+    stored: account.password_hash,
+    address: actor.address,
+  } as const;
   await limitAttempts(services, attempt, async () => {
     if (await passwordMatches(password, account.password_hash)) return;
     throw badField(field, 'That is not your current password');

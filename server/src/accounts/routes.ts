@@ -2,6 +2,7 @@ import {
   loginAnswer,
   loginBody,
   loginMfaBody,
+  nameBody,
   profileImageBody,
   reauthenticateBody,
   recoveryCodeBody,
@@ -17,8 +18,10 @@ import { answersBare, ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import { signInWithCode } from '../mfa/challenge';
 import type { Services } from '../services';
+import { logoutTokenOf } from '../sessions/logout-token';
 import { presentUser } from './account';
 import { setUpOwner } from './first-run';
+import { changeName } from './name';
 import { changePassword, reauthenticate } from './password';
 import { signInWithPassword } from './password-sign-in';
 import { setProfileImage } from './profile-image';
@@ -70,9 +73,20 @@ export function accountRoutes(app: App, services: Services): void {
   );
 
   app.get('/user', route(signedIn('none'), 'The signed-in user', user), async (request) => {
-    const { account } = callerOf(request, 'user');
-    return ok(await presentUser(services, account, account.ssoOrganizationId));
+    const { account, sessionId } = callerOf(request, 'user');
+    const shown = await presentUser(services, account, account.ssoOrganizationId);
+    return ok({ ...shown, logout_token: logoutTokenOf(services, sessionId) });
   });
+
+  app.put(
+    '/user',
+    route(signedIn('terms'), "Change the signed-in user's name", user, { body: nameBody }),
+    async (request) => {
+      const caller = callerOf(request, 'user');
+      const renamed = await changeName(services, caller, request.body);
+      return ok(await presentUser(services, renamed, caller.account.ssoOrganizationId));
+    },
+  );
 
   app.put(
     '/user/profile_image',

@@ -61,7 +61,7 @@ export async function answerFor(services: Services, signIn: SignIn): Promise<Log
   return {
     success: true,
     // One factor alone does not show which customers the user looks after.
-    user: { ...user, organizations: [] },
+    user: { ...user, organizations: [], deleted_organizations: [] },
     auth: { mfa_token: signIn.challenge, mfa_social_providers: others.length ? others : undefined },
   };
 }

@@ -1,4 +1,4 @@
-import type { PollAnswer } from '@redoubt/shared-contracts/agent-protocol';
+import type { Policy, PollAnswer } from '@redoubt/shared-contracts/agent-protocol';
 import type { AgentCaller } from '../access/callers';
 import { isAgent } from '../agents/lock';
 import { policiesIn } from '../agents/policy';
@@ -83,8 +83,8 @@ async function arriveAlone(
   if (newStream) return { news: { stream: newStream }, pollSeconds: agent.poll_seconds };
 
   const takesCommands = !contested && !poll.stopping;
-  const { news, pollSeconds } = await newsFor(services, tx, agent, poll, takesCommands);
-  await recordStatuses(services, tx, [{ agent, poll, pollSeconds }]);
+  const { news, policy, pollSeconds } = await newsFor(services, tx, agent, poll, takesCommands);
+  await recordStatuses(services, tx, [{ agent, poll, policy, pollSeconds }]);
   if (agent.id !== caller.agentId) news.identity = identityOfCopy(services, agent.id);
   const isNews = news.policy ?? news.commands ?? news.identity;
   if (!mayWait || contested || isNews) return { news, pollSeconds };
@@ -102,7 +102,7 @@ async function newsFor(
   agent: Row<'agents'>,
   poll: Poll,
   takesCommands: boolean,
-): Promise<{ news: News; pollSeconds: number }> {
+): Promise<{ news: News; policy: Policy; pollSeconds: number }> {
   const at = services.now();
   // In this order, so that the policy has the setting of every command that is found.
   const { settings: waiting, actions } = await openCommands(tx, agent, at);
@@ -112,6 +112,7 @@ async function newsFor(
   const commands = takesCommands ? await markDelivered(services, tx, agent, actions) : [];
   return {
     news: { ...policyNews(policy, poll), commands: commands.length ? commands : undefined },
+    policy,
     pollSeconds: settings.poll_seconds,
   };
 }

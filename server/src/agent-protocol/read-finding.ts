@@ -39,22 +39,25 @@ function listOf<Item extends z.ZodType>(item: Item, most: number): z.ZodType<z.o
 }
 
 /** Empty where it cannot be read. */
-const time = z.iso
+export const timeOrEmpty = z.iso
   .datetime({ offset: true })
   .transform((text) => new Date(text).toISOString())
   .pipe(z.iso.datetime())
   .catch('');
 const program = forgiving(processDetails);
-const file = forgiving(touchedFile).extend({ action: fileAction.catch('changed'), at: time });
+const file = forgiving(touchedFile).extend({
+  action: fileAction.catch('changed'),
+  at: timeOrEmpty,
+});
 
 const forgivingFinding = forgiving(finding).extend({
   rule: forgiving(rule),
   signals: listOf(signal, FINDING_LIMITS.signals),
   ambiguous: z.boolean().catch(false),
   drill: z.boolean().catch(false),
-  started_at: time,
-  ended_at: time,
-  process: program
+  started_at: timeOrEmpty,
+  ended_at: timeOrEmpty,
+  process: forgiving(findingProcess)
     .extend({
       attribution: attribution.catch('unknown'),
       parents: listOf(program, FINDING_LIMITS.parents),

@@ -1,5 +1,6 @@
 import type { Host } from '../agents/lock';
 import { storeFindings } from '../alerts/ingest';
+import { damageReader, storeDamage } from '../damage/store';
 import type { Queries } from '../database/database';
 import { crashReader, storeCrashes } from '../logs/store-crashes';
 import type { Services } from '../services';
@@ -41,5 +42,7 @@ function kind<Item extends object>(
 /** Each kind of report: how one is read, and how a host's are stored, oldest first. */
 export const REPORT_KINDS = new Map([
   ['finding', kind(findingReader, storeFindings)],
+  // After the findings, since it is filed under one.
+  ['damage', kind(damageReader, storeDamage)],
   ['crash', kind(crashReader, storeCrashes)],
 ]);

@@ -9,6 +9,7 @@ import {
   reportsBody,
   type ReportsAnswer,
 } from '@redoubt/shared-contracts/agent-protocol';
+import { z } from 'zod';
 import { enrolledAgent, keyWith } from '../access/access';
 import { callerOf } from '../access/enforce';
 import { answers, ok, route } from '../http/answers';
@@ -30,6 +31,12 @@ export function agentProtocolRoutes(app: App, services: Services): void {
       body: enrollBody,
     }),
     async (request) => ok(await enroll(services, callerOf(request, 'key'), request.body)),
+  );
+
+  app.post(
+    `${AGENT_API}/check`,
+    route(enrolledAgent, 'Learn whether the credential is accepted. It changes nothing', z.null()),
+    async () => ok(null),
   );
 
   app.post(

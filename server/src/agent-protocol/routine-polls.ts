@@ -68,7 +68,7 @@ export function takeRoutinePolls(
       const [news, pollSeconds] = [policyNews(policy, poll), settings.poll_seconds];
       const hold = mayWait && !news.policy ? { urgent: agent.urgent } : undefined;
       arrivals.set(knock, { news, pollSeconds, hold });
-      statuses.push({ agent, poll, pollSeconds });
+      statuses.push({ agent, poll, policy, pollSeconds });
     }
     if (statuses.length > 0) {
       await recordStatuses(services, tx, statuses);

@@ -1,9 +1,10 @@
 /** Stores what polls say of their hosts. */
-import type { pollBody } from '@redoubt/shared-contracts/agent-protocol';
-import { FINDING_LIMITS } from '@redoubt/shared-contracts/findings';
+import type { Policy, pollBody } from '@redoubt/shared-contracts/agent-protocol';
+import { FINDING_LIMITS, type Variant } from '@redoubt/shared-contracts/findings';
 import { COMMAND_LIMITS } from '@redoubt/shared-contracts/limits';
 import { sql } from 'kysely';
 import type { z } from 'zod';
+import { enforcedVariants } from '../agents/protection';
 import type { Queries } from '../database/database';
 import type { Row } from '../database/tables';
 import { cut, json } from '../database/text';
@@ -24,6 +25,7 @@ export const LAST_STATUS = [
   'silence_noted',
   'policy_version',
   'refused_policy_version',
+  'enforced_variants',
   'stopped',
   'isolated_until',
   'suspended',
@@ -33,6 +35,8 @@ export interface Status {
   /** Locked. */
   agent: Pick<Row<'agents'>, (typeof LAST_STATUS)[number]>;
   poll: Poll;
+  /** The one that it should have. */
+  policy: Policy;
   pollSeconds: number;
 }
 
@@ -48,6 +52,12 @@ function isNotable({ agent, poll }: Status): boolean {
     !agent.isolated_until !== !poll.isolated_for_ms ||
     pids(agent.suspended) !== pids(poll.suspended)
   );
+}
+
+/** Until the agent has the present policy, the one that it last confirmed holds. */
+function enforcedBy({ agent, poll, policy }: Status): Variant[] {
+  if (poll.policy_version === policy.version) return enforcedVariants(policy);
+  return versionOf(poll.policy_version) === agent.policy_version ? agent.enforced_variants : [];
 }
 
 /** Numbers rise within a stream, and start again with the next. */
@@ -69,6 +79,7 @@ function rowOf(status: Status, at: Date): object {
     isolated_until: isolatedFor ? after(at, isolatedFor) : null,
     policy_version: versionOf(poll.policy_version),
     refused_policy_version: versionOf(poll.refused_policy_version),
+    enforced_variants: enforcedBy(status),
     poll_seconds: status.pollSeconds,
     activity_number: Math.max(last.activity_number, poll.script_activity?.number ?? 0),
     sample_number: Math.max(
@@ -100,16 +111,18 @@ export async function recordStatuses(
   await sql`update agents set
       (hostname, platform, system, architecture, version, capabilities, coverage, suspended,
         isolated_until, policy_version, refused_policy_version, poll_seconds, activity_number,
-        sample_number, stream, stopped, clock_skew_ms, dropped_reports, last_poll, silence_noted)
+        sample_number, stream, stopped, clock_skew_ms, dropped_reports, enforced_variants, last_poll,
+        silence_noted)
       = (s.hostname, s.platform, s.system, s.architecture, s.version, s.capabilities::jsonb,
         s.coverage::jsonb, s.suspended::jsonb, s.isolated_until, s.policy_version,
         s.refused_policy_version, s.poll_seconds, s.activity_number, s.sample_number, s.stream,
-        s.stopped, s.clock_skew_ms, s.dropped_reports, ${at}, false)
+        s.stopped, s.clock_skew_ms, s.dropped_reports, s.enforced_variants, ${at}, false)
     from json_to_recordset(${json(statuses.map((status) => rowOf(status, at)))}::json) as s (
       organization_id uuid, id uuid, hostname text, platform text, system text, architecture text,
       version text, capabilities text, coverage text, suspended text, isolated_until timestamptz,
       policy_version text, refused_policy_version text, poll_seconds integer, activity_number bigint,
-      sample_number bigint, stream uuid, stopped boolean, clock_skew_ms bigint, dropped_reports bigint
+      sample_number bigint, stream uuid, stopped boolean, clock_skew_ms bigint, dropped_reports bigint,
+      enforced_variants text[]
     )
     where agents.organization_id = s.organization_id and agents.id = s.id`.execute(tx);
 

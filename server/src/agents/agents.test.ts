@@ -54,6 +54,57 @@ test('names and tags are set singly or in bulk, found again, and audited', async
   expect((await analyst.get(`/agents/${other.id}`)).tags).toEqual(['prod']);
 });
 
+test('a stale edit of a name or tags is refused, and a poll makes none stale', async () => {
+  const { revision } = await analyst.get(`/agents/${agent.id}`);
+  await agent.poll();
+  await admin.put('/agents', { entity_id: agent.id, revision, tags: ['first'] });
+  const late = { entity_id: agent.id, revision, tags: ['second'] };
+  expect(await analyst.refusal('PUT', '/agents', late)).toMatchObject({
+    status: 409,
+    code: 'edited_meanwhile',
+  });
+  expect((await analyst.get(`/agents/${agent.id}`)).tags).toEqual(['first']);
+});
+
+test('a renamed host has its given name in previews and in the report', async () => {
+  await agent.report(aFinding({ response: { action: 'none', withheld: true } }));
+  const runs = [{ interpreter_id: 'bash', name: 'bash', script: '/a.sh', count: 1 }];
+  await agent.poll({ script_activity: { number: 1, runs } });
+  await analyst.put('/agents', { entity_id: agent.id, name: 'Archive' });
+  const named = [{ hostname: 'files-01', agent_name: 'Archive' }];
+  expect((await admin.get('/settings/withheld')).alerts).toMatchObject(named);
+  expect((await admin.post('/hostgroup/preview', { hostnames: ['*'] })).members).toMatchObject(
+    named,
+  );
+  expect((await admin.post('/script_policy/preview', {})).examples).toMatchObject(named);
+  const month = server.now.toISOString().slice(0, 7);
+  expect((await admin.get(`/reports/monthly?month=${month}`)).alerts.hosts).toEqual([
+    { name: 'Archive', total: 1 },
+  ]);
+});
+
+test("a revoked agent's suspended processes leave the count, and no command for them succeeds", async () => {
+  const process = { pid: 7, start_time: '9', name: 'bash', script: '/jobs/a.sh' };
+  await agent.report(aFinding({ process: { ...process, attribution: 'certain', parents: [] } }));
+  const delivered = await analyst.post(`/command/${agent.id}`, { command_type: 'restart' });
+  await agent.poll({ suspended: [process] });
+  const count = () => analyst.get('/agents/count?condition=suspended_processes');
+  expect(await count()).toEqual({ total: 1 });
+  expect(await analyst.get('/agents')).toMatchObject([
+    { suspended_processes: [{ script_name: 'a.sh' }] },
+  ]);
+
+  await admin.put('/agents', { entity_id: agent.id, revoked: true });
+  expect(await count()).toEqual({ total: 0 });
+  expect((await analyst.get(`/commands/${delivered.entity_id}`)).result).toMatch(/may have run/);
+  const [alert] = await analyst.get('/alerts/grouped/paginated');
+  const processes = await analyst.get(`/command/processes?alert_id=${alert.entity_id}`);
+  expect(processes).toMatchObject([{ name: 'bash', script_name: 'a.sh', revoked: true }]);
+  expect(
+    await analyst.post('/command/processes', { command_type: 'resume', processes }),
+  ).toMatchObject([{ state: 'failed', result: 'The agent is revoked.' }]);
+});
+
 test('a change to an agent leaves its last poll as it was', async () => {
   await agent.poll();
   const last_poll = server.now.toISOString();

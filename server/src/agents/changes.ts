@@ -3,7 +3,9 @@ import type { Total } from '@redoubt/shared-contracts/envelope';
 import { AGENT_LIMITS } from '@redoubt/shared-contracts/limits';
 import type { z } from 'zod';
 import { requireAdmin } from '../access/require-admin';
+import { renameHostInAlerts } from '../alerts/groups';
 import { audit } from '../audit/audit';
+import { requireUnchanged } from '../audit/edit-conflict';
 import { withdrawCommands } from '../commands/endings';
 import type { Queries } from '../database/database';
 import { among } from '../database/queries';
@@ -12,9 +14,10 @@ import { json } from '../database/text';
 import { badField, notFound, Refusal } from '../http/refusal';
 import type { Services } from '../services';
 import { agentsIn, UNSEEN_SUSPICIOUS, type Fleet } from './filters';
+import { labelRevision, tagsAfter } from './labels';
 import { isAgent } from './lock';
 
-type Changes = Omit<z.output<typeof updateAgentsBody>, 'entity_id' | 'entity_ids'>;
+type Changes = Omit<z.output<typeof updateAgentsBody>, 'entity_id' | 'entity_ids' | 'revision'>;
 type AgentRow = Row<'agents'>;
 
 interface Change {
@@ -27,7 +30,7 @@ interface Change {
 export function updateAgents(
   services: Services,
   fleet: Fleet,
-  { entity_id, entity_ids = [], ...changes }: z.output<typeof updateAgentsBody>,
+  { entity_id, entity_ids = [], revision, ...changes }: z.output<typeof updateAgentsBody>,
 ): Promise<Total> {
   const ids = new Set([entity_id ?? [], entity_ids].flat().map((id) => id.toLowerCase()));
   const fields = Object.keys(changes);
@@ -36,6 +39,8 @@ export function updateAgents(
     throw badField('entity_ids', 'Name the agents to change');
   }
   if (changes.name && ids.size > 1) throw badField('name', 'A name is for one agent');
+  if (revision !== undefined && ids.size !== 1)
+    throw badField('revision', 'A revision is for one agent');
   if (changes.revoked || changes.removed) requireAdmin(fleet, 'Revoking or removing an agent');
   const counters = [
     ...(changes.unseen_crash_logs === 0 ? ['unseen_crash_logs' as const] : []),
@@ -56,6 +61,9 @@ export function updateAgents(
     const change = { services, tx, fleet };
     const changed = new Set(await resetCounters(change, agents, counters));
     for (const agent of agents) {
+      const { organization_id: organizationId, id } = agent;
+      const subject = { organizationId, id, name: agent.name ?? agent.hostname };
+      await requireUnchanged(tx, { ...subject, revision: labelRevision(agent) }, revision);
       if (await relabel(change, agent, changes)) changed.add(agent);
       if (await retire(change, agent, changes)) changed.add(agent);
     }
@@ -101,9 +109,8 @@ async function relabel(
   changes: Changes,
 ): Promise<boolean> {
   const { hostname, name, tags, cloned } = agent;
-  const wanted = new Set([...(changes.tags ?? tags), ...(changes.add_tags ?? [])]);
-  for (const tag of changes.remove_tags ?? []) wanted.delete(tag);
-  if (wanted.size > AGENT_LIMITS.tags) {
+  const wanted = tagsAfter(tags, changes);
+  if (wanted.length > AGENT_LIMITS.tags) {
     throw badField(
       'add_tags',
       `${name ?? hostname} would have more than ${AGENT_LIMITS.tags} tags`,
@@ -112,12 +119,13 @@ async function relabel(
   const before = { name, tags, cloned };
   const after = {
     name: changes.name === undefined ? name : changes.name || null,
-    tags: [...wanted].sort(),
+    tags: wanted,
     cloned: changes.cloned ?? cloned,
   };
   if (json(before) === json(after)) return false;
 
   await tx.updateTable('agents').set(after).where(isAgent(agent)).execute();
+  if (after.name !== name) await renameHostInAlerts(services, tx, agent, after.name);
   await audit(tx, agent.organization_id, {
     action: 'agent.updated',
     actor: fleet.actor,

@@ -8,9 +8,10 @@ import { fetchAgents, sorted, type SortedQuery } from './list';
 
 const yesOrNo = (value: boolean): string => (value ? 'yes' : 'no');
 
-function modeOf({ source, alert_only_mode }: Agent): string {
+function modeOf({ source, alert_only_mode, protection }: Agent): string {
   if (source !== 'agent') return 'monitor only';
-  return alert_only_mode ? 'alert only' : 'protect';
+  if (alert_only_mode) return 'alert only';
+  return protection === 'protected' ? 'protect' : 'not enforced';
 }
 
 const COLUMNS: Record<string, (agent: Agent) => Cell> = {
@@ -40,6 +41,8 @@ const COLUMNS: Record<string, (agent: Agent) => Cell> = {
   Enrolled: (agent) => agent.enrolled_at,
   'Last poll': (agent) => agent.last_poll,
   Id: (agent) => agent.entity_id,
+  Protection: (agent) => agent.protection,
+  'Protection gaps': (agent) => agent.protection_gaps.join(', '),
 };
 
 /** The order is fixed first, as polls would move rows between one part and the next. */

@@ -9,6 +9,7 @@ import { among } from '../database/queries';
 import type { Tables } from '../database/tables';
 import { contains } from '../database/text';
 import { inAlertOnlyMode } from './policy';
+import { protectionAt } from './protection';
 import { statusAt } from './status';
 
 /** The agents in a scope, as one variant sees them. */
@@ -27,9 +28,10 @@ const SEARCHED = ['hostname', 'agents.name', 'system', 'platform', 'version'];
 function conditionsAt(now: Date): Record<AgentCondition, RawBuilder<boolean>> {
   return {
     isolated: sql`isolated_until > ${now}`,
-    suspended_processes: sql`suspended <> '[]'`,
+    // What a revoked agent last said is not known to hold, and no command can change it.
+    suspended_processes: sql`(suspended <> '[]' and revoked_at is null)`,
     cloned: sql`cloned`,
-    lost_coverage: sql`coverage -> 'problems' <> '[]'`,
+    lost_coverage: sql`(coverage -> 'problems' <> '[]' and revoked_at is null)`,
     wrong_clock: sql`abs(clock_skew_ms) >= ${NOTABLE_SKEW_MS}`,
   };
 }
@@ -47,7 +49,7 @@ export async function agentsMatching(
   filters: Filters,
   now: Date,
 ): Promise<Agents> {
-  const { search, status, source, tag, mode, condition } = filters;
+  const { search, status, source, tag, protection, mode, condition } = filters;
   let query = agentsIn(tx, fleet);
   if (search) {
     const inTags = sql<boolean>`exists (select from unnest(tags) tag where ${contains(['tag'], search)})`;
@@ -56,9 +58,12 @@ export async function agentsMatching(
   if (status?.length) query = query.where(statusAt(now), 'in', status);
   if (source?.length) query = query.where('source', 'in', source);
   if (tag?.length) query = query.where(sql<boolean>`tags && ${tag}::text[]`);
+  const state = protectionAt(fleet.variant, now);
+  if (protection?.length) query = query.where(state, 'in', protection);
   if (mode?.length) {
     const own = sql`case when source <> 'agent' then 'monitor_only'
-      when ${await inAlertOnlyMode(tx, fleet, now)} then 'alert_only' else 'protect' end`;
+      when ${await inAlertOnlyMode(tx, fleet, now)} then 'alert_only'
+      when ${state} = 'protected' then 'protect' end`;
     query = query.where(own, 'in', mode);
   }
   if (condition?.length) {

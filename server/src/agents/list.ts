@@ -10,6 +10,7 @@ import type { Variant } from '@redoubt/shared-contracts/findings';
 import { sql, type RawBuilder } from 'kysely';
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
+import { scriptName } from '../alerts/program';
 import { commandsOffered } from '../commands/offered';
 import type { Queries } from '../database/database';
 import { pageOf, totalOf } from '../database/queries';
@@ -26,13 +27,16 @@ import {
   type Filters,
   type Fleet,
 } from './filters';
+import { labelRevision } from './labels';
+import { shownName } from './names';
 import { policyFor } from './policy';
+import { protectionAt, protectionGapsAt } from './protection';
 import { statusAt } from './status';
 
 export type SortedQuery = z.output<typeof agentsExportQuery>;
 
 const SORT_KEYS = {
-  hostname: sql`lower(coalesce(agents.name, agents.hostname))`,
+  hostname: sql`lower(${shownName})`,
   system: sql`lower(agents.system)`,
   // By its numbers, so that 1.10 comes after 1.9.
   version: sql`string_to_array(substring(agents.version from '[0-9]+(?:[.][0-9]+)*'), '.')::numeric[]`,
@@ -64,6 +68,8 @@ export async function fetchAgents(
     .selectAll('agents')
     .select('organizations.name as organization_name')
     .select([statusAt(now).as('status'), openAlerts(variant).as('open_alerts')])
+    .select(protectionAt(variant, now).as('protection'))
+    .select(protectionGapsAt(variant, now).as('protection_gaps'))
     .execute();
 
   const rulebooks = await rulebooksOf(
@@ -79,6 +85,7 @@ export async function fetchAgents(
     presented.push({
       ...row,
       entity_id: row.id,
+      revision: labelRevision(row),
       commands: commandsOffered(row),
       alert_only_mode: isMonitored || settings[MODE_SETTINGS[variant]],
       settings,
@@ -86,7 +93,10 @@ export async function fetchAgents(
         .keyof()
         .options.filter((key) => originOf(layers, key).source === 'agent'),
       policy_applied: isMonitored || policy.version === row.policy_version,
-      suspended_processes: row.suspended,
+      suspended_processes: row.suspended.map((each) => ({
+        ...each,
+        script_name: scriptName(each),
+      })),
       isolated_until: isolated_until && isolated_until > now ? isolated_until.toISOString() : null,
       enrolled_at: row.enrolled_at.toISOString(),
       last_poll: isoOrNull(row.last_poll),

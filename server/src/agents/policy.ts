@@ -1,4 +1,5 @@
 /** What holds for one agent: its organization's rulebook, narrowed to the groups that it is in. */
+import { namesParent } from '@redoubt/detection/allow-list';
 import { isMember, type GroupedHost } from '@redoubt/detection/policies';
 import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
 import { policySettings, type PolicySettings } from '@redoubt/shared-contracts/agent-settings';
@@ -33,7 +34,7 @@ type HostLayers = Omit<Layers, 'groups'> & Pick<HostPolicy, 'groups'>;
 
 const FOR_AGENTS = policySettings.keyof().options;
 
-function layersFor({ layers, groups }: Rulebook, agent: Subject): HostLayers {
+export function layersFor({ layers, groups }: Rulebook, agent: Subject): HostLayers {
   const own = groups.filter((group) => isMember(group, agent));
   return { ...layers, groups: own, agent: agent.own_settings };
 }
@@ -62,14 +63,18 @@ export function policyFor(rulebook: Rulebook, agent: Subject): HostPolicy {
 }
 
 function workOut(rulebook: Rulebook, layers: HostLayers): HostPolicy {
-  const { allow_list, interpreters, variants } = rulebook;
+  const { interpreters, variants } = rulebook;
   const { groups } = layers;
   const settings = settingsOf(layers);
   const sent = Object.fromEntries(FOR_AGENTS.map((key) => [key, settings[key]])) as PolicySettings;
   const script_rules = rulesFor(rulebook.rules, groups);
   const parts = [sent, rulebook.digest, script_rules.map((rule) => rule.digest)];
   const version = digest(JSON.stringify(parts)).slice(0, 16);
-  const policy = { ...sent, variants, allow_list, interpreters, script_rules, version };
+  const lists = {
+    allow_list: rulebook.allow_list.filter((rule) => !namesParent(rule)),
+    allow_list_by_parent: rulebook.allow_list.filter(namesParent),
+  };
+  const policy = { ...sent, variants, ...lists, interpreters, script_rules, version };
   return { policy, settings, layers, groups };
 }
 

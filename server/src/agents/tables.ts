@@ -1,6 +1,7 @@
 import type { Coverage, SuspendedProcess } from '@redoubt/shared-contracts/agent-protocol';
 import type { PolicySettings } from '@redoubt/shared-contracts/agent-settings';
 import type { CommandData, CommandState, CommandType } from '@redoubt/shared-contracts/commands';
+import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { HostSource } from '@redoubt/shared-contracts/ingest';
 import type { Generated, GeneratedAlways } from 'kysely';
 import type { Json, JsonWithDefault, OptionalJson, Tenant } from '../database/columns';
@@ -29,6 +30,8 @@ export interface AgentTables {
     own_settings: JsonWithDefault<Partial<PolicySettings>>;
     policy_version: string | null;
     refused_policy_version: string | null;
+    /** Those that are on, and out of alert-only mode, in the policy that it has in force. */
+    enforced_variants: Generated<Variant[]>;
     /** The interval that its last poll was given. */
     poll_seconds: Generated<number>;
     suspended: JsonWithDefault<SuspendedProcess[]>;

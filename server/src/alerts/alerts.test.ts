@@ -127,6 +127,29 @@ describe('grouping', () => {
 });
 
 describe('triage', () => {
+  test.each([
+    ['none', {}, { verdict: 'true_positive', note: 'Files are unreadable' }],
+    ['one', { verdict: 'benign' }, { verdict: 'benign', note: null }],
+  ])(
+    'a verdict and note are kept, once, where a colleague dismissed first with %s',
+    async (_what, first, shown) => {
+      await agent.report(aFinding());
+      const [{ entity_id }] = await groups();
+      await (
+        await server.user({ [id]: 'analyst' })
+      ).post('/alerts/dismiss', { entity_id, ...first });
+      const mine = { verdict: 'true_positive', note: 'Files are unreadable' };
+      const dismiss = () =>
+        analyst.post('/alerts/dismiss-multiple', { entity_ids: [entity_id], ...mine });
+      expect([await dismiss(), await dismiss()]).toEqual([{ entity_ids: [] }, { entity_ids: [] }]);
+      expect(await analyst.get(`/alerts/grouped/${entity_id}/history`)).toMatchObject([
+        { kind: 'noted', ...mine },
+        { kind: 'dismissed', ...first },
+      ]);
+      expect(await groups('dismissed=true&search=unreadable')).toMatchObject([shown]);
+    },
+  );
+
   test('dismissing twice is harmless, and keeps the first verdict', async () => {
     await agent.report(aFinding());
     const [{ entity_id }] = await groups();
@@ -421,6 +444,9 @@ test('a saved view is personal unless shared, and its name can be used again', a
   await save('Mine', 'assignee=me');
   await save('Grave', 'severity=high', true);
   const shared = await save('Grave', 'severity=critical', true);
+  expect(
+    await analyst.refusal('POST', '/saved_views', { ...shared, query: '', replace: false }),
+  ).toMatchObject({ status: 409, code: 'name_taken' });
   expect(await analyst.get('/saved_views?screen=alerts')).toMatchObject([
     { name: 'Grave', query: 'severity=critical' },
     { name: 'Mine' },

@@ -38,6 +38,8 @@ const COLUMNS: Record<string, (group: AlertGroup) => Cell | undefined> = {
   dismissed_by: (group) => group.dismissed_by,
   verdict: (group) => group.verdict,
   note: (group) => group.note,
+  agent_name: (group) => group.agent_name,
+  script: (group) => group.process.script,
 };
 
 /** Which rows, and their order, are settled first, so what changes meanwhile can neither drop nor repeat one. */

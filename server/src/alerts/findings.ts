@@ -10,8 +10,8 @@ import type { Queries } from '../database/database';
 import { pageOf } from '../database/queries';
 import type { Tables } from '../database/tables';
 import type { Services } from '../services';
-import { processName } from './program';
-import { groupsMatching, type Queue } from './queue';
+import { processName, scriptName } from './program';
+import { groupsMatching, NAME_ORDERS, type Queue } from './queue';
 
 type Filters = z.output<typeof collapsedAlertFilters>;
 type Query = z.output<typeof collapsedAlertsQuery>;
@@ -19,8 +19,7 @@ type Query = z.output<typeof collapsedAlertsQuery>;
 /** The other orders are all that of arrival. */
 const SORT_KEYS: Partial<Record<Query['sort_by'], RawBuilder<unknown>>> = {
   severity: sql`(data ->> 'severity')::severity`,
-  hostname: sql`lower(hostname)`,
-  process_name: sql`lower(process_name)`,
+  ...NAME_ORDERS,
   file_count: sql`(data ->> 'file_count')::bigint`,
 };
 
@@ -49,7 +48,15 @@ export async function listFindings(
   const reach = key ? null : query.page * query.per_page;
   const rows = await database.scoped(queue.organizationIds, (tx) => {
     const groups = groupsOf(tx, queue, query)
-      .select(['organization_id', 'id', 'serial', 'hostname', 'process_name'])
+      .select([
+        'organization_id',
+        'id',
+        'serial',
+        'hostname',
+        'agent_name',
+        'process_name',
+        'script_name',
+      ])
       .orderBy(query.sort_desc ? 'last_seen' : 'first_seen', direction)
       .orderBy('serial', direction)
       .limit(reach);
@@ -66,7 +73,13 @@ export async function listFindings(
           .as('f'),
       );
     return pageOf(key ? findings.orderBy(key, direction) : findings, query)
-      .select(['f.id as entity_id', 'g.id as group_id', 'hostname', 'organization_id'])
+      .select([
+        'f.id as entity_id',
+        'g.id as group_id',
+        'hostname',
+        'agent_name',
+        'organization_id',
+      ])
       .select(['agent_id', 'received_at', 'data'])
       .orderBy('received_at', direction)
       .orderBy('g.serial', direction)
@@ -77,6 +90,7 @@ export async function listFindings(
     ...data,
     ...row,
     process_name: processName(data.process),
+    script_name: scriptName(data.process),
     received_at: received_at.toISOString(),
   }));
 }

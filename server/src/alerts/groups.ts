@@ -2,9 +2,12 @@ import { randomUUID } from 'node:crypto';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { LiveKind } from '@redoubt/shared-contracts/live';
 import type { Updateable } from 'kysely';
+import type { AgentKey } from '../agents/lock';
 import type { Queries } from '../database/database';
 import type { Row, Tables } from '../database/tables';
 import { json } from '../database/text';
+import type { Services } from '../services';
+import { scriptName } from './program';
 import { summarise } from './summary';
 import type { Tally } from './tally';
 
@@ -22,12 +25,15 @@ export function liveKind(variant: Variant, kind: 'alert' | 'suspicious_process')
 
 export function tallyColumns(
   tally: Tally,
-): Omit<Tally, 'response' | 'process'> & Record<'response' | 'process' | 'summary', string> {
+): Omit<Tally, 'response' | 'process'> &
+  Record<'response' | 'process' | 'summary', string> &
+  Pick<GroupRow, 'script_name'> {
   return {
     ...tally,
     response: json(tally.response),
     process: json(tally.process),
     summary: summarise(tally),
+    script_name: scriptName(tally.process),
   };
 }
 
@@ -44,6 +50,10 @@ export async function openGroup(tx: Queries, identity: Identity, tally: Tally): 
       variant,
       group_key,
       hostname,
+      agent_name: tx
+        .selectFrom('agents')
+        .select('name')
+        .where((eb) => eb.and({ organization_id, id: agent_id })),
       drill,
       assignee_id,
       assignee_name,
@@ -63,4 +73,35 @@ export async function updateGroup(
     .set(changes)
     .where((eb) => eb.and({ organization_id, id }))
     .execute();
+}
+
+/** Call it whenever `agents.name` changes, with the host locked. */
+export async function renameHostInAlerts(
+  { live }: Services,
+  tx: Queries,
+  { organization_id, id }: AgentKey,
+  agent_name: string | null,
+): Promise<void> {
+  const renamed = await tx
+    .updateTable('alert_groups')
+    .set({ agent_name })
+    .where((eb) => eb.and({ organization_id, agent_id: id }))
+    .where('agent_name', 'is distinct from', agent_name)
+    .returning(['id', 'variant'])
+    .execute();
+  for (const group of renamed)
+    live.hint('update', liveKind(group.variant, 'alert'), organization_id, [group.id]);
+}
+
+/** How the audit trail names a group. */
+export function namesForAudit(
+  group: Pick<GroupRow, 'hostname' | 'agent_name' | 'process_name' | 'script_name'>,
+): object {
+  const { hostname, agent_name, process_name, script_name } = group;
+  return {
+    hostname,
+    process_name,
+    ...(agent_name && { agent_name }),
+    ...(script_name && { script_name }),
+  };
 }

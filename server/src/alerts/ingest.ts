@@ -57,12 +57,14 @@ export async function storeFindings(
   // A parameter for each column costs far less to build and to plan than one for each value.
   const column = (valueOf: (row: Placed) => string | number | null): RawBuilder<unknown> =>
     sql`string_to_table(${placed.map(valueOf).join('\n')}, E'\\n', '')`;
-  await sql`insert into findings (organization_id, agent_id, received_at, id, variant, group_id, position, data)
-    select ${host.organization_id}, ${host.id}, ${batch.at}, gen_random_uuid(), variant, group_id::uuid, position::bigint, data::jsonb
+  await sql`insert into findings (organization_id, agent_id, received_at, id, variant, group_id, position, data, attack_id)
+    select ${host.organization_id}, ${host.id}, ${batch.at}, gen_random_uuid(), variant, group_id::uuid, position::bigint, data::jsonb,
+      attack_id::jsonb #>> '{}'
     from rows from (
       ${column((row) => row.finding.variant)}, ${column((row) => row.group_id)},
-      ${column((row) => row.position)}, ${column((row) => json(row.finding))}
-    ) as placed (variant, group_id, position, data)`.execute(tx);
+      ${column((row) => row.position)}, ${column((row) => json(row.finding))},
+      ${column(({ finding }) => json(finding.attack_id ?? null))}
+    ) as placed (variant, group_id, position, data, attack_id)`.execute(tx);
   await notify(services, tx, host.organization_id, batch.news);
 }
 

@@ -23,6 +23,12 @@ function processOf({ pid, name, path, command_line, user, sha256 }: ProcessDetai
   return { pid, name, cmd_line: command_line, user: user && { name: user }, file };
 }
 
+/** A sub-technique, such as `T1059.004`, has a field of its own beside its technique's. */
+function attackOf(uid: string): object {
+  const [technique, sub] = uid.split('.');
+  return { technique: { uid: technique }, sub_technique: sub && { uid } };
+}
+
 function stateOf({ dismissed, assignee_id }: AlertGroup): {
   activity_id: number;
   activity_name: string;
@@ -69,12 +75,13 @@ export function toOcsf(group: AlertGroup, { productName, publicUrl }: Source): o
       last_seen_time: Date.parse(group.last_seen),
       src_url: queueLink(publicUrl, group.variant, group.organization_id, group.entity_id),
       analytic: { type_id: 1, uid: rule.id, name: rule.title },
-      attacks: rule.technique && [{ technique: { uid: rule.technique } }],
+      attacks: rule.technique && [attackOf(rule.technique)],
     },
     device: {
       type_id: 0,
       uid: group.agent_id,
       hostname: group.hostname,
+      name: group.agent_name ?? undefined,
       org: { uid: group.organization_id, name: group.organization_name },
     },
     // OCSF takes no process without an id.
@@ -85,6 +92,7 @@ export function toOcsf(group: AlertGroup, { productName, publicUrl }: Source): o
       file_count: group.file_count,
       folder: group.folder ?? undefined,
       response: group.response.action,
+      script: process.script,
       process: process.pid === undefined ? process : undefined,
     },
   };

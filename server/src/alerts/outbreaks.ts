@@ -5,7 +5,7 @@ import { sql } from 'kysely';
 import type { z } from 'zod';
 import { pageOf } from '../database/queries';
 import type { Services } from '../services';
-import { groupsMatching, readGroups, type Filters, type Queue } from './queue';
+import { groupsMatching, NAME_ORDERS, readGroups, type Filters, type Queue } from './queue';
 
 const FIGURES = {
   severity: sql<Severity>`max(severity)`,
@@ -15,7 +15,7 @@ const FIGURES = {
   file_count: sql<number>`sum(file_count)::float8`,
   first_seen: sql<Date>`min(first_seen)`,
   last_seen: sql<Date>`max(last_seen)`,
-  process_name: sql<string>`min(lower(process_name))`,
+  process_name: sql<string>`min(${NAME_ORDERS.process_name})`,
 };
 
 /** A program is described by its newest group, and its figures are those of all that match. */

@@ -1,6 +1,6 @@
 import { posix, win32 } from 'node:path';
 import { isWindowsPath, normalisePath } from '@redoubt/detection/allow-list';
-import type { Finding, FindingProcess } from '@redoubt/shared-contracts/findings';
+import type { Finding, FindingProcess, ProcessDetails } from '@redoubt/shared-contracts/findings';
 import { digest } from '../secrets/tokens';
 
 export const UNKNOWN_PROCESS = 'Unknown process';
@@ -15,6 +15,11 @@ export function processName(process: FindingProcess): string {
   return (
     name || (isWindowsPath(path) ? win32 : posix).basename(path) || path || sha256.slice(0, 12)
   );
+}
+
+/** "backup.sh", for an interpreter that runs /opt/jobs/backup.sh. */
+export function scriptName({ script = '' }: Pick<ProcessDetails, 'script'>): string | null {
+  return (script.startsWith('/') ? posix : win32).basename(script) || null;
 }
 
 function identity({ process, folder }: Finding): string[] {

@@ -14,11 +14,11 @@ import type { Scope } from '../access/scope';
 import type { Queries } from '../database/database';
 import { among, pageOf, totalOf } from '../database/queries';
 import type { Tables } from '../database/tables';
-import { contains } from '../database/text';
 import { notFound, Refusal } from '../http/refusal';
 import type { Services } from '../services';
 import { isoOrNull, storableTime } from '../time';
 import type { GroupRow } from './groups';
+import { inColumns, matchesSearch } from './search';
 
 /** The alerts of one variant in a scope. */
 export type Queue = Scope & { variant: Variant };
@@ -27,38 +27,10 @@ export type Filters = z.output<typeof alertFilters>;
 type Sorting = Pick<z.output<typeof sortedAlerts>, 'sort_by' | 'sort_desc'>;
 type Groups = SelectQueryBuilder<Tables, 'alert_groups', object>;
 
-const SEARCHED = [
-  'hostname',
-  'process_name',
-  'process_path',
-  'folder',
-  'summary',
-  'rule_title',
-  'note',
-];
-const HASH = /^[0-9a-f]{64}$/i;
-
 function assignedTo(who: string, { actor }: Queue): Expression<SqlBool> {
   if (who === 'nobody') return sql`assignee_id is null`;
   if (who === 'others') return sql`assignee_id <> ${actor.id}`;
   return sql`assignee_id = ${who === 'me' ? actor.id : who}`;
-}
-
-function inSearchText(text: string): Expression<SqlBool> {
-  return sql`strpos(search_text, lower(${text})) > 0`;
-}
-
-/** The few groups with no search text are looked at apart, so that the others need only the index. */
-function mentions(text: string, { organizationIds }: Queue): Expression<SqlBool> {
-  return sql`coalesce(${inSearchText(text)}, alert_groups.id in (
-    select id from alert_groups
-    where search_text is null and ${among('organization_id', organizationIds)} and ${contains(SEARCHED, text)}
-  ))`;
-}
-
-/** The first test is far cheaper, and rules out nearly all. */
-function inColumn(column: string, text: string): Expression<SqlBool> {
-  return sql`case when not ${inSearchText(text)} then false else ${contains([column], text)} end`;
 }
 
 function withinRanges(groups: Groups, filters: Partial<Filters>): Groups {
@@ -88,11 +60,9 @@ export function groupsMatching(tx: Queries, queue: Queue, filters: Partial<Filte
     .where('alert_groups.variant', '=', queue.variant);
 
   if (typeof dismissed === 'boolean') query = query.where('dismissed', '=', dismissed);
-  if (search && HASH.test(search))
-    query = query.where(sql`lower(process ->> 'sha256')`, '=', search.toLowerCase());
-  else if (search) query = query.where(mentions(search, queue));
-  if (process_name) query = query.where(inColumn('process_name', process_name));
-  if (hostname) query = query.where(inColumn('hostname', hostname));
+  if (search) query = query.where(matchesSearch(search, queue.organizationIds));
+  if (process_name) query = query.where(inColumns(['process_name', 'script_name'], process_name));
+  if (hostname) query = query.where(inColumns(['hostname', 'agent_name'], hostname));
   if (agent_id) query = query.where('alert_groups.agent_id', '=', agent_id);
   if (customer_id?.length) query = query.where(among('alert_groups.organization_id', customer_id));
   if (program) query = query.where('group_key', '=', program);
@@ -105,11 +75,16 @@ export function groupsMatching(tx: Queries, queue: Queue, filters: Partial<Filte
   return withinRanges(query, filters);
 }
 
+/** Hosts and programs are in the order of the names that screens show. */
+export const NAME_ORDERS = {
+  hostname: sql<string>`lower(coalesce(agent_name, hostname))`,
+  process_name: sql<string>`lower(coalesce(script_name, process_name))`,
+};
+
 export function sorted(groups: Groups, { sort_by, sort_desc }: Sorting): Groups {
   const direction = sort_desc ? 'desc' : 'asc';
   const key = {
-    hostname: sql`lower(hostname)`,
-    process_name: sql`lower(process_name)`,
+    ...NAME_ORDERS,
     organization_name: sql`(select lower(name) from organizations where id = alert_groups.organization_id)`,
     assignee_name: sql`coalesce(lower(assignee_name), '')`,
     dismissed_at: sql`coalesce(dismissed_at, '-infinity')`,
@@ -182,7 +157,15 @@ export async function referencesMatching(
 ): Promise<AlertReference[]> {
   const found = await database.scoped(queue.organizationIds, (tx) =>
     groupsMatching(tx, queue, filters)
-      .select(['id as entity_id', 'organization_id', 'agent_id', 'hostname', 'count', SOURCE])
+      .select([
+        'id as entity_id',
+        'organization_id',
+        'agent_id',
+        'hostname',
+        'agent_name',
+        'count',
+        SOURCE,
+      ])
       .limit(TRIAGE_LIMITS.matching + 1)
       .execute(),
   );

@@ -1,5 +1,6 @@
 import type { FileAction } from '@redoubt/shared-contracts/findings';
 import { DAY, HOUR, MINUTE, SECOND } from '../time';
+import { scriptName } from './program';
 import type { Tally } from './tally';
 
 const VERBS: Record<FileAction, string> = {
@@ -32,14 +33,16 @@ function duration(milliseconds: number): string {
 /** "Probably openssl rewrote 14 files in /srv/docs in 2 s". A guess reads as one. */
 export function summarise(tally: Tally): string {
   const { process_name, file_count, folder } = tally;
+  const { script } = tally.process;
+  const isAgainstPolicy = tally.rule_id.startsWith('script-policy.') && !!script;
+  const name = isAgainstPolicy ? process_name : (scriptName(tally.process) ?? process_name);
   const subject = {
-    certain: process_name,
-    probable: `Probably ${process_name}`,
+    certain: name,
+    probable: `Probably ${name}`,
     unknown: 'An unknown process',
   }[tally.attribution];
   const outcome = OUTCOMES[tally.response.action];
-  const { script } = tally.process;
-  if (tally.rule_id.startsWith('script-policy.') && script) {
+  if (isAgainstPolicy) {
     return `${subject} started ${script}, against the rule "${tally.rule_title}"${outcome}`;
   }
   if (file_count === 0) return `${subject} set off the rule "${tally.rule_title}"${outcome}`;

@@ -20,6 +20,8 @@ export interface AlertTables {
     variant: Variant;
     group_key: string;
     hostname: string;
+    /** A copy of `agents.name`. */
+    agent_name: string | null;
     drill: boolean;
     severity: Severity;
     rule_id: string;
@@ -27,6 +29,7 @@ export interface AlertTables {
     rule_technique: string | null;
     summary: string;
     process_name: string;
+    script_name: string | null;
     process_path: string | null;
     attribution: Attribution;
     process: Json<ProcessDetails>;
@@ -44,6 +47,8 @@ export interface AlertTables {
     dismissed_by: string | null;
     verdict: Verdict | null;
     note: string | null;
+    /** Every note of its history, for the search. */
+    notes: string | null;
     assignee_id: string | null;
     assignee_name: string | null;
     /** All that a search looks at, in lower case. Null if that is very long. */

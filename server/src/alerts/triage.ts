@@ -5,21 +5,23 @@ import type {
   Decision,
   DismissMultipleBody,
 } from '@redoubt/shared-contracts/alerts';
-import type { Updateable } from 'kysely';
+import { sql, type UpdateObject } from 'kysely';
 import { auditAll } from '../audit/audit';
 import type { Queries } from '../database/database';
 import { among, chunksOf } from '../database/queries';
 import type { Tables } from '../database/tables';
 import { notFound } from '../http/refusal';
 import type { Services } from '../services';
-import { liveKind, type GroupRow } from './groups';
+import { liveKind, namesForAudit, type GroupRow } from './groups';
 import { groupsMatching, type Queue } from './queue';
 import { splitOffUnseen } from './split';
 
 /** What is done to some groups: their new columns, and the line in their history. */
 interface Change {
-  columns?: Updateable<Tables['alert_groups']>;
+  columns?: UpdateObject<Tables, 'alert_groups'>;
   event: Pick<AlertEvent, 'kind'> & Partial<Pick<AlertEvent, 'note' | 'verdict' | 'assignee_name'>>;
+  /** It changes nothing but the history, and so leaves no entry in the audit trail. */
+  unaudited?: boolean;
 }
 
 /** The groups as they stand once no report can change them. Hosts are locked in order, against deadlock. */
@@ -41,15 +43,16 @@ async function apply(
   tx: Queries,
   { actor }: Queue,
   groups: GroupRow[],
-  { columns, event }: Change,
+  { columns, event, unaudited }: Change,
 ): Promise<ChangedAlerts> {
   const at = now();
   const { kind, ...details } = event;
+  const notes = event.note ? sql<string>`concat_ws(E'\\n', notes, ${event.note}::text)` : undefined;
   for (const chunk of chunksOf(groups)) {
-    if (columns) {
+    if (columns || notes) {
       await tx
         .updateTable('alert_groups')
-        .set(columns)
+        .set({ ...columns, notes })
         .where(among('organization_id', [...new Set(chunk.map((group) => group.organization_id))]))
         .where(
           among(
@@ -70,14 +73,14 @@ async function apply(
   }
   await auditAll(
     tx,
-    groups.map(({ organization_id, id, hostname, process_name, count, ...was }) => ({
-      organizationId: organization_id,
+    (unaudited ? [] : groups).map((was) => ({
+      organizationId: was.organization_id,
       action: `alert.${kind}`,
       actor,
       at,
-      targetId: id,
+      targetId: was.id,
       before: { dismissed: was.dismissed, verdict: was.verdict, assignee_name: was.assignee_name },
-      after: { hostname, process_name, count, ...details },
+      after: { ...namesForAudit(was), count: was.count, ...details },
     })),
   );
   for (const { variant, organization_id, id } of groups)
@@ -121,12 +124,73 @@ export function closeGroups(
   });
 }
 
+/**
+ * Keeps a decision on groups that were dismissed already. It goes into their history, and a verdict
+ * becomes theirs only where they have none. Sending the same decision again adds nothing.
+ */
+async function keepLateDecision(
+  services: Services,
+  tx: Queries,
+  queue: Queue,
+  groups: GroupRow[],
+  given: Decision,
+): Promise<void> {
+  const [verdict, note] = [given.verdict ?? null, given.note || null];
+  if (!groups.length || !(verdict || note)) return;
+  const repeats = await tx
+    .selectFrom('alert_events as event')
+    .innerJoin('alert_groups as alert', (join) =>
+      join
+        .onRef('alert.organization_id', '=', 'event.organization_id')
+        .onRef('id', '=', 'group_id'),
+    )
+    .select('id')
+    .where(among('alert.organization_id', queue.organizationIds))
+    .where(
+      among(
+        'id',
+        groups.map(({ id }) => id),
+      ),
+    )
+    .whereRef('at', '>=', 'dismissed_at')
+    .where('actor_name', '=', queue.actor.name)
+    .where('event.verdict', 'is not distinct from', verdict)
+    .where('event.note', 'is not distinct from', note)
+    .execute();
+  const late = groups.filter((group) => !repeats.some(({ id }) => id === group.id));
+  const event = { kind: 'noted', verdict, note } as const;
+  await apply(
+    services,
+    tx,
+    queue,
+    late.filter((group) => !group.verdict),
+    {
+      columns: { verdict, note: sql`coalesce(note, ${note})` },
+      event,
+    },
+  );
+  await apply(
+    services,
+    tx,
+    queue,
+    late.filter((group) => group.verdict),
+    { event, unaudited: !note },
+  );
+}
+
 export function dismissGroups(
   services: Services,
   queue: Queue,
   { entity_ids, seen_counts = {}, ...decision }: DismissMultipleBody,
 ): Promise<ChangedAlerts> {
   return withGroups(services, queue, entity_ids, async (tx, groups) => {
+    await keepLateDecision(
+      services,
+      tx,
+      queue,
+      groups.filter(({ dismissed }) => dismissed),
+      decision,
+    );
     const seen: GroupRow[] = [];
     for (const group of groups.filter(({ dismissed }) => !dismissed)) {
       const count = Math.min(seen_counts[group.id] ?? Infinity, group.count);

@@ -212,3 +212,99 @@ test('a broad entry is warned of, also when only its alerts tell what the hash i
     expect((await preview(entry)).warnings).toEqual([]);
   }
 });
+
+describe('an entry with a reason and an expiry', () => {
+  const path = '/opt/backup';
+  const inHours = (hours: number) => new Date(server.now.getTime() + hours * HOUR).toISOString();
+  let entry: { entity_id: string; revision: number; expires_at: string };
+  let kept: object;
+
+  beforeEach(async () => {
+    kept = { name: 'Nightly job', reason: 'Ticket 12', expires_at: inHours(1) };
+    entry = await allow({ path, ...kept });
+  });
+
+  test('keeps them when its program is allowed again, as the preview says', async () => {
+    expect((await preview({ path })).existing).toMatchObject(kept);
+    await allow({ path });
+    await allow({ path, name: '', reason: '', expires_at: null });
+    expect(await listed()).toMatchObject([kept]);
+  });
+
+  test('stays expired through an edit, and is renewed only with a new expiry', async () => {
+    server.advance(HOUR + MINUTE);
+    expect(await allow({ ...entry, reason: 'Ticket 13' })).toMatchObject({
+      expired: true,
+      reason: 'Ticket 13',
+    });
+    expect(await analyst.refusal('PUT', '/process-list/allow', { path })).toMatchObject({
+      field: 'expires_at',
+    });
+    expect(await allow({ path, expires_at: inHours(1) })).toMatchObject({
+      entity_id: entry.entity_id,
+      expired: false,
+      reason: 'Ticket 13',
+    });
+  });
+
+  test('refuses an edit made from an older revision, and takes one that names none', async () => {
+    await allow({ ...entry, reason: 'Theirs' });
+    expect(
+      await analyst.refusal('PUT', '/process-list/allow', { ...entry, name: 'Mine' }),
+    ).toMatchObject({
+      status: 409,
+      code: 'edited_meanwhile',
+    });
+    expect(await analyst.get(`/process-list?entity_id=${entry.entity_id}`)).toMatchObject([
+      { name: 'Nightly job', reason: 'Theirs' },
+    ]);
+    expect(await allow({ ...entry, revision: undefined, name: 'Mine' })).toMatchObject({
+      name: 'Mine',
+    });
+  });
+});
+
+test("a provider lists and searches all of its customers' entries, and nobody else's", async () => {
+  const [sibling, stranger] = [
+    await server.customer('School', provider),
+    await server.customer('School'),
+  ];
+  await analyst.put('/agents', { entity_id: agent.id, name: 'Reception' });
+  await allow({ path: '/opt/on-host', hostname: 'FILES-01' });
+  const { entity_id } = await allow({ name: 'hashed', sha256: HASH }, sibling.analyst);
+  await allow({ parentId: entity_id, sha256: NEXT_HASH, reason: 'Version 2' }, sibling.analyst);
+  await allow({ path: '/opt/everywhere', all_customers: true }, staff);
+  await allow({ path: '/opt/hidden', hidden: true }, staff.in(id) as never);
+  await allow({ path: '/opt/foreign' }, stranger.analyst);
+
+  async function found(client: typeof staff, query: string, list = 'for-customers') {
+    const entries = await client.get(`/process-list/${list}?sort_by=name&sort_desc=false&${query}`);
+    expect(await client.get(`/process-list/${list}/count?${query}`)).toEqual({
+      total: entries.length,
+    });
+    return entries.map((each) => [each.name, each.organization_name, each.agent_name]);
+  }
+  const [everywhere, hashed, onHost] = [
+    ['everywhere', 'Provider', null],
+    ['hashed', 'School', null],
+    ['on-host', 'Customer', 'Reception'],
+  ];
+  expect(await found(staff, '')).toEqual([everywhere]);
+  expect(await found(staff, 'scope=managed')).toEqual([everywhere, hashed, onHost]);
+  expect(await found(staff, 'scope=managed', 'hidden')).toEqual([['hidden', 'Customer', null]]);
+  expect(await found(analyst, 'scope=managed')).toEqual([everywhere, onHost]);
+  expect(await found(analyst, 'search=provider')).toEqual([everywhere]);
+  expect(await found(staff, 'scope=managed&search=recep')).toEqual([onHost]);
+  for (const search of ['school', 'bbbb', 'version'])
+    expect(await found(staff, `scope=managed&search=${search}`)).toEqual([hashed]);
+});
+
+test("a host's given name, which could never match, is refused with the one that does", async () => {
+  await analyst.put('/agents', { entity_id: agent.id, name: 'Reception' });
+  expect(
+    await analyst.refusal('PUT', '/process-list/allow', { path: '/opt/x', hostname: 'reception' }),
+  ).toMatchObject({
+    field: 'hostname',
+    message: expect.stringContaining('For Reception, enter files-01'),
+  });
+});

@@ -1,69 +1,32 @@
-import { isFolderPattern, normalisePath } from '@redoubt/detection/allow-list';
+import { isFolderPattern } from '@redoubt/detection/allow-list';
+import {
+  generalKind,
+  INIT_FOLDERS,
+  intermediaryKind,
+  launcherKind,
+  shortName,
+  SYSTEM,
+  touches,
+  WRITABLE,
+} from './program-kinds';
 import type { Conditions } from './tables';
 
-const KINDS: [RegExp, string][] = [
-  [/^((ba|da|a|z|k|c|tc|fi)?sh|busybox|cmd|powershell(_ise)?|pwsh|wsl)$/, 'a shell'],
-  [
-    /^((python|pypy|perl|ruby|php|lua|tclsh)[\d.]*w?|node(js)?|deno|bun|javaw?|dotnet|[gm]?awk|[wc]script|mshta|rundll32|regsvr32)$/,
-    'an interpreter',
-  ],
-  [
-    /^(openssl|gpg2?|age|7z[ar]?|zip|rar|winrar|tar|dd|shred|truncate|rm|mv|cp|find|xargs|cipher|certutil|robocopy|sdelete(64)?|vssadmin|wmic|wbadmin|bcdedit)$/,
-    'a general-purpose tool',
-  ],
-];
-
-/** As normalised: Windows paths in lower case, here without their drive. */
-const WRITABLE = [
-  '/tmp/',
-  '/var/tmp/',
-  '/dev/shm/',
-  '/run/user/',
-  '/home/',
-  '/media/',
-  '/mnt/',
-  '\\users\\',
-  '\\programdata\\',
-  '\\temp\\',
-  '\\tmp\\',
-  '\\windows\\temp\\',
-  '\\windows\\tasks\\',
-];
-const SYSTEM = [
-  '/bin/',
-  '/sbin/',
-  '/usr/bin/',
-  '/usr/sbin/',
-  '/usr/local/bin/',
-  '\\windows\\system32\\',
-  '\\windows\\syswow64\\',
-];
-
-/** Whether the path lies in one of the folders, or is a folder that holds one. */
-function touches(pattern: string, folders: string[]): boolean {
-  const path = normalisePath(pattern).replace(/^[a-z]:/, '');
-  const held = (folder: string): boolean =>
-    isFolderPattern(path) && folder.startsWith(path.slice(0, -1));
-  return folders.some((folder) => path.startsWith(folder) || held(folder));
+/** What the program and its parent are known as, which a hash alone does not tell. */
+interface Names {
+  program: string[];
+  parent: string[];
 }
 
-/** `names` are those under which the program is known, which a hash alone does not tell. */
-export function breadthWarnings(entry: Conditions, names: string[]): string[] {
+function programWarnings(entry: Conditions, names: string[], hasNarrowParent: boolean): string[] {
   const { path, sha256, signer, script, command_line } = entry;
-  const isNarrowed = !!script || /[^*\s]/.test(command_line ?? '');
+  const isNarrowed = hasNarrowParent || !!script || /[^*\s]/.test(command_line ?? '');
   const warnings = new Set<string>();
 
-  for (const known of isNarrowed ? [] : [...names, path ?? '']) {
-    const name =
-      known
-        .split(/[\\/]/)
-        .at(-1)
-        ?.toLowerCase()
-        .replace(/\.exe$/, '') ?? '';
-    const kind = KINDS.find(([pattern]) => pattern.test(name))?.[1];
+  for (const name of isNarrowed ? [] : [...names, path ?? ''].map(shortName)) {
+    const kind = generalKind(name);
     if (kind)
       warnings.add(
-        `${name} is ${kind}, so this allows whatever anyone does with it. Narrow it by script or command line.`,
+        `${name} is ${kind}, so this allows whatever anyone does with it. Narrow it by parent, script or command line.`,
       );
   }
   if (path && !sha256 && !signer && touches(path, WRITABLE)) {
@@ -83,4 +46,42 @@ export function breadthWarnings(entry: Conditions, names: string[]): string[] {
     );
   }
   return [...warnings];
+}
+
+function parentWarnings(entry: Conditions, names: string[]): string[] {
+  const { parent_path: path, parent_sha256: sha256, parent_signer: signer } = entry;
+  const warnings = new Set<string>();
+
+  for (const name of (path && !isFolderPattern(path) ? [path] : names).map(shortName)) {
+    const kind = launcherKind(name) ?? intermediaryKind(name);
+    if (kind)
+      warnings.add(
+        `${name} is ${kind}, so an attack can have it as a parent too. Name the program or script that does the job.`,
+      );
+  }
+  if (path && !sha256 && !signer && touches(path, WRITABLE)) {
+    warnings.add(
+      `Ordinary users can put programs at ${path}, and so can ransomware. Add the parent's hash or signer.`,
+    );
+  }
+  if (path && !sha256 && isFolderPattern(path) && touches(path, [...SYSTEM, ...INIT_FOLDERS])) {
+    warnings.add(
+      `Nearly every process has an ancestor in ${path}. Name one program as the parent instead.`,
+    );
+  }
+  if (!path && !sha256 && /microsoft/i.test(signer ?? '')) {
+    warnings.add(
+      "Nearly every process on Windows has an ancestor that Microsoft signs. Add the parent's path or hash.",
+    );
+  }
+  return [...warnings];
+}
+
+export function breadthWarnings(entry: Conditions, names: Names): string[] {
+  const hasParent = !!(entry.parent_path ?? entry.parent_sha256 ?? entry.parent_signer);
+  const ofParent = parentWarnings(entry, names.parent);
+  const ofProgram = programWarnings(entry, names.program, hasParent && !ofParent.length);
+  // A broad parent takes nothing from an entry that is narrow without it.
+  const isProgramNarrow = !!(entry.path ?? entry.sha256 ?? entry.signer) && !ofProgram.length;
+  return isProgramNarrow ? [] : [...ofParent, ...ofProgram];
 }

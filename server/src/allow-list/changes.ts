@@ -1,25 +1,50 @@
-import type { AllowPreview, SavedAllowance } from '@redoubt/shared-contracts/allow-list';
+import type {
+  AllowedProcess,
+  AllowPreview,
+  SavedAllowance,
+} from '@redoubt/shared-contracts/allow-list';
 
 import { readGroups, type Queue } from '../alerts/queue';
 import { closeGroups, lockGroups } from '../alerts/triage';
 import { auditAll, type AuditEntry } from '../audit/audit';
+import { requireUnchanged } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
 import { json } from '../database/text';
-import { notFound } from '../http/refusal';
+import { badField, notFound } from '../http/refusal';
 import { revise } from '../policies/revision';
 import type { Services } from '../services';
 import { breadthWarnings } from './breadth';
-import { groupsCovered, namesOfHashes, queuesFor } from './covered';
+import { countOutdatedAgents, truePositiveWarning } from './cautions';
+import { groupsCovered, namesOfHashes, namesOfParent, queuesFor } from './covered';
 import { draftOf, findEntry, type Request } from './draft';
 import type { Keeper } from './keeper';
 import { fetchEntries } from './list';
-import { toRule, type Entry } from './rules';
+import { revisionOf, toRule, type Entry } from './rules';
 
 const PREVIEW_ROWS = 200;
 
+function organizationsOf(keeper: Keeper, entry: Entry): string[] {
+  return entry.all_customers ? keeper.inReach : keeper.organizationIds;
+}
+
 function queuesOf(keeper: Keeper, entry: Entry): Queue[] {
-  const organizationIds = entry.all_customers ? keeper.inReach : keeper.organizationIds;
-  return queuesFor({ ...keeper, organizationIds }, toRule(entry));
+  return queuesFor({ ...keeper, organizationIds: organizationsOf(keeper, entry) }, toRule(entry));
+}
+
+async function readEntry(
+  tx: Queries,
+  keeper: Keeper,
+  id: string,
+  now: Date,
+): Promise<AllowedProcess> {
+  const [entry] = await fetchEntries(
+    tx,
+    tx.selectFrom('allow_entries').where('id', '=', id),
+    keeper,
+    now,
+  );
+  if (!entry) throw notFound('The allow-list entry');
+  return entry;
 }
 
 export function previewEntry(
@@ -28,17 +53,28 @@ export function previewEntry(
   request: Request,
 ): Promise<AllowPreview> {
   return database.scoped(keeper.withCustomers, async (tx) => {
-    const { entry } = await draftOf(tx, keeper, request, now());
-    const preview: Omit<AllowPreview, 'warnings'> = { entity_ids: [], alerts: [] };
-    for (const queue of queuesOf(keeper, entry)) {
-      const ids = await groupsCovered(tx, queue, toRule(entry), now());
+    const { entry, isTwin } = await draftOf(tx, keeper, request, now());
+    const preview: Pick<AllowPreview, 'entity_ids' | 'alerts'> = { entity_ids: [], alerts: [] };
+    const [rule, queues] = [toRule(entry), queuesOf(keeper, entry)];
+    for (const queue of queues) {
+      const ids = await groupsCovered(tx, queue, rule, now());
       preview.entity_ids = preview.entity_ids.concat(ids);
       preview.alerts.push(
         ...(await readGroups(tx, queue, ids.slice(0, PREVIEW_ROWS - preview.alerts.length))),
       );
     }
-    const names = [entry.name, ...(await namesOfHashes(tx, toRule(entry).hashes))];
-    return { ...preview, warnings: breadthWarnings(entry, names) };
+    const broad = breadthWarnings(entry, {
+      program: [entry.name, ...(await namesOfHashes(tx, rule.hashes))],
+      parent: await namesOfParent(tx, entry.parent_sha256),
+    });
+    const true_positive_warning = await truePositiveWarning(tx, queues, rule, now());
+    return {
+      ...preview,
+      warnings: true_positive_warning ? [true_positive_warning, ...broad] : broad,
+      true_positive_warning,
+      outdated_agents: await countOutdatedAgents(tx, organizationsOf(keeper, entry), rule),
+      existing: isTwin ? await readEntry(tx, keeper, entry.id, now()) : null,
+    };
   });
 }
 
@@ -127,17 +163,26 @@ export function saveEntry(
   request: Request,
 ): Promise<SavedAllowance> {
   return changeList(services, keeper, async (tx) => {
-    const { before, entry } = await draftOf(tx, keeper, request, services.now());
+    const now = services.now();
+    const { before, entry, isTwin } = await draftOf(tx, keeper, request, now);
+    if (before) {
+      const { organization_id: organizationId, id, name } = before;
+      await requireUnchanged(
+        tx,
+        { organizationId, id, name, revision: revisionOf(before) },
+        request.revision,
+      );
+    }
+    // Saving would either allow nothing or drop the expiry, and nobody asked for either.
+    if (isTwin && entry.expires_at && entry.expires_at <= now)
+      throw badField(
+        'expires_at',
+        `The entry "${entry.name}" has these conditions, and has expired. Give it a new last day, or change it in the allow-list`,
+      );
     await store(tx, entry);
     await announce(services, tx, keeper, before, entry);
     const closed_alerts = await closeCovered(services, tx, keeper, entry, request.closes);
-    const [saved] = await fetchEntries(
-      tx.selectFrom('allow_entries').where('id', '=', entry.id),
-      keeper,
-      services.now(),
-    );
-    if (!saved) throw notFound('The allow-list entry');
-    return { ...saved, closed_alerts };
+    return { ...(await readEntry(tx, keeper, entry.id, now)), closed_alerts };
   });
 }
 

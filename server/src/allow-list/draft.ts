@@ -8,9 +8,10 @@ import { totalOf } from '../database/queries';
 import { badField, conflict, forbidden, notFound } from '../http/refusal';
 import { storableTime } from '../time';
 import { defaultName, readConditions, readHash } from './conditions';
+import { refuseGivenName } from './host-names';
 import { requireHiddenAccess, type Keeper } from './keeper';
 import { entriesFor, type Entry } from './rules';
-import { CONDITIONS } from './tables';
+import { CONDITIONS, PARENT_CONDITIONS } from './tables';
 
 /** Every agent is sent the whole list. */
 const MOST = { entries: 2000, children: 200 };
@@ -20,6 +21,8 @@ export type Request = z.output<typeof allowBody>;
 export interface Draft {
   before?: Entry;
   entry: Entry;
+  /** The request named no entry, and `before` has the same conditions. */
+  isTwin?: boolean;
 }
 
 /** The entry with this id, or with a child that has it, if it is the caller's to change. */
@@ -40,8 +43,8 @@ export async function findEntry(tx: Queries, keeper: Keeper, id: string): Promis
 }
 
 function withChild(parent: Entry, { actor }: Keeper, request: Request, now: Date): Entry {
-  const sha256 = readHash(request.sha256);
-  if (!sha256) throw badField('sha256', 'Required');
+  const sha256 = readHash('sha256', request.sha256);
+  if (!sha256) throw badField('sha256', 'Enter the hash to add');
   if (!parent.sha256)
     throw badField('parentId', 'Only an entry that has a hash can take further hashes');
   if ([parent, ...parent.children].some((known) => known.sha256 === sha256)) return parent;
@@ -61,7 +64,7 @@ function withChild(parent: Entry, { actor }: Keeper, request: Request, now: Date
   return { ...parent, children: [...parent.children, child] };
 }
 
-/** Saving the same conditions again renews that entry, and makes no twin. */
+/** Saving the same conditions again changes that entry, and makes no twin. */
 function findTwin(tx: Queries, entry: Entry): Promise<Entry | undefined> {
   const same = ['organization_id', 'variant', 'hidden', 'all_customers', ...CONDITIONS] as const;
   return tx
@@ -69,6 +72,12 @@ function findTwin(tx: Queries, entry: Entry): Promise<Entry | undefined> {
     .selectAll()
     .where((eb) => eb.and(same.map((column) => eb(column, 'is not distinct from', entry[column]))))
     .executeTakeFirst();
+}
+
+/** A program written before entries had parents sends none back, and must not widen the entry. */
+function keptParent(request: Request, replaced: Entry | undefined): Partial<Request> {
+  if (!replaced || PARENT_CONDITIONS.some((name) => request[name] !== undefined)) return {};
+  return Object.fromEntries(PARENT_CONDITIONS.map((name) => [name, replaced[name]]));
 }
 
 export async function draftOf(
@@ -86,9 +95,12 @@ export async function draftOf(
   if (hidden) requireHiddenAccess(keeper);
   if (all_customers && organization.organization_type !== 'mssp')
     throw badField('all_customers', `${organization.name} is not a provider`);
-  const conditions = readConditions(request, keeper.variant);
+  const replaced = request.entity_id ? await findEntry(tx, keeper, request.entity_id) : undefined;
+  const conditions = readConditions(
+    { ...request, ...keptParent(request, replaced) },
+    keeper.variant,
+  );
   const expires_at = request.expires_at ? storableTime(request.expires_at) : null;
-  if (expires_at && expires_at <= now) throw badField('expires_at', 'Choose a time in the future');
 
   const entry: Entry = {
     ...conditions,
@@ -103,9 +115,22 @@ export async function draftOf(
     created_by: actor.name,
     created_at: now,
   };
-  const before = await (request.entity_id
-    ? findEntry(tx, keeper, request.entity_id)
-    : findTwin(tx, entry));
+  const before = replaced ?? (await findTwin(tx, entry));
+  // An entry that has expired can be edited, and stays expired.
+  if (expires_at && expires_at <= now && expires_at.getTime() !== before?.expires_at?.getTime())
+    throw badField('expires_at', 'Choose a time in the future');
+  if (entry.hostname && entry.hostname !== before?.hostname)
+    await refuseGivenName(
+      tx,
+      all_customers ? keeper.inReach : keeper.organizationIds,
+      entry.hostname,
+    );
+  if (before && !request.entity_id) {
+    const name = request.name || before.name;
+    const reason = entry.reason ?? before.reason;
+    const renewed = { ...before, name, reason, expires_at: expires_at ?? before.expires_at };
+    return { before, entry: renewed, isTwin: true };
+  }
   if (before) {
     const { id, children, created_by, created_at } = before;
     if (children.length && !entry.sha256)

@@ -11,6 +11,8 @@ export interface Keeper extends Queue {
   withCustomers: string[];
   /** Those of them that are open to the caller. */
   inReach: string[];
+  /** Whose own entries a list shows: with `scope=managed`, also those of all that it manages. */
+  listed: string[];
 }
 
 export async function keeperOf(
@@ -18,7 +20,9 @@ export async function keeperOf(
   queue: Queue,
   reach: Reach,
 ): Promise<Keeper> {
-  const { organization, organizationIds } = queue;
+  const { organization } = queue;
+  // A change is to one organization's list, whatever scope was asked for.
+  const organizationIds = [organization.entity_id];
   const isProvider = organization.organization_type === 'mssp';
   const withCustomers = isProvider
     ? await withManaged(database.unscoped, organization)
@@ -27,7 +31,14 @@ export async function keeperOf(
     isProvider && reach.lacksMfa
       ? await withManaged(database.unscoped, organization, reach)
       : withCustomers;
-  return { ...queue, seesHidden: actsFromAbove(reach, organization), withCustomers, inReach };
+  return {
+    ...queue,
+    organizationIds,
+    seesHidden: actsFromAbove(reach, organization),
+    withCustomers,
+    inReach,
+    listed: queue.organizationIds,
+  };
 }
 
 export function requireHiddenAccess({ seesHidden }: Keeper): void {

@@ -4,9 +4,11 @@ import {
   allowListFilters,
   allowListQuery,
   allowPreview,
+  allowProposal,
   savedAllowance,
 } from '@redoubt/shared-contracts/allow-list';
-import { entityId, total } from '@redoubt/shared-contracts/envelope';
+import { oneAlert } from '@redoubt/shared-contracts/alerts';
+import { entityId, scopeQuery, total } from '@redoubt/shared-contracts/envelope';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
@@ -19,16 +21,15 @@ import type { Services } from '../services';
 import { previewEntry, removeEntry, saveEntry } from './changes';
 import { keeperOf, requireHiddenAccess, type Keeper } from './keeper';
 import { countEntries, listEntries } from './list';
+import { proposeEntry } from './proposal';
 
 /** Room for the ids of all that a preview can list. */
 const bodyLimit = 5 * 1024 * 1024;
 
 export function allowListRoutes(app: App, services: Services, variant: Variant): void {
   async function keeper(request: FastifyRequest, hidden = false): Promise<Keeper> {
-    const queue = queueOf(request, variant);
-    // An allow-list is one organization's, whatever scope was asked for.
-    const own = { ...queue, organizationIds: [queue.organization.entity_id] };
-    const found = await keeperOf(services, own, callerOf(request, 'user', 'key').reach);
+    const { reach } = callerOf(request, 'user', 'key');
+    const found = await keeperOf(services, queueOf(request, variant), reach);
     if (hidden) requireHiddenAccess(found);
     return found;
   }
@@ -53,6 +54,16 @@ export function allowListRoutes(app: App, services: Services, variant: Variant):
         ),
     );
   }
+
+  app.get(
+    '/alerts/grouped/:entity_id/allow-proposal',
+    route(reader, 'The entry that Allow starts from, for a group', allowProposal, {
+      params: oneAlert,
+      querystring: scopeQuery,
+    }),
+    async (request) =>
+      ok(await proposeEntry(services, queueOf(request, variant), request.params.entity_id)),
+  );
 
   app.post(
     '/process-list/preview',

@@ -1,8 +1,10 @@
 import type { AllowRule } from '@redoubt/shared-contracts/allow-rule';
 import type { SelectQueryBuilder } from 'kysely';
+import { contentRevision } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
 import { ownOrInherited } from '../database/queries';
 import type { Row, Tables } from '../database/tables';
+import { CONDITIONS } from './tables';
 
 export type Entry = Row<'allow_entries'>;
 
@@ -11,6 +13,20 @@ export function entriesFor(
   organizationId: string,
 ): SelectQueryBuilder<Tables, 'allow_entries', object> {
   return tx.selectFrom('allow_entries').where(ownOrInherited(organizationId));
+}
+
+/** Further hashes are added and removed one by one, so they stand in the way of no edit. */
+export function revisionOf(entry: Entry): number {
+  const edited = [
+    ...CONDITIONS,
+    'variant',
+    'all_customers',
+    'hidden',
+    'name',
+    'reason',
+    'expires_at',
+  ] as const;
+  return contentRevision(...edited.map((column) => entry[column]));
 }
 
 export function toRule(entry: Entry): AllowRule {
@@ -25,6 +41,9 @@ export function toRule(entry: Entry): AllowRule {
     user: entry.user ?? undefined,
     script: entry.script ?? undefined,
     command_line: entry.command_line ?? undefined,
+    parent_path: entry.parent_path ?? undefined,
+    parent_sha256: entry.parent_sha256 ?? undefined,
+    parent_signer: entry.parent_signer ?? undefined,
     expires_at: entry.expires_at?.toISOString(),
   };
 }

@@ -2,6 +2,7 @@ import type { AllowedHash, AllowedProcess } from '@redoubt/shared-contracts/allo
 import type { ColumnType } from 'kysely';
 import type { Tenant } from '../database/columns';
 
+export const PARENT_CONDITIONS = ['parent_path', 'parent_sha256', 'parent_signer'] as const;
 export const CONDITIONS = [
   'path',
   'sha256',
@@ -10,6 +11,7 @@ export const CONDITIONS = [
   'user',
   'script',
   'command_line',
+  ...PARENT_CONDITIONS,
 ] as const;
 export type Conditions = Pick<AllowedProcess, (typeof CONDITIONS)[number] | 'variant'>;
 

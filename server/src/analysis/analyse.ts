@@ -1,5 +1,5 @@
 import type { Analysis, AnalysisResult } from '@redoubt/shared-contracts/analysis';
-import { liveKind } from '../alerts/groups';
+import { liveKind, namesForAudit } from '../alerts/groups';
 import { readGroup, type Queue } from '../alerts/queue';
 import { audit } from '../audit/audit';
 import type { Queries } from '../database/database';
@@ -51,7 +51,8 @@ export function requestAnalysis(
   id: string,
 ): Promise<Analysis> {
   return database.scoped(queue.organizationIds, async (tx) => {
-    const { organization_id, hostname, process_name } = await readGroup(tx, queue, id);
+    const group = await readGroup(tx, queue, id);
+    const { organization_id } = group;
     const started = await tx
       .insertInto('alert_analyses')
       .values({ organization_id, group_id: id, running_since: now() })
@@ -76,7 +77,7 @@ export function requestAnalysis(
         actor: queue.actor,
         at: now(),
         targetId: id,
-        after: { hostname, process_name },
+        after: namesForAudit(group),
       });
       live.hint('update', liveKind(queue.variant, 'alert'), organization_id, [id]);
     }

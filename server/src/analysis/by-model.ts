@@ -1,3 +1,4 @@
+import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import { advice, type Advice } from '@redoubt/shared-contracts/analysis';
 import { z } from 'zod';
 import type { LanguageModel } from '../config/config';
@@ -20,7 +21,7 @@ const completion = z.object({
 
 /** All that leaves the server. It holds no file's contents, no note and no customer's name. */
 function briefOf({ group, findings, otherHosts, verdicts }: Evidence): string {
-  const { variant, severity, summary, hostname, drill, count, file_count, response } = group;
+  const { variant, severity, summary, drill, count, file_count, response } = group;
   const latest = findings.map(({ rule, signals, process, files }) => ({
     rule,
     signals,
@@ -33,7 +34,7 @@ function briefOf({ group, findings, otherHosts, verdicts }: Evidence): string {
       variant,
       severity,
       summary,
-      hostname,
+      hostname: hostLabel(group),
       drill,
       count,
       file_count,

@@ -1,3 +1,4 @@
+import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { Advice } from '@redoubt/shared-contracts/analysis';
 import type { Evidence } from './evidence';
 
@@ -70,7 +71,8 @@ function aboutItsRecord({ otherHosts, verdicts }: Evidence): Reason[] {
 }
 
 function nextSteps({ group, otherHosts }: Evidence, verdict: Advice['verdict']): string[] {
-  const { hostname, process, response } = group;
+  const { process, response } = group;
+  const hostname = hostLabel(group);
   const ask = `Ask ${process.user ? `whoever uses the account ${process.user}` : `the owner of ${hostname}`} whether this work was expected.`;
   const look = 'Open two or three of the listed files, to see whether they are still readable.';
   if (verdict === 'benign') {

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { ApiKey, SaveApiKeyBody } from '@redoubt/shared-contracts/api-keys';
+import { holdAuthority } from '../access/authority-lock';
 import { grantsScope } from '../access/callers';
 import { withManaged, type Scope } from '../access/scope';
 import { audit } from '../audit/audit';
+import { requireUnchanged } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
 import { badField, notFound } from '../http/refusal';
 import { digest, newToken } from '../secrets/tokens';
@@ -74,7 +76,7 @@ async function termsOfChild(change: Change, parentId: string, label?: string): P
 }
 
 function termsOfParent(body: SaveApiKeyBody, now: Date): Terms {
-  if (!body.label) throw badField('label', 'Required');
+  if (!body.label) throw badField('label', 'Enter a label');
   const defaults = { status: 'active', expires_at: null, parent_id: null } as const;
   return applied({ ...defaults, label: body.label, scopes: ['enroll'] }, body, now);
 }
@@ -123,6 +125,9 @@ function refuseWidening(before: Terms, wanted: Terms): void {
 async function updateKey(change: Change, id: string, body: SaveApiKeyBody): Promise<ApiKey> {
   const { tx, scope, live, now } = change;
   const key = await lockKey(change, id);
+  const { label: name, organization_id: organizationId } = key;
+  const { revision } = presentKey(key);
+  await requireUnchanged(tx, { organizationId, id: key.id, name, revision }, body.revision);
   const before = termsOf(key);
   const terms = applied(before, body, now());
   if (key.parent_id) refuseWidening(before, terms);
@@ -157,7 +162,10 @@ async function changeKeys<Result>(
   const { database } = services;
   const organizationIds = await withManaged(database.unscoped, given.organization);
   const scope = { ...given, organizationIds };
-  return database.scoped(organizationIds, (tx) => work({ ...services, tx, scope }));
+  return database.scoped(organizationIds, async (tx) => {
+    await holdAuthority(tx, scope);
+    return work({ ...services, tx, scope });
+  });
 }
 
 export function saveKey(services: Services, scope: Scope, body: SaveApiKeyBody): Promise<ApiKey> {

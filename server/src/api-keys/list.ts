@@ -1,5 +1,6 @@
 import type { ApiKey } from '@redoubt/shared-contracts/api-keys';
 import type { Scope } from '../access/scope';
+import { contentRevision } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
 import type { Row } from '../database/tables';
 import type { Services } from '../services';
@@ -25,6 +26,7 @@ export function presentKey(key: KeyRow, others: KeyRow[] = []): ApiKey {
     status: key.status,
     scopes: key.scopes,
     secret_prefix: key.secret_prefix,
+    revision: contentRevision(key.label, key.status, key.scopes, key.expires_at),
     parentId: key.parent_id,
     created_by: key.created_by,
     created_at: key.created_at.toISOString(),

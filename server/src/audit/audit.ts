@@ -18,6 +18,8 @@ const LOG_TYPES = {
   'login.confirmed': 'login_attempt',
   'account.created': 'account_update',
   'account.terms_accepted': 'account_update',
+  'account.name_changed': 'account_update',
+  'account.mfa_replaced': 'account_update',
   'account.picture_changed': 'account_update',
   'account.picture_removed': 'account_update',
   'account.password_changed': 'account_update',

@@ -19,10 +19,13 @@ const UNAUDITED = {
     'POST /invitation/preview',
     'POST /link/check',
     'POST /live/auth',
+    'POST /organization/{id}/user/import/preview',
     'POST /process-list/preview',
     'POST /hostgroup/preview',
     'POST /script_policy/preview',
     'POST /script_policy/test',
+    'POST /settings/preview',
+    'POST /agent/v1/check',
   ],
   'mail a link at the wish of anyone, and using the link is audited': [
     'POST /resend_confirmation',
@@ -81,6 +84,14 @@ async function useAccounts() {
     (await anonymous.post('/login', { email, password: PASSWORD })).auth;
   await anonymous.post('/login_mfa', { ...(await challenge()), otp: server.nextCode(secret) });
   await anonymous.post('/verify_recovery_code', { ...(await challenge()), code: codes[0] });
+  const replaced = await user.post('/replace_mfa/qrcode', { password: PASSWORD });
+  await user.post('/replace_mfa', { otp: server.code(replaced.secret) });
+  const { auth } = await anonymous.post('/login_mfa', {
+    ...(await challenge()),
+    otp: server.nextCode(replaced.secret),
+  });
+  await anonymous.post('/session/end', await new Client(server, auth.access_token).get('/user'));
+  await user.put('/user', { first_name: 'Renamed' });
   await user.put('/user/profile_image', { file: await aPng('face') });
   await user.delete('/user/profile_image');
   await user.put('/update_password', { current_password: PASSWORD, new_password: `${PASSWORD}!` });

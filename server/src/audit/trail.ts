@@ -15,16 +15,12 @@ import type { Tables } from '../database/tables';
 import { contains } from '../database/text';
 import type { Services } from '../services';
 import { storableTime } from '../time';
+import { AGENT_NAME, showing } from './search';
 
 type Filters = z.output<typeof auditFilters>;
 type Entries = SelectQueryBuilder<Tables, 'audit_log', object>;
 
 const ROWS_AT_A_TIME = 1000;
-
-const SEARCHED = [
-  ...['actor_name', 'action', 'ip_address'],
-  ...['target_id', 'before', 'after'].map((column) => sql<string>`${sql.ref(column)}::text`),
-];
 
 const isPlatform = (scope: Scope): boolean => scope.organization.organization_type === 'superadmin';
 
@@ -55,7 +51,7 @@ function matching(tx: Queries, scope: Scope, filters: Filters): Entries {
   if (unwanted.length) query = query.where('log_type', 'not in', unwanted);
   if (user_name) query = query.where(contains(['actor_name'], user_name));
   if (ip_address) query = query.where(contains(['ip_address'], ip_address));
-  if (search) query = query.where(contains(SEARCHED, search));
+  if (search) query = query.where(showing(search));
   if (start) query = query.where('at', '>=', storableTime(start));
   if (end) query = query.where('at', '<=', storableTime(end));
   return query;
@@ -66,7 +62,7 @@ async function fetchEntries(entries: Entries, descending: boolean): Promise<Audi
   const rows = await entries
     .leftJoin('organizations', 'organizations.id', 'organization_id')
     .selectAll('audit_log')
-    .select('organizations.name as organization_name')
+    .select(['organizations.name as organization_name', AGENT_NAME.as('agent_name')])
     .orderBy('at', direction)
     .orderBy('serial', direction)
     .$narrowType<Pick<AuditEntry, 'before' | 'after'>>()

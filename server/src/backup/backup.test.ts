@@ -146,6 +146,8 @@ test('a backup of a running server comes back row for row on either engine, and 
 }, 240_000);
 
 test('what is written meanwhile is in a backup whole or not at all', async () => {
+  // The backup's snapshot can come before the loop's first commit.
+  await customer.agent.report(findingBy('busy'));
   let writing = true;
   const writer = (async () => {
     while (writing) await customer.agent.report(findingBy('busy'));

@@ -39,6 +39,7 @@ test("a client wears its provider's brand, with its own logo if it has one", asy
   expect(await admin.post('/organization/logo', { file: own })).toMatchObject({
     file: own,
     inherited: false,
+    revision: expect.any(Number),
   });
   expect(await seen()).toMatchObject({ product_name: 'Vigía 守', logo: own });
   expect(await admin.delete('/organization/logo')).toMatchObject({ file: logo, inherited: true });
@@ -142,4 +143,23 @@ test('a branded client meets our name in no mail, terms or authenticator label',
     secret: Secret.fromBase32(secret),
   });
   expect(image).toBe(await qrcode.toDataURL(expected.toString(), { scale: 6 }));
+});
+
+test("the redirect URIs include the branded host's, for the provider and its clients", async () => {
+  const provider = await server.organization('Provider', 'mssp');
+  const [client, other] = [
+    await server.organization('Client', 'client', provider),
+    await server.organization('Other'),
+  ];
+  await server.owner.in(provider).put('/organization/brand', { hostname: 'sign-in.example.com' });
+  const urisOf = (id: string) =>
+    server.owner.in(id).get('/organization/identity_provider/redirect_uris');
+  const { publicUrl } = server.running.services.config;
+  const branded = publicUrl.replace(new URL(publicUrl).hostname, 'sign-in.example.com');
+  for (const id of [provider, client])
+    expect(await urisOf(id)).toEqual([
+      `${publicUrl}/oauth/callback/${id}`,
+      `${branded}/oauth/callback/${id}`,
+    ]);
+  expect(await urisOf(other)).toEqual([`${publicUrl}/oauth/callback/${other}`]);
 });

@@ -1,26 +1,27 @@
-import type { BrandSettings } from '@redoubt/shared-contracts/branding';
+import type { BrandSettings, StoredBrand } from '@redoubt/shared-contracts/branding';
 import { IMAGE_LIMITS } from '@redoubt/shared-contracts/limits';
 import type { OrganizationLogo } from '@redoubt/shared-contracts/organizations';
 import { withManaged, type Scope } from '../access/scope';
 import { audit, type AuditEntry } from '../audit/audit';
+import { contentRevision, requireUnchanged } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
 import { among } from '../database/queries';
 import { badField, conflict } from '../http/refusal';
+import { lockOrganization } from '../organizations/lock';
 import type { Services } from '../services';
 import { BRAND_FIELDS, readBrandValues } from './brand-values';
 import { checkedPng } from './png';
 
 const UNIQUE_VIOLATION = '23505';
 
-async function settingsOf(tx: Queries, organizationId: string): Promise<BrandSettings> {
+async function settingsOf(tx: Queries, organizationId: string): Promise<StoredBrand> {
   const row = await tx
     .selectFrom('brands')
     .selectAll()
     .where('organization_id', '=', organizationId)
     .executeTakeFirst();
-  return Object.fromEntries(
-    BRAND_FIELDS.map((field) => [field, row?.[field] ?? '']),
-  ) as BrandSettings;
+  const fields = BRAND_FIELDS.map((field) => [field, row?.[field] ?? ''] as const);
+  return { ...(Object.fromEntries(fields) as BrandSettings), revision: contentRevision(fields) };
 }
 
 function providerOnly({ organization }: Scope): string {
@@ -47,7 +48,7 @@ async function changeLook<Result>(
   });
 }
 
-export function findBrandSettings({ database }: Services, scope: Scope): Promise<BrandSettings> {
+export function findBrandSettings({ database }: Services, scope: Scope): Promise<StoredBrand> {
   const id = providerOnly(scope);
   return database.scoped([id], (tx) => settingsOf(tx, id));
 }
@@ -55,19 +56,22 @@ export function findBrandSettings({ database }: Services, scope: Scope): Promise
 export async function saveBrand(
   services: Services,
   scope: Scope,
-  given: Partial<BrandSettings>,
-): Promise<BrandSettings> {
+  given: Partial<StoredBrand>,
+): Promise<StoredBrand> {
   const organization_id = providerOnly(scope);
   const values = { ...readBrandValues(given), organization_id };
   const taken = badField('hostname', 'That host name is in use on this server already');
   if (values.hostname === new URL(services.config.publicUrl).hostname) throw taken;
 
-  const forAudit = ({ icon, ...settings }: BrandSettings): object => ({
+  const forAudit = ({ icon, revision, ...settings }: StoredBrand): object => ({
     ...settings,
     has_icon: Boolean(icon),
   });
-  return changeLook<BrandSettings>(services, scope, async (tx) => {
-    const before = await settingsOf(tx, organization_id);
+  return changeLook<StoredBrand>(services, scope, async (tx) => {
+    const { id } = await lockOrganization(tx, organization_id);
+    const before = await settingsOf(tx, id);
+    const subject = { organizationId: id, id, name: 'Brand', revision: before.revision };
+    await requireUnchanged(tx, subject, given.revision);
     await tx
       .insertInto('brands')
       .values(values)
@@ -98,6 +102,7 @@ export async function findLogo(
     organization_id: entity_id,
     file: own ?? providers ?? null,
     inherited: !own && Boolean(providers),
+    revision: contentRevision(own),
   };
 }
 
@@ -106,6 +111,7 @@ export async function saveLogo(
   services: Services,
   scope: Scope,
   file: string | null,
+  seenRevision: number | undefined,
 ): Promise<OrganizationLogo> {
   const { entity_id, organization_type, is_managed } = scope.organization;
   if (file !== null && organization_type !== 'mssp' && !is_managed) {
@@ -116,6 +122,9 @@ export async function saveLogo(
   }
   const logo = file === null ? null : checkedPng('file', file, IMAGE_LIMITS.logo);
   await changeLook(services, scope, async (tx) => {
+    const { id, logo: stored } = await lockOrganization(tx, entity_id);
+    const subject = { organizationId: id, id, name: 'Logo', revision: contentRevision(stored) };
+    await requireUnchanged(tx, subject, seenRevision);
     await tx.updateTable('organizations').set({ logo }).where('id', '=', entity_id).execute();
     return [null, { action: 'organization.logo_changed', after: { has_logo: Boolean(logo) } }];
   });

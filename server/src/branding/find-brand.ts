@@ -1,5 +1,6 @@
 /** Whose brand applies. These read without a scope: a brand is shown before anyone has signed in. */
 import type { Brand } from '@redoubt/shared-contracts/branding';
+import type { OrganizationSummary } from '@redoubt/shared-contracts/organizations';
 import type { Queries } from '../database/database';
 import type { Services } from '../services';
 
@@ -65,6 +66,24 @@ export async function brandOfUser(db: Queries, email: string): Promise<FoundBran
   return oldest ? brandOfOrganization(db, oldest.organization_id) : null;
 }
 
+function originAt(publicUrl: string, hostname: string): string {
+  return Object.assign(new URL(publicUrl), { hostname }).origin;
+}
+
+/** Where an organization's users sign in: the public address, and their provider's host name. */
+export async function originsOf(
+  { config, database }: Services,
+  { entity_id, managed_by }: Pick<OrganizationSummary, 'entity_id' | 'managed_by'>,
+): Promise<string[]> {
+  const brand = await database.unscoped
+    .selectFrom('brands')
+    .select('hostname')
+    .where('organization_id', '=', managed_by ?? entity_id)
+    .executeTakeFirst();
+  const branded = brand?.hostname ? [originAt(config.publicUrl, brand.hostname)] : [];
+  return [config.publicUrl, ...branded];
+}
+
 /** The public address, or the same with a provider's host name in it. */
 export async function isOurOrigin(
   { config, database }: Services,
@@ -72,9 +91,9 @@ export async function isOurOrigin(
 ): Promise<boolean> {
   if (origin === config.publicUrl) return true;
   if (!origin || !URL.canParse(origin)) return false;
-  const branded = Object.assign(new URL(config.publicUrl), { hostname: new URL(origin).hostname });
+  const { hostname } = new URL(origin);
   return (
-    branded.origin === origin &&
-    (await providerAt(database.unscoped, branded.hostname)) !== undefined
+    originAt(config.publicUrl, hostname) === origin &&
+    (await providerAt(database.unscoped, hostname)) !== undefined
   );
 }

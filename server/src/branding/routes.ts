@@ -1,6 +1,6 @@
 import {
   brand,
-  brandSettings,
+  storedBrand,
   saveBrandBody,
   saveLogoBody,
 } from '@redoubt/shared-contracts/branding';
@@ -31,13 +31,13 @@ export function brandingRoutes(app: App, services: Services): void {
 
   app.get(
     '/organization/brand',
-    route(adminByQuery, "A provider's brand settings", brandSettings, { querystring: named }),
+    route(adminByQuery, "A provider's brand settings", storedBrand, { querystring: named }),
     async (request) => ok(await findBrandSettings(services, scopeOf(request))),
   );
 
   app.put(
     '/organization/brand',
-    route(adminByBody, "Change a provider's brand", brandSettings, { body: saveBrandBody }),
+    route(adminByBody, "Change a provider's brand", storedBrand, { body: saveBrandBody }),
     async (request) => ok(await saveBrand(services, scopeOf(request), request.body)),
   );
 
@@ -55,12 +55,15 @@ export function brandingRoutes(app: App, services: Services): void {
   app.post(
     '/organization/logo',
     route(adminByBody, 'Set the logo', organizationLogo, { body: saveLogoBody }),
-    async (request) => ok(await saveLogo(services, scopeOf(request), request.body.file)),
+    async (request) =>
+      ok(await saveLogo(services, scopeOf(request), request.body.file, request.body.revision)),
   );
 
   app.delete(
     '/organization/logo',
-    route(adminByQuery, 'Remove the logo', organizationLogo, { querystring: named }),
-    async (request) => ok(await saveLogo(services, scopeOf(request), null)),
+    route(adminByQuery, 'Remove the logo', organizationLogo, {
+      querystring: named.extend({ revision: z.coerce.number().int().optional() }),
+    }),
+    async (request) => ok(await saveLogo(services, scopeOf(request), null, request.query.revision)),
   );
 }

@@ -3,6 +3,8 @@ import type { FindingProcess } from '@redoubt/shared-contracts/findings';
 import { sql } from 'kysely';
 import type { Scope } from '../access/scope';
 import { agentsIn } from '../agents/filters';
+import { shownName } from '../agents/names';
+import { scriptName } from '../alerts/program';
 import { among } from '../database/queries';
 import type { Services } from '../services';
 
@@ -23,7 +25,7 @@ export function listAlertProcesses(
           .onRef('alert.agent_id', '=', 'agents.id'),
       )
       .select(['alert.id as alert_id', 'alert.organization_id', 'agent_id', 'suspended'])
-      .select((eb) => eb.fn.coalesce('agents.name', 'agents.hostname').as('hostname'))
+      .select([shownName.as('hostname'), sql<boolean>`revoked_at is not null`.as('revoked')])
       .where(among('alert.id', alertIds))
       .where('drill', '=', false)
       .where('source', '=', 'agent')
@@ -47,6 +49,7 @@ export function listAlertProcesses(
         found.set(key, {
           ...alert,
           ...target,
+          script_name: scriptName(process),
           attribution: process.attribution,
           suspended: suspended.some(
             ({ pid, start_time }) => pid === target.pid && start_time === target.start_time,

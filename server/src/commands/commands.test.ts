@@ -145,7 +145,11 @@ test('what is not a command, or not offered, is refused with its cause', async (
   });
   for (const [to, body, message] of [
     [agent.id, { command_type: 'shell' }, 'command_type: Choose one of alert_only_mode'],
-    [agent.id, { command_type: 'kill', data: { pid: 1 } }, 'data.start_time: Required'],
+    [
+      agent.id,
+      { command_type: 'kill', data: { pid: 1 } },
+      'data.start_time: Enter the start time.',
+    ],
     [agent.id, { command_type: 'kill', data: { ...PROCESS, pid: -1 } }, 'data.pid: '],
     [agent.id, setting('colour', 'red'), 'data.key: Choose one of'],
     [agent.id, setting('watch_folders', ['docs']), 'Enter a full path'],

@@ -1,6 +1,7 @@
 /** The ways in which a command ends other than by an agent's result. */
 import type { CancelBody } from '@redoubt/shared-contracts/commands';
 import type { Total } from '@redoubt/shared-contracts/envelope';
+import { sql } from 'kysely';
 import type { Scope } from '../access/scope';
 import { ofAgent, type AgentKey } from '../agents/lock';
 import { audit } from '../audit/audit';
@@ -70,9 +71,11 @@ export async function withdrawCommands(
   tx: Queries,
   agent: AgentKey,
 ): Promise<void> {
+  const result = sql<string>`case when delivered_at is null then 'The agent was revoked.'
+    else 'The agent was revoked after this was sent. It may have run.' end`;
   const withdrawn = await tx
     .updateTable('commands')
-    .set({ state: 'cancelled', result: 'The agent was revoked.', ended_at: now() })
+    .set({ state: 'cancelled', result, ended_at: now() })
     .where(ofAgent(agent))
     .where(isOpenAt(now()))
     .returning('id')

@@ -8,6 +8,7 @@ import {
 import { sql, type SelectQueryBuilder } from 'kysely';
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
+import { shownNameOf } from '../agents/names';
 import type { Queries } from '../database/database';
 import { among, pageOf } from '../database/queries';
 import type { Row, Tables } from '../database/tables';
@@ -19,11 +20,6 @@ import { isCancellableAt, stateAt } from './state';
 
 type Filters = z.output<typeof commandFilters>;
 type Commands = SelectQueryBuilder<Tables, 'commands', object>;
-
-const hostname = sql<string>`(
-  select coalesce(name, hostname) from agents
-  where organization_id = commands.organization_id and id = commands.agent_id
-)`;
 
 export function commandsIn(tx: Queries, scope: Scope): Commands {
   return tx.selectFrom('commands').where(among('organization_id', scope.organizationIds));
@@ -54,7 +50,8 @@ export async function fetchCommands(commands: Commands, now: Date): Promise<Comm
   const rows = await commands
     .select(['id as entity_id', 'batch_id', 'organization_id', 'agent_id', 'alert_id'])
     .select(['command_type', 'data', 'organization_wide', 'result', 'created_by'])
-    .select(['created_at', 'expires_at', 'delivered_at', 'ended_at', hostname.as('hostname')])
+    .select(['created_at', 'expires_at', 'delivered_at', 'ended_at'])
+    .select(shownNameOf('commands').as('hostname'))
     .select([stateAt(now).as('state'), isCancellableAt(now).as('cancellable')])
     .execute();
   return rows.map((row) => ({

@@ -17,8 +17,10 @@ import type { Queries } from '../database/database';
 import { among } from '../database/queries';
 import { conflict, notFound } from '../http/refusal';
 import { lockOrganization } from '../organizations/lock';
+import { revise } from '../policies/revision';
 import type { Services } from '../services';
 import { MODE_SETTINGS } from '../settings/layers';
+import type { SettingOwner } from '../settings/owner';
 import { commandsIn, fetchCommands, readCommand } from './list';
 import { MONITOR_ONLY, POLICY_COMMANDS, whyNotOffered } from './offered';
 import {
@@ -28,7 +30,12 @@ import {
   type Order,
   type Recipient,
 } from './queue';
-import { overridingGroups, saveOrganizationSetting, saveOwnSetting } from './settings';
+import {
+  overridingGroups,
+  saveOrganizationSetting,
+  saveOwnSetting,
+  settingToSend,
+} from './settings';
 
 type Body = z.output<typeof commandBody>;
 
@@ -40,9 +47,17 @@ function dispatchOf(
   return { actor, type, waitMinutes, batchId: randomUUID(), organizationWide: false };
 }
 
-function dataOf({ variant }: Fleet, body: Body): CommandData {
-  if (body.command_type !== 'alert_only_mode') return body.data;
-  return { key: body.data.key ?? MODE_SETTINGS[variant], value: body.data.value };
+/** The recipient's organization must be locked. */
+async function dataOf(
+  { now }: Services,
+  tx: Queries,
+  { variant }: Fleet,
+  recipient: SettingOwner,
+  body: Body,
+): Promise<CommandData> {
+  if (body.command_type !== 'alert_only_mode' && body.command_type !== 'setting') return body.data;
+  const change = { ...body.data, key: body.data.key ?? MODE_SETTINGS[variant] };
+  return settingToSend(tx, recipient, change, body.revision, now());
 }
 
 /** Locks their organizations first, always in one order, and gives a look-up for the agents. */
@@ -59,7 +74,8 @@ async function lockRecipients(
     .orderBy('id')
     .forNoKeyUpdate()
     .execute();
-  const agents = await named.select(RECIPIENT_COLUMNS).execute();
+  // Or a command could be queued just behind a revocation, and wait for an agent that never comes.
+  const agents = await named.select(RECIPIENT_COLUMNS).orderBy('id').forShare().execute();
   return (id) => {
     const agent = agents.find((each) => each.id === id.toLowerCase());
     if (!agent) throw notFound('The agent');
@@ -106,7 +122,9 @@ export function sendToAgent(
     const refusal = whyNotOffered(agent, body.command_type);
     if (refusal) throw conflict('command_not_offered', refusal);
 
-    const order = { agent, data: dataOf(fleet, body), alertId: body.alert_id };
+    const owner = { organizationId: agent.organization_id, agent_id: agent.id };
+    const data = await dataOf(services, tx, fleet, owner, body);
+    const order = { agent, data, alertId: body.alert_id };
     await saveOwnSetting(services, tx, fleet.actor, agent, order.data);
     const [id = ''] = await sendEach(services, tx, dispatchOf(fleet, body), [order]);
     return readCommand(tx, fleet, id, services.now());
@@ -146,11 +164,13 @@ export function sendToOrganization(
   }
   if (command_type === 'isolate') requireAdmin(fleet, 'Isolating a whole organization');
   const id = fleet.organization.entity_id;
-  const data = dataOf(fleet, body);
   const dispatch = { ...dispatchOf(fleet, body), organizationWide: true };
 
   return services.database.scoped([id], async (tx) => {
     await lockOrganization(tx, id);
+    // It takes turns with `PUT /settings`, as it may start from the value in force.
+    if (POLICY_COMMANDS.includes(command_type)) await revise(tx, id);
+    const data = await dataOf(services, tx, fleet, { organizationId: id }, body);
     await saveOrganizationSetting(services, tx, actor, id, data);
     const groups = await overridingGroups(services, tx, id, data);
     const agents = await agentsIn(tx, { organizationIds: [id] })

@@ -1,16 +1,48 @@
 /** A setting is saved when its command is sent. The command then only follows it to each agent. */
+import { policySettings, type SettingKey } from '@redoubt/shared-contracts/agent-settings';
 import type { CommandData } from '@redoubt/shared-contracts/commands';
 import { isAgent } from '../agents/lock';
 import { policiesIn } from '../agents/policy';
 import { audit, type Actor } from '../audit/audit';
 import type { Queries } from '../database/database';
 import { json } from '../database/text';
+import { plainMessage } from '../http/plain-messages';
 import { badField } from '../http/refusal';
 import { hostsIn } from '../policies/hosts';
 import type { Services } from '../services';
 import { changeOrganizationSettings, hasMode, refuseLocked } from '../settings/changes';
 import { originOf } from '../settings/layers';
+import { layersAt, requireSettingUnchanged, type SettingOwner } from '../settings/owner';
 import type { Recipient } from './queue';
+
+interface SettingChange {
+  key: SettingKey;
+  value?: CommandData['value'];
+  add?: string[];
+  remove?: string[];
+}
+
+/** The whole value that a change comes to, for one host or an organization. */
+export async function settingToSend(
+  tx: Queries,
+  owner: SettingOwner,
+  { key, value, add = [], remove = [] }: SettingChange,
+  seenRevision: number | undefined,
+  now: Date,
+): Promise<CommandData> {
+  await requireSettingUnchanged(tx, owner, key, seenRevision, now);
+  if (value !== undefined) return { key, value };
+
+  const { layers } = await layersAt(tx, owner, now);
+  const inForce = originOf(layers, key).value as string[];
+  const list = [...new Set([...inForce, ...add])].filter((entry) => !remove.includes(entry));
+  const problem = policySettings.shape[key].safeParse(list, { error: plainMessage }).error
+    ?.issues[0];
+  if (problem) throw badField(list.length ? 'data.add' : 'data.remove', problem.message);
+  // A host whose list stays as it is goes on inheriting it.
+  const inherits = !!owner.agent_id && !layers.agent?.[key] && json(list) === json(inForce);
+  return { key, value: inherits ? null : list };
+}
 
 export async function saveOrganizationSetting(
   services: Services,

@@ -41,7 +41,9 @@ test('each file is listed once, under its folder, as what happened to it last', 
     { path: '/srv/a/1.txt', process_name: 'rm', damaged_at: AT },
   ]);
   expect(await analyst.get('/wiper/damage/files?search=B.DOCX')).toHaveLength(1);
-  expect(await analyst.get('/wiper/damage/gaps')).toEqual([]);
+  expect(await analyst.get('/wiper/damage/gaps')).toMatchObject([
+    { causes: [{ cause: 'scored_only' }], reasons: [expect.stringContaining('Upgrade the agent')] },
+  ]);
 
   const [{ entity_id }] = await analyst.get('/wiper/alerts?process_name=shred');
   const files = async (query = '') => (await analyst.get(`/wiper/damage/count${query}`)).files;
@@ -92,6 +94,93 @@ test('an incomplete list says so, in the export too, where no name can act as an
   expect(await analyst.refusal('GET', '/wiper/damage/export?format=paths')).toMatchObject({
     field: 'agent_id',
   });
+});
+
+const report = (attack_id: string, files: object[], changes = {}) => ({
+  attack_id,
+  files: files.map((file) => ({ at: AT, attribution: 'certain', ...file })),
+  gaps: [],
+  ended: true,
+  ...changes,
+});
+
+test("damage reports complete an alert's list, and it is whole only once the attack has ended", async () => {
+  const { analyst, agent } = await server.customer();
+  const causes = async () => (await analyst.get('/damage/gaps')).flatMap((gap) => gap.causes);
+  await agent.report(
+    findingBy('locker', { attack_id: 'a' }),
+    findingBy('job', {
+      rule: { id: 'script-policy.alert', title: 'Jobs' },
+      files: [],
+      file_count: 0,
+    }),
+  );
+  expect(await causes()).toEqual([{ cause: 'unfinished' }]);
+
+  const first = [
+    { path: '/srv/docs/a.txt', action: 'renamed', new_path: '/srv/docs/a.locked' },
+    { path: '/srv/docs/b.dat', action: 'renamed', new_path: '/srv/docs/0' },
+    { path: '/srv/docs/c\0.log', action: 'unheard-of', at: 'never', attribution: 'probable' },
+    { path: '/srv/docs/d.txt', action: 'renamed', new_path: '/srv/docs/e.txt' },
+  ];
+  await agent.damage(report('a', first, { ended: false }), report('no-alert', [{ path: '/x' }]));
+  expect(await causes()).toEqual([{ cause: 'unfinished' }]);
+  await agent.damage(report('a', [{ path: '/srv/docs/b.dat', action: 'deleted' }]));
+  expect(await causes()).toEqual([]);
+  expect(await analyst.get('/damage/files')).toMatchObject([
+    { path: '/srv/docs/a.txt', kind: 'overwritten', new_path: '/srv/docs/a.locked' },
+    { path: '/srv/docs/b.dat', kind: 'deleted', new_path: null, attribution: 'certain' },
+    { path: '/srv/docs/c\uFFFD.log', kind: 'overwritten', attribution: 'probable' },
+    { path: '/srv/docs/d.txt', kind: 'renamed', variant: 'ransomware', process_name: 'locker' },
+  ]);
+  expect(await analyst.get('/damage')).toMatchObject([{ files: 4, renamed: 1, deleted: 1 }]);
+
+  const gaps = [{ cause: 'excluded', detail: '*.tmp' }, { cause: 'from-a-later-agent' }];
+  await agent.damage(report('a', [], { gaps }), report('a', [], { gaps }));
+  expect((await analyst.get('/damage/gaps'))[0].reasons.sort()).toEqual([
+    'Excluded files and folders are not watched: *.tmp.',
+    'The agent reports a gap (from-a-later-agent).',
+  ]);
+  expect((await agent.damage({ attack_id: 'a' })).rejected).toHaveLength(1);
+});
+
+test("a report follows its finding into a split, and no host can add to another's alert", async () => {
+  const { analyst, id, agent } = await server.customer();
+  const deletion = (path: string) => report('a', [{ path, action: 'deleted' }]);
+  for (const path of ['/seen', '/unseen']) {
+    await agent.report(wiped('rm', {}, { attack_id: 'a' }));
+    await agent.damage(deletion(path));
+  }
+  await (await server.agent(id, 'other')).damage(deletion('/forged'));
+  const [{ entity_id }] = await analyst.get('/wiper/alerts');
+  await analyst.post('/wiper/alerts/dismiss', { entity_id, verdict: 'benign', seen_count: 1 });
+  expect(await analyst.get('/wiper/damage/files')).toMatchObject([{ path: '/unseen' }]);
+  expect(await analyst.get(`/wiper/damage/gaps?alert_id=${entity_id}`)).toEqual([]);
+});
+
+test('both variants are listed at once, each where it is turned on, and paths leave out drills', async () => {
+  const provider = await server.organization('Provider', 'mssp');
+  const staff = await server.user({ [provider]: 'admin' });
+  const [both, one] = [await server.customer('A', provider), await server.customer('B', provider)];
+  for (const { agent } of [both, one]) {
+    await agent.report(
+      aFinding(),
+      wiped('rm', { '/srv/docs/a.txt': 'deleted', '/srv/b.txt': 'deleted' }),
+      wiped('drill', { '/srv/drill/c.txt': 'zeroed' }, { drill: true }),
+    );
+  }
+  await staff.put('/organization', { entity_id: one.id, variants: ['ransomware'] });
+  const files = async (client, path: string) => (await client.get(path)).files;
+  expect([
+    await files(both.analyst, '/damage/count'),
+    await files(both.analyst, '/damage/count?all_variants=true'),
+    await files(one.analyst, '/damage/count?all_variants=true'),
+    await files(staff, '/wiper/damage/count?scope=managed'),
+    await files(staff, '/wiper/damage/count?scope=managed&all_variants=true'),
+  ]).toEqual([1, 3, 1, 3, 4]);
+  const paths = `/damage/export?format=paths&agent_id=${both.agent.id}&all_variants=true`;
+  expect(await both.analyst.download(paths)).toBe('/srv/b.txt\0/srv/docs/a.txt\0');
+  expect(await both.analyst.download(`${paths}&drill=true`)).toBe('/srv/drill/c.txt\0');
 });
 
 test('a list longer than one part exports whole', async () => {
@@ -149,7 +238,7 @@ test('a variant that is turned off loses its calls and its findings, and gets it
 
   await turnOn('wiper');
   expect(await programs('/wiper')).toEqual(['before']);
-  for (const path of ['/alerts', '/process-list', '/suspicious_process'])
+  for (const path of ['/alerts', '/damage', '/process-list', '/suspicious_process'])
     expect(await analyst.refusal('GET', path)).toMatchObject({ status: 403, code: 'variant_off' });
   expect(await analyst.get('/agents')).toHaveLength(1);
 });

@@ -1,12 +1,11 @@
 import type { damageExportQuery, DamagedFile } from '@redoubt/shared-contracts/damage';
-import { reasonsOf } from '@redoubt/shared-contracts/damage-gaps';
+import { listNameOf } from '@redoubt/shared-contracts/damage-gaps';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
-import type { Scope } from '../access/scope';
 import { streamCsv, type Cell } from '../exports/csv';
 import { sendDownload } from '../exports/download';
 import type { Services } from '../services';
-import { listFiles, type Filters } from './damage';
+import { listFiles, type DamageScope, type Filters } from './damage';
 import { listGaps } from './gaps';
 
 /** Large, since each part reads the findings anew. */
@@ -22,11 +21,13 @@ const HEADER = [
   'Drill',
   'Alert',
   'Note',
+  'Variant',
+  'Now at',
 ];
 
 async function* partsOf(
   services: Services,
-  scope: Scope,
+  scope: DamageScope,
   filters: Filters,
 ): AsyncGenerator<DamagedFile[]> {
   let part: DamagedFile[] = [];
@@ -38,13 +39,15 @@ async function* partsOf(
 
 export async function exportDamage(
   services: Services,
-  scope: Scope,
-  { format, ...filters }: z.output<typeof damageExportQuery>,
+  scope: DamageScope,
+  { format, ...given }: z.output<typeof damageExportQuery>,
   reply: FastifyReply,
 ): Promise<void> {
+  // No backup holds a drill's files, and a restore tool would fail on them.
+  const filters = format === 'paths' ? { ...given, drill: given.drill ?? false } : given;
   const gaps = await listGaps(services, scope, filters);
   const parts = partsOf(services, scope, filters);
-  const name = gaps.length > 0 ? 'files-to-restore-incomplete' : 'files-to-restore';
+  const name = listNameOf(gaps);
 
   async function* paths(): AsyncGenerator<string> {
     for await (const files of parts) yield files.map(({ path }) => `${path}\0`).join('');
@@ -60,7 +63,9 @@ export async function exportDamage(
       '',
       '',
       '',
-      reasonsOf(gap).join(' '),
+      gap.reasons.join(' '),
+      '',
+      '',
     ]);
     for await (const files of parts) {
       yield files.map((file) => [
@@ -69,10 +74,14 @@ export async function exportDamage(
         file.path,
         file.kind,
         file.damaged_at,
-        file.process_name,
+        file.script_name ?? file.process_name,
         file.drill ? 'yes' : 'no',
         file.alert_id,
-        '',
+        file.attribution === 'certain' || file.drill
+          ? ''
+          : 'It may be the work of another program.',
+        file.variant,
+        file.new_path ?? '',
       ]);
     }
   }

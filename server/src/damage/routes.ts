@@ -8,32 +8,45 @@ import {
   damageGap,
   damageTotals,
 } from '@redoubt/shared-contracts/damage';
+import type { Variant } from '@redoubt/shared-contracts/findings';
+import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { reader } from '../access/access';
-import { scopeOf } from '../access/enforce';
+import { callerOf, scopeOf } from '../access/enforce';
+import { withManaged } from '../access/scope';
 import { answersFile } from '../exports/download';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
-import { listFiles, listFolders, totalsOf } from './damage';
+import { listFiles, listFolders, totalsOf, type DamageScope, type Filters } from './damage';
 import { exportDamage } from './export';
 import { listGaps } from './gaps';
 
-export function damageRoutes(app: App, services: Services): void {
+export function damageRoutes(app: App, services: Services, variant: Variant): void {
   const matching = { querystring: damageFilters };
+
+  /** The route's own scope leaves out the customers that have only the other variant on. */
+  async function damageScopeOf(request: FastifyRequest & { query: Filters }): Promise<DamageScope> {
+    const { organization, organizationIds } = scopeOf(request);
+    const { all_variants, scope } = request.query;
+    if (!all_variants || scope !== 'managed') return { organizationIds, variant };
+    const { reach } = callerOf(request, 'user', 'key');
+    const managed = await withManaged(services.database.unscoped, organization, reach);
+    return { organizationIds: managed, variant };
+  }
 
   app.get(
     '/damage',
     route(reader, 'A page of the folders with destroyed files', z.array(damagedFolder), {
       querystring: damagedFoldersQuery,
     }),
-    async (request) => ok(await listFolders(services, scopeOf(request), request.query)),
+    async (request) => ok(await listFolders(services, await damageScopeOf(request), request.query)),
   );
 
   app.get(
     '/damage/count',
     route(reader, 'How many folders, files and hosts match', damageTotals, matching),
-    async (request) => ok(await totalsOf(services, scopeOf(request), request.query)),
+    async (request) => ok(await totalsOf(services, await damageScopeOf(request), request.query)),
   );
 
   app.get(
@@ -41,13 +54,13 @@ export function damageRoutes(app: App, services: Services): void {
     route(reader, 'A page of the destroyed files, by host and path', z.array(damagedFile), {
       querystring: damagedFilesQuery,
     }),
-    async (request) => ok(await listFiles(services, scopeOf(request), request.query)),
+    async (request) => ok(await listFiles(services, await damageScopeOf(request), request.query)),
   );
 
   app.get(
     '/damage/gaps',
     route(reader, 'The attacked hosts whose list may be incomplete', z.array(damageGap), matching),
-    async (request) => ok(await listGaps(services, scopeOf(request), request.query)),
+    async (request) => ok(await listGaps(services, await damageScopeOf(request), request.query)),
   );
 
   app.get(
@@ -60,6 +73,7 @@ export function damageRoutes(app: App, services: Services): void {
         response: answersFile('text/csv', 'text/plain'),
       },
     },
-    (request, reply) => exportDamage(services, scopeOf(request), request.query, reply),
+    async (request, reply) =>
+      exportDamage(services, await damageScopeOf(request), request.query, reply),
   );
 }

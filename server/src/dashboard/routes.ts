@@ -1,4 +1,4 @@
-/** The employees' view, across all organizations. */
+/** Views across organizations. All but the first are for employees. */
 import { agent, agentFilters, agentsQuery } from '@redoubt/shared-contracts/agents';
 import {
   alertHistory as history,
@@ -6,12 +6,14 @@ import {
 } from '@redoubt/shared-contracts/alert-history';
 import { alertFilters, alertGroup, alertsQuery } from '@redoubt/shared-contracts/alerts';
 import { total } from '@redoubt/shared-contracts/envelope';
+import { organizationProtection } from '@redoubt/shared-contracts/protection';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { employee } from '../access/access';
+import { employee, signedIn } from '../access/access';
 import { callerOf } from '../access/enforce';
 import { platformScope, type Scope } from '../access/scope';
 import { countAgents, listAgents } from '../agents/list';
+import { listProtection } from '../agents/protection';
 import { countGroups, listGroups, type Queue } from '../alerts/queue';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
@@ -25,6 +27,16 @@ export function dashboardRoutes(app: App, services: Services): void {
     ...(await scope(request)),
     variant: 'ransomware',
   });
+
+  app.get(
+    '/protection',
+    route(
+      signedIn('terms and mfa', { key: 'read' }),
+      'How many hosts are protected, in each organization that the caller may enter',
+      z.array(organizationProtection),
+    ),
+    async (request) => ok(await listProtection(services, callerOf(request, 'user', 'key').reach)),
+  );
 
   app.get(
     '/redoubt/alerts',

@@ -14,12 +14,16 @@ let theirs: Customer;
 beforeAll(async () => {
   [ours, theirs] = [await server.customer('Ours'), await server.customer('Theirs')];
   for (const { id, agent } of [ours, theirs]) {
-    await agent.report(aFinding());
+    await agent.report(aFinding({ attack_id: 'a' }));
+    await agent.damage({ attack_id: 'a', files: [], gaps: [], ended: true });
     await fillFleetTables(server, id, agent);
     await fillTriageTables(server, id, agent);
     await fillPolicyTables(server, id, agent);
     await server.owner.post(`/organization/${id}/user`, { email: 'invited@example.com' });
     await insertIdentityProvider(server, id);
+    await sql`insert into former_members select ${id}::uuid, id, now() from users limit 1`.execute(
+      server.database.unscoped,
+    );
     await server.database.unscoped.insertInto('brands').values({ organization_id: id }).execute();
   }
 });

@@ -3,6 +3,7 @@ import type { KeyScope, KeyStatus } from '@redoubt/shared-contracts/api-keys';
 import type { BrandSettings } from '@redoubt/shared-contracts/branding';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { SocialProvider } from '@redoubt/shared-contracts/identity';
+import type { InvitationMail } from '@redoubt/shared-contracts/members';
 import type { OrganizationType, Role } from '@redoubt/shared-contracts/organizations';
 import type { Generated, GeneratedAlways, Selectable } from 'kysely';
 import type { AgentTables } from '../agents/tables';
@@ -10,6 +11,7 @@ import type { IngestTables } from '../ingest/tables';
 import type { LogTables } from '../logs/tables';
 import type { AlertTables } from '../alerts/tables';
 import type { AllowListTables } from '../allow-list/tables';
+import type { DamageTables } from '../damage/tables';
 import type { NotificationTables } from '../notifications/tables';
 import type { PolicyTables } from '../policies/tables';
 import type { ReleaseTables } from '../releases/tables';
@@ -32,6 +34,7 @@ export interface Tables
     LogTables,
     AlertTables,
     AllowListTables,
+    DamageTables,
     NotificationTables,
     PolicyTables,
     ReleaseTables {
@@ -45,6 +48,8 @@ export interface Tables
     last_sign_in_at: Date | null;
     is_owner: boolean;
     is_employee: boolean;
+    /** Removed from the platform's organization, and so no platform admin, even if listed as one. */
+    left_platform: Generated<boolean>;
     terms_version: string | null;
     /** Sealed. MFA is on exactly when this is set. */
     mfa_secret: string | null;
@@ -108,6 +113,8 @@ export interface Tables
     domains: string[];
     required: boolean;
     tested_at: Date | null;
+    /** Who chose the issuer and client. */
+    set_up_by_id: string | null;
   };
   invitations: Tenant &
     Person & {
@@ -115,6 +122,11 @@ export interface Tables
       role: Role;
       mailed_hash: string;
       copied_hash: string | null;
+      /** Who last sent it, and so saw the copied link. */
+      invited_by_id: string | null;
+      mail_status: InvitationMail['status'] | null;
+      mail_attempts: Generated<number>;
+      mail_error: string | null;
       created_at: Date;
       expires_at: Date;
     };
@@ -131,6 +143,7 @@ export interface Tables
     contact_email: Generated<string>;
     contact_phone: Generated<string>;
     slack_hook_sealed: string | null;
+    slack_hook_set_by_id: string | null;
     logo: string | null;
     variants: Generated<Variant[]>;
     require_mfa: Generated<boolean>;
@@ -155,8 +168,11 @@ export interface Tables
     user_id: string;
     role: Role;
     serial: GeneratedAlways<number>;
+    invited_by_id: string | null;
     created_at: Date;
   };
+  former_members: Tenant & { user_id: string; removed_at: Date };
+  channel_destinations: Tenant & { channel_id: string; destination: string; added_by_id: string };
   api_keys: Tenant & {
     id: string;
     parent_id: string | null;

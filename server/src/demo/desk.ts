@@ -12,6 +12,7 @@ import { keeperOf } from '../allow-list/keeper';
 import { saveChannel } from '../notifications/channels';
 import { saveView } from '../saved-views/views';
 import type { Services } from '../services';
+import { attackReports } from './attack-reports';
 import type { SampleHost } from './hosts';
 import { findingOf, INCIDENTS, wiperFindingOf } from './incidents';
 import { nth } from './nth';
@@ -62,7 +63,7 @@ export async function setUpDesk(
       wiperFindingOf(folder, number, at),
       findingOf({ ...nth(INCIDENTS, 2), path: BACKUP }, folder, number, at),
     ];
-    const reports = findings.map((data, index) => ({ seq: index + 1, kind: 'finding', data }));
+    const reports = attackReports(findings);
     await takeReports(services, host.agent, { stream: randomUUID(), reports });
   }
 

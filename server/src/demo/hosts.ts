@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import {
+  NAMES_WRITERS,
   SCRIPT_POLICIES,
   type HostFacts,
   type PollBody,
@@ -38,7 +39,7 @@ function introduce(
   { config }: Services,
   host: HostFacts,
 ): { host: HostFacts; version: string; capabilities: string[] } {
-  return { host, version: config.agentVersion, capabilities: [SCRIPT_POLICIES] };
+  return { host, version: config.agentVersion, capabilities: [SCRIPT_POLICIES, NAMES_WRITERS] };
 }
 
 export async function enrollHosts(
@@ -87,7 +88,7 @@ export async function pollFor(
     stream: host.agent.agentId,
     sent_at: after(at, host.quirk === 'fast clock' ? 7 * MINUTE : 0).toISOString(),
     coverage: {
-      sensor: 'folder-watch',
+      sensor: 'fanotify',
       folders: host.folders,
       problems: host.quirk === 'out of watches' ? [outOfWatches] : [],
     },

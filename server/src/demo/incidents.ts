@@ -95,7 +95,8 @@ export const INCIDENTS: Incident[] = [
 ];
 
 const DOCUMENTS = ['invoice-#.pdf', 'report-#.docx', 'ledger-#.csv', 'notes-#.txt', 'scan-#.tiff'];
-const LISTED_FILES = 25;
+/** More than any finding has, so that no two name the same file. */
+const NUMBERS_PER_FINDING = 500;
 
 function filesOf(
   { suffix }: Incident,
@@ -104,7 +105,7 @@ function filesOf(
   first: number,
   at: Date,
 ): TouchedFile[] {
-  return Array.from({ length: Math.min(count, LISTED_FILES) }, (_, index) => {
+  return Array.from({ length: count }, (_, index) => {
     const number = first + index;
     const path = `${folder}/${nth(DOCUMENTS, number).replace('#', String(1000 + number))}`;
     return {
@@ -162,7 +163,7 @@ export function findingOf(incident: Incident, folder: string, number: number, at
           parents: [{ pid: 1480, name: 'bash', path: '/usr/bin/bash', user }],
         }
       : { attribution, parents: [] },
-    files: filesOf(incident, folder, file_count, number * LISTED_FILES, at),
+    files: filesOf(incident, folder, file_count, number * NUMBERS_PER_FINDING, at),
     file_count,
     response: {
       action: 'none',

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { alertsQuery } from '@redoubt/shared-contracts/alerts';
+import type { Finding } from '@redoubt/shared-contracts/findings';
 import { workOutScope, type Scope } from '../access/scope';
 import { takeReports } from '../agent-protocol/reports';
 import { listGroups } from '../alerts/queue';
@@ -9,6 +10,7 @@ import { storeSetting } from '../database/stored-settings';
 import { createOrganization } from '../organizations/changes';
 import type { Services } from '../services';
 import { after, DAY, HOUR, MINUTE, SECOND } from '../time';
+import { attackReports } from './attack-reports';
 import { CLIENTS, PROVIDER, USERS } from './cast';
 import { addCommand, addCrash, addMetrics } from './health';
 import { setUpDesk } from './desk';
@@ -126,10 +128,10 @@ async function playIncident(
   for (let seq = 1; seq <= nth([1, 1, 3, 2, 1, 5], number); seq++) {
     const moment = after(began, seq * 9 * SECOND);
     const finding = findingOf(incident, folder, number + seq, moment);
-    const data = number % 13 === 5 ? { ...finding, level: 'suspicious' } : finding;
+    const data: Finding = number % 13 === 5 ? { ...finding, level: 'suspicious' } : finding;
     await takeReports(at(present, moment), host.agent, {
       stream,
-      reports: [{ seq, kind: 'finding', data }],
+      reports: attackReports([data], 2 * seq - 1),
     });
   }
   if (age < 3 * DAY || number % 11 === 0) return;

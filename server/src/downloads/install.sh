@@ -293,7 +293,14 @@ remove_service() {
   unit=''
 }
 
+# It has tried its first poll, and has not been told there to stop.
+has_started() {
+  report=$("$agent" status --json --state-dir "$state" 2>/dev/null) || return 1
+  case $report in *'"starting": true'*) return 1 ;; esac
+}
+
 start_agent() {
+  pid=''
   if [ -n "$unit" ]; then
     systemctl start "$SERVICE"
     output="journalctl -u $SERVICE"
@@ -303,11 +310,13 @@ start_agent() {
     detach=$(command -v setsid || command -v nohup)
     (umask 077 && : >>"$log")
     (cd / && exec "$detach" "$agent-start" </dev/null >>"$log" 2>&1) &
-    output=$log
+    pid=$! output=$log
   fi
   tries=0
-  until "$agent" status --state-dir "$state" >/dev/null 2>&1; do
-    [ $((tries += 1)) -le 30 ] || fail "The agent has not started. See $output."
+  until has_started; do
+    [ -z "$pid" ] || kill -0 "$pid" 2>/dev/null ||
+      fail "The agent has exited. The last line of $log is: $(tail -n 1 "$log")"
+    [ $((tries += 1)) -le 45 ] || fail "The agent has not started. See $output."
     sleep 1
   done
 }

@@ -3,6 +3,7 @@ import { POLICY_LIMITS, SCRIPT_SYNTAXES } from '@redoubt/shared-contracts/limits
 import type { InterpreterSignature } from '@redoubt/shared-contracts/script-rules';
 import { z } from 'zod';
 import type { Queries } from '../database/database';
+import { plainMessage } from '../http/plain-messages';
 import { badField } from '../http/refusal';
 import { reasonOf } from '../startup-error';
 
@@ -47,8 +48,8 @@ function parseJson(data: string): unknown {
 
 export function readSignature(data: string): Omit<InterpreterSignature, 'id' | 'name'> {
   if (data.length > POLICY_LIMITS.data)
-    throw badField('data', `Max ${POLICY_LIMITS.data} characters`);
-  const result = description.safeParse(parseJson(data));
+    throw badField('data', `Shorten it to ${POLICY_LIMITS.data} characters or fewer.`);
+  const result = description.safeParse(parseJson(data), { error: plainMessage });
   if (!result.success) {
     const [issue] = result.error.issues;
     throw badField('data', [...(issue?.path.slice(0, 1) ?? []), issue?.message].join(': '));

@@ -22,7 +22,7 @@ const EMPTY = { agent_ids: [], hostnames: [], systems: [], tags: [] };
 const byName = new Intl.Collator('en', { numeric: true });
 
 /** Without `kind`, the fields that have values say which is meant. Those of the other kind are cleared. */
-function readMembership(body: MembershipBody, before?: Membership): Membership {
+export function readMembership(body: MembershipBody, before?: Membership): Membership {
   const conditions = [body.hostnames, body.systems, body.tags].flatMap((values) => values ?? []);
   const implied = body.agent_ids?.length ? 'list' : conditions.length ? 'rule' : undefined;
   if (!body.kind && implied === 'list' && conditions.length) {
@@ -75,8 +75,15 @@ export async function previewGroup(
   const membership = readMembership(body);
   const members = (await database.scoped([id], (tx) => hostsIn(tx, [id])))
     .filter((host) => isMember(membership, host))
-    .map(({ id: entity_id, hostname, system }) => ({ entity_id, hostname, system }))
-    .sort((one, other) => byName.compare(one.hostname, other.hostname));
+    .map(({ id, name, hostname, system }) => ({
+      entity_id: id,
+      agent_name: name,
+      hostname,
+      system,
+    }))
+    .sort((one, other) =>
+      byName.compare(one.agent_name ?? one.hostname, other.agent_name ?? other.hostname),
+    );
   return { total: members.length, members: members.slice(0, PREVIEWED) };
 }
 

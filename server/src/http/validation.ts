@@ -1,17 +1,6 @@
 import { z } from 'zod';
+import { excerptOf, plainMessage } from './plain-messages';
 import { badField, Refusal } from './refusal';
-
-/** A schema's own message goes before these, and zod's after. */
-function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.input === undefined) return 'Required';
-  if (issue.code === 'too_big' && issue.origin === 'string') {
-    return `Max ${issue.maximum} characters`;
-  }
-  if (issue.code === 'too_small' && issue.origin === 'string' && issue.minimum === 1) {
-    return 'Required';
-  }
-  return undefined;
-}
 
 /** The same schema, several times quicker. It is compiled at its first use, to keep the start short. */
 export function compiled<Schema extends z.ZodType>(schema: Schema): () => Schema {
@@ -19,6 +8,7 @@ export function compiled<Schema extends z.ZodType>(schema: Schema): () => Schema
   return () => (quick ??= z.compile(schema));
 }
 
+/** A schema's own message overrides the plain one. */
 export function validate<Schema extends z.ZodType>(
   schema: Schema,
   given: unknown,
@@ -27,8 +17,20 @@ export function validate<Schema extends z.ZodType>(
   const result = schema.safeParse(given, { error: plainMessage });
   if (result.success) return { value: result.data };
   const [issue] = result.error.issues;
-  if (!issue?.path.length) return { error: new Refusal(400, `${part}: Expected a JSON object`) };
+  if (!issue?.path.length) {
+    const isObject = issue?.code === 'custom' || issue?.code === 'unrecognized_keys';
+    const message = isObject ? issue.message : 'Expected a JSON object';
+    return { error: new Refusal(400, `${part}: ${message}`) };
+  }
   // A repeated query parameter has one name, whichever of its values is wrong.
   const path = part === 'querystring' ? issue.path.slice(0, 1) : issue.path;
-  return { error: badField(path.join('.'), issue.message) };
+  return { error: badField(path.join('.'), withEntry(issue, given)) };
+}
+
+/** A list is one field of a form, so the message must say which of its entries is meant. */
+function withEntry({ path, message }: z.core.$ZodIssue, given: unknown): string {
+  if (typeof path.at(-1) !== 'number') return message;
+  const entry = path.reduce((value, key) => (value as Record<PropertyKey, unknown>)?.[key], given);
+  const excerpt = typeof entry === 'string' ? excerptOf(entry) : '';
+  return !excerpt || message.includes(`"${excerpt}"`) ? message : `${excerpt}: ${message}`;
 }

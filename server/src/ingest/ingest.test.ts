@@ -95,6 +95,17 @@ test('batches that arrive at once count each file once', async () => {
   expect(await admin.get('/wiper/damage/gaps')).toMatchObject([{ monitor_only: true }]);
 });
 
+test('what an attack deletes without points is listed too, across requests', async () => {
+  const { send, admin } = await customer();
+  const paths = ['C:\\Data\\Temp\\A.docx', 'C:\\Data\\B.log', 'C:\\Data\\Build\\C.dat'];
+  const [before, during, after] = paths.map((target) => happening(23, { target }));
+  for (const batch of [[before], [...deletions(25), during], [after]])
+    await send('sysmon', batch.map(asSysmon));
+  const listed = (await admin.get('/wiper/damage/files?per_page=100')).map(({ path }) => path);
+  expect(listed).toHaveLength(28);
+  expect(listed).toEqual(expect.arrayContaining(paths));
+});
+
 test('a script is blamed for its helpers, and the desktop is not', async () => {
   const { send, alerts } = await customer();
   const loop = (host: string, image: string) =>

@@ -1,10 +1,11 @@
 /** Takes shipped events through the rules, and stores what they find as an agent's would be. */
-import { isTelling, type ShippedEvent } from '@redoubt/detection/shipped';
+import type { ShippedEvent } from '@redoubt/detection/shipped';
 import type { Finding, FindingProcess } from '@redoubt/shared-contracts/findings';
 import type { IngestAnswer } from '@redoubt/shared-contracts/ingest';
 import { SOURCE_NAMES } from '@redoubt/shared-contracts/source-names';
 import { policiesIn } from '../agents/policy';
 import { storeFindings } from '../alerts/ingest';
+import { storeDamage } from '../damage/store';
 import type { Queries } from '../database/database';
 import { chunksOf } from '../database/queries';
 import { judgeLaunches } from '../script-policies/monitored';
@@ -28,6 +29,13 @@ interface Joined extends Partial<Attribution> {
   event: ShippedEvent | undefined;
 }
 
+/** Events of one millisecond go by their record numbers, since an export may have the newest first. */
+function byTime(one: Sighting, other: Sighting): number {
+  const number = ({ recordId = '' }: Sighting): number =>
+    /^\d{1,15}$/.test(recordId) ? Number(recordId) : 0;
+  return one.at - other.at || number(one) - number(other);
+}
+
 /** If it fails part of the way, the batch is sent again, and what was stored counts as duplicate. */
 export async function takeBatch(
   services: Services,
@@ -37,7 +45,7 @@ export async function takeBatch(
 ): Promise<IngestAnswer> {
   const { organizationId } = shipment;
   const byHost = new Map<string, Sighting[]>();
-  for (const sighting of sightings.toSorted((one, other) => one.at - other.at)) {
+  for (const sighting of sightings.toSorted(byTime)) {
     const name = sighting.hostname.toLowerCase();
     if (!byHost.get(name)?.push(sighting)) byHost.set(name, [sighting]);
   }
@@ -73,8 +81,8 @@ async function takeFromHost(
   const joined = sightings.map((sighting) => join(sighting, processes.attributionOf(sighting)));
 
   const { sensitivity } = settings;
-  const events = joined.flatMap(({ event }) => (event && isTelling(event) ? event : []));
-  const { findings, counted, position } = await monitors.judge(tx, host, {
+  const events = joined.flatMap(({ event }) => event ?? []);
+  const { findings, damage, counted, position } = await monitors.judge(tx, host, {
     events,
     sensitivity,
     at,
@@ -87,6 +95,7 @@ async function takeFromHost(
     ...found.map((finding): Finding => ({ ...finding, response: { action: 'none', reason } })),
     ...(await judgeLaunches(services, tx, host, processes.launches)),
   ]);
+  await storeDamage(services, tx, host, damage);
   return counts;
 }
 

@@ -2,21 +2,26 @@
  * The rules remember what they have been shown, so each host's last batches are kept in a journal.
  * Any process can rebuild a host's monitor from it. Those in memory only save that work.
  */
-import { Monitor, type Judgement, type ShippedEvent } from '@redoubt/detection/shipped';
+import {
+  HASH_KEPT_MS,
+  isTelling,
+  Monitor,
+  type Judgement,
+  type ShippedEvent,
+} from '@redoubt/detection/shipped';
 import { ofAgent } from '../agents/lock';
 import type { Database, Queries } from '../database/database';
 import type { Row } from '../database/tables';
 import { json } from '../database/text';
-import { HOUR } from '../time';
 
 const FORMAT = 1;
 const JOURNALLED_EVENTS = 10_000;
-/** No rule looks further back. */
-const LOOK_BACK = HOUR;
 /** In all the monitors of one process. Each event takes about a kilobyte. */
 const MOST_HELD_EVENTS = 100_000;
 /** What an empty monitor takes, in events. */
 const OVERHEAD = 10;
+/** What an event takes that is kept only as possible damage. */
+const UNSCORED_WEIGHT = 1 / 4;
 
 interface Held {
   monitor: Monitor;
@@ -42,15 +47,38 @@ export class Monitors {
   async judge(
     tx: Queries,
     host: Row<'agents'>,
-    { events, sensitivity, at }: Showing,
+    showing: Showing,
   ): Promise<Judgement & { position: number }> {
-    const [first, last] = [events[0], events.at(-1)];
-    if (!first || !last)
-      return { findings: [], counted: new Set(), position: host.journal_position };
+    const { sensitivity } = showing;
+    const events = showing.events.filter(
+      (each) => each.kind !== 'process.started' || isTelling(each),
+    );
+    const [first] = events;
+    if (!first)
+      return { findings: [], damage: [], counted: new Set(), position: host.journal_position };
 
+    // The others would push what the rules need out of the journal.
+    const telling = events.filter(isTelling);
     const held = await this.caughtUp(tx, host, first.at);
     const judgement = held.monitor.judge(events, sensitivity);
-    const position = host.journal_position + events.length;
+    const position = host.journal_position + telling.length;
+    await this.journal(tx, host, { ...showing, events: telling }, position);
+    const added = telling.length + (events.length - telling.length) * UNSCORED_WEIGHT;
+    // After a rollback it has seen what the journal has not, and is not kept.
+    this.database.afterCommit(() =>
+      this.keep(host.id, { ...held, position, weight: held.weight + added }),
+    );
+    return { ...judgement, position };
+  }
+
+  private async journal(
+    tx: Queries,
+    host: Row<'agents'>,
+    { events, sensitivity, at }: Showing,
+    position: number,
+  ): Promise<void> {
+    const last = events.at(-1);
+    if (!last) return;
     await tx
       .with('trimmed', (db) =>
         db
@@ -70,11 +98,6 @@ export class Monitors {
         received_at: at,
       })
       .execute();
-    // After a rollback it has seen what the journal has not, and is not kept.
-    this.database.afterCommit(() =>
-      this.keep(host.id, { ...held, position, weight: held.weight + events.length }),
-    );
-    return { ...judgement, position };
   }
 
   private async caughtUp(tx: Queries, host: Row<'agents'>, from: number): Promise<Held> {
@@ -89,7 +112,7 @@ export class Monitors {
       .where(ofAgent(host))
       .where('position', '>', held.position)
       .where('format', '=', FORMAT)
-      .where('ended_ms', '>=', from - LOOK_BACK)
+      .where('ended_ms', '>=', from - HASH_KEPT_MS)
       .orderBy('position')
       .execute();
     // Their findings were stored when they came.

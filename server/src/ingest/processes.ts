@@ -12,7 +12,7 @@ import type { ReportedLaunch } from '../script-policies/monitored';
 import { SECOND } from '../time';
 import { nameIn, type Sighting } from './sources/adapter';
 
-const MOST_PARENTS = 4;
+const MAX_PARENTS = 8;
 /** Until it is this old, a process may be a helper of its parent. */
 const HELPER_AGE = 30 * SECOND;
 /** These start programs for anyone, and are never blamed for them. */
@@ -122,12 +122,13 @@ export class Processes {
     this.launches.push({ ...known.marks, at, process: asProcess(known.line) });
   }
 
-  private lineOf({ process, parent }: Sighting): Member[] {
+  private lineOf({ process, parent, ancestors = [] }: Sighting): Member[] {
     if (!process) return [];
     const [own, ...knownParents] = this.known.get(keyOf(process) ?? '')?.line ?? [];
     const [first, ...others] = this.known.get(keyOf(parent) ?? '')?.line ?? [];
-    const parents = parent ? [merged(first, parent), ...others] : knownParents;
-    return [merged(own, process), ...parents.slice(0, MOST_PARENTS)];
+    const above = [...others, ...ancestors.slice(others.length)];
+    const parents = parent ? [merged(first, parent), ...above] : knownParents;
+    return [merged(own, process), ...parents.slice(0, MAX_PARENTS)];
   }
 
   attributionOf(sighting: Sighting): Attribution | undefined {

@@ -30,7 +30,8 @@ export function ingestRoutes(app: App, services: Services): void {
   );
 
   for (const source of ingestSource.options) {
-    const summary = `Send ${SOURCE_NAMES[source]} events: JSON lines, an object or an array, plain or gzipped`;
+    const xml = source === 'sysmon' ? 'XML, ' : '';
+    const summary = `Send ${SOURCE_NAMES[source]} events: ${xml}JSON lines, an object or an array, plain or gzipped`;
     const { config, schema } = route(keyWith('ingest'), summary, ingestAnswer);
     app.post(
       `/ingest/${source}`,

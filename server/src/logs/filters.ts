@@ -3,6 +3,7 @@ import type { logFilters } from '@redoubt/shared-contracts/logs';
 import { sql, type Expression, type SqlBool } from 'kysely';
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
+import { shownName } from '../agents/names';
 import { among } from '../database/queries';
 import { contains } from '../database/text';
 import { storableTime } from '../time';
@@ -12,7 +13,7 @@ export const ORIGIN = [
   'entry.organization_id',
   'entry.agent_id',
   'entry.received_at',
-  sql<string>`coalesce(agents.name, agents.hostname)`.as('hostname'),
+  shownName.as('hostname'),
   sql<string>`(select name from organizations where id = entry.organization_id)`.as(
     'organization_name',
   ),

@@ -20,6 +20,7 @@ type Filters = z.output<typeof suspiciousFilters>;
 const SEARCHED = [
   'process,name',
   'process,path',
+  'process,script',
   'process,command_line',
   'rule,title',
   'folder',

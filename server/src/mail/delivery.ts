@@ -6,6 +6,7 @@ import type { Queries } from '../database/database';
 import type { Services } from '../services';
 import { SECOND } from '../time';
 import { brandOfMail, type MailBrand } from './brand';
+import { refusedAmong, type RefusedRecipient, type Rejections } from './delivery-refusals';
 import { render, wordingOf, type Letter, type Notice, type Wording } from './letters';
 
 export interface Mail {
@@ -43,14 +44,18 @@ export async function deliver(
   );
 }
 
-/** Sends one mail now. Resolves to the addresses that the server refused, and throws if it took none. */
+/** Sends one mail now. Resolves to the recipients that the server refused, and throws if it took none. */
 export async function transmit(
   { config, now }: Services,
   { sender, link }: MailBrand,
   to: string[],
-  { action, ...wording }: Wording,
-): Promise<string[]> {
-  const content = render({ ...wording, action: action && { ...action, url: link(action.url) } });
+  { action, items, ...wording }: Wording,
+): Promise<RefusedRecipient[]> {
+  const content = render({
+    ...wording,
+    items: items?.map(({ text, url }) => ({ text, url: url && link(url) })),
+    action: action && { ...action, url: link(action.url) },
+  });
   const message: SendMailOptions = {
     ...content,
     from: sender,
@@ -59,7 +64,7 @@ export async function transmit(
     headers: { 'Auto-Submitted': 'auto-generated' },
   };
   const { smtpUrl, outbox } = config.mail;
-  if (smtpUrl) return (await smtpTransport(new URL(smtpUrl)).sendMail(message)).rejected;
+  if (smtpUrl) return refusedAmong(to, await smtpTransport(new URL(smtpUrl)).sendMail(message));
   await writeToOutbox(
     outbox,
     message,
@@ -69,7 +74,7 @@ export async function transmit(
   return [];
 }
 
-export function smtpTransport(url: URL): Transporter<{ rejected: string[] }> {
+export function smtpTransport(url: URL): Transporter<Rejections> {
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const secure = url.protocol === 'smtps:';
   const isLocal = ['localhost', '127.0.0.1', '::1'].includes(host);

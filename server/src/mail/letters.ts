@@ -5,9 +5,10 @@ const NOTICES = {
   password_changed: 'Your password was changed',
   mfa_off: 'Multi-factor authentication was turned off',
   mfa_reset: 'An admin reset your multi-factor authentication',
+  mfa_replaced: 'Your authenticator was replaced',
   identity_linked: 'A new way to sign in was linked',
 };
-export type Notice = keyof typeof NOTICES;
+export type Notice = keyof typeof NOTICES | 'password_removed';
 
 interface Link {
   link: string;
@@ -20,11 +21,16 @@ export type Letter =
   | ({ kind: 'invitation'; organization: string; inviter: string; role: Role } & Link)
   | { kind: 'already_registered' | Notice };
 
+export interface ListItem {
+  text: string;
+  url?: string;
+}
+
 export interface Wording {
   subject: string;
   opening: string;
   /** A list, below the opening. */
-  items?: string[];
+  items?: ListItem[];
   action?: { label: string; url: string };
   closing: string;
 }
@@ -85,6 +91,13 @@ export function wordingOf(letter: Letter, product: string, publicUrl: string): W
         action: { label: 'Sign in, or reset your password', url: `${publicUrl}/login` },
         closing: IGNORE,
       };
+    case 'password_removed':
+      return {
+        subject: `Choose a new ${product} password`,
+        opening: `Your ${product} account was set up through a link that was passed on by hand, so someone else could have chosen its password. Now that you have proved this address, that password no longer works.`,
+        action: { label: 'Choose a new password', url: `${publicUrl}/reset-password` },
+        closing: 'Until then, you can sign in with a mailed link.',
+      };
     default:
       return {
         subject: `${product}: ${NOTICES[letter.kind]}`,
@@ -94,21 +107,26 @@ export function wordingOf(letter: Letter, product: string, publicUrl: string): W
   }
 }
 
+function anchor(url: string, text: string): string {
+  return `<a href="${escapeHtml(url)}">${escapeHtml(text)}</a>`;
+}
+
 export function render(wording: Wording): { subject: string; text: string; html: string } {
   const { action, closing } = wording;
   // A line break in someone's name must not start what looks like a paragraph of ours.
   const opening = printable(wording.opening);
-  const link = action && `<a href="${escapeHtml(action.url)}">${escapeHtml(action.label)}</a>`;
-  const items = wording.items?.map((item) => `- ${printable(item)}`) ?? [];
+  const link = action && anchor(action.url, action.label);
+  const items = wording.items?.map(({ text, url }) => ({ text: printable(text), url })) ?? [];
+  const plainItems = items.map(({ text, url }) => (url ? `- ${text}\n  ${url}` : `- ${text}`));
   const paragraphs = [
     escapeHtml(opening),
-    items.map(escapeHtml).join('<br>'),
+    items.map(({ text, url }) => `- ${url ? anchor(url, text) : escapeHtml(text)}`).join('<br>'),
     link,
     escapeHtml(closing),
   ].filter(Boolean);
   return {
     subject: printable(wording.subject),
-    text: `${[opening, items.join('\n'), action && `${action.label}:\n${action.url}`, closing].filter(Boolean).join('\n\n')}\n`,
+    text: `${[opening, plainItems.join('\n'), action && `${action.label}:\n${action.url}`, closing].filter(Boolean).join('\n\n')}\n`,
     html: [
       '<!doctype html><html lang="en"><body style="font:16px/1.5 sans-serif;max-width:36em">',
       ...paragraphs.map((paragraph) => `<p>${paragraph}</p>`),

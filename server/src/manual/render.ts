@@ -1,14 +1,24 @@
 import { posix } from 'node:path';
-import { Marked } from 'marked';
+import type { Brand } from '@redoubt/shared-contracts/branding';
+import { Marked, type Token } from 'marked';
 import { escapeHtml } from '../escape';
 import { PRODUCT_NAME } from '../installation';
-import { STYLE } from './style';
+import { rename, USER_PAGES, withoutSections } from './branded';
+import { accentStyle, STYLE } from './style';
 
 export interface Page {
   /** The file's name without `.md`. */
   name: string;
   title: string;
   markdown: string;
+}
+
+/** The whole manual, or a provider's customers' part of it. */
+export interface Edition {
+  pages: Page[];
+  brand: Brand | null;
+  /** Whose brand it is, where the host name does not say. Every link passes it on. */
+  organizationId?: string;
 }
 
 /** The anchor that GitHub gives a heading, so that one link works there and here. */
@@ -27,55 +37,79 @@ function addressFor(href: string): string | undefined {
   return path.replace(/\.md(?=#|$)/, '');
 }
 
-const markdown = new Marked({
-  renderer: {
-    html: ({ text }) => (text.startsWith('<!--') ? '' : escapeHtml(text)),
-    heading({ tokens, depth, text }) {
-      return `<h${depth} id="${anchorFor(text)}">${this.parser.parseInline(tokens)}</h${depth}>\n`;
+/** Where an address leads in this edition. Undefined for a page that the edition leaves out. */
+function linkIn({ pages, organizationId, brand }: Edition, address: string): string | undefined {
+  const [, name, anchor = ''] = /^\/docs(?:\/([^#]*))?(#.*)?$/.exec(address) ?? [];
+  if (!brand || !address.startsWith('/')) return address;
+  if (name && !pages.some((page) => page.name === name)) return undefined;
+  const query = organizationId ? `?org=${organizationId}` : '';
+  return address.slice(0, address.length - anchor.length) + query + anchor;
+}
+
+function htmlOf(edition: Edition, page: Page): string {
+  const marked = new Marked({
+    renderer: {
+      html: ({ text }) => (text.startsWith('<!--') ? '' : escapeHtml(text)),
+      heading({ tokens, depth, text }) {
+        return `<h${depth} id="${anchorFor(text)}">${this.parser.parseInline(tokens)}</h${depth}>\n`;
+      },
+      link({ href, tokens }) {
+        const address = addressFor(href);
+        const target = address && linkIn(edition, address);
+        const label = this.parser.parseInline(tokens);
+        return target ? `<a href="${escapeHtml(target)}">${label}</a>` : label;
+      },
+      image: ({ href, text }) =>
+        `<img src="${escapeHtml(addressFor(href) ?? '')}" alt="${escapeHtml(text)}">`,
     },
-    link({ href, tokens }) {
-      const address = addressFor(href);
-      const label = this.parser.parseInline(tokens);
-      return address ? `<a href="${escapeHtml(address)}">${label}</a>` : label;
-    },
-    image: ({ href, text }) =>
-      `<img src="${escapeHtml(addressFor(href) ?? '')}" alt="${escapeHtml(text)}">`,
-  },
-});
+  });
+  let tokens: Token[] = marked.lexer(page.markdown);
+  if (edition.brand) {
+    tokens = withoutSections(tokens, USER_PAGES.get(page.name) ?? []);
+    void marked.walkTokens(tokens, (token) => rename(token, nameOf(edition)));
+  }
+  return marked.parser(tokens).replace(/<(pre|table)>/g, '<$1 tabindex="0">');
+}
+
+function nameOf({ brand }: Edition): string {
+  return brand?.product_name ?? PRODUCT_NAME;
+}
 
 export function titleOf(text: string): string | undefined {
   return /^# +(.+)$/m.exec(text)?.[1]?.replaceAll('`', '').trim();
 }
 
-function listOf(pages: Page[], current?: Page): string {
-  const items = pages.map((page) => {
+function listOf(edition: Edition, current?: Page): string {
+  const items = edition.pages.map((page) => {
     const mark = page.name === current?.name ? ' aria-current="page"' : '';
-    return `<li><a href="/docs/${encodeURIComponent(page.name)}"${mark}>${escapeHtml(page.title)}</a></li>`;
+    const href = linkIn(edition, `/docs/${encodeURIComponent(page.name)}`);
+    return `<li><a href="${href}"${mark}>${escapeHtml(page.title)}</a></li>`;
   });
   return `<ul>${items.join('')}</ul>`;
 }
 
 /** With a title in place of a page, it shows the list of pages under that title. */
-export function renderManual(pages: Page[], shown: Page | string, styleNonce: string): string {
+export function renderManual(edition: Edition, shown: Page | string, styleNonce: string): string {
   const page = typeof shown === 'string' ? undefined : shown;
   const title = escapeHtml(typeof shown === 'string' ? shown : shown.title);
-  const content = page
-    ? markdown.parse(page.markdown, { async: false }).replace(/<(pre|table)>/g, '<$1 tabindex="0">')
-    : `<h1>${title}</h1>${listOf(pages)}`;
+  const content = page ? htmlOf(edition, page) : `<h1>${title}</h1>${listOf(edition)}`;
+  const { icon, logo, accent_color } = edition.brand ?? {};
+  const name = escapeHtml(nameOf(edition));
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${title} · ${PRODUCT_NAME}</title>
-<link rel="icon" href="data:,">
-<style nonce="${styleNonce}">${STYLE}</style>
+<title>${title} · ${name}</title>
+<link rel="icon" href="${escapeHtml(icon ?? 'data:,')}">
+<style nonce="${styleNonce}">${STYLE}${accentStyle(accent_color)}</style>
 </head>
 <body>
 <nav aria-label="Manual">
-<a class="home" href="/docs">${PRODUCT_NAME} manual</a>
-${listOf(pages, page)}
-<a href="/">Open the console</a>
+${logo ? `<img src="${escapeHtml(logo)}" alt="">` : ''}
+<a class="home" href="${linkIn(edition, '/docs')}">${name} manual</a>
+${listOf(edition, page)}
+<a href="${linkIn(edition, '/')}">Open the console</a>
 </nav>
 <main>${content}</main>
 </body>

@@ -1,12 +1,15 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { FastifyReply } from 'fastify';
-import type { ServingConfig } from '../config/config';
+import { entityId } from '@redoubt/shared-contracts/envelope';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { brandAt, brandOfOrganization } from '../branding/find-brand';
 import type { App } from '../http/create-app';
 import { CACHING, publicFile, sendFileIn } from '../http/files';
 import { allowStyles } from '../http/security-headers';
+import type { Services } from '../services';
 import { API_REFERENCE, referencePages, type ApiDocument } from './api-reference';
-import { renderManual, titleOf, type Page } from './render';
+import { USER_PAGES } from './branded';
+import { renderManual, titleOf, type Edition, type Page } from './render';
 
 const FRONT_PAGE = 'README';
 
@@ -24,21 +27,34 @@ async function readPages(folder: string): Promise<Page[]> {
   );
 }
 
-export function manualRoutes(app: App, config: ServingConfig): void {
+export function manualRoutes(app: App, { config, database }: Services): void {
   const folder = join(config.packageRoot, 'docs');
+  const mainHostname = new URL(config.publicUrl).hostname;
 
   let reference: Page[] | undefined;
 
+  /** The operator's own manual needs no database, so it can be read while that is away. */
+  async function brandOf({ query, hostname }: FastifyRequest): Promise<Omit<Edition, 'pages'>> {
+    const organizationId = entityId.safeParse((query as { org?: unknown }).org).data;
+    const brand = organizationId && (await brandOfOrganization(database.unscoped, organizationId));
+    if (brand) return { brand, organizationId };
+    return { brand: hostname === mainHostname ? null : await brandAt(database.unscoped, hostname) };
+  }
+
   async function sendPage(reply: FastifyReply, name: string): Promise<FastifyReply> {
-    const pages = await readPages(folder);
-    const written = name.startsWith(API_REFERENCE.name)
-      ? (reference ??= referencePages(app.swagger() as ApiDocument))
-      : pages;
+    const look = await brandOf(reply.request);
+    const pages = (await readPages(folder)).filter(
+      (candidate) => !look.brand || USER_PAGES.has(candidate.name),
+    );
+    const written =
+      !look.brand && name.startsWith(API_REFERENCE.name)
+        ? (reference ??= referencePages(app.swagger() as ApiDocument))
+        : pages;
     const page = written.find((candidate) => candidate.name === (name || FRONT_PAGE));
     const isMissing = !page && name !== '';
     const shown = page ?? (isMissing ? 'Page not found' : 'Manual');
     const listed = pages.filter((candidate) => candidate.name !== FRONT_PAGE);
-    const html = renderManual(listed, shown, allowStyles(reply, config));
+    const html = renderManual({ ...look, pages: listed }, shown, allowStyles(reply, config));
     return reply
       .code(isMissing ? 404 : 200)
       .type('text/html; charset=utf-8')

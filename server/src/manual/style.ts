@@ -1,3 +1,16 @@
+import { colourOf } from '@redoubt/shared-contracts/colour';
+
+/** A brand's hue, at a lightness that keeps links readable in either theme. */
+export function accentStyle(accent: string | null | undefined): string {
+  const colour = colourOf(accent ?? '');
+  if (!colour) return '';
+  const at = (lightness: number): string => `oklch(from ${colour} ${lightness} min(c, 0.12) h)`;
+  return `
+  @supports (color: ${at(0.5)}) {
+    :root { --accent: light-dark(${at(0.45)}, ${at(0.78)}); }
+  }`;
+}
+
 export const STYLE = `
   :root {
     color-scheme: light dark;
@@ -23,6 +36,7 @@ export const STYLE = `
   nav a { display: block; padding: 0.35rem 0.75rem; border-radius: 4px; text-decoration: none; }
   nav li a, nav .home { color: inherit; }
   nav .home { font-size: 1.1rem; font-weight: 600; }
+  nav img { max-width: 11.25rem; max-height: 3rem; margin-left: 0.75rem; border: 0; border-radius: 0; }
   nav a:hover, nav [aria-current] { background: var(--line); }
   nav [aria-current] { font-weight: 600; }
   main { min-width: 0; max-width: 62rem; padding: 1rem 1.25rem 4rem; overflow-wrap: break-word; }

@@ -2,6 +2,7 @@ import type { LinkParameters } from '@redoubt/shared-contracts/account-links';
 import type { LoginAnswer } from '@redoubt/shared-contracts/auth';
 import type { acceptInvitationBody, Invitation } from '@redoubt/shared-contracts/members';
 import type { z } from 'zod';
+import { isAdminOf } from '../access/authority-lock';
 import { guardLink, linkExpired, uidbOf } from '../account-links/links';
 import {
   actorFor,
@@ -12,7 +13,7 @@ import {
   type UserRow,
 } from '../accounts/account';
 import { addMembership, createUser } from '../accounts/create-user';
-import { proveAddress } from '../accounts/prove-address';
+import { hasUnprovedPassword, proveAddress } from '../accounts/prove-address';
 import { answerFor, beginSignIn } from '../accounts/sign-in';
 import type { Actor } from '../audit/audit';
 import type { Queries } from '../database/database';
@@ -29,6 +30,7 @@ interface OpenedInvitation extends InvitationRow {
   /** Otherwise the link is the one that the admin copied, which proves nothing. */
   wasMailed: boolean;
   needsPassword: boolean;
+  discardsPassword: boolean;
 }
 
 type Details = Partial<Pick<UserRow, 'first_name' | 'last_name' | 'password_hash'>>;
@@ -54,7 +56,15 @@ export function findInvitation(
     const wasMailed = invitation.mailed_hash === hash;
     const user = await findByAddress(db, invitation.email);
     if (user && !wasMailed) return undefined;
-    return { ...invitation, wasMailed, needsPassword: !user?.email_verified };
+    // Whoever copied the link can use it, so it is worth no more than their own rights are now.
+    const { invited_by_id: sender, organization_id } = invitation;
+    if (!wasMailed && sender && !(await isAdminOf(db, sender, organization_id))) return undefined;
+    return {
+      ...invitation,
+      wasMailed,
+      needsPassword: !user?.email_verified,
+      discardsPassword: hasUnprovedPassword(user),
+    };
   });
 }
 
@@ -77,6 +87,7 @@ export async function previewInvitation(
     last_name,
     role,
     needs_password: invitation.needsPassword,
+    discards_password: invitation.discardsPassword,
     sso: provider && invitation.wasMailed ? presentSsoProvider(provider) : null,
     sso_required: provider?.required ?? false,
   };
@@ -100,7 +111,8 @@ export async function takeUpInvitation(
     .executeTakeFirst();
   if (!invitation || (user && !wasMailed)) throw linkExpired();
 
-  const { organization_id: organizationId, role } = invitation;
+  const { organization_id: organizationId, role, invited_by_id: invitedById } = invitation;
+  const membership = { organizationId, role, invitedById };
   const person = {
     email,
     first_name: details.first_name ?? invitation.first_name,
@@ -109,11 +121,11 @@ export async function takeUpInvitation(
   };
   if (user) {
     if (!user.email_verified) {
-      await proveAddress(services, tx, user, visitor);
+      await proveAddress(services, tx, user, visitor, person.password_hash);
       user = await updateUser(tx, user.id, person);
     }
     const by = { actor: actorFor(user, visitor.address), at: now() };
-    await addMembership(tx, by, user, { organizationId, role });
+    await addMembership(tx, by, user, membership);
   } else {
     const actor: Actor = {
       kind: 'anonymous',
@@ -121,7 +133,7 @@ export async function takeUpInvitation(
       name: fullName(person),
       address: visitor.address,
     };
-    const memberships = [{ organizationId, role }];
+    const memberships = [membership];
     user = await createUser(
       tx,
       { actor, at: now() },
@@ -138,7 +150,7 @@ export async function acceptInvitation(
   visitor: Visitor,
 ): Promise<LoginAnswer> {
   const invitation = await findInvitation(services, { token, uidb }, visitor);
-  if (invitation.needsPassword && !password) throw badField('password', 'Required');
+  if (invitation.needsPassword && !password) throw badField('password', 'Choose a password');
   const details = { ...names, password_hash: password ? await hashPassword(password) : null };
   const signIn = await services.database.transaction(async (tx) => {
     const user = await takeUpInvitation(services, tx, invitation, details, visitor);

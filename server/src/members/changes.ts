@@ -1,20 +1,26 @@
 import type { changeRoleBody, removeMemberBody } from '@redoubt/shared-contracts/members';
 import type { Role } from '@redoubt/shared-contracts/organizations';
 import type { z } from 'zod';
+import { holdAuthority } from '../access/authority-lock';
 import type { UserCaller } from '../access/callers';
-import { withManaged, type Scope } from '../access/scope';
+import type { Reach } from '../access/reach';
+import type { Scope } from '../access/scope';
 import { lockUser, type UserRow } from '../accounts/account';
+import { announceUser } from '../accounts/announce';
 import { audit } from '../audit/audit';
+import { contentRevision, requireUnchanged } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
-import { among, totalOf } from '../database/queries';
+import { totalOf } from '../database/queries';
+import { findLeftovers, revokeLeftovers } from '../footprint/footprint';
+import { searchForMember } from '../footprint/of-member';
 import { conflict, forbidden, notFound } from '../http/refusal';
 import { sendNotice } from '../mail/delivery';
 import { resetMfa } from '../mfa/reset';
+import { administers } from '../organizations/hierarchy';
 import { lockOrganization } from '../organizations/lock';
 import type { Services } from '../services';
-import { endSessions } from '../sessions/sessions';
 import { withinAuthority } from './authority';
-import { deactivateKeys, footprintOf } from './footprint';
+import { endMembership, withdrawInvitation } from './endings';
 
 interface Target {
   id: string;
@@ -27,12 +33,13 @@ interface Target {
 /** Holds the organization, so that two admins cannot each remove the other. */
 function changeMember(
   { database, live }: Services,
-  { organization }: Scope,
+  scope: Scope,
   id: string,
   change: (tx: Queries, target: Target) => Promise<void>,
 ): Promise<void> {
-  const organizationId = organization.entity_id;
+  const organizationId = scope.organization.entity_id;
   return database.transaction(async (tx) => {
+    await holdAuthority(tx, scope, 'revoke');
     await lockOrganization(tx, organizationId);
     const membership = await tx
       .selectFrom('memberships')
@@ -55,17 +62,20 @@ function changeMember(
   });
 }
 
-async function refuseIfLastAdmin(
+/** Call it after the change. A managed client needs no admin of its own while its provider runs it. */
+async function requireAdminLeft(
   tx: Queries,
   { organization }: Scope,
+  reach: Reach,
   target: Target,
 ): Promise<void> {
   if (!target.user || target.role !== 'admin') return;
+  if (organization.managed_by && administers(reach, organization)) return;
   const admins = tx
     .selectFrom('memberships')
     .where('organization_id', '=', organization.entity_id)
     .where('role', '=', 'admin');
-  if ((await totalOf(admins)).total > 1) return;
+  if ((await totalOf(admins)).total > 0) return;
   throw conflict(
     'last_admin',
     `${target.email} is the last admin of ${organization.name}. Make someone else an admin first.`,
@@ -75,12 +85,14 @@ async function refuseIfLastAdmin(
 export function changeRole(
   services: Services,
   scope: Scope,
-  { user_id, role }: z.output<typeof changeRoleBody>,
+  reach: Reach,
+  { user_id, role, revision }: z.output<typeof changeRoleBody>,
 ): Promise<void> {
   const organization_id = scope.organization.entity_id;
   return changeMember(services, scope, user_id, async (tx, target) => {
     if (target.role === role) return;
-    await refuseIfLastAdmin(tx, scope, target);
+    const subject = { organizationId: organization_id, id: target.id, name: target.email };
+    await requireUnchanged(tx, { ...subject, revision: contentRevision(target.role) }, revision);
     const update = target.user
       ? tx
           .updateTable('memberships')
@@ -88,6 +100,7 @@ export function changeRole(
           .where((eb) => eb.and({ organization_id, user_id }))
       : tx.updateTable('invitations').set({ role }).where('id', '=', user_id);
     await update.execute();
+    await requireAdminLeft(tx, scope, reach, target);
     await audit(tx, organization_id, {
       action: target.user ? 'membership.changed' : 'invitation.changed',
       actor: scope.actor,
@@ -99,84 +112,27 @@ export function changeRole(
   });
 }
 
-/** What came through those organizations' identity providers ends with the memberships. */
-export async function endMemberships(
-  services: Services,
-  tx: Queries,
-  { actor }: Scope,
-  { id, email }: Target,
-  organizationIds: string[],
-): Promise<void> {
-  const providers = tx
-    .selectFrom('identity_providers')
-    .select('id')
-    .where(among('organization_id', organizationIds));
-  await endSessions(services, tx, (eb) =>
-    eb('user_id', '=', id).and('identity_provider_id', 'in', providers),
-  );
-  await tx
-    .deleteFrom('identities')
-    .where('user_id', '=', id)
-    .where('identity_provider_id', 'in', providers)
-    .execute();
-  const ended = await tx
-    .deleteFrom('memberships')
-    .where('user_id', '=', id)
-    .where(among('organization_id', organizationIds))
-    .returningAll()
-    .execute();
-  for (const { organization_id, role } of ended) {
-    await audit(tx, organization_id, {
-      action: 'membership.removed',
-      actor,
-      at: services.now(),
-      targetId: id,
-      before: { email, role },
-    });
-    services.live.hint('update', 'user', organization_id, [id]);
-  }
-}
-
-export async function withdrawInvitations(
-  { live, now }: Services,
-  tx: Queries,
-  { actor, organizationIds }: Scope,
-  email: string,
-): Promise<void> {
-  const withdrawn = await tx
-    .deleteFrom('invitations')
-    .where('email', '=', email)
-    .where(among('organization_id', organizationIds))
-    .returningAll()
-    .execute();
-  for (const { id, organization_id, role } of withdrawn) {
-    await audit(tx, organization_id, {
-      action: 'invitation.withdrawn',
-      actor,
-      at: now(),
-      targetId: id,
-      before: { email, role },
-    });
-    live.hint('update', 'user', organization_id, [id]);
-  }
-}
-
 export function removeMember(
   services: Services,
   scope: Scope,
-  { user_id, revoke_footprint }: z.output<typeof removeMemberBody>,
+  reach: Reach,
+  { user_id, revoke_footprint, footprint_choices }: z.output<typeof removeMemberBody>,
 ): Promise<void> {
+  const { actor, organization } = scope;
   return changeMember(services, scope, user_id, async (tx, target) => {
-    if (!target.user) return withdrawInvitations(services, tx, scope, target.email);
-    await refuseIfLastAdmin(tx, scope, target);
-    const wide = { ...scope, organizationIds: await withManaged(tx, scope.organization) };
-    const cleared = revoke_footprint ? wide : scope;
-    if (revoke_footprint) {
-      await deactivateKeys(services, tx, wide, await footprintOf(services, tx, wide, user_id));
-    }
-    await withdrawInvitations(services, tx, cleared, target.email);
-    await endMemberships(services, tx, scope, target, cleared.organizationIds);
-    await services.live.retireChannels(tx, wide.organizationIds);
+    if (!target.user) return withdrawInvitation(services, tx, actor, target.id);
+    const search = await searchForMember(services, tx, scope, target.user);
+    if (revoke_footprint || footprint_choices)
+      await revokeLeftovers(await findLeftovers(search), footprint_choices);
+    const own = await tx
+      .selectFrom('invitations')
+      .select('id')
+      .where((eb) => eb.and({ organization_id: organization.entity_id, email: target.email }))
+      .executeTakeFirst();
+    if (own) await withdrawInvitation(services, tx, actor, own.id);
+    await endMembership(services, tx, actor, organization.entity_id, target.id);
+    await requireAdminLeft(tx, scope, reach, target);
+    await services.live.retireChannels(tx, search.organizationIds);
   });
 }
 
@@ -197,6 +153,7 @@ export function resetMemberMfa(
       );
     }
     await resetMfa(services, tx, scope.actor, user);
+    await announceUser(services, tx, user.id);
     await sendNotice(services, tx, user, 'mfa_reset');
   });
 }

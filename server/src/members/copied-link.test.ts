@@ -41,6 +41,29 @@ test('it verifies nothing, and works only while no account has the address', asy
   expect(await invite(email)).not.toHaveProperty('invitation_link');
 });
 
+test('a mailed sign-in link says that it discards the password, and takes a new one', async () => {
+  const [asked, silent] = [newAddress(), newAddress()];
+  for (const email of [asked, silent]) await accept(await copy(email));
+  await server.restart();
+  const link = await server.askForLink('/session/link', asked);
+  expect((await post('/link/check', { ...link, kind: 'session_login' })).data).toEqual({
+    email: asked,
+    discards_password: true,
+  });
+  await post(`/session/login/${pathOfLink(link)}`, { password: 'a new password' });
+  expect(await post('/login', { email: asked, password: 'a new password' })).toMatchObject({
+    status: 200,
+  });
+  const next = await server.askForLink('/session/link', asked);
+  expect(
+    (await post('/link/check', { ...next, kind: 'session_login' })).data.discards_password,
+  ).toBe(false);
+
+  await proofs['sign-in link'](silent);
+  expect((await server.inbox.next(silent)).text).toContain('that password no longer works');
+  await server.restart({ REDOUBT_SMTP_URL: '' });
+});
+
 describe('when the real owner of the address turns up', () => {
   const squatted = new Map();
 

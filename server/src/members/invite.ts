@@ -1,11 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type {
-  importBody,
-  ImportResult,
-  inviteBody,
-  Member,
-} from '@redoubt/shared-contracts/members';
+import type { inviteBody, Member } from '@redoubt/shared-contracts/members';
 import type { z } from 'zod';
+import { holdAuthority } from '../access/authority-lock';
 import type { Scope } from '../access/scope';
 import { LINKS, linkTo } from '../account-links/links';
 import { findByAddress } from '../accounts/account';
@@ -13,28 +9,37 @@ import { countAttempt } from '../accounts/attempts';
 import { audit } from '../audit/audit';
 import { brandOfOrganization } from '../branding/find-brand';
 import type { Queries } from '../database/database';
-import { badField, notFound, Refusal } from '../http/refusal';
+import { badField, notFound, type Refusal } from '../http/refusal';
 import { brandedLink } from '../mail/brand';
 import { sendMail } from '../mail/delivery';
 import { digest, newToken } from '../secrets/tokens';
 import type { Services } from '../services';
 import { after } from '../time';
 import { presentInvitation, type InvitationRow } from './list';
-import { readPastedList } from './pasted-list';
 
-const MOST_IN_A_LIST = 500;
+type Links = Pick<
+  InvitationRow,
+  | 'mailed_hash'
+  | 'copied_hash'
+  | 'expires_at'
+  | 'invited_by_id'
+  | `mail_${'status' | 'attempts' | 'error'}`
+>;
 
-type Links = Pick<InvitationRow, 'mailed_hash' | 'copied_hash' | 'expires_at'>;
+export const alreadyMember = (email: string): string => `${email} is already a member`;
+export const alreadyInvited = (email: string): string =>
+  `${email} is already invited. You can resend the invitation.`;
 
 /** Stores new links through `store`, which ends any earlier ones, and mails one of them. */
 async function sendInvitation(
   services: Services,
-  { actor, organization }: Scope,
+  scope: Scope,
   action: 'invitation.sent' | 'invitation.resent',
   email: string,
   store: (tx: Queries, links: Links) => Promise<InvitationRow>,
 ): Promise<Member> {
   const { config, database, live, now } = services;
+  const { actor, organization } = scope;
   await countAttempt(services, { secret: 'invitation', email, address: actor.address });
   const { lifetime, lasts } = LINKS.invitation;
   const mailed = newToken('oneTime');
@@ -42,10 +47,15 @@ async function sendInvitation(
   const copied = config.mail.smtpUrl ? null : newToken('oneTime');
 
   return database.transaction(async (tx) => {
+    await holdAuthority(tx, scope);
     const invitation = await store(tx, {
       mailed_hash: digest(mailed),
       copied_hash: copied && digest(copied),
       expires_at: after(now(), lifetime),
+      invited_by_id: actor.id,
+      mail_status: 'queued',
+      mail_attempts: 0,
+      mail_error: null,
     });
     const { id, organization_id, role } = invitation;
     const link = linkTo(config, 'invitation', mailed, id);
@@ -94,7 +104,7 @@ export function invite(
       .where('organization_id', '=', organization_id)
       .where('email', '=', person.email)
       .executeTakeFirst();
-    if (member) throw badField('email', `${person.email} is already a member`);
+    if (member) throw badField('email', alreadyMember(person.email));
     const invitation = await tx
       .insertInto('invitations')
       .values({
@@ -108,7 +118,7 @@ export function invite(
       .returningAll()
       .executeTakeFirst();
     if (invitation) return invitation;
-    throw badField('email', `${person.email} is already invited. You can resend the invitation.`);
+    throw badField('email', alreadyInvited(person.email));
   });
 }
 
@@ -132,31 +142,4 @@ export async function resendInvitation(
       .returningAll()
       .executeTakeFirstOrThrow(missing),
   );
-}
-
-/** Each person has a transaction of their own, so that a long list holds nothing else up. */
-export async function inviteList(
-  services: Services,
-  scope: Scope,
-  { text, role }: z.output<typeof importBody>,
-): Promise<ImportResult> {
-  const { people, rejected } = readPastedList(text);
-  if (people.length > MOST_IN_A_LIST) {
-    throw badField(
-      'text',
-      `The list has ${people.length} people. Paste at most ${MOST_IN_A_LIST} at a time.`,
-    );
-  }
-  if (!people.length && !rejected.length) throw badField('text', 'The list has nobody in it');
-
-  const invited: Member[] = [];
-  for (const { line, text, ...person } of people) {
-    try {
-      invited.push(await invite(services, scope, { ...person, role: person.role ?? role }));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      rejected.push({ line, text, reason: error.message.replace(/^email: /, '') });
-    }
-  }
-  return { invited, rejected: rejected.sort((one, other) => one.line - other.line) };
 }

@@ -2,11 +2,13 @@ import type { Member } from '@redoubt/shared-contracts/members';
 import type { UserCaller } from '../access/callers';
 import type { Scope } from '../access/scope';
 import { fullName } from '../accounts/account';
+import { contentRevision } from '../audit/edit-conflict';
 import { among } from '../database/queries';
 import type { Row } from '../database/tables';
 import type { Services } from '../services';
 import { isoOrNull } from '../time';
 import { withinAuthority } from './authority';
+import { mailOf } from './invitation-mail';
 
 export type InvitationRow = Row<'invitations'>;
 
@@ -26,6 +28,8 @@ export function presentInvitation(invitation: InvitationRow, now: Date): Member 
     mfa_enabled: false,
     last_sign_in: null,
     can_reset_mfa: false,
+    revision: contentRevision(role),
+    mail: mailOf(invitation, now),
   };
 }
 
@@ -68,6 +72,7 @@ export async function listMembers(
     mfa_enabled: !!user.mfa_secret,
     last_sign_in: isoOrNull(user.last_sign_in_at),
     can_reset_mfa: resettable.has(user.id),
+    revision: contentRevision(roles.get(user.id)),
   }));
   return [
     ...members,

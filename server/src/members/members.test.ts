@@ -1,4 +1,5 @@
 import type { Client } from '../testing/client';
+import { eventually } from '../testing/eventually';
 import { PASSWORD } from '../testing/harness';
 import { newAddress, useSignInServer } from '../testing/sign-in';
 import { subscribe } from '../testing/subscriber';
@@ -152,6 +153,12 @@ test("removing a provider's staff ends access and events at once, and can revoke
   await makeKey(client.admin, client.id, { parentId: parent.entity_id });
   await makeKey(staff, unrelated.id, { label: 'Unrelated' });
   expect(await provider.admin.get(users(provider.id, `/${staff.id}/footprint`))).toEqual({
+    items: [
+      expect.objectContaining({ kind: 'membership', organization_id: client.id }),
+      expect.objectContaining({ kind: 'api_key', description: 'The key “Theirs”' }),
+    ],
+    keeps_access_through: null,
+    ends_platform_rights: false,
     memberships: [{ organization_id: client.id, organization_name: 'Company', role: 'viewer' }],
     api_keys: [{ entity_id: parent.entity_id, organization_name: 'Company', label: 'Theirs' }],
   });
@@ -253,6 +260,68 @@ test('a pasted list invites the good rows and names the bad', async () => {
   expect(await paste(tooMany)).toMatchObject({
     field: 'text',
     message: expect.stringContaining('at most 500'),
+  });
+});
+
+test('the preview of a list says what inviting it then does, and invites nobody', async () => {
+  const { id, admin } = await company();
+  await server.organization('Harbour');
+  const body = {
+    text: `Email,Role,Customer\na@example.com,viewer,Company\n${admin.email},,Company\nb@example.com,,Harbour`,
+  };
+  const preview = await admin.post(users(id, '/import/preview'), body);
+  expect(preview).toMatchObject({
+    people: [{ line: 2, email: 'a@example.com', role: 'viewer' }],
+    rejected: [
+      { reason: `${admin.email} is already a member`, header: 'Email,Role,Customer' },
+      { line: 4 },
+    ],
+  });
+  expect(await admin.get(users(id))).toHaveLength(1);
+  expect(await admin.post(users(id, '/import'), body)).toMatchObject({
+    invited: [{ email: 'a@example.com', role: 'viewer' }],
+    rejected: preview.rejected,
+  });
+});
+
+test("an invitation's row says what the mail server did with it", async () => {
+  const { id, admin } = await company();
+  const [refused, delayed] = [newAddress(), newAddress()];
+  server.inbox.refuseAlways(refused);
+  server.inbox.refuseOnce(delayed);
+  const shows = (email: string, mail: object) =>
+    eventually(async () =>
+      expect((await admin.get(users(id))).find((row) => row.email === email)).toMatchObject({
+        mail,
+      }),
+    );
+  expect(await admin.post(users(id), { email: refused })).toMatchObject({
+    mail: { status: 'queued' },
+  });
+  await shows(refused, { status: 'failed', error: expect.stringContaining('550') });
+  await admin.post(users(id), { email: delayed });
+  await shows(delayed, { status: 'retrying', error: expect.stringContaining('451') });
+  await shows(delayed, { status: 'sent', error: null });
+});
+
+test("a member's MFA and name change in an open list", async () => {
+  const { id, admin } = await company();
+  const [enrols, renames] = [
+    await server.user({ [id]: 'viewer' }),
+    await server.user({ [id]: 'viewer' }),
+  ];
+  const listener = await subscribe(admin);
+  const { secret } = await enrols.post('/qrcode', { password: PASSWORD });
+  await listener.getsHint({ kind: 'user', entity_ids: [enrols.id] });
+  listener.hints.length = 0;
+  await enrols.post('/setup_mfa', { mfa_enabled: true, otp: server.code(secret) });
+  await listener.getsHint({ kind: 'user', entity_ids: [enrols.id] });
+  expect(await renames.put('/user', { first_name: ' Ночной ' })).toMatchObject({
+    full_name: 'Ночной User',
+  });
+  await listener.getsHint({ kind: 'user', entity_ids: [renames.id] });
+  expect(await renames.refusal('PUT', '/user', { first_name: ' ' })).toMatchObject({
+    field: 'first_name',
   });
 });
 

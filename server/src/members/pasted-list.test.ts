@@ -1,5 +1,16 @@
 import fc from 'fast-check';
-import { readPastedList } from './pasted-list';
+import { nameKey } from './pasted-entry';
+import * as pasted from './pasted-list';
+
+const readPastedList = (text: string, role = 'analyst' as never) => {
+  const others = new Set(['Clinic', 'Harbour Ltd'].map(nameKey));
+  const { people, rejected } = pasted.readPastedList(text, {
+    organization: 'Clinic',
+    others,
+    role,
+  });
+  return { people: people.map(({ person }) => person), rejected };
+};
 
 const read = (text: string) =>
   readPastedList(text).people.map((one) =>
@@ -22,7 +33,7 @@ test.each([
   `\t${A}, ${B};`,
 ])('%j is two addresses', (text) => {
   expect(readPastedList(text).rejected).toEqual([]);
-  expect(read(text)).toEqual([`||${A}|`, `||${B}|`]);
+  expect(read(text)).toEqual([`||${A}|analyst`, `||${B}|analyst`]);
 });
 
 test.each([
@@ -40,16 +51,89 @@ test.each([
   `| Name | Email |\n|---|---|\n| Night Analyst | ${A} |\n| Дежурный 管理者 | ${B} |`,
 ])('%j is two named people', (text) => {
   expect(readPastedList(text).rejected).toEqual([]);
-  expect(read(text)).toEqual([`Night|Analyst|${A}|`, `Дежурный|管理者|${B}|`]);
+  expect(read(text)).toEqual([`Night|Analyst|${A}|analyst`, `Дежурный|管理者|${B}|analyst`]);
 });
 
 test('a role is read from its column, or from a cell of its own', () => {
-  expect(read(`role,email\nAdministrator,${A}\n,${B}`)).toEqual([`||${A}|admin`, `||${B}|`]);
+  expect(read(`role,email\nAdministrator,${A}\n,${B}`)).toEqual([`||${A}|admin`, `||${B}|analyst`]);
   expect(read(`Night Analyst;${A};viewer`)).toEqual([`Night|Analyst|${A}|viewer`]);
 });
 
 test('a name that is also a role grants nothing', () => {
-  expect(read(`Provider,Admin,${A}`)).toEqual([`Provider|Admin|${A}|`]);
+  expect(read(`Provider,Admin,${A}`)).toEqual([`Provider|Admin|${A}|analyst`]);
+});
+
+test.each([
+  `First Name [Required],Last Name [Required],Email Address [Required],Password [Required],Org Unit Path [Required],Status [READ ONLY],Recovery Email,Employee Title,Manager Email\nNight,Owl,${A},****,/Sales,Active,${B},Viewer,c@example.com`,
+  `Block credential,Display name,First name,Last name,Licenses,Proxy addresses,Title,User principal name\nFalse,Night Owl,Night,Owl,E3,SMTP:${A}+smtp:${B},Administrator,${A}`,
+  `userPrincipalName,displayName,surname,mail,givenName,accountEnabled,companyName,otherMails\nowl@tenant.example.com,Night Owl,Owl,${A},Night,True,Clinic Group plc,${B}`,
+  `userPrincipalName,displayName,mail\n${A},Night Owl,`,
+  `version:v1.0,,,\nName [displayName] Required,User name [userPrincipalName] Required,First name [givenName],Last name [surname]\nNight Owl,${A},Night,Owl`,
+  `Username,First name,Last name,Display name,Alternate email address\n${A},Night,Owl,Night Owl,${B}`,
+  `First Name,Last Name,E-mail Address,E-mail 2 Address\nNight,Owl,${A},${B}`,
+  `First Name,Last Name,E-mail 1 - Label,E-mail 1 - Value\nNight,Owl,* Work,${A}`,
+  `Customer,Name,Email\n clinic ,Night Owl,${A}`,
+])('the export %j is one person', (text) => {
+  expect(readPastedList(text).rejected).toEqual([]);
+  expect(read(text)).toEqual([`Night|Owl|${A}|analyst`]);
+});
+
+test.each([
+  `Night Owl,viewer,${A}`,
+  `viewer,Night Owl,${A}`,
+  `Viewer\tNight\tOwl\t${A}`,
+  `Night,Owl,${A},VIEWER`,
+  `Night Owl <${A}> viewer`,
+  `Night Owl <${A}> (viewer)`,
+  `viewer; Night Owl <${A}>`,
+  `Night Owl,Clinic,${A},viewer`,
+  `Name,Email,Access level\nNight Owl,${A},Viewer`,
+])('%j is clearly a viewer', (text) => {
+  expect(read(text)).toEqual([`Night|Owl|${A}|viewer`]);
+});
+
+test.each([`${A} viewer`, `viewer ${A}`, `${A} - viewer`, `viewer,${A}`])(
+  '%j is a viewer with no name',
+  (text) => {
+    expect(read(text)).toEqual([`||${A}|viewer`]);
+  },
+);
+
+test.each(['Amin,Khan', 'Armin,Weaver', 'Mary Ann,Guest', 'Night,Analyst'])(
+  '%j is a name',
+  (name) => {
+    expect(read(`${name},${A},viewer`)).toEqual([`${name.replace(',', '|')}|${A}|viewer`]);
+    expect(read(`${name},${A}`)).toEqual([`${name.replace(',', '|')}|${A}|analyst`]);
+  },
+);
+
+test.each<[string, RegExp]>([
+  [`Night,Owl,${A},vewier`, /^vewier is not a role/],
+  [`Night,Owl,${A},Sales`, /^Sales is not a role/],
+  [`Night Owl,anlyst,${A}`, /^anlyst is not a role/],
+  [`${A} read-only`, /^read-only is not a role/],
+  [`${A},Veiwer`, /^Veiwer is not a role/],
+  [`admin,${A}`, /could be a name or a role/],
+  [`Night,admin,${A}`, /could be a name or a role/],
+  [`Night Owl,viewer,${A},admin`, /more than one role/],
+  [`Night,Owl,${A},/,${B}`, /several addresses/],
+  [`${A},Night,Owl,${B}`, /several addresses/],
+  [`Name,Email,Level\nNight Owl,${A},viewer`, /not in a column named Role/],
+  [`Night Owl,harbour ltd.,${A}`, /is for harbour ltd., and you are inviting to Clinic/],
+  [`Email,Organization\n${A},Somewhere`, /is for Somewhere/],
+  [`Email,Company\n${A},Harbour Ltd`, /is for Harbour Ltd/],
+  [`Email,Customer\n${A},\n${B},Somewhere`, /names none/],
+  [`Email Address [Required],Status [READ ONLY]\n${A},Suspended`, /disabled/],
+  ['Display name,User principal name\nGuest,guest_example.net#EXT#@example.com', /guest/],
+])('%j invites nobody', (text, reason) => {
+  const { people, rejected } = readPastedList(text);
+  expect(people).toEqual([]);
+  expect(rejected[0].reason).toMatch(reason);
+});
+
+test('a role that might be meant for several addresses, or be a name, never leaves one too high', () => {
+  expect(read(`${A}, ${B}, viewer`)).toEqual([`||${B}|viewer`]);
+  expect(readPastedList(`Night,Analyst,${A}`, 'admin' as never).people).toEqual([]);
 });
 
 test('bad rows are named with their line, and good ones kept', () => {
@@ -61,7 +145,12 @@ test('bad rows are named with their line, and good ones kept', () => {
     { line: 4, text: 'x@@example.com', reason: 'This is not an address such as name@example.com' },
     { line: 5, text: A, reason: 'This address is already on line 2' },
     { line: 6, text: 'nobody', reason: 'There is no e-mail address here' },
-    { line: 8, text: `${B},boss`, reason: 'boss is not a role. Use admin, analyst or viewer.' },
+    {
+      line: 8,
+      text: `${B},boss`,
+      header: 'email,role',
+      reason: 'boss is not a role. Use admin, analyst or viewer.',
+    },
   ]);
 });
 

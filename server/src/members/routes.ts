@@ -1,8 +1,10 @@
 import { entityId } from '@redoubt/shared-contracts/envelope';
+import { providerFootprint } from '@redoubt/shared-contracts/footprint';
 import {
   changeRoleBody,
   footprint,
   importBody,
+  importPreview,
   importResult,
   inviteBody,
   member as listedMember,
@@ -13,14 +15,16 @@ import { z } from 'zod';
 import { member } from '../access/access';
 import { callerOf, scopeOf } from '../access/enforce';
 import { answersCsv, sendCsv } from '../exports/csv';
+import { readFootprint } from '../footprint/of-member';
+import { readProviderFootprint } from '../footprint/of-provider';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import { notFound } from '../http/refusal';
 import type { Services } from '../services';
 import { accessRows } from './access-export';
 import { changeRole, removeMember, resetMemberMfa } from './changes';
-import { readFootprint } from './footprint';
-import { invite, inviteList, resendInvitation } from './invite';
+import { invite, resendInvitation } from './invite';
+import { inviteList, previewList } from './invite-list';
 import { listMembers } from './list';
 
 const viewer = member('viewer', { organizationFrom: ['params', 'id'] });
@@ -47,7 +51,7 @@ export function memberRoutes(app: App, services: Services): void {
       body: changeRoleBody,
     }),
     async (request) => {
-      await changeRole(services, scopeOf(request), request.body);
+      await changeRole(services, scopeOf(request), callerOf(request, 'user').reach, request.body);
       const members = await listMembers(services, scopeOf(request), callerOf(request, 'user'));
       const changed = members.find(
         ({ entity_id }) => entity_id === request.body.user_id.toLowerCase(),
@@ -64,7 +68,7 @@ export function memberRoutes(app: App, services: Services): void {
       body: removeMemberBody,
     }),
     async (request) => {
-      await removeMember(services, scopeOf(request), request.body);
+      await removeMember(services, scopeOf(request), callerOf(request, 'user').reach, request.body);
       return ok(null);
     },
   );
@@ -98,7 +102,27 @@ export function memberRoutes(app: App, services: Services): void {
   app.post(
     '/organization/:id/user/import',
     route(admin, 'Invite everyone in a pasted list', importResult, { params, body: importBody }),
-    async (request) => ok(await inviteList(services, scopeOf(request), request.body)),
+    async (request) =>
+      ok(
+        await inviteList(services, scopeOf(request), callerOf(request, 'user').reach, request.body),
+      ),
+  );
+
+  app.post(
+    '/organization/:id/user/import/preview',
+    route(admin, 'Whom a pasted list would invite, and as what', importPreview, {
+      params,
+      body: importBody,
+    }),
+    async (request) =>
+      ok(
+        await previewList(
+          services,
+          scopeOf(request),
+          callerOf(request, 'user').reach,
+          request.body,
+        ),
+      ),
   );
 
   app.get(
@@ -107,6 +131,14 @@ export function memberRoutes(app: App, services: Services): void {
       params: params.extend({ user_id: entityId }),
     }),
     async (request) => ok(await readFootprint(services, scopeOf(request), request.params.user_id)),
+  );
+
+  app.get(
+    '/organization/:id/provider_footprint',
+    route(admin, 'What would outlast moving a client away from its provider', providerFootprint, {
+      params,
+    }),
+    async (request) => ok(await readProviderFootprint(services, scopeOf(request))),
   );
 
   app.get(

@@ -8,6 +8,7 @@ import { sql, type SelectQueryBuilder } from 'kysely';
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
 import { agentsIn } from '../agents/filters';
+import { shownName } from '../agents/names';
 import type { Queries } from '../database/database';
 import { pageOf, totalOf } from '../database/queries';
 import type { Tables } from '../database/tables';
@@ -15,8 +16,6 @@ import { contains } from '../database/text';
 import type { Services } from '../services';
 
 type Filters = z.output<typeof latestMetricFilters>;
-
-const hostname = sql<string>`coalesce(agents.name, agents.hostname)`;
 
 function matching(
   tx: Queries,
@@ -45,12 +44,12 @@ export async function listLatest(
   scope: Scope,
   query: z.output<typeof latestMetricsQuery>,
 ): Promise<LatestMetric[]> {
-  const key = query.sort_by === 'hostname' ? sql`lower(${hostname})` : sql.ref(query.sort_by);
+  const key = query.sort_by === 'hostname' ? sql`lower(${shownName})` : sql.ref(query.sort_by);
   const rows = await database.scoped(scope.organizationIds, (tx) =>
     pageOf(matching(tx, scope, query), query)
       .innerJoin('organizations', 'organizations.id', 'agents.organization_id')
       .selectAll('sample')
-      .select([hostname.as('hostname'), 'organizations.name as organization_name'])
+      .select([shownName.as('hostname'), 'organizations.name as organization_name'])
       .orderBy(key, (order) => (query.sort_desc ? order.desc() : order.asc()).nullsLast())
       .orderBy('agents.id')
       .execute(),

@@ -52,7 +52,12 @@ export async function answerChallenge(
     .where('id', '=', challenge.user_id)
     .executeTakeFirstOrThrow();
 
-  const attempt = { secret: 'code', email: account.email, address: visitor.address } as const;
+  const attempt = {
+    secret: 'code',
+    email: account.email,
+    stored: account.mfa_secret,
+    address: visitor.address,
+  } as const;
   const signIn = await limitAttempts(services, attempt, async () => {
     const finished = await database.transaction(async (tx): Promise<SignIn | undefined> => {
       const user = await lockUser(tx, account.id);

@@ -3,6 +3,7 @@ import { Secret, TOTP } from 'otpauth';
 import qrcode from 'qrcode';
 import type { UserCaller } from '../access/callers';
 import { isMfaRequired, updateUser, type UserRow } from '../accounts/account';
+import { announceUser } from '../accounts/announce';
 import { limitAttempts } from '../accounts/attempts';
 import { confirmPassword } from '../accounts/password';
 import { auditAccount, type AuditEntry } from '../audit/audit';
@@ -27,28 +28,34 @@ import { removeMfa } from './reset';
 type Change<Result> = (tx: Queries, user: UserRow) => Promise<Result>;
 
 function changeAccount<Result>(
-  { database, now }: Services,
-  caller: UserCaller,
-  action: AuditEntry['action'],
-  change: Change<Result>,
-): Promise<Result> {
-  const { account, actor } = caller;
-  return database.transaction(async (tx) => {
-    const result = await change(tx, await lockCaller(tx, caller));
-    await auditAccount(tx, account.id, { action, actor, at: now() });
-    return result;
-  });
-}
-
-/** For a change that checks a code. */
-function changeWithCode<Result>(
   services: Services,
   caller: UserCaller,
   action: AuditEntry['action'],
   change: Change<Result>,
 ): Promise<Result> {
   const { account, actor } = caller;
-  const attempt = { secret: 'code', email: account.email, address: actor.address } as const;
+  return services.database.transaction(async (tx) => {
+    const result = await change(tx, await lockCaller(tx, caller));
+    await auditAccount(tx, account.id, { action, actor, at: services.now() });
+    await announceUser(services, tx, account.id);
+    return result;
+  });
+}
+
+/** For a change that checks a code. */
+export function changeWithCode<Result>(
+  services: Services,
+  caller: UserCaller,
+  action: AuditEntry['action'],
+  change: Change<Result>,
+): Promise<Result> {
+  const { account, actor } = caller;
+  const attempt = {
+    secret: 'code',
+    email: account.email,
+    stored: account.mfa_secret,
+    address: actor.address,
+  } as const;
   return limitAttempts(services, attempt, () => changeAccount(services, caller, action, change));
 }
 
@@ -59,8 +66,7 @@ function refuseIfOn(user: UserRow): void {
 }
 
 /** The code that was verified stays good, however long the user takes over the recovery codes. */
-function stepOfEnrolmentCode(services: Services, user: UserRow, code: string): number {
-  refuseIfOn(user);
+export function stepOfEnrolmentCode(services: Services, user: UserRow, code: string): number {
   if (!user.mfa_pending_secret) {
     throw conflict('mfa_not_started', 'Get a QR code first, and add it to your authenticator');
   }
@@ -73,6 +79,19 @@ function stepOfEnrolmentCode(services: Services, user: UserRow, code: string): n
     'otp',
     "That code is wrong. Enter the current one, and check your device's clock.",
   );
+}
+
+export async function qrCodeOf(
+  services: Services,
+  caller: UserCaller,
+  secret: Secret,
+): Promise<QrCode> {
+  const { email } = caller.account;
+  const brand = await brandOfUser(services.database.unscoped, email);
+  // A colon parts the issuer from the account in an authenticator's label.
+  const issuer = (brand?.product_name ?? PRODUCT_NAME).replaceAll(':', ' ');
+  const link = new TOTP({ issuer, label: email, secret }).toString();
+  return { image: await qrcode.toDataURL(link, { scale: 6 }), secret: secret.base32 };
 }
 
 export async function beginEnrolment(
@@ -88,12 +107,7 @@ export async function beginEnrolment(
     await updateUser(tx, user.id, { mfa_pending_secret, mfa_pending_step: null });
     await removeRecoveryCodes(tx, user.id);
   });
-  const { email } = caller.account;
-  const brand = await brandOfUser(services.database.unscoped, email);
-  // A colon parts the issuer from the account in an authenticator's label.
-  const issuer = (brand?.product_name ?? PRODUCT_NAME).replaceAll(':', ' ');
-  const link = new TOTP({ issuer, label: email, secret }).toString();
-  return { image: await qrcode.toDataURL(link, { scale: 6 }), secret: secret.base32 };
+  return qrCodeOf(services, caller, secret);
 }
 
 export function verifyEnrolment(
@@ -102,6 +116,7 @@ export function verifyEnrolment(
   otp: string,
 ): Promise<RecoveryCodes> {
   return changeWithCode(services, caller, 'account.recovery_codes_made', async (tx, user) => {
+    refuseIfOn(user);
     await updateUser(tx, user.id, { mfa_pending_step: stepOfEnrolmentCode(services, user, otp) });
     return { codes: await replaceRecoveryCodes(services, tx, user.id) };
   });
@@ -113,6 +128,7 @@ export function turnMfaOn(
   { otp }: { otp: string },
 ): Promise<UserRow> {
   return changeWithCode(services, caller, 'account.mfa_enabled', async (tx, user) => {
+    refuseIfOn(user);
     stepOfEnrolmentCode(services, user, otp);
     // They were opened with the password alone.
     await signOutEverywhere(services, tx, user.id, caller.sessionId);

@@ -3,6 +3,7 @@ import {
   qrCodeBody,
   recoveryCodes,
   renewCodesBody,
+  replaceMfaBody,
   setupMfaBody,
   user,
   verifyOtpBody,
@@ -20,6 +21,7 @@ import {
   turnMfaOn,
   verifyEnrolment,
 } from './enrolment';
+import { beginReplacement, finishReplacement } from './replacement';
 
 export function mfaRoutes(app: App, services: Services): void {
   app.post(
@@ -46,6 +48,27 @@ export function mfaRoutes(app: App, services: Services): void {
       const changed = await turn(services, callerOf(request, 'user'), request.body);
       return ok(await presentUser(services, changed, null));
     },
+  );
+
+  app.post(
+    '/replace_mfa/qrcode',
+    route(accountHolder, 'Begin to replace the authenticator', qrCode, { body: replaceMfaBody }),
+    async (request) =>
+      ok(await beginReplacement(services, callerOf(request, 'user'), request.body)),
+  );
+
+  app.post(
+    '/replace_mfa',
+    route(
+      accountHolder,
+      'Switch to the new authenticator, and get new recovery codes',
+      recoveryCodes,
+      {
+        body: verifyOtpBody,
+      },
+    ),
+    async (request) =>
+      ok(await finishReplacement(services, callerOf(request, 'user'), request.body.otp)),
   );
 
   app.post(

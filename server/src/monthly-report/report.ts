@@ -4,6 +4,8 @@ import type { MonthlyReport, monthlyReportQuery } from '@redoubt/shared-contract
 import { sql, type RawBuilder } from 'kysely';
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
+import { shownNameOf } from '../agents/names';
+import { countProtection } from '../agents/protection';
 import { statusAt } from '../agents/status';
 import { brandOfOrganization } from '../branding/find-brand';
 import { dismissalTimes, totalsByDay, type Groups } from '../dashboard/history';
@@ -23,7 +25,7 @@ const count = (condition: RawBuilder<unknown>): RawBuilder<number> =>
 
 async function coverageOf(
   tx: Queries,
-  id: string,
+  organization: Scope['organization'],
   start: Date,
   end: Date,
   now: Date,
@@ -31,7 +33,7 @@ async function coverageOf(
   const atEnd = sql`enrolled_at < ${end} and (revoked_at is null or revoked_at >= ${end})`;
   const { present, online, with_gaps, ...month } = await tx
     .selectFrom('agents')
-    .where('organization_id', '=', id)
+    .where('organization_id', '=', organization.entity_id)
     .select([
       count(atEnd).as('hosts'),
       count(sql`enrolled_at >= ${start} and enrolled_at < ${end}`).as('added'),
@@ -42,7 +44,8 @@ async function coverageOf(
       count(sql`revoked_at is null and coverage -> 'problems' <> '[]'`).as('with_gaps'),
     ])
     .executeTakeFirstOrThrow();
-  return { ...month, today: { hosts: present, online, with_gaps } };
+  const protection = await countProtection(tx, [organization], now);
+  return { ...month, today: { hosts: present, online, with_gaps, protection } };
 }
 
 async function ranking(
@@ -105,7 +108,7 @@ export async function readMonthlyReport(
       made_at: at.toISOString(),
       in_progress: month === present,
       trimmed: start < after(at, -keep_dismissed_alerts_days * DAY),
-      coverage: await coverageOf(tx, id, start, end, at),
+      coverage: await coverageOf(tx, organization, start, end, at),
       alerts: {
         ...(await groups
           .select([
@@ -125,7 +128,7 @@ export async function readMonthlyReport(
           [...verdict.options, 'none'],
         ),
         rules: await ranking(groups.limit(RANKED), sql`rule_title`),
-        hosts: await ranking(groups.limit(RANKED), sql`hostname`),
+        hosts: await ranking(groups.limit(RANKED), shownNameOf('alert_groups')),
       },
     };
   });

@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { ChannelBody, NotificationChannel } from '@redoubt/shared-contracts/notifications';
 import type { SelectQueryBuilder } from 'kysely';
+import { holdAuthority } from '../access/authority-lock';
 import type { Scope } from '../access/scope';
 import { audit } from '../audit/audit';
+import { contentRevision, requireUnchanged } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
 import { totalOf } from '../database/queries';
 import type { Row, Tables } from '../database/tables';
+import { recordDestinations } from '../footprint/authors';
 import { badField, conflict, notFound } from '../http/refusal';
 import type { Services } from '../services';
 import { newWebhookSecret } from './formats';
@@ -26,6 +29,7 @@ function channelsOf(
   return tx.selectFrom('notification_channels').where('organization_id', '=', organizationId);
 }
 
+/** Locked until the transaction ends. */
 export async function findChannel(
   tx: Queries,
   { organization }: Scope,
@@ -34,19 +38,34 @@ export async function findChannel(
   const channel = await channelsOf(tx, organization.entity_id)
     .selectAll()
     .where('id', '=', id)
+    .forNoKeyUpdate()
     .executeTakeFirst();
   if (!channel) throw notFound('The notification channel');
   return channel;
 }
 
 /** It holds no secret, so it also serves the audit trail. */
-function present({ vault }: Services, channel: Channel): NotificationChannel {
+function describe({ vault }: Services, channel: Channel): Omit<NotificationChannel, 'revision'> {
   const { id, url_sealed, secret_sealed, created_at, ...rest } = channel;
   return {
     ...rest,
     entity_id: id,
     url_host: url_sealed && new URL(vault.open(url_sealed, sealedFor(channel))).host,
   };
+}
+
+/** Pausing is no edit, and so never stands in the way of one. */
+function revisionOf(channel: Channel): number {
+  const { label, addresses, url_sealed, secret_sealed, min_severity, variants } = channel;
+  const { silent_agents, all_customers, digest_minutes } = channel;
+  return contentRevision(
+    [label, addresses, url_sealed, secret_sealed],
+    [min_severity, variants, silent_agents, all_customers, digest_minutes],
+  );
+}
+
+function present(services: Services, channel: Channel): NotificationChannel {
+  return { ...describe(services, channel), revision: revisionOf(channel) };
 }
 
 export async function listChannels(
@@ -82,7 +101,7 @@ async function requireUsable(
     throw badField('variants', 'Choose something to be told of');
   if (kind === 'mail' && !channel.addresses.length)
     throw badField('addresses', 'Enter at least one address');
-  if (kind === 'webhook' && !url_sealed) throw badField('url', 'Required');
+  if (kind === 'webhook' && !url_sealed) throw badField('url', "Enter the webhook's address");
   if (kind === 'slack' && !url_sealed) {
     const own = await tx
       .selectFrom('organizations')
@@ -90,7 +109,10 @@ async function requireUsable(
       .where('id', '=', organization.entity_id)
       .executeTakeFirst();
     if (!own?.slack_hook_sealed)
-      throw badField('url', `Required, since ${organization.name} has no Slack hook of its own`);
+      throw badField(
+        'url',
+        `Enter an address, since ${organization.name} has no Slack hook of its own`,
+      );
   }
   const { total } = await totalOf(channelsOf(tx, organization.entity_id));
   if (total > MOST_CHANNELS)
@@ -106,10 +128,15 @@ export function saveChannel(
   body: ChannelBody,
 ): Promise<NotificationChannel> {
   const { database, vault, live, now } = services;
-  const { entity_id, url, renew_secret, addresses, ...choices } = body;
+  const { entity_id, url, renew_secret, addresses, revision, ...choices } = body;
   const organization_id = scope.organization.entity_id;
   return database.scoped(scope.organizationIds, async (tx) => {
+    await holdAuthority(tx, scope);
     const before = entity_id ? await findChannel(tx, scope, entity_id) : undefined;
+    if (before) {
+      const subject = { organizationId: organization_id, id: before.id, name: before.label };
+      await requireUnchanged(tx, { ...subject, revision: revisionOf(before) }, revision);
+    }
     const kind = before?.kind ?? body.kind;
     if (!kind) throw badField('kind', 'Choose mail, slack or webhook');
     if (body.kind && body.kind !== kind)
@@ -132,18 +159,18 @@ export function saveChannel(
       .returningAll()
       .executeTakeFirstOrThrow();
     await requireUsable(tx, scope, channel);
+    await recordDestinations(tx, scope.actor, before, channel);
 
-    const saved = present(services, channel);
     await audit(tx, organization_id, {
       action: 'notification_channel.saved',
       actor: scope.actor,
       at: now(),
       targetId: id,
-      before: before && present(services, before),
-      after: { ...saved, new_url: !!url, new_secret: !!secret },
+      before: before && describe(services, before),
+      after: { ...describe(services, channel), new_url: !!url, new_secret: !!secret },
     });
     live.hint('update', 'notification', organization_id, []);
-    return { ...saved, secret };
+    return { ...present(services, channel), secret };
   });
 }
 
@@ -157,7 +184,7 @@ export function removeChannel(services: Services, scope: Scope, id: string): Pro
       actor: scope.actor,
       at: now(),
       targetId: id,
-      before: present(services, channel),
+      before: describe(services, channel),
     });
     live.hint('update', 'notification', channel.organization_id, []);
   });

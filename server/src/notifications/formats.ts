@@ -23,14 +23,23 @@ function forSlack(text: string): string {
     .replaceAll('>', '&gt;');
 }
 
+function slackText(line: string): object {
+  return { type: 'plain_text', emoji: false, text: forSlack(line) };
+}
+
+/** Only our own words stand in a link, since markup is on there. */
+function slackLink(url: string, label: string): object {
+  return { type: 'mrkdwn', text: `<${url.replaceAll('&', '&amp;')}|${label}>` };
+}
+
 export function slackPost({ subject, opening, items, action }: Message): Post {
   const blocks = [
-    ...[subject, opening, ...items].map((line) => ({
-      type: 'plain_text',
-      emoji: false,
-      text: forSlack(line),
-    })),
-    { type: 'mrkdwn', text: `<${action.url.replaceAll('&', '&amp;')}|${action.label}>` },
+    ...[subject, opening].map(slackText),
+    ...items.flatMap(({ text, url }) => [
+      slackText(text),
+      ...(url ? [slackLink(url, 'Open')] : []),
+    ]),
+    slackLink(action.url, action.label),
   ].map((text) => ({ type: 'section', text }));
   const payload = {
     text: forSlack(subject),

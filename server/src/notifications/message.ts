@@ -1,3 +1,4 @@
+import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import { queueLink } from '../alerts/link';
 import type { Wording } from '../mail/letters';
 import type { Bundle, News } from './news';
@@ -17,7 +18,7 @@ function counted(count: number, noun: string): string {
 
 function headline(news: News): string {
   if (news.kind === 'silent_agent') return `The agent on ${news.hostname} has gone silent`;
-  return `${news.drill ? 'Drill: ' : ''}${capital(news.severity)} ${news.variant} alert on ${news.hostname}`;
+  return `${news.drill ? 'Drill: ' : ''}${capital(news.severity)} ${news.variant} alert on ${hostLabel(news)}`;
 }
 
 function detail(news: News): string {
@@ -69,7 +70,9 @@ export function messageOf(news: Bundle, publicUrl: string, customer: Customer): 
     return {
       ...common,
       opening: `${detail(first)}.`,
-      items: [`Host: ${first.hostname}`, ...(isAlert ? [`Rule: ${first.rule}`] : [])],
+      items: [`Host: ${hostLabel(first)}`, ...(isAlert ? [`Rule: ${first.rule}`] : [])].map(
+        (text) => ({ text }),
+      ),
       action,
     };
   }
@@ -79,7 +82,10 @@ export function messageOf(news: Bundle, publicUrl: string, customer: Customer): 
     opening: rest
       ? `The ${news.items.length} gravest of ${total.toLocaleString('en')}:`
       : 'Since the last message:',
-    items: news.items.map((item) => `${headline(item)}: ${detail(item)}`),
+    items: news.items.map((item) => ({
+      text: `${headline(item)}: ${detail(item)}`,
+      url: linkTo(item, publicUrl, customer),
+    })),
     action: isAlert
       ? { label: 'Open the alerts', url: queueLink(publicUrl, first.variant, customer.entity_id) }
       : {

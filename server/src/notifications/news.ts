@@ -10,6 +10,8 @@ export interface AlertNews {
   previous_severity?: Severity;
   drill: boolean;
   hostname: string;
+  /** The name that the host was given in the console, if any. */
+  agent_name?: string;
   rule: string;
   summary: string;
 }

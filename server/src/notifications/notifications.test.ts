@@ -5,7 +5,7 @@ import { newAddress, useSignInServer } from '../testing/sign-in';
 import { CHANNELS } from '../testing/triage';
 import { SENT, useWebhooks } from '../testing/webhooks';
 import { MINUTE } from '../time';
-import { notifyOfSilence } from './notify';
+import { notifyOfSilence, releaseDigests } from './notify';
 
 const server = useSignInServer();
 const hooks = useWebhooks(server);
@@ -129,6 +129,127 @@ test('a channel that could not work is refused beside its field', async () => {
     });
   }
   expect(await hooks.customer.analyst.get(CHANNELS)).toEqual([]);
+});
+
+const mailsTo = (address: string) => server.inbox.mails.filter(({ to }) => to === address);
+
+test('only a recipient who was refused for now is tried again, and one refused for good is named', async () => {
+  const [taken, busy, unknown] = [newAddress(), 'night@bücher.example', newAddress()];
+  server.inbox.refuseOnce(busy);
+  server.inbox.refuseAlways(unknown);
+  await add({ kind: 'mail', addresses: [taken, busy, unknown] });
+  await hooks.customer.agent.report(aFinding());
+  await logShows([
+    {
+      status: 'retrying',
+      sent_to: [taken],
+      detail: expect.stringContaining(`${busy} for now (451`),
+    },
+  ]);
+  await logShows([
+    {
+      status: 'failed',
+      attempts: 2,
+      detail: `The mail server refused ${unknown} for good (550 No such user). Sent to ${taken}, ${busy}.`,
+    },
+  ]);
+  expect([taken, busy, unknown].map((address) => mailsTo(address).length)).toEqual([1, 1, 0]);
+});
+
+test('a test mail that one recipient did not get is no success', async () => {
+  const addresses = [newAddress(), newAddress()];
+  const channel = await add({ kind: 'mail', addresses, enabled: false });
+  const press = () => server.owner.in(hooks.customer.id).post(`${CHANNELS}/test`, channel);
+  server.inbox.refuseOnce(addresses[1]);
+  expect([await press(), await press()]).toMatchObject([
+    { status: 'failed', sent_to: [addresses[0]] },
+    { ...SENT, sent_to: addresses, detail: null },
+  ]);
+});
+
+test('a retry goes to no address that has been removed, and through no paused channel', async () => {
+  const [removed, paused] = [newAddress(), newAddress()];
+  const other = newAddress();
+  const channels = [
+    await add({ kind: 'mail', addresses: [other, removed] }),
+    await add({ kind: 'mail', addresses: [paused] }),
+  ];
+  for (const address of [removed, paused]) server.inbox.refuseOnce(address);
+  await hooks.customer.agent.report(aFinding());
+  await logShows([{ status: 'retrying' }, { status: 'retrying' }]);
+  await add({ entity_id: channels[0].entity_id, addresses: [other] });
+  await add({ entity_id: channels[1].entity_id, enabled: false });
+  await logShows([{ status: 'failed' }, { status: 'failed' }]);
+  expect([other, removed, paused].map((address) => mailsTo(address).length)).toEqual([1, 0, 0]);
+});
+
+async function releaseDigest() {
+  server.advance(5 * MINUTE);
+  await releaseDigests(server.running.services);
+}
+
+test('each line of a digest has the names that screens show, and its own link', async () => {
+  const { id, agent, analyst } = hooks.customer;
+  const address = newAddress();
+  await add({ kind: 'mail', addresses: [address] });
+  await add({ kind: 'slack', url: `${hooks.url}/slack` });
+  await webhook();
+  await analyst.put('/agents', { entity_id: agent.id, name: 'Reception' });
+  await agent.report(findingBy('first'));
+  await logShows([SENT, SENT, SENT]);
+  const script = findingBy('bash');
+  script.process.script = '/opt/tidy.sh';
+  await agent.report(script, findingBy('eraser', { variant: 'wiper' }));
+  await releaseDigest();
+  await logShows(Array(6).fill(SENT));
+
+  const [[ransomware], [wiper]] = [
+    await analyst.get('/alerts?search=tidy'),
+    await analyst.get('/wiper/alerts'),
+  ];
+  const links = [
+    `${server.url}/alerts?org=${id}&open=${ransomware.id}`,
+    `${server.url}/wiper/alerts?org=${id}&open=${wiper.id}`,
+  ];
+  const [, mail] = mailsTo(address);
+  const [slack, hook] = ['/slack', '/hook'].map(
+    (to) => hooks.posts.findLast(({ path }) => path === to).body,
+  );
+  for (const text of [mail.text, mail.html, slack])
+    expect(text).toContain('alert on Reception: tidy.sh rewrote');
+  for (const link of links) {
+    expect(mail.text).toContain(link);
+    expect(mail.html).toContain(`href="${link.replace('&', '&#38;')}"`);
+    expect(slack).toContain(`<${link.replace('&', '&amp;')}|Open>`);
+  }
+  expect(JSON.parse(hook).data.items).toMatchObject(
+    links.map((url) => ({ url, hostname: 'files-01', agent_name: 'Reception' })),
+  );
+});
+
+test.each([
+  ['is paused', { enabled: false }],
+  ['no longer covers this customer', { all_customers: false }],
+])('a digest is not sent once its channel %s', async (why, change) => {
+  const { entity_id } = await webhook({ all_customers: true }, hooks.provider);
+  for (const name of ['first', 'second']) await hooks.customer.agent.report(findingBy(name));
+  await logShows([{ status: 'waiting' }, SENT], hooks.provider);
+  await add({ entity_id, ...change }, hooks.provider);
+  await releaseDigest();
+  await logShows([{ status: 'failed', detail: `The channel ${why}` }, SENT], hooks.provider);
+  expect(hooks.posts).toHaveLength(1);
+});
+
+test('an edit made from an older revision is refused, though not for a pause', async () => {
+  const { entity_id, revision } = await webhook();
+  await add({ entity_id, enabled: false });
+  await add({ entity_id, revision, label: 'Theirs' });
+  expect(
+    await server.owner
+      .in(hooks.customer.id)
+      .refusal('PUT', CHANNELS, { entity_id, revision, label: 'Mine' }),
+  ).toMatchObject({ status: 409, code: 'edited_meanwhile' });
+  expect(await hooks.customer.analyst.get(CHANNELS)).toMatchObject([{ label: 'Theirs' }]);
 });
 
 test('a private address is not called unless the operator allows it', async () => {

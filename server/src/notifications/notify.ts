@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { noteSilentAgents } from '../agents/silence';
 import type { Queries } from '../database/database';
-import { ownOrInherited } from '../database/queries';
+import { among, ownOrInherited } from '../database/queries';
 import type { Row } from '../database/tables';
 import { json } from '../database/text';
 import type { Services } from '../services';
@@ -90,6 +90,24 @@ async function tell(
   else services.live.hint('update', 'notification', channel.organization_id, []);
 }
 
+async function withGivenNames(tx: Queries, organizationId: string, news: News[]): Promise<News[]> {
+  const groups = await tx
+    .selectFrom('alert_groups')
+    .select(['id', 'agent_name'])
+    .where('organization_id', '=', organizationId)
+    .where(
+      among(
+        'id',
+        news.map((item) => item.entity_id),
+      ),
+    )
+    .execute();
+  const names = new Map(groups.map(({ id, agent_name }) => [id, agent_name ?? undefined]));
+  return news.map((item) =>
+    item.kind === 'alert' ? { ...item, agent_name: names.get(item.entity_id) } : item,
+  );
+}
+
 /** Takes the transaction that stores what happened, so that neither is there without the other. */
 export async function notify(
   services: Services,
@@ -105,8 +123,10 @@ export async function notify(
     .where('enabled', '=', true)
     .orderBy('id')
     .execute();
+  if (!channels.length) return;
+  const named = await withGivenNames(tx, organizationId, news);
   for (const channel of channels) {
-    const wanted = news.filter((item) => wants(channel, item));
+    const wanted = named.filter((item) => wants(channel, item));
     if (wanted.length) await tell(services, tx, channel, organizationId, wanted);
   }
 }

@@ -1,55 +1,53 @@
-import type { Updateable } from 'kysely';
-import type { Row, Tables } from '../database/tables';
+import type { Row } from '../database/tables';
 import { cut } from '../database/text';
 import { MOST_ATTEMPTS, type TenantRow } from '../jobs/jobs';
-import { brandOfMail } from '../mail/brand';
-import { transmit } from '../mail/delivery';
 import { slackContext } from '../organizations/details';
 import { ForbiddenAddress, guardedFetch } from '../outbound/guarded-fetch';
 import type { Services } from '../services';
 import { reasonOf } from '../startup-error';
+import { sendByMail } from './by-mail';
 import { sealedFor, type Channel } from './channels';
 import { slackPost, webhookPost, type Post } from './formats';
-import { messageOf, type Message } from './message';
+import { messageOf } from './message';
+import type { Outcome } from './outcome';
 
-type Delivery = Row<'deliveries'> & { organization_name: string };
+type Delivery = Row<'deliveries'> & { organization_name: string } & Pick<
+    Row<'organizations'>,
+    'managed_by' | 'deleted_at'
+  >;
 type Target = Channel & Pick<Row<'organizations'>, 'slack_hook_sealed'>;
 
-/** Trying again cannot help. */
-class Undeliverable extends Error {}
+const failed = (detail: string): Outcome => ({ status: 'failed', detail });
 
-async function byMail(
-  services: Services,
-  channel: Channel,
-  message: Message,
-): Promise<string | null> {
-  const brand = await brandOfMail(services, '', channel.organization_id);
-  const refused = await transmit(services, brand, channel.addresses, message).catch(
-    (error: Error & { responseCode?: number }) => {
-      throw (error.responseCode ?? 0) >= 500 ? new Undeliverable(reasonOf(error)) : error;
-    },
-  );
-  if (!services.config.mail.smtpUrl)
-    return 'No mail server is configured, so it was written to the outbox folder.';
-  return refused.length ? `The mail server refused ${refused.join(', ')}.` : null;
-}
-
-async function byPost({ config }: Services, url: string, post: Post): Promise<null> {
+async function byPost({ config }: Services, url: string, post: Post): Promise<Outcome> {
   const { ok, status } = await guardedFetch(config, url, { method: 'POST', ...post });
-  if (ok) return null;
-  const cause = `${new URL(url).host} answered HTTP ${status}`;
-  throw status >= 500 || status === 408 || status === 429
-    ? new Error(cause)
-    : new Undeliverable(cause);
+  if (ok) return { status: 'sent', detail: null };
+  const mayPass = status >= 500 || status === 408 || status === 429;
+  return {
+    status: mayPass ? 'retrying' : 'failed',
+    detail: `${new URL(url).host} answered HTTP ${status}`,
+  };
 }
 
-/** Resolves to a remark for the log, if there is one. */
-function attempt(
+/** Asked before each attempt, since a digest or a retry goes out long after it was queued. */
+function reasonToWithhold(delivery: Delivery, channel: Channel): string | undefined {
+  const isTest = delivery.weight === null;
+  if (!channel.enabled && !isTest) return 'The channel is paused';
+  if (delivery.deleted_at) return 'The organization has been deleted';
+  const isCovered =
+    channel.organization_id === delivery.organization_id ||
+    (channel.all_customers && channel.organization_id === delivery.managed_by);
+  return isCovered ? undefined : 'The channel no longer covers this customer';
+}
+
+async function attempt(
   services: Services,
   delivery: Delivery,
   channel: Target | undefined,
-): Promise<string | null> {
-  if (!channel) throw new Undeliverable('The channel has been removed');
+): Promise<Outcome> {
+  if (!channel) return failed('The channel has been removed');
+  const reason = reasonToWithhold(delivery, channel);
+  if (reason) return failed(reason);
   const {
     config: { publicUrl },
     vault,
@@ -58,13 +56,14 @@ function attempt(
   const { id, news, due_at } = delivery;
   const customer = { entity_id: delivery.organization_id, name: delivery.organization_name };
   const message = messageOf(news, publicUrl, customer);
-  if (channel.kind === 'mail') return byMail(services, channel, message);
+  if (channel.kind === 'mail') return sendByMail(services, channel, delivery, message);
 
   const { url_sealed, slack_hook_sealed, secret_sealed } = channel;
+  if (channel.kind === 'webhook' && !url_sealed) return failed('The channel has no address');
   const url = url_sealed
     ? vault.open(url_sealed, sealedFor(channel))
     : slack_hook_sealed && vault.open(slack_hook_sealed, slackContext(channel.organization_id));
-  if (!url) throw new Undeliverable('The organization no longer has a Slack hook');
+  if (!url) return failed('The organization no longer has a Slack hook');
   const post = secret_sealed
     ? webhookPost(
         { id, at: due_at, news, message, customer, publicUrl },
@@ -87,7 +86,7 @@ export async function sendDelivery(
       .selectFrom('deliveries')
       .innerJoin('organizations', 'organizations.id', 'organization_id')
       .selectAll('deliveries')
-      .select('name as organization_name')
+      .select(['name as organization_name', 'managed_by', 'deleted_at'])
       .where((eb) => eb.and({ organization_id: organizationId, 'deliveries.id': id }))
       .where('status', 'in', ['queued', 'retrying'])
       .executeTakeFirst(),
@@ -103,30 +102,20 @@ export async function sendDelivery(
       .executeTakeFirst(),
   );
 
+  const outcome = await attempt(services, delivery, channel).catch((error: unknown): Outcome => ({
+    status: error instanceof ForbiddenAddress ? 'failed' : 'retrying',
+    detail: cut(reasonOf(error), 500),
+  }));
   const attempts = delivery.attempts + 1;
-  async function record(outcome: Updateable<Tables['deliveries']>): Promise<void> {
-    await database.scoped([organizationId], (tx) =>
-      tx
-        .updateTable('deliveries')
-        .set({ ...outcome, attempts })
-        .where((eb) => eb.and({ organization_id: organizationId, id }))
-        .execute(),
-    );
-  }
-  try {
-    await record({
-      status: 'sent',
-      detail: await attempt(services, delivery, channel),
-      sent_at: now(),
-    });
-  } catch (error) {
-    const isFinal =
-      error instanceof Undeliverable ||
-      error instanceof ForbiddenAddress ||
-      attempts >= mostAttempts;
-    await record({ status: isFinal ? 'failed' : 'retrying', detail: cut(reasonOf(error), 500) });
-    if (!isFinal) throw error;
-  } finally {
-    live.hint('update', 'notification', delivery.owner_id, []);
-  }
+  const status =
+    outcome.status === 'retrying' && attempts >= mostAttempts ? 'failed' : outcome.status;
+  await database.scoped([organizationId], (tx) =>
+    tx
+      .updateTable('deliveries')
+      .set({ ...outcome, status, attempts, sent_at: status === 'sent' ? now() : null })
+      .where((eb) => eb.and({ organization_id: organizationId, id }))
+      .execute(),
+  );
+  live.hint('update', 'notification', delivery.owner_id, []);
+  if (status === 'retrying') throw new Error(outcome.detail ?? undefined);
 }

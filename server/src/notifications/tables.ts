@@ -1,7 +1,8 @@
 import type { Severity, Variant } from '@redoubt/shared-contracts/findings';
 import type { ChannelKind, DeliveryStatus } from '@redoubt/shared-contracts/notifications';
-import type { Generated, GeneratedAlways } from 'kysely';
+import type { ColumnType, Generated, GeneratedAlways } from 'kysely';
 import type { Json, Tenant } from '../database/columns';
+import type { RefusedRecipient } from '../mail/delivery-refusals';
 import type { Bundle } from './news';
 
 export interface NotificationTables {
@@ -31,6 +32,10 @@ export interface NotificationTables {
     weight: number | null;
     attempts: Generated<number>;
     detail: string | null;
+    /** The recipients of a mail that the mail server took. */
+    sent_to: Generated<string[]>;
+    /** Those that it refused for good. */
+    refused: ColumnType<RefusedRecipient[], string | undefined, string>;
     due_at: Date;
     sent_at: Date | null;
   };

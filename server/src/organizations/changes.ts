@@ -6,18 +6,20 @@ import type {
   updateOrganizationBody,
 } from '@redoubt/shared-contracts/organizations';
 import type { z } from 'zod';
+import { holdAuthority } from '../access/authority-lock';
 import type { Reach } from '../access/reach';
 import { withManaged, type Scope } from '../access/scope';
 import { audit, type Actor } from '../audit/audit';
+import { requireUnchanged } from '../audit/edit-conflict';
 import type { Row } from '../database/tables';
+import { dropFormerProvider } from '../footprint/of-provider';
 import { badField, forbidden } from '../http/refusal';
-import { dropFormerProvider } from '../members/former-provider';
 import { offerSlackChannel } from '../notifications/channels';
 import { announcePolicy } from '../policies/revision';
 import type { Services } from '../services';
 import { changeOrganizationSettings, keepAlertOnly } from '../settings/changes';
 import { MODES } from '../settings/layers';
-import { detailsOf, slackContext } from './details';
+import { detailsOf, revisionOf, slackContext } from './details';
 import { administers, authorityOf, nextPlace, requireProvider } from './hierarchy';
 import { lockOrganization } from './lock';
 
@@ -32,8 +34,21 @@ interface Creator {
   currentId?: string;
 }
 
-function columnsFor({ vault }: Services, id: string, body: Changes): Partial<OrganizationRow> {
-  const hook = body.slack_hook_url;
+/** A hook that is only sent back as it was read stays that of whoever set it. */
+function slackColumns(
+  { vault }: Services,
+  actor: Actor,
+  { id, slack_hook_sealed: stored }: Pick<OrganizationRow, 'id' | 'slack_hook_sealed'>,
+  hook: string | undefined,
+): Partial<OrganizationRow> {
+  if (hook === undefined || hook === (stored ? vault.open(stored, slackContext(id)) : ''))
+    return {};
+  return hook
+    ? { slack_hook_sealed: vault.seal(hook, slackContext(id)), slack_hook_set_by_id: actor.id }
+    : { slack_hook_sealed: null, slack_hook_set_by_id: null };
+}
+
+function columnsFor(body: Changes): Partial<OrganizationRow> {
   return {
     name: body.organization_name,
     first_name: body.first_name,
@@ -41,7 +56,6 @@ function columnsFor({ vault }: Services, id: string, body: Changes): Partial<Org
     contact_email: body.email,
     contact_phone: body.contact_phone,
     variants: body.variants,
-    slack_hook_sealed: hook === '' ? null : hook && vault.seal(hook, slackContext(id)),
   };
 }
 
@@ -95,7 +109,13 @@ export async function createOrganization(
     const row = await tx
       .insertInto('organizations')
       .values({
-        ...columnsFor(services, id, body),
+        ...columnsFor(body),
+        ...slackColumns(
+          services,
+          creator.actor,
+          { id, slack_hook_sealed: null },
+          body.slack_hook_url,
+        ),
         id,
         name: body.organization_name,
         organization_type: body.organization_type,
@@ -129,7 +149,11 @@ export async function updateOrganization(
   const id = scope.organization.entity_id;
   // Without a scope, because a move concerns the providers on both sides.
   await database.transaction(async (tx) => {
+    const mayMove = body.managed_by !== undefined && authorityOf(reach).overAll;
+    await holdAuthority(tx, scope, mayMove ? 'revoke' : 'set up');
     const before = await lockOrganization(tx, id);
+    const subject = { organizationId: id, id, name: before.name, revision: revisionOf(before) };
+    await requireUnchanged(tx, subject, body.revision);
     const changesVariants = body.variants && body.variants.join() !== before.variants.join();
     if (changesVariants && before.managed_by && !administers(reach, before)) {
       throw forbidden(
@@ -137,9 +161,14 @@ export async function updateOrganization(
         `Only an admin of its provider can change what ${before.name} is watched for`,
       );
     }
+    const place = await nextPlace(tx, reach, before, body);
+    const formerProvider = before.managed_by !== place.managed_by && before.managed_by;
+    if (formerProvider)
+      await dropFormerProvider(services, tx, scope, formerProvider, body.footprint_choices);
     const changes = {
-      ...columnsFor(services, id, body),
-      ...(await nextPlace(tx, reach, before, body)),
+      ...columnsFor(body),
+      ...slackColumns(services, scope.actor, before, body.slack_hook_url),
+      ...place,
     };
     const reached = await withManaged(tx, scope.organization);
     const update = tx.updateTable('organizations').set(changes).where('id', '=', id);
@@ -173,14 +202,13 @@ export async function updateOrganization(
       await offerSlackChannel(services, tx, after);
     if (before.organization_type !== after.organization_type)
       await live.retireChannels(tx, reached);
-    if (before.managed_by && before.managed_by !== after.managed_by) {
-      await audit(tx, before.managed_by, {
+    if (formerProvider) {
+      await audit(tx, formerProvider, {
         ...entry,
         before: { name: before.name, managed: true },
         after: { managed: false },
       });
-      await dropFormerProvider(services, tx, scope, before.managed_by);
-      await live.retireChannels(tx, [id, before.managed_by]);
+      await live.retireChannels(tx, [id, formerProvider]);
     }
     live.hint('update', 'organization', id, [id]);
   });

@@ -3,12 +3,30 @@ import type { Organization, OrganizationSummary } from '@redoubt/shared-contract
 import { sql, type RawBuilder } from 'kysely';
 import { organizationsInReach, type Reach } from '../access/reach';
 import { statusAt } from '../agents/status';
+import { contentRevision } from '../audit/edit-conflict';
 import { among } from '../database/queries';
+import type { Row } from '../database/tables';
 import { notFound } from '../http/refusal';
 import type { Services } from '../services';
 
 export function slackContext(organizationId: string): string {
   return `slack ${organizationId}`;
+}
+
+const EDITED = [
+  'name',
+  'organization_type',
+  'managed_by',
+  'variants',
+  'first_name',
+  'last_name',
+  'contact_email',
+  'contact_phone',
+  'slack_hook_sealed',
+] as const;
+
+export function revisionOf(row: Pick<Row<'organizations'>, (typeof EDITED)[number]>): number {
+  return contentRevision(EDITED.map((column) => row[column]));
 }
 
 function countOf(table: 'agents' | 'alert_groups', where: RawBuilder<unknown>): RawBuilder<number> {
@@ -30,6 +48,7 @@ const WITHHELD = {
   contact_email: '',
   contact_phone: '',
   slack_hook_url: '',
+  revision: 0,
   open_alerts: 0,
   open_wiper_alerts: 0,
   agents_total: 0,
@@ -47,8 +66,7 @@ export async function withDetails(
   const rows = await database.scoped(ids, (tx) =>
     tx
       .selectFrom('organizations as o')
-      .select(['id', 'name', 'first_name', 'last_name', 'contact_email', 'contact_phone'])
-      .select(['slack_hook_sealed', 'created_at'])
+      .select(['id', 'created_at', ...EDITED])
       .select([
         openAlerts('ransomware').as('open_alerts'),
         openAlerts('wiper').as('open_wiper_alerts'),
@@ -67,7 +85,9 @@ export async function withDetails(
     const { id, slack_hook_sealed: sealed, created_at, ...details } = row;
     const slack_hook_url =
       sealed && summary.role === 'admin' ? vault.open(sealed, slackContext(id)) : '';
-    const shown = summary.blocked_by ? WITHHELD : { ...details, slack_hook_url };
+    const shown = summary.blocked_by
+      ? WITHHELD
+      : { ...details, slack_hook_url, revision: revisionOf(row) };
     return { ...summary, ...shown, created_at: created_at.toISOString() };
   });
 }

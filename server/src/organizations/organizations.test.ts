@@ -87,6 +87,7 @@ test("the logo is the organization's own, else its provider's, else none", async
     organization_id: id,
     file: null,
     inherited: false,
+    revision: expect.any(Number),
   });
   for (const owner of [provider, id]) {
     const logo = `data:image/png;base64,${btoa(owner)}`;

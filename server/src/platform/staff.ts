@@ -1,7 +1,14 @@
 import type { EmployeeBody, StaffMember } from '@redoubt/shared-contracts/platform';
 import type { UserCaller } from '../access/callers';
-import { fullName, lockAddress, updateUser, type UserRow } from '../accounts/account';
+import {
+  fullName,
+  isPlatformAdmin,
+  lockAddress,
+  updateUser,
+  type UserRow,
+} from '../accounts/account';
 import { auditPlatform, type Actor } from '../audit/audit';
+import type { Config } from '../config/config';
 import type { Queries } from '../database/database';
 import { badField } from '../http/refusal';
 import type { Services } from '../services';
@@ -21,20 +28,24 @@ export async function listStaff(services: Services): Promise<StaffMember[]> {
     )
     .execute();
 
-  function standing({ is_owner, email, email_verified }: UserRow): StaffMember['platform_admin'] {
+  function standing(user: UserRow): StaffMember['platform_admin'] {
+    const { is_owner, email, email_verified, left_platform } = user;
+    if (left_platform) return null;
     if (is_owner) return 'owner';
     if (!listed.includes(email)) return null;
     return email_verified ? 'configured' : 'pending';
   }
 
-  const withAccounts = users.map((user) => ({
-    entity_id: user.id,
-    email: user.email,
-    full_name: fullName(user),
-    platform_admin: standing(user),
-    is_employee: user.is_employee,
-    mfa_enabled: !!user.mfa_secret,
-  }));
+  const withAccounts = users
+    .filter((user) => user.is_employee || standing(user))
+    .map((user) => ({
+      entity_id: user.id,
+      email: user.email,
+      full_name: fullName(user),
+      platform_admin: standing(user),
+      is_employee: user.is_employee,
+      mfa_enabled: !!user.mfa_secret,
+    }));
   const without = [...new Set(listed)]
     .filter((email) => !users.some((user) => user.email === email))
     .map((email) => ({
@@ -57,7 +68,7 @@ export async function setEmployeeFlag(
   is_employee: boolean,
 ): Promise<void> {
   if (user.is_employee === is_employee) return;
-  await updateUser(tx, user.id, { is_employee });
+  await updateUser(tx, user.id, { is_employee, ...(is_employee && { left_platform: false }) });
   if (!is_employee) await endSessions(services, tx, (eb) => eb('user_id', '=', user.id));
   const action = is_employee ? 'account.employee_granted' : 'account.employee_revoked';
   await auditPlatform(tx, {
@@ -67,6 +78,48 @@ export async function setEmployeeFlag(
     targetId: user.id,
     after: { email: user.email, is_employee },
   });
+}
+
+export function holdsPlatformRights(config: Config, user: UserRow): boolean {
+  return user.is_employee || isPlatformAdmin(config, user);
+}
+
+/** Whether the user belongs to a superadmin organization other than this one. */
+export async function isOtherwiseOnPlatform(
+  tx: Queries,
+  userId: string,
+  organizationId: string,
+): Promise<boolean> {
+  const other = await tx
+    .selectFrom('memberships')
+    .innerJoin('organizations', 'organizations.id', 'organization_id')
+    .select('role')
+    .where((eb) => eb.and({ user_id: userId, organization_type: 'superadmin' }))
+    .where('organization_id', '<>', organizationId)
+    .where('deleted_at', 'is', null)
+    .executeTakeFirst();
+  return !!other;
+}
+
+/**
+ * For a user who has just left this organization. If it was their last superadmin one, the flag
+ * ends, and so do a platform admin's rights, with which they could grant it to themselves again.
+ */
+export async function endPlatformRights(
+  services: Services,
+  tx: Queries,
+  actor: Actor,
+  user: UserRow,
+  organizationId: string,
+): Promise<void> {
+  const left = tx.selectFrom('organizations').select('organization_type');
+  const { organization_type } = await left
+    .where('id', '=', organizationId)
+    .executeTakeFirstOrThrow();
+  if (organization_type !== 'superadmin') return;
+  if (await isOtherwiseOnPlatform(tx, user.id, organizationId)) return;
+  await updateUser(tx, user.id, { left_platform: true });
+  await setEmployeeFlag(services, tx, actor, user, false);
 }
 
 export async function changeEmployee(

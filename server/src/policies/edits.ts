@@ -1,5 +1,6 @@
 /** What editing a group, a rule and an interpreter have in common. */
 import { audit, type Actor } from '../audit/audit';
+import { editedMeanwhile } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
 import { badField, conflict, notFound, type Refusal } from '../http/refusal';
 import type { Edited } from './tables';
@@ -19,7 +20,7 @@ export function findAmong<Entity extends Edited>(all: Entity[], id: string, noun
 
 export function refuseIfEdited({ name, revision, updated_by }: Edited, seen?: number): void {
   if (seen === undefined || seen === revision) return;
-  throw conflict('edited_meanwhile', `${updated_by} changed "${name}" while you were editing it`);
+  throw editedMeanwhile(updated_by, name);
 }
 
 export function refuseSameName(all: Edited[], { id, name }: Edited, noun: string): void {

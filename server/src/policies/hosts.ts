@@ -25,12 +25,14 @@ export type PolicyHost = Pick<Row<'agents'>, (typeof COLUMNS)[number]>;
 export function selectHosts(
   tx: Queries,
   organizationIds: string[],
+  only?: string[],
 ): SelectQueryBuilder<Tables, 'agents', PolicyHost> {
   return tx
     .selectFrom('agents')
     .select(COLUMNS)
     .where(among('organization_id', organizationIds))
-    .where('removed_at', 'is', null);
+    .where('removed_at', 'is', null)
+    .$if(!!only, (query) => query.where(among('id', only ?? [])));
 }
 
 /** What policies need to know of these organizations' hosts, or of `only` some of them. */
@@ -39,9 +41,7 @@ export function hostsIn(
   organizationIds: string[],
   only?: string[],
 ): Promise<PolicyHost[]> {
-  return selectHosts(tx, organizationIds)
-    .$if(!!only, (query) => query.where(among('id', only ?? [])))
-    .execute();
+  return selectHosts(tx, organizationIds, only).execute();
 }
 
 export async function findHost(

@@ -1,4 +1,4 @@
-import { SCRIPT_POLICIES } from '@redoubt/shared-contracts/agent-protocol';
+import { NAMES_WRITERS, SCRIPT_POLICIES } from '@redoubt/shared-contracts/agent-protocol';
 import { applyRetention } from '../retention/retention';
 import { judgeLaunches } from '../script-policies/monitored';
 import { findingBy } from '../testing/agent';
@@ -136,8 +136,7 @@ describe('settings', () => {
     expect(await listed(`hostgroup_id=${hostgroup_id}`)).toEqual(['packer']);
 
     await admin.put('/settings', { hostgroup_id, settings: { alert_only_mode: false } });
-    expect(await admin.get('/agents?mode=protect')).toMatchObject([{ hostname: 'web-01' }]);
-    expect(await admin.get('/agents/count?mode=alert_only')).toEqual({ total: 1 });
+    expect(await admin.get('/agents?mode=alert_only')).toMatchObject([{ hostname: 'db-01' }]);
     server.advance(7 * DAY + HOUR);
     await server.signInOwner();
     expect(await listed('')).toEqual([]);
@@ -315,6 +314,41 @@ describe('groups and rules', () => {
       examples: [{ hostname: 'web-01', interpreter: 'Perl', script: '/tmp/a.pl' }],
     });
     expect((await admin.post('/script_policy/preview', { ...draft, priority: 1 })).runs).toBe(8);
+  });
+
+  test('the preview says which runs and hosts it cannot tell about', async () => {
+    const { admin, web, db } = await client();
+    const run = { interpreter_id: interpreter.Bash, name: 'bash', count: 2 };
+    const path = '/usr/bin/bash';
+    const runs = [run, { ...run, path }, { ...run, path, script: 'a.sh', count: 3 }];
+    await web.poll({ script_activity: { number: 1, runs } });
+    await db.poll({ capabilities: [NAMES_WRITERS] });
+    expect(await admin.post('/script_policy/preview', { script_pattern: '/jobs/*' })).toMatchObject(
+      {
+        runs: 0,
+        unknown_runs: 5,
+        sampled_hosts: 1,
+      },
+    );
+  });
+
+  test('the tester names what only the host knows of its user, its policy and the allow-list', async () => {
+    const { admin, web } = await client();
+    await admin.put('/settings', { settings: { alert_only_mode: false } });
+    await admin.post('/script_policy', { name: 'Jobs', action: 'block', script_pattern: '/jobs/' });
+    const ask = () =>
+      admin.post('/script_policy/test', { agent_id: web.id, command_line: 'bash /jobs/a.sh' });
+    async function follow(...capabilities: string[]) {
+      const { policy_version } = await web.poll();
+      await web.poll({ policy_version, capabilities });
+      return (await ask()).cannot_tell;
+    }
+    expect((await ask()).cannot_tell).toEqual(['policy_not_applied']);
+    expect(await follow(SCRIPT_POLICIES)).toEqual(['process_owner']);
+    await admin.put('/process-list/allow', { path: '/opt/backup' });
+    expect(await follow(SCRIPT_POLICIES, NAMES_WRITERS)).toEqual([]);
+    await admin.put('/process-list/allow', { path: '/usr/bin/bash', script: '/jobs/a.sh' });
+    expect(await follow(SCRIPT_POLICIES, NAMES_WRITERS)).toEqual(['allow_list']);
   });
 
   test('the tester says what a host would do, and a monitored host alerts in place of a block', async () => {

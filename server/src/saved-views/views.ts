@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { SavedView, savedViewBody } from '@redoubt/shared-contracts/saved-views';
-import type { SelectQueryBuilder } from 'kysely';
+import { sql, type SelectQueryBuilder } from 'kysely';
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
 import { audit } from '../audit/audit';
@@ -53,7 +53,7 @@ export async function listViews(
 export function saveView(
   { database, live, now }: Services,
   viewer: Viewer,
-  body: z.output<typeof savedViewBody>,
+  { replace = true, ...body }: z.output<typeof savedViewBody>,
 ): Promise<SavedView> {
   const { actor, organization, userId } = viewer;
   if (body.shared && organization.role === 'viewer')
@@ -64,10 +64,14 @@ export function saveView(
       .insertInto('saved_views')
       .values({ ...body, ...owner, id: randomUUID() })
       .onConflict((clash) =>
-        clash.columns(['organization_id', 'user_id', 'screen', 'name']).doUpdateSet(body),
+        clash
+          .columns(['organization_id', 'user_id', 'screen', 'name'])
+          .doUpdateSet(body)
+          .where(sql.lit(replace)),
       )
       .returningAll()
-      .executeTakeFirstOrThrow();
+      .executeTakeFirst();
+    if (!row) throw conflict('name_taken', `You have a view named "${body.name}" already`);
     const { total } = await totalOf(tx.selectFrom('saved_views').where((eb) => eb.and(owner)));
     if (total > MOST_VIEWS)
       throw conflict('too_many', `You can save ${MOST_VIEWS} views. Delete one first.`);

@@ -1,5 +1,8 @@
+import { isWindowsPath } from '@redoubt/detection/allow-list';
 import { evaluate } from '@redoubt/detection/policies';
+import { NAMES_WRITERS } from '@redoubt/shared-contracts/agent-protocol';
 import type { ScriptPolicyPreview } from '@redoubt/shared-contracts/script-policies';
+import type { Launch } from '@redoubt/shared-contracts/script-rules';
 import type { Scope } from '../access/scope';
 import { policiesIn } from '../agents/policy';
 import { findAmong } from '../policies/edits';
@@ -11,6 +14,11 @@ import { rulesFor, toRule } from './rules';
 
 const MOST_READ = 10_000;
 const EXAMPLES = 20;
+
+/** Past its daily limit an agent counts by interpreter alone, and a quick script's folder can be gone. */
+function lacksPath({ path, script }: Launch): boolean {
+  return script ? !script.startsWith('/') && !isWindowsPath(script) : !path;
+}
 
 /** Plays the recorded runs through the evaluator, with the rule in its place and turned on. */
 export function previewRule(
@@ -44,19 +52,30 @@ export function previewRule(
       .limit(MOST_READ)
       .execute();
     const policyOf = await policiesIn(tx, id, services.now());
-    const active = await hostsIn(tx, [id], [...new Set(recent.map((run) => run.agent_id))]);
-    const hosts = new Map(active.map((host) => [host.id, { ...policyOf(host), ...host }]));
+    const all = (await hostsIn(tx, [id])).map((host) => ({ ...policyOf(host), ...host }));
+    const hosts = new Map(all.map((host) => [host.id, host]));
+    const sampled = all.filter(
+      ({ source, revoked_at, capabilities, groups }) =>
+        source === 'agent' &&
+        !revoked_at &&
+        !capabilities.includes(NAMES_WRITERS) &&
+        rulesFor([rule], groups).length > 0,
+    );
 
     const decided: (ScriptPolicyPreview['examples'][number] & { agent_id: string })[] = [];
-    let decided_earlier = 0;
+    let [decided_earlier, unknown_runs] = [0, 0];
     for (const { agent_id, launch, count, last_seen } of recent) {
       const host = hosts.get(agent_id);
       if (!host) continue;
-      const { policy, groups, hostname } = host;
+      const { policy, groups, hostname, name: agent_name } = host;
       const verdictOf = (rules: typeof earlier): ReturnType<typeof evaluate> =>
         evaluate({ ...policy, script_rules: rulesFor(rules, groups) }, launch);
       const verdict = verdictOf([rule]);
-      if (!verdict?.rule) continue;
+      if (!verdict?.rule) {
+        if (lacksPath(launch) && verdictOf([{ ...rule, script: undefined }])?.rule)
+          unknown_runs += count;
+        continue;
+      }
       if (verdictOf(earlier)?.rule) {
         decided_earlier += count;
         continue;
@@ -65,6 +84,7 @@ export function previewRule(
       decided.push({
         agent_id,
         hostname,
+        agent_name,
         script,
         interpreter: interpreter.name,
         runs: count,
@@ -75,6 +95,8 @@ export function previewRule(
       runs: decided.reduce((sum, { runs }) => sum + runs, 0),
       hosts: new Set(decided.map(({ agent_id }) => agent_id)).size,
       decided_earlier,
+      unknown_runs,
+      sampled_hosts: sampled.length,
       partial: recent.length === MOST_READ,
       hidden_by: hiderOf({ ...draft, priority }, order),
       examples: decided.slice(0, EXAMPLES),

@@ -1,11 +1,12 @@
 import { entityId } from '@redoubt/shared-contracts/envelope';
-import { activeSession, renewal } from '@redoubt/shared-contracts/sessions';
+import { activeSession, endSessionBody, renewal } from '@redoubt/shared-contracts/sessions';
 import { z } from 'zod';
-import { signedIn } from '../access/access';
-import { callerOf } from '../access/enforce';
+import { anyone, signedIn } from '../access/access';
+import { callerOf, visitorOf } from '../access/enforce';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
+import { endByLogoutToken } from './logout-token';
 import { listSessions, logOut, renewSession, revokeSession } from './manage';
 
 export function sessionRoutes(app: App, services: Services): void {
@@ -13,6 +14,15 @@ export function sessionRoutes(app: App, services: Services): void {
     await logOut(services, callerOf(request, 'user'));
     return ok(null);
   });
+
+  app.post(
+    '/session/end',
+    route(anyone, 'End a session by its logout token', z.null(), { body: endSessionBody }),
+    async (request) => {
+      await endByLogoutToken(services, request.body.logout_token, visitorOf(request));
+      return ok(null);
+    },
+  );
 
   app.post(
     '/session/renew',

@@ -6,6 +6,7 @@ import {
   type settingsBody,
 } from '@redoubt/shared-contracts/settings';
 import type { z } from 'zod';
+import type { Reach } from '../access/reach';
 import { withManaged, type Scope } from '../access/scope';
 import { audit, auditAll, type Actor } from '../audit/audit';
 import type { Queries } from '../database/database';
@@ -15,7 +16,8 @@ import { findAmong } from '../policies/edits';
 import { inOrder } from '../policies/ordered';
 import { announcePolicy, revise } from '../policies/revision';
 import type { Services } from '../services';
-import { MODES, originOf } from './layers';
+import { MODES, originOf, type Layers } from './layers';
+import { requireSettingUnchanged } from './owner';
 import { layersOf } from './stored';
 
 type Body = z.output<typeof settingsBody>;
@@ -30,7 +32,7 @@ interface Difference {
   after: Changes;
 }
 
-function apply(layer: Partial<Settings>, changes: Changes): Difference {
+export function applyChanges(layer: Partial<Settings>, changes: Changes): Difference {
   const keys = (Object.keys(changes) as SettingName[]).filter(
     (key) => changes[key] !== undefined && !isDeepStrictEqual(changes[key], layer[key] ?? null),
   );
@@ -38,6 +40,11 @@ function apply(layer: Partial<Settings>, changes: Changes): Difference {
     Object.fromEntries(keys.map((key) => [key, from[key] ?? null]));
   const next = Object.entries({ ...layer, ...pick(changes) }).filter(([, value]) => value !== null);
   return { layer: Object.fromEntries(next), keys, before: pick(layer), after: pick(changes) };
+}
+
+export function locksAfter(locked: SettingName[], locks: Body['locks']): SettingName[] {
+  const named = Object.keys(locks) as SettingName[];
+  return [...new Set([...locked, ...named])].filter((key) => locks[key] !== false).sort();
 }
 
 export function hasMode(keys: SettingName[]): boolean {
@@ -64,7 +71,7 @@ export async function changeOrganizationSettings(
 ): Promise<void> {
   const { settings } = await revise(tx, id);
   await refuseLocked(tx, id, changes);
-  const { layer, keys, before, after } = apply(settings, changes);
+  const { layer, keys, before, after } = applyChanges(settings, changes);
   if (!keys.length) return;
 
   const inherited = { ...(await layersOf(tx, id)), organization: {} };
@@ -99,7 +106,7 @@ async function changeGroupSettings(
   await revise(tx, id);
   await refuseLocked(tx, id, changes);
   const { name, settings } = findAmong(await inOrder(tx, 'host_groups', id), groupId, 'host group');
-  const { layer, keys, before, after } = apply(settings, changes);
+  const { layer, keys, before, after } = applyChanges(settings, changes);
   if (!keys.length) return;
 
   await tx
@@ -119,26 +126,39 @@ async function changeGroupSettings(
   announcePolicy(services, [id]);
 }
 
+async function refuseIfEdited(
+  { now }: Services,
+  tx: Queries,
+  organizationId: string,
+  { settings, locks, revision, ...place }: Body,
+): Promise<void> {
+  if (revision === undefined) return;
+  const [key, ...others] = Object.keys({ ...settings, ...locks }) as SettingName[];
+  if (!key || others.length) throw badField('revision', 'A revision is for one setting');
+  await revise(tx, organizationId);
+  await requireSettingUnchanged(tx, { ...place, organizationId }, key, revision, now());
+}
+
 /** Each client's trail shows the change too, as it is their hosts that follow it. */
 async function changeProviderDefaults(
   services: Services,
   { actor, organization }: Scope,
-  { settings, locks }: Body,
+  body: Body,
 ): Promise<void> {
+  const { settings, locks } = body;
   const { database, live, now } = services;
   const id = organization.entity_id;
   const concerned = await withManaged(database.unscoped, organization);
   await database.scoped(concerned, async (tx) => {
+    await refuseIfEdited(services, tx, id, body);
     const stored = await revise(tx, id);
-    const { layer, keys, before, after } = apply(stored.client_settings, settings);
+    const { layer, keys, before, after } = applyChanges(stored.client_settings, settings);
     const toggled = (Object.keys(locks) as SettingName[]).filter(
       (key) => locks[key] !== stored.locked.includes(key),
     );
     if (!keys.length && !toggled.length) return;
 
-    const locked = [...new Set([...stored.locked, ...toggled])]
-      .filter((key) => locks[key] !== false)
-      .sort();
+    const locked = locksAfter(stored.locked, locks);
     await tx
       .updateTable('organization_policies')
       .set({ client_settings: json(layer), locked })
@@ -163,6 +183,12 @@ async function changeProviderDefaults(
   });
 }
 
+/** Given a reach, it leaves out those that are closed to the caller. */
+export async function clientsOf(db: Queries, scope: Scope, reach?: Reach): Promise<string[]> {
+  const all = await withManaged(db, scope.organization, reach);
+  return all.filter((id) => id !== scope.organization.entity_id);
+}
+
 export function refuseLayer(
   { organization }: Scope,
   { layer, hostgroup_id }: Pick<Body, 'layer' | 'hostgroup_id'>,
@@ -179,11 +205,18 @@ export async function changeSettings(services: Services, scope: Scope, body: Bod
   if (Object.keys(body.locks).length)
     throw badField('locks', "Only a provider's defaults can be locked");
   const id = scope.organization.entity_id;
-  await services.database.scoped([id], (tx) =>
-    body.hostgroup_id
+  await services.database.scoped([id], async (tx) => {
+    await refuseIfEdited(services, tx, id, body);
+    return body.hostgroup_id
       ? changeGroupSettings(services, tx, scope, body.hostgroup_id, body.settings)
-      : changeOrganizationSettings(services, tx, scope.actor, id, body.settings),
-  );
+      : changeOrganizationSettings(services, tx, scope.actor, id, body.settings);
+  });
+}
+
+/** What an organization must set for itself to stay in these modes. */
+export function modesToKeep(layers: Layers, modes: SettingName[]): Partial<Settings> {
+  const lost = modes.filter((key) => !originOf({ ...layers, locked: [] }, key).value);
+  return Object.fromEntries(lost.map((key) => [key, true]));
 }
 
 /**
@@ -195,11 +228,10 @@ export async function keepAlertOnly(
   id: string,
   modes: SettingName[] = MODES,
 ): Promise<void> {
-  const layers = await layersOf(tx, id);
-  const lost = modes.filter((key) => !originOf({ ...layers, locked: [] }, key).value);
-  if (!lost.length) return;
+  const lost = modesToKeep(await layersOf(tx, id), modes);
+  if (!Object.keys(lost).length) return;
   const { settings } = await revise(tx, id);
-  const kept = { ...settings, ...Object.fromEntries(lost.map((key) => [key, true])) };
+  const kept = { ...settings, ...lost };
   await tx
     .updateTable('organization_policies')
     .set({ settings: json(kept) })

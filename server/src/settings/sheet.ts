@@ -6,53 +6,32 @@ import {
   type SettingsSheet,
 } from '@redoubt/shared-contracts/settings';
 import type { z } from 'zod';
+import type { Reach } from '../access/reach';
 import type { Scope } from '../access/scope';
-import { policiesIn } from '../agents/policy';
-import type { Queries } from '../database/database';
-import { findAmong } from '../policies/edits';
-import { findHost } from '../policies/hosts';
-import { inOrder } from '../policies/ordered';
 import type { Services } from '../services';
-import { refuseLayer } from './changes';
-import { originOf, type Layers } from './layers';
-import { layersOf } from './stored';
+import { clientsOf, refuseLayer } from './changes';
+import { originOf } from './layers';
+import { laterLayers } from './overrides';
+import { layersAt, settingRevision } from './owner';
 
-type Query = z.output<typeof settingsQuery>;
+const MAX_NAMED_OVERRIDES = 10;
 
-/** The layers up to the one that is asked about: with it, and without it. */
-async function layersAsked(
-  tx: Queries,
-  id: string,
-  query: Query,
-  now: Date,
-): Promise<[Layers, Layers]> {
-  if (query.layer === 'provider') {
-    const own = await tx
-      .selectFrom('organization_policies')
-      .select(['client_settings as provider', 'locked'])
-      .where('organization_id', '=', id)
-      .executeTakeFirst();
-    return [own ?? {}, {}];
-  }
-  if (query.agent_id) {
-    const { layers } = (await policiesIn(tx, id, now))(await findHost(tx, id, query.agent_id));
-    return [layers, { ...layers, agent: {} }];
-  }
-  const layers = await layersOf(tx, id);
-  if (!query.hostgroup_id) return [layers, { ...layers, organization: {} }];
-  const group = findAmong(await inOrder(tx, 'host_groups', id), query.hostgroup_id, 'host group');
-  return [{ ...layers, groups: [group] }, layers];
-}
-
-/** Each setting, with where its value comes from. */
+/** Each setting, with where its value comes from and where it is overridden. */
 export async function readSheet(
   { config, database, now }: Services,
   scope: Scope,
-  query: Query,
+  reach: Reach,
+  query: z.output<typeof settingsQuery>,
 ): Promise<SettingsSheet> {
   refuseLayer(scope, query);
   const { entity_id: id, name, managed_by_name } = scope.organization;
-  const [layers, without] = await database.scoped([id], (tx) => layersAsked(tx, id, query, now()));
+  const owner = { ...query, organizationId: id };
+  const clients =
+    query.layer === 'provider' ? await clientsOf(database.unscoped, scope, reach) : [];
+  const { layers, inherited, later } = await database.scoped([id, ...clients], async (tx) => ({
+    ...(await layersAt(tx, owner, now())),
+    later: await laterLayers(tx, owner, clients),
+  }));
   const names: Partial<Record<SettingSource, string | null>> = {
     provider: query.layer === 'provider' ? name : managed_by_name,
     organization: name,
@@ -62,13 +41,20 @@ export async function readSheet(
     keep_audit_days: config.auditDays,
     settings: offered.keyof().options.map((key) => {
       const { value, source, group } = originOf(layers, key);
+      const locked = !!layers.locked?.includes(key);
+      const overrides = (locked ? [] : later).flatMap(({ settings: own, ...place }) =>
+        own[key] === undefined ? [] : { ...place, value: own[key] },
+      );
       return {
         key,
         value,
         source,
         source_name: group ?? names[source] ?? null,
-        locked: !!layers.locked?.includes(key),
-        inherited: originOf(without, key).value,
+        locked,
+        inherited: originOf(inherited, key).value,
+        revision: settingRevision(layers, key),
+        override_count: overrides.length,
+        overrides: overrides.slice(0, MAX_NAMED_OVERRIDES),
       };
     }),
   };

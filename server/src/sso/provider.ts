@@ -1,4 +1,5 @@
 import type { IdentityProvider, SsoProvider } from '@redoubt/shared-contracts/identity';
+import { contentRevision } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
 import type { Row } from '../database/tables';
 import { isoOrNull } from '../time';
@@ -7,6 +8,10 @@ export type ProviderRow = Row<'identity_providers'>;
 
 export function secretContext(organizationId: string): string {
   return `identity provider ${organizationId}`;
+}
+
+export function redirectPathOf(organizationId: string): string {
+  return `/oauth/callback/${organizationId}`;
 }
 
 export function findProvider(
@@ -24,7 +29,7 @@ export function presentSsoProvider(provider: ProviderRow): SsoProvider {
     authorization_endpoint: provider.metadata.authorization_endpoint,
     client_id: provider.client_id,
     scope: 'openid email profile',
-    redirect_path: `/oauth/callback/${provider.organization_id}`,
+    redirect_path: redirectPathOf(provider.organization_id),
   };
 }
 
@@ -39,6 +44,14 @@ export function presentProvider(provider: ProviderRow): IdentityProvider {
     has_client_secret: !!provider.client_secret_sealed,
     domains,
     required,
+    revision: contentRevision(
+      label,
+      issuer,
+      client_id,
+      provider.client_secret_sealed,
+      domains,
+      required,
+    ),
     tested_at: isoOrNull(provider.tested_at),
     authorization: presentSsoProvider(provider),
   };

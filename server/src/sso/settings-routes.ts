@@ -8,9 +8,11 @@ import {
 import { z } from 'zod';
 import { member, signedIn } from '../access/access';
 import { callerOf, scopeOf } from '../access/enforce';
+import { originsOf } from '../branding/find-brand';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
+import { redirectPathOf } from './provider';
 import { readProvider, removeProvider, saveProvider, testProvider } from './settings';
 
 const named = z.object({ organization_id: entityId.optional() });
@@ -26,6 +28,21 @@ export function ssoSettingsRoutes(app: App, services: Services): void {
       { querystring: named },
     ),
     async (request) => ok(await readProvider(services, scopeOf(request))),
+  );
+
+  app.get(
+    '/organization/identity_provider/redirect_uris',
+    route(
+      member('admin', { organizationFrom: ['query', 'organization_id'] }),
+      'Every redirect URI to register with the identity provider',
+      z.array(z.string()),
+      { querystring: named },
+    ),
+    async (request) => {
+      const { organization } = scopeOf(request);
+      const origins = await originsOf(services, organization);
+      return ok(origins.map((origin) => origin + redirectPathOf(organization.entity_id)));
+    },
   );
 
   app.post(

@@ -6,10 +6,12 @@ import type {
   SsoTestResult,
 } from '@redoubt/shared-contracts/identity';
 import type { z } from 'zod';
+import { holdAuthority } from '../access/authority-lock';
 import type { UserCaller } from '../access/callers';
 import type { Reach } from '../access/reach';
 import { withManaged, workOutScope, type Scope } from '../access/scope';
-import { audit } from '../audit/audit';
+import { audit, type Actor } from '../audit/audit';
+import { requireUnchanged } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
 import { json } from '../database/text';
 import { badField, forbidden, notFound } from '../http/refusal';
@@ -81,8 +83,14 @@ export async function saveProvider(
   const metadata = isLifting ? stored.metadata : await discover(config, body.issuer);
 
   return database.transaction(async (tx) => {
+    await holdAuthority(tx, scope);
     await lockOrganization(tx, organizationId);
     const before = await findProvider(tx, 'organization_id', organizationId);
+    if (!before && body.revision) throw notFound('The identity provider');
+    if (before) {
+      const { entity_id: id, label: name, revision } = presentProvider(before);
+      await requireUnchanged(tx, { organizationId, id, name, revision }, body.revision);
+    }
     // Another issuer or client is another provider, which must not speak for the old one's links.
     const isSame = before?.issuer === metadata.issuer && before.client_id === body.client_id;
     if (body.required && !(isSame && before.tested_at)) {
@@ -100,7 +108,12 @@ export async function saveProvider(
     if (before && !isSame) await discard(services, tx, before);
     const saved = await tx
       .insertInto('identity_providers')
-      .values({ ...columns, id: randomUUID(), organization_id: organizationId })
+      .values({
+        ...columns,
+        id: randomUUID(),
+        organization_id: organizationId,
+        set_up_by_id: scope.actor.id,
+      })
       .onConflict((conflict) => conflict.column('organization_id').doUpdateSet(columns))
       .returningAll()
       .executeTakeFirstOrThrow();
@@ -121,22 +134,31 @@ export async function saveProvider(
   });
 }
 
-export function removeProvider(services: Services, { actor, organization }: Scope): Promise<void> {
-  const { database, live, now } = services;
-  const organizationId = organization.entity_id;
-  return database.transaction(async (tx) => {
+export async function dropProvider(
+  services: Services,
+  tx: Queries,
+  actor: Actor,
+  organizationId: string,
+): Promise<void> {
+  const provider = await findProvider(tx, 'organization_id', organizationId);
+  if (!provider) throw notFound('The identity provider');
+  await discard(services, tx, provider);
+  await audit(tx, organizationId, {
+    action: 'identity_provider.removed',
+    actor,
+    at: services.now(),
+    targetId: provider.id,
+    before: forAudit(provider),
+  });
+  services.live.hint('update', 'organization', organizationId, [organizationId]);
+}
+
+export function removeProvider(services: Services, scope: Scope): Promise<void> {
+  const organizationId = scope.organization.entity_id;
+  return services.database.transaction(async (tx) => {
+    await holdAuthority(tx, scope);
     await lockOrganization(tx, organizationId);
-    const provider = await findProvider(tx, 'organization_id', organizationId);
-    if (!provider) throw notFound('The identity provider');
-    await discard(services, tx, provider);
-    await audit(tx, organizationId, {
-      action: 'identity_provider.removed',
-      actor,
-      at: now(),
-      targetId: provider.id,
-      before: forAudit(provider),
-    });
-    live.hint('update', 'organization', organizationId, [organizationId]);
+    await dropProvider(services, tx, scope.actor, organizationId);
   });
 }
 

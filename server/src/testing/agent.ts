@@ -70,6 +70,7 @@ export async function enrollAgent(key: Client, hostname?: string) {
         ...changes,
       }),
     report: reporter('finding'),
+    damage: reporter('damage'),
     crash: reporter('crash'),
   };
 }

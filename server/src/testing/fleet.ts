@@ -1,7 +1,7 @@
 /** What the tests that cover every route and every table need to know of agents and commands. */
 import { randomUUID } from 'node:crypto';
 import { asSysmon, deletions, started } from '../ingest/testing/logs';
-import { AGENTS, READERS, RESPONDERS, type RouteTable } from './callers';
+import { AGENTS, READERS, RESPONDERS, USERS_AND_READING_KEYS, type RouteTable } from './callers';
 import type { Customer, TestServer } from './harness';
 
 export const FLEET_ROUTES: RouteTable = [
@@ -34,6 +34,7 @@ export const FLEET_ROUTES: RouteTable = [
       'GET /commands/{entity_id}',
     ],
   ],
+  [USERS_AND_READING_KEYS, ['GET /protection']],
   [
     RESPONDERS,
     [
@@ -44,12 +45,9 @@ export const FLEET_ROUTES: RouteTable = [
       'POST /commands/cancel',
     ],
   ],
-  [['enroll key', "another client's key"], ['POST /agent/v1/enroll']],
-  [
-    ['ingest key', "another client's key"],
-    ['POST /ingest/sysmon', 'POST /ingest/wazuh', 'POST /ingest/falco'],
-  ],
-  [AGENTS, ['POST /agent/v1/poll', 'POST /agent/v1/reports']],
+  [['enroll key'], ['POST /agent/v1/enroll']],
+  [['ingest key'], ['POST /ingest/sysmon', 'POST /ingest/wazuh', 'POST /ingest/falco']],
+  [AGENTS, ['POST /agent/v1/check', 'POST /agent/v1/poll', 'POST /agent/v1/reports']],
 ];
 
 /** By agent, the command that `fillFleetTables` left waiting for it. */

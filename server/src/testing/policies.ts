@@ -16,6 +16,7 @@ export const POLICY_ROUTES: RouteTable = [
         `GET ${path}`,
         `GET ${path}/count`,
       ]),
+      'POST /settings/preview',
       'POST /hostgroup/preview',
       'POST /script_policy/preview',
       'POST /script_policy/test',
@@ -30,6 +31,8 @@ type Things = Awaited<ReturnType<typeof fillPolicyTables>>;
 /** The fields that make a call to the route well-formed. Without `things`, it names some that do not exist. */
 export function policyRequest(route: string, agentId: string, things?: Things): object {
   const { group = randomUUID(), rule = randomUUID() } = things ?? {};
+  if (route === 'POST /settings/preview')
+    return { agents: { entity_ids: [agentId], settings: { alert_only_mode: false } } };
   if (route.includes('/settings')) return { hostgroup_id: group, settings: { decoys: true } };
   if (route.includes('/hostgroup'))
     return { entity_id: group, name: 'Group', agent_ids: [agentId] };

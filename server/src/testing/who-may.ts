@@ -12,6 +12,7 @@ import {
   USERS_AND_READING_KEYS,
   type RouteTable,
 } from './callers';
+import { DAMAGE_ROUTES } from './damage';
 import { FLEET_ROUTES } from './fleet';
 import { POLICY_ROUTES } from './policies';
 import { TRIAGE_ROUTES } from './triage';
@@ -33,6 +34,7 @@ const TABLE: RouteTable = [
       'POST /link/check',
       'POST /reset_password',
       'POST /reset_password/{token}/{uidb}',
+      'POST /session/end',
       'POST /session/link',
       'POST /session/login/{token}/{uidb}',
       'POST /session/reset_password/{token}/{uidb}',
@@ -48,6 +50,7 @@ const TABLE: RouteTable = [
     USERS,
     [
       'GET /user',
+      'PUT /user',
       'PUT /clickwrap/accept',
       'PUT /user/profile_image',
       'DELETE /user/profile_image',
@@ -57,6 +60,8 @@ const TABLE: RouteTable = [
       'POST /verify_otp',
       'POST /setup_mfa',
       'POST /recovery_codes',
+      'POST /replace_mfa/qrcode',
+      'POST /replace_mfa',
       'GET /sessions',
       'DELETE /sessions/{entity_id}',
       'POST /session/renew',
@@ -85,6 +90,7 @@ const TABLE: RouteTable = [
       'DELETE /organization/logo',
       'POST /oauth/test',
       'GET /organization/identity_provider',
+      'GET /organization/identity_provider/redirect_uris',
       'POST /organization/identity_provider',
       'DELETE /organization/identity_provider',
       'PUT /organization/sign_in_policy',
@@ -99,6 +105,8 @@ const TABLE: RouteTable = [
       'POST /organization/{id}/user/resend',
       'POST /organization/{id}/user/reset_mfa',
       'GET /organization/{id}/user/{user_id}/footprint',
+      'GET /organization/{id}/provider_footprint',
+      'POST /organization/{id}/user/import/preview',
     ],
   ],
   [ABOVE, ['POST /organization', 'DELETE /organization/{id}']],
@@ -114,6 +122,7 @@ const TABLE: RouteTable = [
   ],
   ...FLEET_ROUTES,
   ...TRIAGE_ROUTES,
+  ...DAMAGE_ROUTES,
   ...POLICY_ROUTES,
 ];
 

@@ -13,6 +13,11 @@ import { variantsAndReleases } from './0012-variants-and-releases';
 import { scale } from './0013-scale';
 import { profileImages } from './0014-profile-images';
 import { queueOrders } from './0015-queue-orders';
+import { damage } from './0016-damage';
+import { protection } from './0017-protection';
+import { searchAndDelivery } from './0018-search-and-delivery';
+import { leavers } from './0019-leavers';
+import { allowByParent } from './0020-allow-by-parent';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -31,4 +36,9 @@ export const MIGRATIONS: Record<string, string> = {
   '0013-scale': scale,
   '0014-profile-images': profileImages,
   '0015-queue-orders': queueOrders,
+  '0016-damage': damage,
+  '0017-protection': protection,
+  '0018-search-and-delivery': searchAndDelivery,
+  '0019-leavers': leavers,
+  '0020-allow-by-parent': allowByParent,
 };

@@ -87,7 +87,7 @@ export function addIngestCommand(program: Command): void {
   program
     .command('ingest')
     .description('send saved Sysmon, Wazuh or Falco logs to a server')
-    .argument('<file...>', 'JSON, plain or gzipped, oldest first; - for standard input')
+    .argument('<file...>', 'JSON or XML, plain or gzipped, oldest first; - for standard input')
     .addOption(serverOption())
     .addOption(
       new Option('--key <secret>', 'an API key with the ingest scope').env('REDOUBT_API_KEY'),

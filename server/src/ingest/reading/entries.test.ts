@@ -1,7 +1,7 @@
-import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { asFalco, asSysmon, deletions, jsonLines, started } from '../testing/logs';
+import { inPieces, savingsOf } from '../testing/saved';
 import { readEntries } from './entries';
 
 const EVENTS = [started('"tool" {a} [b] \\"c\\\\'), ...deletions(3)].map((event) => ({
@@ -11,12 +11,8 @@ const EVENTS = [started('"tool" {a} [b] \\"c\\\\'), ...deletions(3)].map((event)
 const LINES = EVENTS.map((event) => JSON.stringify(event));
 
 async function read(input: string | Buffer, pieceSize = 65_536) {
-  const bytes = Buffer.from(input);
-  const pieces = [];
-  for (let at = 0; at < bytes.length; at += pieceSize)
-    pieces.push(bytes.subarray(at, at + pieceSize));
   const [events, faults] = [[], []];
-  for await (const entries of readEntries(Readable.from(pieces), { source: 'sysmon' })) {
+  for await (const entries of readEntries(inPieces(input, pieceSize), { source: 'sysmon' })) {
     for (const entry of entries) {
       if ('text' in entry) events.push(JSON.stringify(JSON.parse(entry.text)));
       else faults.push([entry.line, entry.problem]);
@@ -27,32 +23,21 @@ async function read(input: string | Buffer, pieceSize = 65_536) {
 
 test('layout, line ends, encoding, gzip and the size of the pieces make no difference', async () => {
   const pretty = EVENTS.map((event) => JSON.stringify(event, null, 2));
-  const savings = fc.record({
-    text: fc.constantFrom(
-      LINES.join('\n'),
-      `\n${LINES.join('\n\n \n')}\n\n`,
-      LINES.join(''),
-      LINES.join('\n\uFEFF'),
-      `[${LINES.join()}]`,
-      `[\n${LINES.join(',\n')}\n]`,
-      `[${pretty.join(', ')}]`,
-      pretty.join('\n'),
-      pretty.join('\n').replace(/^ +/gm, ''),
-      JSON.stringify(EVENTS, null, '\t'),
-    ),
-    lineEnd: fc.constantFrom('\n', '\r\n'),
-    mark: fc.constantFrom('', '\uFEFF'),
-    encoding: fc.constantFrom('utf8', 'utf16le', 'utf16be'),
-    zipped: fc.boolean(),
-    pieceSize: fc.integer({ min: 3, max: 5000 }),
-  });
+  const savings = savingsOf(
+    LINES.join('\n'),
+    `\n${LINES.join('\n\n \n')}\n\n`,
+    LINES.join(''),
+    LINES.join('\n\uFEFF'),
+    `[${LINES.join()}]`,
+    `[\n${LINES.join(',\n')}\n]`,
+    `[${pretty.join(', ')}]`,
+    pretty.join('\n'),
+    pretty.join('\n').replace(/^ +/gm, ''),
+    JSON.stringify(EVENTS, null, '\t'),
+  );
   await fc.assert(
-    fc.asyncProperty(savings, async ({ text, lineEnd, mark, encoding, zipped, pieceSize }) => {
-      const saved = mark + text.replaceAll('\n', lineEnd);
-      const bytes = Buffer.from(saved, encoding === 'utf8' ? 'utf8' : 'utf16le');
-      if (encoding === 'utf16be') bytes.swap16();
-      const given = zipped ? gzipSync(bytes) : bytes;
-      expect(await read(given, pieceSize)).toEqual({ events: LINES, faults: [] });
+    fc.asyncProperty(savings, async ({ bytes, pieceSize }) => {
+      expect(await read(bytes, pieceSize)).toEqual({ events: LINES, faults: [] });
     }),
     { seed: 2, numRuns: 120 },
   );

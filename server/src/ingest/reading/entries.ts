@@ -1,21 +1,22 @@
 /** What the routes and the command both do first: find the events of one source in some bytes. */
 import type { IngestSource } from '@redoubt/shared-contracts/ingest';
 import { SOURCE_NAMES } from '@redoubt/shared-contracts/source-names';
-import { cut } from '../../database/text';
-import { reasonOf } from '../../startup-error';
 import { sourceOf } from '../sources';
 import { textOf } from './decode';
-import { Fields, isObject } from './fields';
-import { jsonFormatOf, notOurs, textFormatOf, type Format } from './formats';
-import { NOT_AN_OBJECT, Splitter, type Piece } from './splitter';
+import { BadEvent, jsonFieldsOf, type Fields } from './fields';
+import { jsonFormatOf, notOurs, OTHER_XML, textFormatOf, Unreadable, type Format } from './formats';
+import type { Piece } from './splitter';
+import { EventSplitter, type Syntax } from './syntax';
+import { xmlFieldsOf } from './xml-event';
 
 const HEAD_LENGTH = 1000;
-/** With no event among this many entries, the input is of another format. */
+/** With no event among this many faults, the input is of another format. */
 const PATIENCE = 10_000;
 
 export interface Event {
   line: number;
   source: IngestSource;
+  syntax: Syntax;
   text: string;
   fields: Fields;
 }
@@ -27,6 +28,8 @@ export interface Fault {
   format?: Format;
 }
 
+export type Entry = Event | Fault | Extract<Piece, { isIgnored: true }>;
+
 interface ReadOptions {
   /** Without one, that of the first event. */
   source?: IngestSource;
@@ -37,55 +40,67 @@ interface ReadOptions {
 export async function* readEntries(
   bytes: AsyncIterable<Buffer>,
   { source, onBytes }: ReadOptions,
-): AsyncGenerator<(Event | Fault)[]> {
-  const splitter = new Splitter();
+): AsyncGenerator<Entry[]> {
+  const splitter = new EventSplitter();
   let head = '';
+  /** The faults before the first event. */
   let held: Fault[] | undefined = [];
+  let hasIgnored = false;
 
   function release(): Fault[] {
-    const faults = held ?? [];
+    const faults = held;
     held = undefined;
+    if (!faults) return [];
     const format = faults.find((fault) => fault.format)?.format ?? textFormatOf(head);
-    if (faults.length && format) throw notOurs(format);
+    if ((faults.length || hasIgnored) && format) throw notOurs(format);
     return faults;
   }
 
-  function* read(pieces: Piece[]): Generator<Event | Fault> {
+  function* read(pieces: Piece[]): Generator<Entry> {
     for (const piece of pieces) {
-      const entry = entryOf(piece, source);
+      const entry = entryOf(piece, splitter.syntax, source);
       if ('source' in entry) {
         source = entry.source;
         yield* held ?? [];
         held = undefined;
+        yield entry;
+      } else if ('isIgnored' in entry) {
+        hasIgnored = true;
         yield entry;
       } else if (!held) yield entry;
       else if (held.push(entry) >= PATIENCE) yield* release();
     }
   }
 
-  for await (const text of textOf(bytes, onBytes)) {
-    head += text.slice(0, HEAD_LENGTH - head.length);
-    yield [...read(splitter.push(text))];
+  try {
+    for await (const text of textOf(bytes, onBytes)) {
+      head += text.slice(0, HEAD_LENGTH - head.length);
+      yield [...read(splitter.push(text))];
+    }
+  } catch (error) {
+    // Damaged gzip data still gives what came before.
+    if (error instanceof Unreadable) yield [...read(splitter.flush())];
+    throw error;
   }
   yield [...read(splitter.finish()), ...release()];
 }
 
-function entryOf(piece: Piece, expected: IngestSource | undefined): Event | Fault {
-  if ('problem' in piece) return piece;
+function entryOf(piece: Piece, syntax: Syntax, expected: IngestSource | undefined): Entry {
+  if (!('text' in piece)) return piece;
   const { line, text } = piece;
-  let value: unknown;
+  let fields: Fields;
   try {
-    value = JSON.parse(text);
+    fields = syntax === 'XML' ? xmlFieldsOf(text) : jsonFieldsOf(text);
   } catch (error) {
-    return { line, problem: `Not valid JSON: ${cut(reasonOf(error), 120)}` };
+    if (!(error instanceof BadEvent)) throw error;
+    return { line, problem: error.message };
   }
-  if (!isObject(value)) return { line, problem: NOT_AN_OBJECT };
 
-  const fields = new Fields(value);
   const source = sourceOf(fields);
-  if (source && source === (expected ?? source)) return { line, source, text, fields };
+  if (source && source === (expected ?? source)) return { line, source, syntax, text, fields };
+  const other = syntax === 'XML' ? OTHER_XML : jsonFormatOf(fields);
   const format = source
-    ? { name: `${SOURCE_NAMES[source]}'s JSON`, cure: `Send it to /api/ingest/${source}.` }
-    : jsonFormatOf(fields);
+    ? { name: `${SOURCE_NAMES[source]}'s ${syntax}`, cure: `Send it to /api/ingest/${source}.` }
+    : other;
   return { line, format, problem: `This looks like ${format.name}` };
 }

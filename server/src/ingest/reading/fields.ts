@@ -1,6 +1,8 @@
 /** An event's fields, by one spelling each, whether its keys were nested or dotted. */
 import { FINDING_LIMITS } from '@redoubt/shared-contracts/findings';
 import { cut } from '../../database/text';
+import { reasonOf } from '../../startup-error';
+import { NOT_AN_OBJECT } from './splitter';
 
 /** No field that is read has a name near this long. */
 const LONGEST_NAME = 120;
@@ -11,10 +13,13 @@ export class BadEvent extends Error {}
 
 export class Fields {
   private readonly values = new Map<string, unknown>();
+  /** With its keys as they were written, for those that differ only in letter case. */
+  readonly event: Record<string, unknown>;
 
   /** An export from Elasticsearch or OpenSearch wraps each event. */
   constructor(event: Record<string, unknown>) {
-    this.add('', isObject(event._source) ? event._source : event);
+    this.event = isObject(event._source) ? event._source : event;
+    this.add('', this.event);
   }
 
   private add(prefix: string, object: Record<string, unknown>): void {
@@ -23,12 +28,19 @@ export class Fields {
       const name = prefix + key.toLowerCase();
       const value = object[key];
       if (isObject(value)) this.add(`${name}.`, value);
-      else if (value !== null) this.values.set(name, value);
+      else if (value !== null && value !== undefined) this.values.set(name, value);
     }
   }
 
   has(name: string): boolean {
     return this.values.has(name.toLowerCase());
+  }
+
+  /** The fields whose names start with `prefix`, without it. */
+  under(prefix: string): Record<string, unknown> {
+    const start = prefix.toLowerCase();
+    const found = [...this.values].filter(([name]) => name.startsWith(start));
+    return Object.fromEntries(found.map(([name, value]) => [name.slice(start.length), value]));
   }
 
   /** The first of the named fields that has a value, in full. */
@@ -77,6 +89,18 @@ export class Fields {
     const name = names.find((each) => this.whole(each));
     throw new BadEvent(`${name}: "${given}" is not a time such as 2026-03-01T10:00:00Z`);
   }
+}
+
+/** Throws `BadEvent`. */
+export function jsonFieldsOf(text: string): Fields {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new BadEvent(`Not valid JSON: ${cut(reasonOf(error), 120)}`);
+  }
+  if (!isObject(value)) throw new BadEvent(NOT_AN_OBJECT);
+  return new Fields(value);
 }
 
 function oneOf([first, ...others]: string[]): string {

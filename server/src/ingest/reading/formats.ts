@@ -1,5 +1,6 @@
 /** Names what people send by mistake, and says what to do about it. */
 import type { Fields } from './fields';
+import { SYSLOG_LINE } from './syslog';
 
 /** The input as a whole is of no use. */
 export class Unreadable extends Error {}
@@ -13,12 +14,12 @@ export function notOurs({ name, cure }: Format): Unreadable {
   return new Unreadable(`This looks like ${name}. ${cure}`);
 }
 
-const AS_JSON = 'Send Sysmon, Wazuh or Falco events as JSON.';
-const BY_WINLOGBEAT = 'Have Winlogbeat read the log, and send the JSON that it writes.';
+const AS_JSON = 'Send Sysmon, Wazuh or Falco events as JSON, or Sysmon events as XML.';
+const AS_XML = 'Export the log as XML, with wevtutil or Event Viewer, and send that.';
 const UNPACK = 'Unpack it first, or use gzip.';
 
 const BINARY: [start: string, Format][] = [
-  ['ElfFile', { name: 'a Windows event log (EVTX)', cure: BY_WINLOGBEAT }],
+  ['ElfFile', { name: 'a Windows event log (EVTX)', cure: AS_XML }],
   ['PK\x03\x04', { name: 'a zip archive or an Office file', cure: UNPACK }],
   ['7z\xbc\xaf', { name: 'a 7z archive', cure: UNPACK }],
   ['BZh', { name: 'bzip2 data', cure: UNPACK }],
@@ -35,9 +36,12 @@ export function binaryFormatOf(head: Buffer): Unreadable | undefined {
   return format && notOurs(format);
 }
 
+export const OTHER_XML: Format = { name: 'XML with no Windows event in it', cure: AS_JSON };
+
 const TEXT: [start: RegExp, Format][] = [
   [/^<(!doctype )?html/i, { name: 'a web page', cure: AS_JSON }],
-  [/^<[?a-z]/i, { name: 'XML', cure: BY_WINLOGBEAT }],
+  [/^<[?!a-z]/i, OTHER_XML],
+  [/^Event\[\d+\]/, { name: "wevtutil's text output", cure: 'Run it with /f:xml.' }],
   [
     /^\*\* Alert \d/,
     { name: "Wazuh's alerts.log", cure: 'Send alerts.json, which lies beside it.' },
@@ -49,17 +53,22 @@ const TEXT: [start: RegExp, Format][] = [
   [/^[^\n]*\b(CEF|LEEF):\d/, { name: 'CEF or LEEF', cure: AS_JSON }],
   [/^(node=\S+ )?type=\w+ msg=audit/, { name: 'an auditd log', cure: AS_JSON }],
   [
-    /^(<\d{1,3}>|[A-Z][a-z]{2} [ \d]\d \d\d:|\d{4}-\d\d-\d\dT\S+ \S+ \S+: )/,
-    { name: 'syslog text', cure: "Send each event's JSON alone, without the syslog header." },
+    SYSLOG_LINE,
+    {
+      name: 'syslog text with no event of Sysmon for Linux',
+      cure: 'Send a JSON event alone, without the syslog header.',
+    },
   ],
   [/^[^\n]*\0/, { name: 'binary data', cure: AS_JSON }],
   [/^(#TYPE .*\r?\n)?[^\n{[]*[,;\t][^\n]*[,;\t]/, { name: 'CSV', cure: AS_JSON }],
 ];
 
-/** `head` is the start of an input that holds no JSON event. Broken JSON is no other format. */
+const WINDOWS_EVENT = /<Event\b[^<>]*>\s*<System>/;
+
+/** `head` is the start of an input that holds no event. A broken event is no other format. */
 export function textFormatOf(head: string): Format | undefined {
   const start = head.trimStart();
-  if (/^(\{|\[\s*[{[\]])/.test(start)) return undefined;
+  if (/^(\{|\[\s*[{[\]])/.test(start) || WINDOWS_EVENT.test(start)) return undefined;
   return TEXT.find(([shape]) => shape.test(start))?.[1] ?? { name: 'plain text', cure: AS_JSON };
 }
 
@@ -68,9 +77,7 @@ const JSON_KINDS: [field: string, Format][] = [
     'hits.hits',
     { name: 'the answer to an Elasticsearch search', cure: 'Send the array under hits.hits.' },
   ],
-  ['providername', { name: "Get-WinEvent's own JSON", cure: BY_WINLOGBEAT }],
-  ['event.system.channel', { name: 'an event log converted from XML', cure: BY_WINLOGBEAT }],
-  ['eventid', { name: "a Windows event in NXLog's or a like layout", cure: BY_WINLOGBEAT }],
+  ['providername', { name: "Get-WinEvent's own JSON", cure: AS_XML }],
   ['class_uid', { name: 'OCSF', cure: AS_JSON }],
   ['records', { name: 'an AWS CloudTrail log', cure: AS_JSON }],
   ['flow_id', { name: "Suricata's EVE log", cure: AS_JSON }],

@@ -11,14 +11,20 @@ export const TOO_DEEP = `Nested more than ${INGEST_LIMITS.nesting} levels deep`;
 export const NOT_AN_OBJECT = 'Not a JSON object';
 const CUT_SHORT = 'Not valid JSON: it ends before its closing brace';
 
-/** `line` is where it starts, from 1. */
-export type Piece = { line: number } & ({ text: string } | { problem: string });
+/** `line` is where it starts, from 1. Another program's line in a system log is ignored. */
+export type Piece = { line: number } & (
+  { text: string } | { problem: string } | { isIgnored: true }
+);
 
-interface Open {
+export interface Unfinished {
   line: number;
+  text: string;
+  problem?: string;
+}
+
+interface Open extends Unfinished {
   /** Of the line on which it starts. */
   indent: number;
-  text: string;
   depth: number;
   inString: boolean;
   escaped: boolean;
@@ -26,10 +32,12 @@ interface Open {
   last: string;
   /** It spans lines without indenting them. */
   isFlat: boolean;
-  problem?: string;
 }
 
 const BLANKS = ' \t\r\uFEFF\x1e';
+/** evtx_dump writes one before each event. Its blanks are not kept. */
+const HEADING = /^Record\d+$/;
+const MAX_HEADING_LENGTH = 30;
 const STRING_STOP = /["\\\n]/g;
 
 export class Splitter {
@@ -41,6 +49,8 @@ export class Splitter {
   private arrayLine: number | undefined;
   /** The last line that was found to hold something other than objects. */
   private strayLine = 0;
+  /** Its start, until it has been judged. */
+  private stray = '';
   private pieces: Piece[] = [];
 
   push(text: string): Piece[] {
@@ -70,6 +80,7 @@ export class Splitter {
 
   /** What was left unfinished when the text ran out. */
   finish(): Piece[] {
+    this.endStray();
     this.end();
     return this.pieces.splice(0);
   }
@@ -77,6 +88,7 @@ export class Splitter {
   /** Keeps track of lines, and says whether there is more to the character than layout. */
   private isContent(char: string): boolean {
     if (char === '\n') {
+      this.endStray();
       if (this.arrayLine === this.strayLine) this.arrayLine = undefined;
       // No string holds a line break, so a missing quote spoils nothing after it.
       if (this.open) this.open.inString = this.open.escaped = false;
@@ -100,8 +112,10 @@ export class Splitter {
   private between(char: string): void {
     const { line, indent } = this;
     const inArray = this.arrayLine !== undefined;
+    if (this.stray && this.stray.length < MAX_HEADING_LENGTH) this.stray += char;
     if (this.strayLine === line && !inArray) return;
     if (char === '{' || (char === '[' && inArray)) {
+      this.endStray();
       const unread = { text: '', depth: 1, inString: false, escaped: false, isFlat: false };
       this.open = { ...unread, line, indent, last: char };
     } else if (char === '[') {
@@ -110,8 +124,14 @@ export class Splitter {
       this.arrayLine = undefined;
     } else if (char !== ',' && this.strayLine !== line) {
       this.strayLine = line;
-      this.pieces.push({ line, problem: NOT_AN_OBJECT });
+      this.stray = char;
     }
+  }
+
+  private endStray(): void {
+    if (this.stray && !HEADING.test(this.stray))
+      this.pieces.push({ line: this.strayLine, problem: NOT_AN_OBJECT });
+    this.stray = '';
   }
 
   private close({ line, text, problem }: Open): void {
@@ -138,7 +158,7 @@ function closes(open: Open, char: string): boolean {
   return open.depth === 0;
 }
 
-function append(open: Open, text: string): void {
+export function append(open: Unfinished, text: string): void {
   if (open.text.length + text.length > LONGEST) open.problem ??= TOO_LARGE;
   open.text = open.problem ? '' : open.text + text;
 }

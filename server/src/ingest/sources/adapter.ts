@@ -23,6 +23,8 @@ export interface Sighting {
   /** `start_time` is whatever tells one process from another of the same id. */
   process?: ProcessDetails;
   parent?: ProcessDetails;
+  /** The parent's own parents, nearest first. */
+  ancestors?: ProcessDetails[];
   /** The source's own alert. */
   notice?: Pick<Finding, 'variant' | 'severity' | 'rule' | 'signals'>;
 }

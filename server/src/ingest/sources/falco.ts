@@ -1,5 +1,5 @@
 /** Falco's alerts. Each has only the fields that its rule's output names. */
-import type { Severity } from '@redoubt/shared-contracts/findings';
+import type { ProcessDetails, Severity } from '@redoubt/shared-contracts/findings';
 import { cut } from '../../database/text';
 import type { Fields } from '../reading/fields';
 import { hostnameIn, processOf, type Act, type Adapter, type Sighting } from './adapter';
@@ -7,7 +7,17 @@ import { hostnameIn, processOf, type Act, type Adapter, type Sighting } from './
 /** Marks a rule that only passes events on, and is no alert of Falco's own. */
 const TELEMETRY_TAG = 'telemetry';
 const WIPING = /^T(1485|1561)/;
-const TIMES = ['time', 'output_fields.evt.time.iso8601', 'output_fields.evt.time'];
+/** In `proc.aname[2]` and the like, 2 is the parent's parent. */
+const GENERATIONS = [2, 3, 4, 5, 6, 7, 8];
+
+/** Falcosidekick can replace the dots of these names, and their brackets, with underscores. */
+function within(...names: string[]): string[] {
+  const spellings = names.flatMap((name) => [name, name.replace(/\[(\d+)]/, '_$1')]);
+  const flattened = spellings.map((name) => name.replaceAll('.', '_'));
+  return [...new Set([...spellings, ...flattened])].map((name) => `output_fields.${name}`);
+}
+
+const TIMES = ['time', ...within('evt.time.iso8601', 'evt.time')];
 
 const SEVERITIES = new Map<string, Severity>([
   ['emergency', 'critical'],
@@ -42,9 +52,24 @@ function actOf(output: Output): Act | undefined {
   return creates ? { kind: 'file.created', path } : undefined;
 }
 
+/** As far as the rule's output names each of them. */
+function ancestorsOf(output: Output): ProcessDetails[] {
+  const ancestors: ProcessDetails[] = [];
+  for (const n of GENERATIONS) {
+    const ancestor = processOf({
+      name: output(`proc.aname[${n}]`),
+      path: output(`proc.aexepath[${n}]`),
+    });
+    if (!ancestor) break;
+    ancestors.push(ancestor);
+  }
+  return ancestors;
+}
+
 function noticeOf(fields: Fields, tags: string[]): Sighting['notice'] {
   const title = cut(fields.required('rule'), 200);
-  const technique = tags.find((tag) => /^T\d{4}(\.\d{3})?$/.test(tag));
+  const techniques = tags.filter((tag) => /^T\d{4}(\.\d{3})?$/.test(tag));
+  const technique = techniques.find((tag) => tag.startsWith(`${techniques[0]}.`)) ?? techniques[0];
   const slug =
     title
       .toLowerCase()
@@ -63,19 +88,17 @@ export const falco: Adapter = {
   read(fields) {
     // Falco's statistics, and its notes on events that it dropped.
     if (fields.text('source') === 'internal') return undefined;
-    const within = (names: string[]): string[] => names.map((name) => `output_fields.${name}`);
-    const output: Output = (...names) => fields.text(...within(names));
-    const integer = (name: string): number | undefined => fields.integer(...within([name]));
+    const output: Output = (...names) => fields.text(...within(...names));
+    const integer = (name: string): number | undefined => fields.integer(...within(name));
     // Nanoseconds are beyond what a JSON number holds exactly; milliseconds are the same as text.
-    const started = (name: string): string | undefined =>
-      fields.time(...within([name]))?.toString();
+    const started = (name: string): string | undefined => fields.time(...within(name))?.toString();
 
     const tags = fields.list('tags');
     const act = actOf(output);
     const notice = tags.includes(TELEMETRY_TAG) ? undefined : noticeOf(fields, tags);
     if (!act && !notice) return undefined;
     return {
-      hostname: hostnameIn(fields, 'hostname', 'output_fields.evt.hostname'),
+      hostname: hostnameIn(fields, 'hostname', ...within('evt.hostname')),
       platform: 'linux',
       at: fields.requiredTime(...TIMES),
       // Falco numbers no alert. What sets one apart is the nanoseconds of its time.
@@ -97,6 +120,7 @@ export const falco: Adapter = {
         path: output('proc.pexepath'),
         command_line: output('proc.pcmdline'),
       }),
+      ancestors: ancestorsOf(output),
     };
   },
 };

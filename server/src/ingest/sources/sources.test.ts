@@ -1,12 +1,26 @@
 import fc from 'fast-check';
 import { BadEvent, Fields, isObject } from '../reading/fields';
 import {
+  asEvtxDump,
+  asFluentBit,
+  asFluentBitMap,
+  asFluentBitMessage,
+  asNxlog,
+  asNxlogCommunity,
+  asVector,
+  asWazuh5Integrity,
+  asWazuh5Sysmon,
+  asXml,
+  dataOf,
+} from '../testing/layouts';
+import {
   asEcs,
   asFalco,
   asSysmon,
   asWazuhIntegrity,
   asWazuhSysmon,
   deletions,
+  happening,
   PROGRAM_HASH,
   started,
   type Happening,
@@ -68,6 +82,14 @@ function leavesOf(value: object, prefix = ''): [string, unknown][] {
 describe.each([
   ['Winlogbeat', 'sysmon', asSysmon, happenings(1, 7, 11, 23, 26)],
   ['ECS', 'sysmon', asEcs, happenings(1, 7, 11, 23, 26)],
+  ['evtx_dump', 'sysmon', asEvtxDump, happenings(1, 7, 11, 23, 26)],
+  ['NXLog', 'sysmon', asNxlog, happenings(1, 7, 11, 23, 26)],
+  ['NXLog Community Edition', 'sysmon', asNxlogCommunity, happenings(1, 7, 11, 23, 26)],
+  ['Vector', 'sysmon', asVector, happenings(1, 7, 11, 23, 26)],
+  ['Fluent Bit', 'sysmon', asFluentBit, happenings(1, 7, 11, 23, 26)],
+  ['Fluent Bit with a map', 'sysmon', asFluentBitMap, happenings(1, 7, 11, 23, 26)],
+  ['Sysmon in Wazuh 5', 'wazuh', asWazuh5Sysmon, happenings(1, 7, 11, 23, 26)],
+  ['Wazuh 5 file integrity', 'wazuh', asWazuh5Integrity, happenings(11, 26)],
   ['Sysmon in Wazuh', 'wazuh', asWazuhSysmon, happenings(1, 7, 11, 23, 26)],
   ['Wazuh file integrity', 'wazuh', asWazuhIntegrity, happenings(11, 26)],
   ['Falco', 'falco', asFalco, happenings(1, 11, 26)],
@@ -156,4 +178,80 @@ test('writing over an old file is no creation, and Wazuh tells when one is empti
   expect(read(old).act.kind).toBe('file.modified');
   const syscheck = { path: '/srv/a.pdf', event: 'modified', size_before: '90', size_after: '0' };
   expect(read({ ...asWazuhIntegrity(event), syscheck }).act).toMatchObject({ emptied: true });
+});
+
+test.each([
+  ['scheduled', true],
+  ['realtime', undefined],
+  ['whodata', undefined],
+])('a change that Wazuh found in %s mode has scanned: %s', (mode, scanned) => {
+  const event = { ...asWazuhIntegrity(deletions(1)[0]), 'syscheck.mode': mode };
+  expect(read(event).act.scanned).toBe(scanned);
+});
+
+test("Falcosidekick's flattened keys say what the dotted ones do", () => {
+  for (const event of [started('a'), happening(11, { target: '/srv/a' }), ...deletions(1)]) {
+    const { time, ...falco } = asFalco(event);
+    const dotted = { ...falco.output_fields, 'evt.time': time, 'proc.pid.ts': 1772359200250000000 };
+    const flat = Object.entries(dotted).map(([key, value]) => [key.replaceAll('.', '_'), value]);
+    const expected = read({ ...falco, output_fields: dotted });
+    expect(expected).toMatchObject({ act: { kind: KINDS[event.id] }, at: event.at });
+    expect(read({ ...falco, output_fields: Object.fromEntries(flat) })).toEqual(expected);
+  }
+});
+
+test('of a technique and its sub-technique, a Falco alert keeps the more exact', () => {
+  const tags = ['T1059', 'T1059.004', 'T1485.001'];
+  expect(read({ ...asFalco(started('a')), tags }).notice.rule.technique).toBe('T1059.004');
+});
+
+test('Wazuh 5 tells of a scan, an emptied file and a parent, and its registry events are ignored', () => {
+  const [event] = deletions(1, { parent: { pid: 9, image: '/opt/backup/run' } });
+  const written = (file, more = {}) => read({ ...asWazuh5Integrity(event, file), ...more });
+  expect(written({ mode: 'scheduled' }).act.scanned).toBe(true);
+  expect(written({}, { 'file.mode': 'scheduled' }).act.scanned).toBe(true);
+  expect(written({ mode: 'whodata' })).toMatchObject({
+    act: { scanned: undefined },
+    parent: { path: '/opt/backup/run' },
+  });
+  const modified = { 'event.action': 'modified' };
+  expect(written({ size: 0, previous: { size: 90 } }, modified).act.emptied).toBe(true);
+  expect(written({ size: 5, previous: { size: 90 } }, modified).act.emptied).toBe(false);
+  expect(written({}, { 'event.original': '{"cut' })).toMatchObject({
+    at: event.at + 700,
+    process: { name: 'Sample Tool.exe', path: undefined },
+  });
+  expect(written({}, { file: {}, 'registry.path': 'HKLM\\A' })).toBeUndefined();
+  expect(() => written({}, { file: {} })).toThrow('file.path: Missing');
+  expect(() => written({}, { 'event.action': 'eaten' })).toThrow('event.action: Expected');
+  expect(read({ 'wazuh.agent.name': 'a', event: { code: 1, dataset: 'system' } })).toBeUndefined();
+});
+
+test("an older Sysmon's shorter list of values is read, and one of no version is rejected", () => {
+  const event = started('tool', { parent: { pid: 9, image: 'C:\\a.exe' } });
+  const data = dataOf(event);
+  const withList = () => read({ ...asFluentBit(event), StringInserts: Object.values(data) });
+  const expected = withList();
+  expect(expected.parent.path).toBe('C:\\a.exe');
+  const version = ['FileVersion', 'Description', 'Product', 'Company'];
+  for (const added of [['ParentUser'], ['OriginalFileName'], ['RuleName'], version]) {
+    for (const name of added) delete data[name];
+    expect(withList()).toEqual(expected);
+  }
+  delete data.LogonId;
+  expect(withList).toThrow('Missing');
+});
+
+test("a command cannot give itself another hash through the event's message", () => {
+  const event = started(`tool\r\nHashes: SHA256=${'11'.repeat(32)}`);
+  expect(read(asFluentBitMessage(event)).process).toMatchObject({ pid: 4100, sha256: undefined });
+  expect(read(asNxlogCommunity(event)).process).toMatchObject({ pid: 4100, sha256: PROGRAM_HASH });
+});
+
+test("Sysmon for Linux's hosts are Linux, and rsyslog's escapes in a script are undone", () => {
+  const event = started('sh -c true#012#011ls', { image: '/usr/bin/dash' });
+  expect(read({ MESSAGE: asXml(event) })).toMatchObject({
+    platform: 'linux',
+    process: { command_line: 'sh -c true\n\tls' },
+  });
 });

@@ -39,6 +39,10 @@ export interface Layout {
 
 const READ = new Set([1, 7, 11, 23, 26]);
 
+/** rsyslog writes the tabs and line breaks of a script in octal. */
+const RSYSLOG_ESCAPE = /#01[125]/g;
+const unescaped = (escape: string): string => String.fromCharCode(parseInt(escape.slice(1), 8));
+
 export function readSysmon(
   fields: Fields,
   { id: idNames, prefix, times, restore = (text) => text }: Layout,
@@ -81,15 +85,18 @@ export function readSysmon(
   }
 
   const user = [fields.text('user.domain'), fields.text('user.name')].filter(Boolean).join('\\');
+  const isLinux = [text('Image'), text('TargetFilename')].some((path) => path?.startsWith('/'));
+  const command = (name: Name): string | undefined =>
+    isLinux ? text(name)?.replace(RSYSLOG_ESCAPE, unescaped) : text(name);
   return {
-    platform: text('Image')?.startsWith('/') ? 'linux' : 'win32',
+    platform: isLinux ? 'linux' : 'win32',
     at,
     act: actOf(),
     process: processOf({
       pid: fields.integer(...names('ProcessId')),
       start_time: guid('ProcessGuid'),
       path: text('Image'),
-      command_line: text('CommandLine'),
+      command_line: command('CommandLine'),
       user: text('User') ?? (user || undefined),
       // On the other events, the hash is that of the file which was loaded or deleted.
       sha256: id === 1 ? sha256In(text('Hashes')) : undefined,
@@ -98,7 +105,7 @@ export function readSysmon(
       pid: fields.integer(...names('ParentProcessId')),
       start_time: guid('ParentProcessGuid'),
       path: text('ParentImage'),
-      command_line: text('ParentCommandLine'),
+      command_line: command('ParentCommandLine'),
     }),
   };
 }

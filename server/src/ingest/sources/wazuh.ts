@@ -1,20 +1,27 @@
-/** Wazuh's alerts and archives: file integrity, and the Sysmon events that its agents collect. */
+/** Wazuh's alerts, archives and events: file integrity, and the Sysmon events that its agents collect. */
 import { isWindowsPath } from '@redoubt/detection/allow-list';
 import { BadEvent, type Fields } from '../reading/fields';
+import { xmlIn } from '../reading/xml-event';
 import { hostnameIn, processOf, sha256In, type Act, type Adapter, type Sighting } from './adapter';
-import { isFromSysmon, readSysmon, type Layout } from './sysmon-event';
+import { readLayout, readXml, WINLOGBEAT, type ShipperLayout } from './sysmon';
+import { isFromSysmon } from './sysmon-event';
+import { isIntegrity5, isVersion5, readIntegrity5 } from './wazuh-5';
 
 const TIMES = ['timestamp', '@timestamp'];
+const AGENT = ['wazuh.agent.name', 'agent.name', 'wazuh.agent.host.hostname'];
 const SYSTEM = 'data.win.system.';
 const DATA = 'data.win.eventdata.';
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 /** Wazuh leaves these texts escaped once more than JSON asks, unless a pipeline has mended that. */
-function layoutOf(fields: Fields): Layout {
+function layoutOf(fields: Fields): ShipperLayout {
   const path = fields.whole(`${DATA}Image`, `${DATA}TargetFilename`) ?? '';
   const isEscaped = !/^[a-z]:\\[^\\]/i.test(path);
   return {
     id: [`${SYSTEM}eventID`],
+    provider: [`${SYSTEM}providerName`, `${SYSTEM}channel`],
+    host: [`${SYSTEM}computer`, ...AGENT],
+    record: [`${SYSTEM}eventRecordID`, 'id'],
     prefix: DATA,
     times: TIMES,
     restore: (text) =>
@@ -26,8 +33,12 @@ function layoutOf(fields: Fields): Layout {
 }
 
 function integrityAct(fields: Fields, path: string): Act {
-  // A deleted file's last hash comes under this name too.
-  const file = { path, sha256: sha256In(fields.text('syscheck.sha256_after')) };
+  const file = {
+    path,
+    // A deleted file's last hash comes under this name too.
+    sha256: sha256In(fields.text('syscheck.sha256_after')),
+    scanned: fields.text('syscheck.mode')?.toLowerCase() === 'scheduled' || undefined,
+  };
   switch (fields.required('syscheck.event').toLowerCase()) {
     case 'added':
     case 'readded':
@@ -66,11 +77,26 @@ function readIntegrity(fields: Fields): Omit<Sighting, 'hostname'> | undefined {
   };
 }
 
-function readEmbedded(fields: Fields): Omit<Sighting, 'hostname'> | undefined {
-  const provider = fields.text(`${SYSTEM}providerName`, `${SYSTEM}channel`);
-  if (!fields.has(`${SYSTEM}eventID`) || !isFromSysmon(provider)) return undefined;
-  const sighting = readSysmon(fields, layoutOf(fields));
-  return sighting && { ...sighting, recordId: fields.text(`${SYSTEM}eventRecordID`, 'id') };
+/** Version 5 keeps the XML beside its ECS fields. Sysmon for Linux comes as a line of the system log. */
+function readEmbedded(fields: Fields): Sighting | undefined {
+  if (fields.has(`${SYSTEM}eventID`)) return readLayout(fields, layoutOf(fields));
+  const xml = xmlIn(fields, 'event.original', 'full_log');
+  if (xml) return readXml(xml);
+  const provider = fields.text(...WINLOGBEAT.provider, 'event.dataset');
+  if (!provider || !isFromSysmon(provider)) return undefined;
+  return readLayout(fields, { ...WINLOGBEAT, host: [...WINLOGBEAT.host, ...AGENT] });
+}
+
+/**
+ * A collector's agent forwards the events of other computers. An agent's own are kept with its file
+ * integrity events, though only one of the two names may have the domain.
+ */
+function hostnameOf(computer: string, fields: Fields): string {
+  const agent = fields.text(...AGENT);
+  const [one, other] = [`${computer}.`.toLowerCase(), `${agent}.`.toLowerCase()];
+  return agent && (one.startsWith(other) || other.startsWith(one))
+    ? hostnameIn(fields, ...AGENT)
+    : computer;
 }
 
 const isIntegrity = (fields: Fields): boolean =>
@@ -79,11 +105,16 @@ const isIntegrity = (fields: Fields): boolean =>
 export const wazuh: Adapter = {
   recognises: (fields) =>
     isIntegrity(fields) ||
+    isVersion5(fields) ||
     fields.has(`${SYSTEM}eventID`) ||
     fields.has('manager.name') ||
     (fields.has('rule.level') && fields.has('timestamp')),
   read(fields) {
-    const sighting = isIntegrity(fields) ? readIntegrity(fields) : readEmbedded(fields);
-    return sighting && { ...sighting, hostname: hostnameIn(fields, 'agent.name') };
+    if (isIntegrity(fields) || isIntegrity5(fields)) {
+      const change = isIntegrity(fields) ? readIntegrity(fields) : readIntegrity5(fields);
+      return change && { ...change, hostname: hostnameIn(fields, ...AGENT) };
+    }
+    const sighting = readEmbedded(fields);
+    return sighting && { ...sighting, hostname: hostnameOf(sighting.hostname, fields) };
   },
 };

@@ -40,10 +40,10 @@ export const replacements = (count: number, more: Partial<Happening> = {}) =>
     happening(23, { target, hash: FILE_HASH, ...more }),
   ]);
 
-const iso = (at: number) => new Date(at).toISOString();
+export const iso = (at: number) => new Date(at).toISOString();
 const guid = (pid: number) => `{0A1B2C3D-0000-0000-0000-${String(pid).padStart(12, '0')}}`;
 
-function eventData({ id, at, pid, image, command, parent, target, hash }: Happening) {
+export function eventData({ id, at, pid, image, command, parent, target, hash }: Happening) {
   return {
     UtcTime: iso(at).replace('T', ' ').replace('Z', ''),
     ProcessGuid: guid(pid),

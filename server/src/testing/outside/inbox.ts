@@ -44,6 +44,7 @@ export async function startInbox() {
   const mails: Mail[] = [];
   const taken = new Set<Mail>();
   const toRefuse = new Set<string>();
+  const unknown = new Set<string>();
   const server = new SMTPServer({
     disabledCommands: ['STARTTLS'],
     allowInsecureAuth: true,
@@ -51,10 +52,13 @@ export async function startInbox() {
     closeTimeout: 100,
     onAuth: (auth, _session, done) =>
       auth.password === password ? done(null, { user: auth.username }) : done(new Error('Wrong')),
-    onRcptTo: ({ address }, _session, done) =>
-      done(
-        toRefuse.delete(address) ? Object.assign(new Error('Busy'), { responseCode: 451 }) : null,
-      ),
+    onRcptTo({ address }, _session, done) {
+      const refuse = (responseCode: number, text: string) =>
+        done(Object.assign(new Error(text), { responseCode }));
+      if (unknown.has(address)) refuse(550, 'No such user');
+      else if (toRefuse.delete(address)) refuse(451, 'Busy');
+      else done();
+    },
     async onData(stream, { envelope }, done) {
       const raw = await text(stream);
       mails.push(...envelope.rcptTo.map(({ address }) => readMail(raw, address)));
@@ -87,7 +91,10 @@ export async function startInbox() {
     next,
     /** Passes over notices, which have no link. */
     nextLink: async (to: string) => (await next(to, (mail) => mail.link)).link!,
+    /** With 451. */
     refuseOnce: (to: string) => void toRefuse.add(to),
+    /** With 550. */
+    refuseAlways: (to: string) => void unknown.add(to),
     stop: () => new Promise<void>((resolve) => server.close(resolve)),
   };
 }

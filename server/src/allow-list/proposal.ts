@@ -1,0 +1,70 @@
+/** The conditions with which Allow starts, for an alert. */
+import { programLabel } from '@redoubt/shared-contracts/alert-labels';
+import type { AllowProposal } from '@redoubt/shared-contracts/allow-list';
+import type { ProcessDetails } from '@redoubt/shared-contracts/findings';
+import { sql } from 'kysely';
+import { readGroup, type Queue } from '../alerts/queue';
+import type { Services } from '../services';
+import { isWholePath } from './conditions';
+import {
+  generalKind,
+  intermediaryKind,
+  launcherKind,
+  shortName,
+  touches,
+  WINDOWS_SYSTEM,
+  WRITABLE,
+} from './program-kinds';
+
+const MAX_NAME_LENGTH = 200;
+
+function nameOf({ path, name }: ProcessDetails): string {
+  return shortName(path ?? name ?? '');
+}
+
+function isSystemTool(process: ProcessDetails): boolean {
+  if (process.script) return false;
+  return !!generalKind(nameOf(process)) || touches(process.path ?? '', WINDOWS_SYSTEM);
+}
+
+/** The nearest ancestor that has a job of its own, past the shells and wrappers in between. */
+function responsibleParent(parents: ProcessDetails[]): AllowProposal['parent'] {
+  const parent = parents.find((each) => each.script ?? !intermediaryKind(nameOf(each)));
+  if (!parent) return {};
+  const { script, path, sha256, signer } = parent;
+  if (script) return isWholePath(script) ? { parent_path: script } : {};
+  if (launcherKind(nameOf(parent)) || !isWholePath(path ?? '')) return {};
+  return { parent_path: path, parent_sha256: sha256, parent_signer: signer };
+}
+
+export function proposeEntry(
+  { database }: Services,
+  queue: Queue,
+  alertId: string,
+): Promise<AllowProposal> {
+  return database.scoped(queue.organizationIds, async (tx) => {
+    const alert = await readGroup(tx, queue, alertId);
+    const latest = await tx
+      .selectFrom('findings')
+      .select(sql<ProcessDetails[]>`data -> 'process' -> 'parents'`.as('parents'))
+      .where('organization_id', '=', alert.organization_id)
+      .where('group_id', '=', alert.id)
+      .orderBy('position', 'desc')
+      .limit(1)
+      .executeTakeFirst();
+    const parent = responsibleParent(latest?.parents ?? []);
+    const { sha256, path, script } = alert.process;
+    // What the alert is grouped by, so that the entry covers all of it and no more.
+    const itself = sha256 ? { sha256, script } : { path, script };
+    const { parent_path } = parent;
+    if (!parent_path || !isSystemTool(alert.process))
+      return { name: programLabel(alert).slice(0, MAX_NAME_LENGTH), conditions: itself, parent };
+
+    // Paths outlast updates, and will do wherever ordinary users cannot write.
+    const tool = path && !touches(path, WRITABLE) ? { path } : itself;
+    return {
+      conditions: { ...tool, ...(touches(parent_path, WRITABLE) ? parent : { parent_path }) },
+      parent,
+    };
+  });
+}

@@ -1,0 +1,96 @@
+import type {
+  importBody,
+  ImportPreview,
+  ImportResult,
+  Member,
+  RejectedRow,
+} from '@redoubt/shared-contracts/members';
+import type { z } from 'zod';
+import { organizationsInReach, type Reach } from '../access/reach';
+import type { Scope } from '../access/scope';
+import { badField, Refusal } from '../http/refusal';
+import type { Services } from '../services';
+import { alreadyInvited, alreadyMember, invite } from './invite';
+import { nameKey } from './pasted-entry';
+import { readPastedList } from './pasted-list';
+
+type Body = z.output<typeof importBody>;
+
+const MAX_PEOPLE = 500;
+
+const byLine = (one: RejectedRow, other: RejectedRow): number => one.line - other.line;
+
+async function readList(
+  { database: { unscoped: db } }: Services,
+  { organization }: Scope,
+  reach: Reach,
+  { text, role }: Body,
+): Promise<ReturnType<typeof readPastedList>> {
+  const others = new Set((await organizationsInReach(db, reach)).map(({ name }) => nameKey(name)));
+  const { people, rejected } = readPastedList(text, {
+    organization: organization.name,
+    others,
+    role,
+  });
+  if (people.length > MAX_PEOPLE) {
+    throw badField(
+      'text',
+      `The list has ${people.length} people. Paste at most ${MAX_PEOPLE} at a time.`,
+    );
+  }
+  if (!people.length && !rejected.length) throw badField('text', 'The list has nobody in it');
+
+  const members = await db
+    .selectFrom('memberships')
+    .innerJoin('users', 'users.id', 'user_id')
+    .select('email')
+    .where('organization_id', '=', organization.entity_id)
+    .execute();
+  const invited = await db
+    .selectFrom('invitations')
+    .select('email')
+    .where('organization_id', '=', organization.entity_id)
+    .execute();
+  const taken = new Map([
+    ...invited.map(({ email }) => [email, alreadyInvited(email)] as const),
+    ...members.map(({ email }) => [email, alreadyMember(email)] as const),
+  ]);
+  for (const { person, place } of people) {
+    const reason = taken.get(person.email);
+    if (reason) rejected.push({ ...place, reason });
+  }
+  return {
+    people: people.filter(({ person }) => !taken.has(person.email)),
+    rejected: rejected.sort(byLine),
+  };
+}
+
+export async function previewList(
+  services: Services,
+  scope: Scope,
+  reach: Reach,
+  body: Body,
+): Promise<ImportPreview> {
+  const { people, rejected } = await readList(services, scope, reach, body);
+  return { people: people.map(({ person, place }) => ({ ...person, line: place.line })), rejected };
+}
+
+/** Each person has a transaction of their own, so that a long list holds nothing else up. */
+export async function inviteList(
+  services: Services,
+  scope: Scope,
+  reach: Reach,
+  body: Body,
+): Promise<ImportResult> {
+  const { people, rejected } = await readList(services, scope, reach, body);
+  const invited: Member[] = [];
+  for (const { person, place } of people) {
+    try {
+      invited.push(await invite(services, scope, person));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      rejected.push({ ...place, reason: error.message.replace(/^email: /, '') });
+    }
+  }
+  return { invited, rejected: rejected.sort(byLine) };
+}

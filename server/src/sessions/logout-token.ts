@@ -1,0 +1,32 @@
+/** A browser that logs out while the server is away keeps this, and not the session's own token. */
+import { actorFor, lockUser } from '../accounts/account';
+import { auditAccount } from '../audit/audit';
+import { digest } from '../secrets/tokens';
+import type { Services } from '../services';
+import { endSessions, type Visitor } from './sessions';
+
+export function logoutTokenOf({ vault }: Services, sessionId: string): string {
+  return `${sessionId}.${vault.sign(sessionId, 'logout')}`;
+}
+
+/** Does nothing where the token names no session, which is then as ended as it can be. */
+export async function endByLogoutToken(
+  services: Services,
+  token: string,
+  { address }: Visitor,
+): Promise<void> {
+  const [id = ''] = token.split('.');
+  if (digest(token) !== digest(logoutTokenOf(services, id))) return;
+  await services.database.transaction(async (tx) => {
+    const session = await tx
+      .selectFrom('sessions')
+      .select('user_id')
+      .where('id', '=', id)
+      .executeTakeFirst();
+    if (!session) return;
+    const user = await lockUser(tx, session.user_id);
+    if (!(await endSessions(services, tx, (eb) => eb('id', '=', id)))) return;
+    const actor = actorFor(user, address);
+    await auditAccount(tx, user.id, { action: 'login.ended', actor, at: services.now() });
+  });
+}

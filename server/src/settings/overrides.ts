@@ -1,0 +1,67 @@
+/** The clients, groups and hosts for which a layer's value does not hold, as they have their own. */
+import { isMember } from '@redoubt/detection/policies';
+import type { SettingOverride, Settings } from '@redoubt/shared-contracts/settings';
+import { sql } from 'kysely';
+import { shownName } from '../agents/names';
+import type { Queries } from '../database/database';
+import { among } from '../database/queries';
+import { findAmong } from '../policies/edits';
+import { selectHosts, type PolicyHost } from '../policies/hosts';
+import { inOrder } from '../policies/ordered';
+import type { SettingOwner } from './owner';
+
+export type LaterLayer = Omit<SettingOverride, 'value'> & { settings: Partial<Settings> };
+
+const hasOwnSettings = sql<boolean>`own_settings <> '{}'`;
+
+function ofHost({ organization_id, id, name, hostname, own_settings }: PolicyHost): LaterLayer {
+  const place = { source: 'agent', organization_id, entity_id: id } as const;
+  return { ...place, name: name ?? hostname, settings: own_settings };
+}
+
+async function withinGroup(tx: Queries, id: string, groupId: string): Promise<LaterLayer[]> {
+  const groups = await inOrder(tx, 'host_groups', id);
+  const group = findAmong(groups, groupId, 'host group');
+  const hosts = await selectHosts(tx, [id]).where('revoked_at', 'is', null).execute();
+  const members = hosts.filter((host) => isMember(group, host));
+  const earlier = groups
+    .slice(0, groups.indexOf(group))
+    .filter((other) => members.some((host) => isMember(other, host)))
+    .map((other) => ({ ...other, source: 'hostgroup' as const, entity_id: other.id }));
+  return [...earlier, ...members.map(ofHost)];
+}
+
+/** `clientIds` count for a provider's defaults. */
+export async function laterLayers(
+  tx: Queries,
+  { organizationId, layer, hostgroup_id, agent_id }: SettingOwner,
+  clientIds: string[],
+): Promise<LaterLayer[]> {
+  if (layer !== 'provider' && agent_id) return [];
+  if (hostgroup_id) return withinGroup(tx, organizationId, hostgroup_id);
+
+  const ids = layer === 'provider' ? clientIds : [organizationId];
+  const clients = await tx
+    .selectFrom('organization_policies')
+    .innerJoin('organizations', 'organizations.id', 'organization_id')
+    .select(['organization_id', 'id as entity_id', 'name', 'settings'])
+    .where(among('organization_id', clientIds))
+    .orderBy('name')
+    .execute();
+  const groups = await tx
+    .selectFrom('host_groups')
+    .select(['organization_id', 'id as entity_id', 'name', 'settings'])
+    .where(among('organization_id', ids))
+    .orderBy('priority')
+    .execute();
+  const hosts = await selectHosts(tx, ids)
+    .where('revoked_at', 'is', null)
+    .where(hasOwnSettings)
+    .orderBy(shownName)
+    .execute();
+  return [
+    ...clients.map((client) => ({ ...client, source: 'organization' as const })),
+    ...groups.map((group) => ({ ...group, source: 'hostgroup' as const })),
+    ...hosts.map(ofHost),
+  ];
+}
