@@ -16,7 +16,7 @@ const SCREENS = [
   'alerts',
   'alerts/allow-list',
   'alerts/notifications',
-  'wiper/damage',
+  'damage',
   'users',
   'users/sign-in',
   'api-keys',

@@ -52,6 +52,7 @@ test('sign-up: unverified until confirmed, with resend, and opening the link doe
   await expect(page.getByRole('textbox', { name: 'Organization' })).toBeDisabled();
   await expect(sidebarOf(page).getByRole('link')).toHaveText([
     'Alerts',
+    'Damage',
     'Users',
     'API Keys',
     'Downloads',

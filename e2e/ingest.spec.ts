@@ -22,6 +22,12 @@ test("syslog-ng, set up as Downloads says, tails Wazuh's log into the queue", as
   await press(page, 'Set up Wazuh');
   await press(page, 'Create a key');
   const shown = section.locator('pre', { hasText: 'Bearer rdk_' });
+  const version = section.getByLabel("The manager's version");
+  await version.selectOption('Wazuh 5');
+  await expect(shown).toContainText('/var/wazuh-manager/');
+  await expect(section).not.toContainText('logall_json');
+  await version.selectOption('Wazuh 4');
+  await expect(shown).toContainText('/var/ossec/');
 
   const log = join(world.home, 'archives.json');
   const configuration = (await shown.textContent()).replace(/\/var\/ossec\/[^"]+/, log);

@@ -137,6 +137,17 @@ test('from a mirror, the installer checks the sum, writes a sound unit, and surv
     await expect
       .poll(() => read('a prefix/var/redoubt-agent.log'))
       .toContain(`Watching ${home}/it's mine`);
+
+    const api = owner.in({ entity_id });
+    const [revoked] = await api.call('GET', '/agents');
+    await api.call('PUT', '/agents', { entity_id: revoked.entity_id, revoked: true });
+    await expect.poll(() => status().ended).toBe(1);
+    await expectRefusal('--no-service', /revoked[^]*give it a new --key[^]*left as it was\.\n$/);
+    const fresh = await owner.call('POST', `/organization/${entity_id}/api_keys`, { label: 'New' });
+    expect(await install(`--no-service --key ${fresh.secret}`).succeeds()).toMatch(
+      /now a new agent[^]*The agent is running/,
+    );
+    expect(await api.call('GET', '/agents/count?status=online')).toEqual({ total: 1 });
   } finally {
     mirror.close();
     await run(`'a prefix/bin/redoubt-agent' stop --state-dir 'a prefix/var/redoubt-agent'`).ended;

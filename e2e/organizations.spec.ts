@@ -46,7 +46,7 @@ test('a client is edited, moved, deleted and restored, and its old provider sees
     '0',
     '1 of 1',
     '0',
-    'Alert only',
+    '0 of 1',
     '',
   ]);
   await chooseFromMenu(page, `Actions for ${client.name}`, 'Edit');
@@ -93,7 +93,15 @@ test("a provider's users: a pasted list, roles, the export, and a removal with a
   const [first, second] = [newAddress(), newAddress()];
   await press(page, 'Invite a list');
   await fill(page, { Addresses: `夜勤 担当 <${first}>; ${second}\nbroken@` });
-  await press(page, 'Send the invitations');
+  await press(page, 'Preview');
+  await expect(page.getByRole('table', { name: 'Will be invited' }).getByRole('row')).toHaveText([
+    /Role/,
+    /夜勤 担当.*Analyst/,
+    new RegExp(second),
+  ]);
+  expect(inbox.mails.filter(({ to }) => to === first)).toEqual([]);
+  await press(page, 'Send 2 invitations');
+  await expectText(page, '2 invited, 1 not:');
   await expect(page.getByRole('dialog')).toContainText('Line 2, broken@');
   await expect(page.getByLabel('Addresses')).toHaveValue('broken@');
   await press(page, 'Cancel');
@@ -114,8 +122,8 @@ test("a provider's users: a pasted list, roles, the export, and a removal with a
 
   await chooseFromMenu(page, 'Actions for Sample analyst', 'Remove');
   await expect(
-    page.getByRole('list', { name: 'Their other access' }).getByRole('listitem'),
-  ).toHaveText([/admin membership in Client/, /Left behind/]);
+    page.getByRole('list', { name: 'Also revoke what' }).getByRole('listitem'),
+  ).toHaveText([/admin membership of .* In Client/, /Left behind/]);
   await press(page, 'Remove');
   await expectHeading(otherBrowser, 'You have no access to this organization');
   expect(await leaver.api.call('GET', '/user/organizations')).toEqual([]);

@@ -79,7 +79,9 @@ test('a block rule ends a script on an agent in its group, and not on one outsid
   await openTab(page, 'Settings');
   await press(page, 'Edit Alert-only mode');
   await choose(page, 'Alert-only mode', 'Off');
-  await expect(region(page, /would have been stopped/)).toContainText(`bash${hostname}`);
+  await expect(region(page, /would have been stopped/)).toContainText(
+    `hello.sh, run by bash${hostname}`,
+  );
   await press(page, 'Leave alert-only mode');
   await expect(rowsOf(page, 'Settings').first()).toContainText(`Off Organization: ${client.name}`);
   await applied(1);
@@ -118,7 +120,7 @@ test('a block rule ends a script on an agent in its group, and not on one outsid
   await expect(rowsOf(page, 'Rules').last()).toContainText('Hidden by Anything');
 
   await goTo(page, /^Alerts/);
-  await rowsOf(page, 'Alerts').getByText('bash').first().click();
+  await rowsOf(page, 'Alerts').getByText('hello.sh').first().click();
   await expectText(page, /started .*hello\.sh, against the rule "No hello"; killed/);
   await goTo(page, 'Audit Trail');
   for (const entry of [

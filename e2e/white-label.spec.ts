@@ -131,5 +131,12 @@ test('a provider takes on a customer and brands it, and the customer never sees 
   );
   await fillSignIn(customer, { email, password: PASSWORD });
   await expectLive(customer);
+
+  await owner.in(provider).call('PUT', '/organization/brand', { documentation_url: '' });
+  const manual = menu.getByRole('link', { name: 'Documentation' });
+  await expect(manual).toHaveAttribute('href', /^\/docs\?org=/);
+  await customer.goto(world.url + (await manual.getAttribute('href')));
+  await customer.getByRole('main').getByRole('link', { name: 'Triage' }).click();
+  await expect(customer).toHaveTitle('Triage · Nightwatch');
   expect(sightings).toEqual([]);
 });

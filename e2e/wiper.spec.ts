@@ -77,7 +77,7 @@ test('a real wiper drill and a real process are seen, stopped, resumed and cut o
       page.getByRole('list', { name: 'Destroyed files' }).getByRole('listitem'),
     ).toHaveText(Array(8).fill(/Overwritten by a drill/));
     const download = page.waitForEvent('download');
-    await press(page, "Export this host's paths");
+    await press(page, 'Export');
     const names = [
       'budget.csv',
       'contract.txt',
@@ -88,8 +88,9 @@ test('a real wiper drill and a real process are seen, stopped, resumed and cut o
       'payroll.csv',
       'roadmap.txt',
     ];
-    expect(fs.readFileSync(await (await download).path(), 'utf8')).toBe(
-      names.map((name) => `${folder}/${name}\0`).join(''),
+    const rows = fs.readFileSync(await (await download).path(), 'utf8').split('\r\n');
+    expect(rows.slice(1, -1).map((row) => row.split(',')[2])).toEqual(
+      names.map((name) => `${folder}/${name}`),
     );
   });
 
@@ -133,6 +134,20 @@ test('a real wiper drill and a real process are seen, stopped, resumed and cut o
     await press(page, 'Resume 1 process');
     expect(await workload.succeeds()).toContain('Finished');
     await expect(page.getByText('Processes are still suspended')).toBeHidden();
+  });
+
+  await test.step("the host's paths leave out the drills, in a file that says it is incomplete", async () => {
+    await goTo(page, 'Wiper Damage');
+    await expectText(page, '28 files in 3 folders on 1 host');
+    await rowsOf(page, 'Damaged folders').filter({ hasNotText: 'Drill' }).click();
+    // In a network namespace of its own, the agent is not told when processes start.
+    await expectText(page, 'This list is incomplete.');
+    const download = page.waitForEvent('download');
+    await press(page, "Export this host's paths");
+    const file = await download;
+    expect(file.suggestedFilename()).toBe('files-to-restore-incomplete.list');
+    const paths = fs.readFileSync(await file.path(), 'utf8').split('\0');
+    expect(paths).toEqual([...Array(12).fill(expect.stringMatching(/scratch\/report-/)), '']);
   });
 
   await test.step('turning the variant off removes its menu, and the agent stops nothing for it', async () => {

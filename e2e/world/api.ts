@@ -85,6 +85,7 @@ interface Program {
   variant?: string;
   pid?: number;
   start_time?: string;
+  parents?: object[];
 }
 
 function finding({ name, severity = 'high', variant = 'ransomware', ...identity }: Program) {

@@ -18,6 +18,15 @@ export const outline: RemoteOutline = {
       },
     },
     {
+      id: 'damage',
+      title: 'Damage',
+      path: '/damage',
+      variant: 'ransomware',
+      layout: 'main',
+      audience: 'member',
+      menu: { label: 'Damage', icon: 'damage', order: 25 },
+    },
+    {
       id: 'allow-list',
       title: 'Allow-list',
       path: '/alerts/allow-list',

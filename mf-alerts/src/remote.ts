@@ -3,8 +3,9 @@ import { defineRemote } from '@redoubt/shared-ui';
 
 export default defineRemote({
   views: {
-    alerts: async () =>
-      forVariant(RANSOMWARE, (await import('@redoubt/shared-screens/alerts')).AlertQueue),
+    alerts: async () => (await import('./alerts')).Alerts,
+    damage: async () =>
+      forVariant(RANSOMWARE, (await import('@redoubt/shared-screens/damage')).Damage),
     'allow-list': async () =>
       forVariant(RANSOMWARE, (await import('@redoubt/shared-screens/allow-list')).AllowList),
     notifications: async () =>

@@ -6,12 +6,7 @@ import type {
   ScriptPolicyPreview,
   ScriptPolicyTest,
 } from '@redoubt/shared-contracts/script-policies';
-import type {
-  Rollout,
-  SettingsBody,
-  SettingsSheet,
-  Withheld,
-} from '@redoubt/shared-contracts/settings';
+import type { Rollout, SettingsBody, SettingsSheet } from '@redoubt/shared-contracts/settings';
 import { toFailure } from '@redoubt/shared-ui';
 import { announce, createRemoteApi, follows } from '@redoubt/shared-ui/workbench';
 
@@ -48,20 +43,13 @@ const ask = (path: string, body: object): ApiRequest => ({
 async function tellFailure(host: unknown, what: string, call: Promise<unknown>): Promise<void> {
   const { signal, notify } = host as Host;
   await call.catch(({ error }: { error: unknown }) => {
-    const { field, message } = toFailure(error);
-    const cause = field ? message.replace(`${field}: `, '') : message;
+    const cause = toFailure(error).message;
     if (!signal.aborted)
       notify({ kind: 'error', message: `Failed to ${what}: ${cause}`, replaces: what });
   });
 }
 
-export const api = createRemoteApi([
-  'policy',
-  'agent',
-  'organization',
-  'alert',
-  'wiper_alert',
-]).injectEndpoints({
+export const api = createRemoteApi(['policy', 'agent', 'organization']).injectEndpoints({
   endpoints: (build) => ({
     collection: build.query<unknown[], Collection>({
       query: wholeOf,
@@ -98,12 +86,12 @@ export const api = createRemoteApi([
       query: () => ({ path: '/settings/rollout', quiet: true }),
       providesTags: follows('policy', 'agent'),
     }),
-    withheld: build.query<Withheld, Query>({
-      query: (query) => ({ path: '/settings/withheld', query, quiet: true }),
-      providesTags: follows('alert', 'wiper_alert'),
-    }),
     agents: build.query<Agent[], string>({
       query: (search) => ({ path: '/agents', query: { search, per_page: 50 }, quiet: true }),
+      providesTags: follows('agent'),
+    }),
+    agent: build.query<Agent, string>({
+      query: (id) => ({ path: `/agents/${encodeURIComponent(id)}`, quiet: true }),
       providesTags: follows('agent'),
     }),
     members: build.query<GroupPreview, MembershipBody>({
@@ -115,7 +103,10 @@ export const api = createRemoteApi([
       providesTags: follows('policy'),
       keepUnusedDataFor: 0,
     }),
-    test: build.query<ScriptPolicyTest, { agent_id: string; command_line: string }>({
+    test: build.query<
+      ScriptPolicyTest,
+      { agent_id: string; command_line: string; working_folder?: string }
+    >({
       query: (body) => ask('/script_policy/test', body),
       providesTags: follows('policy', 'agent'),
     }),

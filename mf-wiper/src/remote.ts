@@ -6,7 +6,7 @@ export default defineRemote({
     alerts: async () => (await import('./triage')).Alerts,
     'allow-list': async () => (await import('./triage')).Allowed,
     notifications: async () => (await import('./triage')).Notified,
-    damage: async () => (await import('./damage/Damage')).Damage,
+    damage: async () => (await import('./triage')).Damaged,
     agents: async () => (await import('./fleet')).Agents,
     commands: async () => (await import('./fleet')).Commands,
     'crash-logs': async () => (await import('./fleet')).Crashes,

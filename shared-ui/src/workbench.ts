@@ -14,6 +14,11 @@ export {
   Tooltip,
   useEventCallback,
 } from '@fluentui/react-components';
+export {
+  fetchAlertOnlyPreview,
+  useAlertOnlyPreview,
+  type PlannedChangeIn,
+} from './alert-only/use-alert-only-preview';
 export { ConfirmDialog, Dialog, FormDialog } from './dialog/dialogs';
 export { DetailDrawer, DrawerSection, Facts, WithDrawer } from './drawer/DetailDrawer';
 export { FilterBar } from './filters/FilterBar';
@@ -21,6 +26,7 @@ export type { Filter } from './filters/filters';
 export { CheckboxField, ChoicesField, SelectField, TextAreaField } from './form/choice-fields';
 export { FieldPair } from './form/FieldPair';
 export { FileButton } from './form/FileButton';
+export { useSharedEdit } from './form/use-shared-edit';
 export { useHotkeys } from './keyboard/use-hotkeys';
 export { IconButton } from './layout/IconButton';
 export { Page, Panel } from './layout/Page';
@@ -30,6 +36,7 @@ export { usePendingChanges, isPending } from './list/use-pending-changes';
 export { useSelection, type SelectionControl } from './list/use-selection';
 export { ScreenTabs } from './navigation/ScreenTabs';
 export { announce, createRemoteApi, follows, skipToken } from './remote/remote-api';
+export { retryOf } from './states/retry';
 export { DataTable, type Column } from './table/DataTable';
 export { Pager } from './table/Pager';
 export { ActionMenu, RowMenu } from './table/RowMenu';

@@ -1,6 +1,7 @@
 import type { ConsoleConfig } from '@redoubt/shared-contracts/config';
 import type { Failure } from '@redoubt/shared-contracts/envelope';
 import type { ApiFailure, ApiRequest, Host, Query } from '@redoubt/shared-contracts/host';
+import { toFailure } from '@redoubt/shared-ui';
 import type { Store } from '@reduxjs/toolkit';
 import { notices } from './notices/notices-slice';
 import { accessChanged, tokenRefused } from './session/session-events';
@@ -89,13 +90,8 @@ export function createRequest(
       return (await exchange(request)) as Data;
     } catch (error) {
       if (!request.quiet && !request.signal?.aborted) {
-        // The form shows which field it is about, by its label rather than by the API's name for it.
-        const { message, field } = error as ApiFailure;
         store.dispatch(
-          notices.actions.raised({
-            kind: 'error',
-            message: field ? message.replace(`${field}: `, '') : message,
-          }),
+          notices.actions.raised({ kind: 'error', message: toFailure(error).message }),
         );
       }
       throw error;

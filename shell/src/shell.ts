@@ -12,6 +12,7 @@ import { releasesSaga } from './remotes/releases';
 import { createRemotes, type Remotes } from './remotes/remotes';
 import { createRequest } from './request';
 import { sessionSaga } from './session/session-saga';
+import { logoutSaga } from './session/unconfirmed-logout';
 import { reducer, type ShellStore } from './state';
 
 /** What the shell's sagas work with. */
@@ -48,6 +49,7 @@ export function createShell(config: ConsoleConfig, connectPush: ConnectPush): Sh
     countsSaga,
     releasesSaga,
     savePreferencesSaga,
+    logoutSaga,
     sessionSaga,
   ])
     sagas.run(saga, services);

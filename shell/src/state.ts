@@ -7,9 +7,11 @@ import { notices } from './notices/notices-slice';
 import { releases } from './remotes/releases';
 import { login } from './session/login-slice';
 import { organizations } from './session/organizations-slice';
+import { unconfirmedLogout } from './session/unconfirmed-logout';
 
 export const reducer = combineSlices(
   login,
+  unconfirmedLogout,
   organizations,
   preferences,
   brand,

@@ -1,5 +1,6 @@
 import { AgentState } from '@redoubt/shared-screens/agents';
 import { Row, Spinner, Stack } from '@redoubt/shared-ui';
+import { printable } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { api } from '../api';
 
@@ -16,11 +17,11 @@ export function Arrivals({ since }: { since: string }): ReactElement {
           <Spinner size="extra-tiny" aria-hidden /> Waiting for the agent to connect
         </Row>
       )}
-      {arrived.map(({ entity_id, hostname, status }) => (
+      {arrived.map(({ entity_id, name, hostname, status }) => (
         <Row key={entity_id}>
           <AgentState status={status} />
           <span>
-            <strong>{hostname}</strong> has connected.
+            <strong>{printable(name ?? hostname)}</strong> has connected.
           </span>
         </Row>
       ))}

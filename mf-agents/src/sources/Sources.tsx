@@ -14,11 +14,12 @@ import {
   useHost,
   useOrganization,
 } from '@redoubt/shared-ui';
-import { CodeBlock, Panel, plural, Time } from '@redoubt/shared-ui/workbench';
+import { CodeBlock, Panel, plural, Select, Time } from '@redoubt/shared-ui/workbench';
 import { Fragment, useState, type ReactElement } from 'react';
 import { api } from '../api';
 import { isLoopback } from '../downloads/commands';
-import { GUIDES, KEY_PLACEHOLDER, savedLogsCommand, type Destination } from './configurations';
+import { GUIDES, KEY_PLACEHOLDER, savedLogsCommand } from './configurations';
+import type { Destination } from './guide';
 
 function Activity({ source, hosts, last_event_at }: SourceActivity): ReactElement {
   if (!last_event_at) return <Muted>No event has arrived yet.</Muted>;
@@ -37,6 +38,9 @@ function Setup({ source }: { source: IngestSource }): ReactElement {
   const { entity_id: organization, role } = useOrganization();
   const [createKey, { data: key, isLoading }] = api.useCreateKeyMutation();
   const destination: Destination = { server, key: key?.secret ?? KEY_PLACEHOLDER };
+  const { choice, methods } = GUIDES[source];
+  const [chosen, choose] = useState(methods[0].name);
+  const method = methods.find(({ name }) => name === chosen) ?? methods[0];
   const label = `${SOURCE_NAMES[source]} events`;
   const create = (): void =>
     void createKey({ organization, label, scopes: ['ingest'] })
@@ -66,7 +70,19 @@ function Setup({ source }: { source: IngestSource }): ReactElement {
           This address uses no HTTPS, so anyone on the network can read the key and the events.
         </Callout>
       )}
-      {GUIDES[source].steps(destination).map(({ label, how, text }, index) => (
+      <Row as="label">
+        {choice}
+        <Select
+          value={chosen}
+          style={{ maxWidth: '100%' }}
+          onChange={(_event, { value }) => choose(value)}
+        >
+          {methods.map(({ name }) => (
+            <option key={name}>{name}</option>
+          ))}
+        </Select>
+      </Row>
+      {method.steps(destination).map(({ label, how, text }, index) => (
         <Fragment key={label}>
           <Muted>
             {index + 1}. {how}

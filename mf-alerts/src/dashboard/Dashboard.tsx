@@ -80,7 +80,9 @@ export function Dashboard(): ReactElement {
     },
     ['alert'],
   );
-  const openNow = useRead<Total>({ path: '/redoubt/alerts/count' }, ['alert']).data?.total;
+  const openNow = useRead<Total>({ path: '/redoubt/alerts/count', query: { drill: false } }, [
+    'alert',
+  ]).data?.total;
 
   const rows: LinkTo = (filters) =>
     `/alerts?${new URLSearchParams({ org: platform, dismissed: 'any', drill: 'false', first_seen_start: from, first_seen_end: to, ...filters }).toString()}`;
@@ -141,7 +143,7 @@ export function Dashboard(): ReactElement {
                 <Figure
                   label="In the queue now"
                   value={formatCount(openNow)}
-                  to={`/alerts?org=${platform}`}
+                  to={`/alerts?org=${platform}&drill=false`}
                 />
               )}
             </Grid>

@@ -1,11 +1,18 @@
 import type { Total } from '@redoubt/shared-contracts/envelope';
+import { PROTECTION_NAMES } from '@redoubt/shared-contracts/protection-names';
 import { useRead } from '@redoubt/shared-screens/data';
 import { AppLink, Loaded, Row } from '@redoubt/shared-ui';
 import { formatCount } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { Section } from './parts';
 
-const STATES: Record<string, Record<string, string>> = {
+type Filters = Record<string, Record<string, string>>;
+
+const PROTECTION: Filters = Object.fromEntries(
+  Object.entries(PROTECTION_NAMES).map(([protection, label]) => [label, { protection }]),
+);
+
+const STATES: Filters = {
   Online: { status: 'online' },
   Late: { status: 'late' },
   Silent: { status: 'silent' },
@@ -13,7 +20,6 @@ const STATES: Record<string, Record<string, string>> = {
   'Coverage lost': { condition: 'lost_coverage' },
   'With suspended processes': { condition: 'suspended_processes' },
   Isolated: { condition: 'isolated' },
-  'In alert-only mode': { mode: 'alert_only' },
 };
 
 function Count({ filter, org }: { filter: Record<string, string>; org: string }): ReactElement {
@@ -32,13 +38,16 @@ function Count({ filter, org }: { filter: Record<string, string>; org: string })
 }
 
 export function FleetHealth({ platform }: { platform: string }): ReactElement {
+  const rowsOf = (filters: Filters): ReactElement[] =>
+    Object.entries(filters).map(([label, filter]) => (
+      <Row key={label} $spread role="group" aria-label={label}>
+        {label} <Count filter={filter} org={platform} />
+      </Row>
+    ));
   return (
-    <Section title="Agents now">
-      {Object.entries(STATES).map(([label, filter]) => (
-        <Row key={label} $spread role="group" aria-label={label}>
-          {label} <Count filter={filter} org={platform} />
-        </Row>
-      ))}
-    </Section>
+    <>
+      <Section title="Protection now">{rowsOf(PROTECTION)}</Section>
+      <Section title="Agents now">{rowsOf(STATES)}</Section>
+    </>
   );
 }

@@ -2,6 +2,7 @@ import { useSession } from '@redoubt/shared-ui';
 import { Page } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { LinkedAccounts } from './LinkedAccounts';
+import { Name } from './Name';
 import { Picture } from './Picture';
 import { Sessions } from './Sessions';
 
@@ -10,8 +11,9 @@ export function Account(): ReactElement {
   return (
     <Page
       title="Sign-in and sessions"
-      description={`The ways in to ${user.email}, and where it is signed in.`}
+      description={`Your name and picture, the ways in to ${user.email}, and where it is signed in.`}
     >
+      <Name />
       <Picture />
       <LinkedAccounts />
       <Sessions />

@@ -3,7 +3,7 @@ import { useState, type ReactElement } from 'react';
 import { ActionButton } from '../ActionButton';
 import { useSignInCall } from '../sign-in/use-sign-in-call';
 import { Step } from '../Step';
-import { DeadLink, linkPath, LiveLink } from './link';
+import { DeadLink, linkPath, LiveLink, SwitchWarning } from './link';
 
 export function ConfirmEmail(): ReactElement {
   const call = useSignInCall();
@@ -17,11 +17,12 @@ export function ConfirmEmail(): ReactElement {
   }
   return (
     <LiveLink kind="confirm" dead={<DeadLink advice="Sign in to be offered a new one." />}>
-      {(link, email) => (
+      {(link, { email }) => (
         <Step
           title="Confirm your address"
           lead={`Go on only if it was you who signed up as ${email}.`}
         >
+          <SwitchWarning email={email} />
           <ActionButton
             action={() =>
               call(linkPath('/verify', link), {}, { confirmed: true }).then(() =>

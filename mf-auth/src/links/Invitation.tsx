@@ -1,6 +1,6 @@
 import type { LinkParameters } from '@redoubt/shared-contracts/account-links';
 import type { Invitation as Details } from '@redoubt/shared-contracts/members';
-import { Callout, Form, Loaded, Stack, SubmitButton, useForm, useHost } from '@redoubt/shared-ui';
+import { Form, Loaded, Stack, SubmitButton, useForm } from '@redoubt/shared-ui';
 import type { ReactElement } from 'react';
 import { ActionButton } from '../ActionButton';
 import { ProviderButton } from '../oauth/ProviderButton';
@@ -8,7 +8,7 @@ import { useSignInCall } from '../sign-in/use-sign-in-call';
 import { NewAccountFields, NO_ACCOUNT, validateNewAccount } from '../sign-up/NewAccountFields';
 import { Step } from '../Step';
 import { useAnswer } from '../use-answer';
-import { DeadLink, useLink } from './link';
+import { DeadLink, DiscardedPassword, SwitchWarning, useLink } from './link';
 
 const ROLES = { admin: 'an admin', analyst: 'an analyst', viewer: 'a viewer' };
 
@@ -43,7 +43,6 @@ export function Invitation(): ReactElement {
 }
 
 function Offer({ link }: { link: LinkParameters }): ReactElement {
-  const signedInAs = useHost().session.current()?.user.email;
   const answer = useAnswer<Details>({
     method: 'POST',
     path: '/invitation/preview',
@@ -58,12 +57,8 @@ function Offer({ link }: { link: LinkParameters }): ReactElement {
           title={`Join ${details.organization_name}`}
           lead={`${details.email} is invited as ${ROLES[details.role]}.`}
         >
-          {signedInAs && signedInAs !== details.email && (
-            <Callout intent="warning" title={`You are signed in as ${signedInAs}.`}>
-              Accepting switches every tab of this browser to {details.email}. If the invitation is
-              for someone else, pass the link on instead.
-            </Callout>
-          )}
+          <SwitchWarning email={details.email} />
+          {details.discards_password && <DiscardedPassword />}
           <Stack $gap="small">
             {!(details.sso && details.sso_required) && <Accept link={link} details={details} />}
             {details.sso && (

@@ -2,7 +2,8 @@ import type { ReactElement } from 'react';
 import { ActionButton } from '../ActionButton';
 import { useSignInCall } from '../sign-in/use-sign-in-call';
 import { Step } from '../Step';
-import { DeadLink, linkPath, LiveLink, useLink } from './link';
+import { ChoosePassword } from './ChoosePassword';
+import { DeadLink, DiscardedPassword, linkPath, LiveLink, SwitchWarning, useLink } from './link';
 import { MailMe } from './MailMe';
 
 export function SessionLogin(): ReactElement {
@@ -19,13 +20,20 @@ export function SessionLogin(): ReactElement {
   }
   return (
     <LiveLink kind="session_login" dead={<DeadLink renewAt="/session/login" />}>
-      {(link, email) => (
-        <Step title="Sign in by link" lead={`This link signs in ${email}.`}>
-          <ActionButton action={() => call(linkPath('/session/login', link), {})}>
-            Continue
-          </ActionButton>
-        </Step>
-      )}
+      {(link, { email, discards_password }) => {
+        const path = linkPath('/session/login', link);
+        return discards_password ? (
+          <ChoosePassword email={email} onChosen={(password) => call(path, { password })}>
+            <SwitchWarning email={email} />
+            <DiscardedPassword />
+          </ChoosePassword>
+        ) : (
+          <Step title="Sign in by link" lead={`This link signs in ${email}.`}>
+            <SwitchWarning email={email} />
+            <ActionButton action={() => call(path, {})}>Continue</ActionButton>
+          </Step>
+        );
+      }}
     </LiveLink>
   );
 }

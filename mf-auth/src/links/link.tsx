@@ -3,7 +3,7 @@ import type {
   LinkKind,
   LinkParameters,
 } from '@redoubt/shared-contracts/account-links';
-import { AppLink, useSearchParams, Loaded } from '@redoubt/shared-ui';
+import { AppLink, Callout, Loaded, useHost, useSearchParams } from '@redoubt/shared-ui';
 import type { ReactElement, ReactNode } from 'react';
 import { BackToSignIn, Step } from '../Step';
 import { useAnswer } from '../use-answer';
@@ -35,11 +35,32 @@ export function DeadLink({ advice, renewAt }: { advice?: string; renewAt?: strin
   );
 }
 
+/** For a link that signs `email` in, in a browser where someone else is. */
+export function SwitchWarning({ email }: { email: string }): ReactNode {
+  const signedInAs = useHost().session.current()?.user.email;
+  if (!signedInAs || signedInAs === email) return null;
+  return (
+    <Callout intent="warning" title={`You are signed in as ${signedInAs}.`}>
+      Going on switches every tab of this browser to {email}. If the link is for someone else, pass
+      it on instead.
+    </Callout>
+  );
+}
+
+export function DiscardedPassword(): ReactElement {
+  return (
+    <Callout intent="warning" title="Your present password stops working.">
+      It was set through a link that was passed on by hand, so someone else could have chosen it.
+      Your other sessions and linked accounts end too. Choose a new one.
+    </Callout>
+  );
+}
+
 interface LiveLinkProps {
   kind: LinkKind;
   /** Shown in place of a link that does not work. */
   dead: ReactElement;
-  children: (link: LinkParameters, email: string) => ReactNode;
+  children: (link: LinkParameters, checked: CheckedLink) => ReactNode;
 }
 
 export function LiveLink(props: LiveLinkProps): ReactElement {
@@ -63,7 +84,7 @@ function Checked({
   if (answer.error?.status === 400) return dead;
   return (
     <Loaded source={answer} failed="The link could not be checked">
-      {({ email }) => children(link, email)}
+      {(checked) => children(link, checked)}
     </Loaded>
   );
 }

@@ -1,5 +1,6 @@
 import type { QrCode, RecoveryCodes, User } from '@redoubt/shared-contracts/auth';
 import {
+  Button,
   Form,
   Heading,
   Muted,
@@ -7,6 +8,7 @@ import {
   Row,
   Stack,
   SubmitButton,
+  TextField,
   tokens,
   useForm,
   useHost,
@@ -29,27 +31,34 @@ const QrImage = styled.img`
   image-rendering: pixelated;
 `;
 
-function PasswordStep({ onSecret }: { onSecret: (qr: QrCode) => void }): ReactElement {
+interface EnrolmentProps {
+  onEnrolled: (recoveryCodes: string[]) => void;
+  /** Given where there is an authenticator already, which the new one replaces. */
+  onCancel?: () => void;
+}
+
+function PasswordStep({
+  onSecret,
+  onCancel,
+}: Pick<EnrolmentProps, 'onCancel'> & { onSecret: (qr: QrCode) => void }): ReactElement {
   const { request } = useHost();
   const { user, loginType } = useSession();
   const form = useForm({
-    initial: { password: '' },
+    initial: { password: '', code: '' },
     validate: ({ password }) => ({
       password: user.has_password && !password && 'Enter your password',
     }),
-    async onSubmit({ password }) {
-      onSecret(
-        await request<QrCode>({
-          method: 'POST',
-          path: '/qrcode',
-          body: { password: password || undefined, login_type: loginType.type },
-        }),
-      );
+    async onSubmit({ password: typed, code }) {
+      const password = typed || undefined;
+      const call = onCancel
+        ? { path: '/replace_mfa/qrcode', body: { password, code } }
+        : { path: '/qrcode', body: { password, login_type: loginType.type } };
+      onSecret(await request<QrCode>({ method: 'POST', ...call }));
     },
   });
   return (
     <Panel>
-      <Heading>Add an authenticator</Heading>
+      <Heading>{onCancel ? 'Replace your authenticator' : 'Add an authenticator'}</Heading>
       <Muted>
         Any app that makes time-based codes will do, and so will most password managers.
       </Muted>
@@ -64,8 +73,17 @@ function PasswordStep({ onSecret }: { onSecret: (qr: QrCode) => void }): ReactEl
               autoFocus
             />
           )}
+          {onCancel && (
+            <TextField
+              {...form.field('code')}
+              label="Recovery code, or a code from the present authenticator"
+              hint="Not needed within 15 minutes of signing in."
+              autoComplete="off"
+            />
+          )}
           <Row>
             <SubmitButton form={form}>Show the QR code</SubmitButton>
+            {onCancel && <Button onClick={onCancel}>Cancel</Button>}
           </Row>
         </Form>
       </Narrow>
@@ -73,33 +91,34 @@ function PasswordStep({ onSecret }: { onSecret: (qr: QrCode) => void }): ReactEl
   );
 }
 
-interface EnrolmentProps {
-  onEnrolled: (recoveryCodes: string[]) => void;
-}
-
-function ScanStep({ qr, onEnrolled }: EnrolmentProps & { qr: QrCode }): ReactElement {
+function ScanStep({ qr, onEnrolled, onCancel }: EnrolmentProps & { qr: QrCode }): ReactElement {
   const { request, session, notify } = useHost();
+  const { user } = useSession();
+  const post = <Answer,>(path: string, body: object): Promise<Answer> =>
+    request({ method: 'POST', path, body });
+
+  async function turnOn(otp: string): Promise<void> {
+    const { codes } = await post<RecoveryCodes>('/verify_otp', { otp });
+    const enrolled = await post<User>('/setup_mfa', { mfa_enabled: true, otp });
+    onEnrolled(codes);
+    session.update(enrolled);
+    notify({
+      kind: 'success',
+      message: 'Multi-factor Authentication has been activated successfully',
+    });
+  }
+
+  async function replace(otp: string): Promise<void> {
+    const { codes } = await post<RecoveryCodes>('/replace_mfa', { otp });
+    onEnrolled(codes);
+    session.update({ ...user, recovery_codes_left: codes.length });
+    notify({ kind: 'success', message: 'Your authenticator was replaced.' });
+  }
+
   const form = useForm({
     initial: { otp: '' },
     validate: ({ otp }) => ({ otp: codeProblem(otp) }),
-    async onSubmit({ otp }) {
-      const { codes } = await request<RecoveryCodes>({
-        method: 'POST',
-        path: '/verify_otp',
-        body: { otp },
-      });
-      const user = await request<User>({
-        method: 'POST',
-        path: '/setup_mfa',
-        body: { mfa_enabled: true, otp },
-      });
-      onEnrolled(codes);
-      session.update(user);
-      notify({
-        kind: 'success',
-        message: 'Multi-factor Authentication has been activated successfully',
-      });
-    },
+    onSubmit: ({ otp }) => (onCancel ? replace(otp) : turnOn(otp)),
   });
   return (
     <Panel>
@@ -111,8 +130,15 @@ function ScanStep({ qr, onEnrolled }: EnrolmentProps & { qr: QrCode }): ReactEle
           <CodeBlock label="Secret" text={qr.secret} />
           <Form form={form}>
             <CodeField {...form.field('otp')} autoFocus />
+            {onCancel && (
+              <Muted>
+                Your old authenticator and recovery codes then stop working, and your other sessions
+                end.
+              </Muted>
+            )}
             <Row>
-              <SubmitButton form={form}>Turn on</SubmitButton>
+              <SubmitButton form={form}>{onCancel ? 'Replace' : 'Turn on'}</SubmitButton>
+              {onCancel && <Button onClick={onCancel}>Cancel</Button>}
             </Row>
           </Form>
         </Narrow>
@@ -121,7 +147,7 @@ function ScanStep({ qr, onEnrolled }: EnrolmentProps & { qr: QrCode }): ReactEle
   );
 }
 
-export function Enrolment({ onEnrolled }: EnrolmentProps): ReactElement {
+export function Enrolment(props: EnrolmentProps): ReactElement {
   const [qr, setQr] = useState<QrCode | null>(null);
   if (useSession().user.sso_session)
     return (
@@ -129,5 +155,9 @@ export function Enrolment({ onEnrolled }: EnrolmentProps): ReactElement {
         <SsoSessionNote toChange="add an authenticator" />
       </Panel>
     );
-  return qr ? <ScanStep qr={qr} onEnrolled={onEnrolled} /> : <PasswordStep onSecret={setQr} />;
+  return qr ? (
+    <ScanStep qr={qr} {...props} />
+  ) : (
+    <PasswordStep onSecret={setQr} onCancel={props.onCancel} />
+  );
 }

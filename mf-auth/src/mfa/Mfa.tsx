@@ -10,8 +10,10 @@ export function Mfa(): ReactElement {
   const { user } = useSession();
   const [codes, setCodes] = useState<string[] | null>(null);
   const [sentHere] = useState(user.mfa_required && !user.mfa_enabled);
+  const [replacing, setReplacing] = useState(false);
 
   function finish(): void {
+    setReplacing(false);
     if (sentHere) navigate('/');
     else setCodes(null);
   }
@@ -28,10 +30,13 @@ export function Mfa(): ReactElement {
       )}
       {codes && <RecoveryCodes codes={codes} ready={user.mfa_enabled} onDone={finish} />}
       {!codes &&
-        (user.mfa_enabled ? (
-          <MfaStatus onRenewed={setCodes} />
+        (user.mfa_enabled && !replacing ? (
+          <MfaStatus onRenewed={setCodes} onReplace={() => setReplacing(true)} />
         ) : (
-          <Enrolment onEnrolled={setCodes} />
+          <Enrolment
+            onEnrolled={setCodes}
+            onCancel={user.mfa_enabled ? () => setReplacing(false) : undefined}
+          />
         ))}
     </Page>
   );

@@ -93,7 +93,10 @@ function RenewDialog({
   );
 }
 
-export function MfaStatus({ onRenewed }: MfaStatusProps): ReactElement {
+export function MfaStatus({
+  onRenewed,
+  onReplace,
+}: MfaStatusProps & { onReplace: () => void }): ReactElement {
   const { user } = useSession();
   const [dialog, setDialog] = useState<'renew' | 'turn-off' | null>(null);
   const close = (): void => setDialog(null);
@@ -121,6 +124,7 @@ export function MfaStatus({ onRenewed }: MfaStatusProps): ReactElement {
           <AppLink to="/" button="primary">
             Go to the console
           </AppLink>
+          <Button onClick={onReplace}>Replace the authenticator</Button>
           <Button onClick={() => setDialog('renew')}>Renew recovery codes</Button>
           {!user.mfa_required && <Button onClick={() => setDialog('turn-off')}>Turn off</Button>}
         </Row>

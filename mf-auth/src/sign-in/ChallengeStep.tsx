@@ -44,7 +44,7 @@ function RecoveryForm({ challenge }: ChallengeProps): ReactElement {
       call(
         '/verify_recovery_code',
         { mfa_token: challenge.token, code },
-        { loginType: challenge.loginType },
+        { loginType: challenge.loginType, recovered: true },
       ),
   });
   return (

@@ -25,6 +25,8 @@ export interface Answered {
   loginType: LoginType;
   /** The answer is to confirming an address, whose good news stays up for a moment. */
   confirmed?: boolean;
+  /** It took a recovery code, so the authenticator may be lost. */
+  recovered?: boolean;
 }
 
 /** Any of the calls that answer as `/login` does has answered. */
@@ -55,7 +57,8 @@ function named(user: User, { type }: LoginType): User {
 
 /** Decides what follows an answer: confirming the address, the MFA challenge, or the session. */
 export function* signInSaga(host: Host): SagaGenerator<void> {
-  yield* takeLatest(answered, function* ({ payload: { answer, loginType, confirmed } }) {
+  yield* takeLatest(answered, function* ({ payload }) {
+    const { answer, loginType, confirmed, recovered } = payload;
     const { user, auth } = answer;
     if (confirmed) yield* delay(CONFIRMATION_DELAY_MS);
     if (user.verified === 0) {
@@ -73,6 +76,12 @@ export function* signInSaga(host: Host): SagaGenerator<void> {
         host.session.begin(named(user, loginType), loginType);
         // This also takes a link's token out of the history.
         host.navigate('/', { replace: true });
+        if (!recovered) return;
+        host.notify({
+          kind: 'info',
+          message: 'You used a recovery code. If your authenticator is lost, replace it now.',
+          action: { label: 'Replace it', run: () => host.navigate('/mfa') },
+        });
       });
     }
   });

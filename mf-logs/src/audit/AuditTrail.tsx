@@ -1,5 +1,6 @@
 import { HistoryRegular } from '@fluentui/react-icons/svg/history';
 import type { AuditEntry, LogType } from '@redoubt/shared-contracts/audit';
+import { LOG_TYPE_LABELS } from '@redoubt/shared-contracts/audit-labels';
 import { LIVE_KINDS } from '@redoubt/shared-contracts/live';
 import {
   ExportButton,
@@ -24,7 +25,7 @@ import {
 } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { EntryDrawer } from './EntryDrawer';
-import { inWords, LOG_TYPES, subjectOf } from './wording';
+import { inWords, subjectOf } from './wording';
 
 const FILTERS: Filter[] = [
   { type: 'dates', key: 'at', label: 'When' },
@@ -34,7 +35,7 @@ const FILTERS: Filter[] = [
     type: 'select',
     key: 'log_type',
     label: 'Type',
-    options: Object.entries(LOG_TYPES).map(([value, label]) => ({ value, label })),
+    options: Object.entries(LOG_TYPE_LABELS).map(([value, label]) => ({ value, label })),
   },
 ];
 
@@ -93,7 +94,7 @@ export function AuditTrail(): ReactElement {
       header: 'Type',
       width: 120,
       optional: 5,
-      cell: ({ log_type }) => LOG_TYPES[log_type as LogType] ?? inWords(log_type),
+      cell: ({ log_type }) => LOG_TYPE_LABELS[log_type as LogType] ?? inWords(log_type),
     },
     {
       id: 'ip_address',

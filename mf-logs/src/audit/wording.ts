@@ -1,20 +1,4 @@
-import type { AuditEntry, LogType } from '@redoubt/shared-contracts/audit';
-
-export const LOG_TYPES: Record<LogType, string> = {
-  login_attempt: 'Sign-in',
-  account_update: 'Accounts',
-  user_role_update: 'Users and roles',
-  organization_update: 'Organization',
-  api_key_update: 'API keys',
-  agent_update: 'Agents',
-  agent_command_update: 'Commands',
-  alert_update: 'Alerts',
-  alert_mode_changed: 'Alert-only mode',
-  alert_notification_change: 'Notifications',
-  process_update: 'Allow-list',
-  script_policy_update: 'Script policies',
-  release_update: 'Releases',
-};
+import type { AuditEntry } from '@redoubt/shared-contracts/audit';
 
 /** Actions and fields are named to be read, so one that this version has never seen still is. */
 export function inWords(name: string): string {
@@ -25,16 +9,36 @@ export function inWords(name: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-/** What the entry is about, as far as it says. */
-export function subjectOf({ before, after }: AuditEntry): string {
-  const facts = { ...before, ...after };
-  const names = ['key', 'process_name', 'name', 'label', 'email', 'hostname', 'release'].map(
-    (field) => facts[field],
+/** The fields that say which thing it is. Of two in one line, the first that is there. */
+const NAMING = [
+  ['key'],
+  ['script_name', 'process_name'],
+  ['name'],
+  ['label'],
+  ['email'],
+  ['agent_name', 'hostname'],
+  ['release'],
+];
+
+const CHANGES_SETTINGS = /\.(mode|setting|agent_setting|defaults)_changed$|^agent\.updated$/;
+
+/** What the entry is about: the thing's name and, for settings or where it has none, what changed. */
+export function subjectOf({ action, before, after, agent_name }: AuditEntry): string {
+  const facts: Record<string, unknown> = { ...before, ...after, ...(agent_name && { agent_name }) };
+  const isName = (value: unknown): value is string => typeof value === 'string' && value !== '';
+  // A brand's host name is one of its settings.
+  const naming = action === 'organization.brand_changed' ? [] : NAMING;
+  const names = naming.flatMap((fields) => fields.map((each) => facts[each]).find(isName) ?? []);
+  const command = isName(facts.command_type) ? [inWords(facts.command_type)] : [];
+  const listsFields = CHANGES_SETTINGS.test(action) || (!names.length && !/^login\./.test(action));
+  const fields = Object.keys(listsFields ? facts : {}).filter(
+    (field) => !naming.flat().includes(field),
   );
-  const command = typeof facts.command_type === 'string' && inWords(facts.command_type);
-  return [...new Set([command, ...names].filter((name) => typeof name === 'string' && name))].join(
-    ', ',
-  );
+  const changed = fields.filter((field) => asText(before?.[field]) !== asText(after?.[field]));
+  const what = command.length
+    ? []
+    : (changed.length || names.length ? changed : fields).map(inWords);
+  return [...new Set([...command, ...names, ...what])].join(', ');
 }
 
 export interface FieldChange {

@@ -7,6 +7,7 @@ import { monthInWords } from './months';
 import { Bars, Columns, Figures, Headlines, Paper, PAPER_ID } from './paper';
 
 const TALLEST_BAR = 64;
+const THREATS = { ransomware: 'ransomware', wiper: 'wipers' };
 
 type Figure = [label: string, value: number | string];
 
@@ -166,13 +167,19 @@ export function ReportPaper({ report }: { report: MonthlyReport }): ReactElement
             ['Hosts', coverage.today.hosts],
             ['Online', coverage.today.online],
             ['With a gap in what they watch', coverage.today.with_gaps],
+            ...coverage.today.protection.map(({ variant, hosts }): Figure => [
+              `Protected from ${THREATS[variant]}`,
+              hosts.protected,
+            ]),
           ]}
         />
       </Columns>
       {alerts.total > 0 && <AlertSections alerts={alerts} />}
       <footer>
         Prepared{provider_name && ` by ${provider_name}`} on {day}. Alerts count on the day they
-        began, in the time zone {time_zone}. Drills are left out.
+        began, in the time zone {time_zone}. Drills are left out. A host is protected while its
+        agent is online, can name and stop a process, sees all that it should watch, and is out of
+        alert-only mode.
         {brand?.support_url && ` Questions: ${brand.support_url.replace(/^mailto:/, '')}`}
       </footer>
     </Paper>

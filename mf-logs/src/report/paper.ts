@@ -93,8 +93,9 @@ export const Paper = styled.article<{ $accent: string }>`
     max-width: none;
     padding: 0;
     border: 0;
-    gap: 14px;
+    gap: 12px;
     font-size: 12px;
+    line-height: 1.3;
   }
 `;
 

@@ -60,9 +60,9 @@ function KeyList(): ReactElement {
     keys.rows?.filter(({ parentId }) => parentId === entity_id && expanded.includes(entity_id)) ??
     [];
 
-  async function save(values: KeyValues, row: ApiKey | undefined): Promise<void> {
-    const saved = await keys.save(values, row);
-    if (saved.secret) setUnrevealed((others) => [...others, saved]);
+  async function create(values: KeyValues): Promise<void> {
+    const saved = await keys.create(values);
+    setUnrevealed((others) => [...others, saved]);
   }
 
   const columns = keyColumns({
@@ -112,7 +112,7 @@ function KeyList(): ReactElement {
         empty={empty}
       />
       <Pager list={list} total={total} />
-      {editor.show(KeyDialog, save)}
+      {editor.show(KeyDialog, { ...keys, create })}
       {created && !editor.isOpen && (
         <Dialog
           title={`The secret of ${created.label}`}

@@ -20,6 +20,7 @@ export const SCOPES: { value: KeyScope; label: string; description: string }[] =
 
 export function KeyDialog({
   editing: { row, values, refusal },
+  notice,
   onSubmit,
   onClose,
 }: EditorDialogProps<ApiKey, KeyValues>): ReactElement {
@@ -39,6 +40,7 @@ export function KeyDialog({
       submitLabel={row ? 'Save' : 'Create'}
       onClose={onClose}
     >
+      {notice}
       <TextField
         {...form.field('label')}
         label="Label"

@@ -2,7 +2,7 @@ import type { ApiKey, SaveApiKeyBody } from '@redoubt/shared-contracts/api-keys'
 import { announce, follows } from '@redoubt/shared-ui/workbench';
 import { api } from '../api';
 
-const keysOf = (organization: string): string => `/organization/${organization}/api_keys`;
+export const keysOf = (organization: string): string => `/organization/${organization}/api_keys`;
 
 export const keysApi = api.injectEndpoints({
   endpoints: (build) => ({

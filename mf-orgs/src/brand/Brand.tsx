@@ -15,12 +15,11 @@ function Editor(): ReactElement {
   return (
     <Row $gap="large" style={{ alignItems: 'start' }}>
       <Loaded source={logo} failed="The logo could not be loaded">
-        {({ file, inherited }) => {
-          const own = (!inherited && file) || '';
-          if (!isProvider) return <ClientLogo logo={own} />;
+        {(stored) => {
+          if (!isProvider) return <ClientLogo logo={stored} />;
           return (
             <Loaded source={settings} failed="The brand could not be loaded">
-              {(data) => <ProviderBrand settings={data} logo={own} />}
+              {(data) => <ProviderBrand settings={data} logo={stored} />}
             </Loaded>
           );
         }}

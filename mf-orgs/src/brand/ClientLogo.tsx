@@ -1,4 +1,5 @@
 import { IMAGE_LIMITS } from '@redoubt/shared-contracts/limits';
+import type { OrganizationLogo } from '@redoubt/shared-contracts/organizations';
 import {
   Form,
   lookOf,
@@ -13,17 +14,18 @@ import type { ReactElement } from 'react';
 import { brandApi } from './brand-api';
 import { BrandPreview } from './BrandPreview';
 import { ImageField } from './ImageField';
+import { ownLogo, useLogoEdit } from './use-logo-edit';
 
 /** A managed client's own logo, on its provider's brand. */
-export function ClientLogo({ logo }: { logo: string }): ReactElement {
+export function ClientLogo({ logo }: { logo: OrganizationLogo }): ReactElement {
   const { config, notify } = useHost();
-  const { entity_id: organization_id, managed_by } = useOrganization();
+  const { managed_by } = useOrganization();
   const inherited = brandApi.useBrandQuery(managed_by ?? skipToken).data;
-  const [saveLogo] = brandApi.useSaveLogoMutation();
+  const edit = useLogoEdit(logo);
   const form = useForm({
-    initial: { file: logo },
+    initial: { file: ownLogo(logo) },
     async onSubmit({ file }) {
-      await saveLogo({ organization_id, file }).unwrap();
+      await edit.save(file);
       notify({ kind: 'success', message: 'The logo was saved.' });
     },
   });
@@ -31,6 +33,7 @@ export function ClientLogo({ logo }: { logo: string }): ReactElement {
     <>
       <Panel style={{ flex: '2 1 24rem', maxWidth: '42rem' }}>
         <Form form={form}>
+          {edit.notice}
           <ImageField
             {...form.field('file')}
             label="Logo"

@@ -1,6 +1,7 @@
-import type { BrandSettings } from '@redoubt/shared-contracts/branding';
+import type { BrandSettings, StoredBrand } from '@redoubt/shared-contracts/branding';
 import { COLOUR_ADVICE, colourOf } from '@redoubt/shared-contracts/colour';
 import { IMAGE_LIMITS } from '@redoubt/shared-contracts/limits';
+import type { OrganizationLogo } from '@redoubt/shared-contracts/organizations';
 import {
   DEFAULT_ACCENT,
   Form,
@@ -10,14 +11,14 @@ import {
   TextField,
   useForm,
   useHost,
-  useOrganization,
 } from '@redoubt/shared-ui';
-import { FieldPair, Panel } from '@redoubt/shared-ui/workbench';
+import { FieldPair, Panel, useSharedEdit } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { styled } from 'styled-components';
 import { brandApi } from './brand-api';
 import { BrandPreview } from './BrandPreview';
 import { ImageField } from './ImageField';
+import { imageInWords, ownLogo, useLogoEdit } from './use-logo-edit';
 
 const Swatch = styled.input`
   && {
@@ -30,25 +31,48 @@ const Swatch = styled.input`
   }
 `;
 
+const valuesOf = ({ revision, ...settings }: StoredBrand): BrandSettings => settings;
+
+function describe(brand: StoredBrand): Record<string, string> {
+  return {
+    'Product name': brand.product_name,
+    'Accent colour': brand.accent_color,
+    Icon: imageInWords(brand.icon),
+    'Support link': brand.support_url,
+    'Documentation link': brand.documentation_url,
+    'Mail sender name': brand.mail_sender_name,
+    'Host name': brand.hostname,
+  };
+}
+
 export function ProviderBrand({
   settings,
   logo,
 }: {
-  settings: BrandSettings;
-  logo: string;
+  settings: StoredBrand;
+  logo: OrganizationLogo;
 }): ReactElement {
-  const { config, notify } = useHost();
-  const organization_id = useOrganization().entity_id;
+  const { config, request, notify } = useHost();
   const [saveBrand] = brandApi.useSaveBrandMutation();
-  const [saveLogo] = brandApi.useSaveLogoMutation();
+  const logoEdit = useLogoEdit(logo);
+  const edit = useSharedEdit({
+    row: settings,
+    valuesOf,
+    describe,
+    reload: () => request<StoredBrand>({ path: '/organization/brand' }),
+    update: (changed, { revision }) => saveBrand({ ...changed, revision }).unwrap(),
+  });
   const form = useForm({
-    initial: { ...settings, file: logo },
+    initial: { ...valuesOf(settings), file: ownLogo(logo) },
     validate: ({ accent_color }) => ({
       accent_color: Boolean(accent_color.trim()) && !colourOf(accent_color) && COLOUR_ADVICE,
     }),
-    async onSubmit({ file, ...brand }) {
-      await saveBrand(brand).unwrap();
-      if (file !== logo) await saveLogo({ organization_id, file }).unwrap();
+    async onSubmit({ file, ...brand }): Promise<void> {
+      const saved = await edit.save(brand);
+      edit.restart(saved);
+      for (const [name, value] of Object.entries(valuesOf(saved)))
+        form.field(name as keyof BrandSettings).onChange(value);
+      await logoEdit.save(file);
       notify({ kind: 'success', message: 'The brand was saved. Your clients see it now.' });
     },
   });
@@ -68,6 +92,8 @@ export function ProviderBrand({
     <>
       <Panel style={{ flex: '2 1 24rem', maxWidth: '42rem' }}>
         <Form form={form}>
+          {edit.notice}
+          {logoEdit.notice}
           <FieldPair>
             <TextField
               {...form.field('product_name')}

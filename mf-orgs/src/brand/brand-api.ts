@@ -1,4 +1,4 @@
-import type { Brand, BrandSettings } from '@redoubt/shared-contracts/branding';
+import type { Brand, StoredBrand } from '@redoubt/shared-contracts/branding';
 import type {
   OrganizationLogo,
   OrganizationSummary,
@@ -24,7 +24,7 @@ export const brandApi = api.injectEndpoints({
       query: (organization_id) => ({ path: '/brand', query: { organization_id } }),
       ...read,
     }),
-    brandSettings: build.query<BrandSettings, void>({
+    brandSettings: build.query<StoredBrand, void>({
       query: () => ({ path: '/organization/brand' }),
       ...read,
     }),
@@ -32,16 +32,19 @@ export const brandApi = api.injectEndpoints({
       query: (organization_id) => ({ path: '/organization/logo', query: { organization_id } }),
       ...read,
     }),
-    saveBrand: build.mutation<BrandSettings, BrandSettings>({
+    saveBrand: build.mutation<StoredBrand, Partial<StoredBrand>>({
       query: (body) => ({ method: 'PUT', path: '/organization/brand', body }),
       ...announced,
     }),
     /** An empty file removes the logo. */
-    saveLogo: build.mutation<unknown, { organization_id: string; file: string }>({
-      query: ({ organization_id, file }) =>
+    saveLogo: build.mutation<
+      OrganizationLogo,
+      { organization_id: string; file: string; revision: number }
+    >({
+      query: ({ file, ...which }) =>
         file
-          ? { method: 'POST', path: '/organization/logo', body: { organization_id, file } }
-          : { method: 'DELETE', path: '/organization/logo', query: { organization_id } },
+          ? { method: 'POST', path: '/organization/logo', body: { ...which, file } }
+          : { method: 'DELETE', path: '/organization/logo', query: which },
       ...announced,
     }),
   }),

@@ -1,10 +1,25 @@
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { Organization, OrganizationType } from '@redoubt/shared-contracts/organizations';
-import { Callout, TextField, useForm } from '@redoubt/shared-ui';
-import { ChoicesField, FieldPair, FormDialog, SelectField } from '@redoubt/shared-ui/workbench';
+import { Callout, TextField, useForm, useSession } from '@redoubt/shared-ui';
+import {
+  ChoicesField,
+  FieldPair,
+  fold,
+  FormDialog,
+  SelectField,
+  skipToken,
+  useAlertOnlyPreview,
+} from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
+import { useFootprint } from '../footprint/use-footprint';
 import type { EditorDialogProps } from '../use-editor';
-import { KINDS, validateOrganization, type OrganizationValues } from './organization-values';
+import {
+  KINDS,
+  providerOf,
+  validateOrganization,
+  type OrganizationValues,
+} from './organization-values';
+import { organizationsApi } from './organizations-api';
 import { useAuthority } from './use-authority';
 
 const KIND_OPTIONS: { value: OrganizationType; label: string; description: string }[] = [
@@ -28,11 +43,43 @@ const VARIANT_OPTIONS: { value: Variant; label: string }[] = [
 
 export function OrganizationDialog({
   editing: { row, values, refusal },
+  notice,
   onSubmit,
   onClose,
 }: EditorDialogProps<Organization, OrganizationValues>): ReactElement {
   const { overAll, providers } = useAuthority();
-  const form = useForm({ initial: values, refusal, validate: validateOrganization, onSubmit });
+  const form = useForm({
+    initial: values,
+    refusal,
+    validate: validateOrganization,
+    async onSubmit(typed): Promise<void> {
+      const footprint_choices = isLeaving ? await footprint.choices() : undefined;
+      await preview.confirm();
+      onSubmit({ ...typed, footprint_choices });
+    },
+  });
+  const { organization_name, variants } = form.values;
+  const managed_by = providerOf(form.values);
+  const isMoving = !!row && managed_by !== row.managed_by;
+  const isLeaving = isMoving && !!row.managed_by;
+  const footprint = useFootprint(
+    organizationsApi.useProviderFootprintQuery(isLeaving ? row.entity_id : skipToken, {
+      refetchOnMountOrArgChange: true,
+    }),
+    values.footprint_choices,
+  );
+  const widens = isMoving || variants.some((variant) => !row?.variants.includes(variant));
+  const preview = useAlertOnlyPreview(
+    row && widens
+      ? [{ in: row.entity_id, organization: { ...(isMoving && { managed_by }), variants } }]
+      : [],
+  );
+  const namesake = useSession().organizations.find(
+    (other) =>
+      other.entity_id !== row?.entity_id &&
+      other.managed_by === managed_by &&
+      fold(other.name) === fold(organization_name.trim()),
+  );
   const providerOptions = [
     ...(overAll ? [{ value: '', label: 'No provider' }] : []),
     ...providers
@@ -48,24 +95,30 @@ export function OrganizationDialog({
       submitLabel={row ? 'Save' : 'Create'}
       onClose={onClose}
     >
+      {notice}
       <TextField {...form.field('organization_name')} label="Name" autoComplete="off" />
+      {namesake && (
+        <Callout intent="warning">
+          {namesake.managed_by_name
+            ? `${namesake.managed_by_name} already has a client`
+            : 'There is already an organization'}{' '}
+          named {namesake.name}. Lists and alerts will not tell the two apart.
+        </Callout>
+      )}
       {overAll && (
         <SelectField {...form.field('organization_type')} label="Kind" options={KIND_OPTIONS} />
       )}
       {(overAll || !row) &&
         form.values.organization_type === 'client' &&
         providerOptions.length > 1 && (
-          <SelectField
-            {...form.field('managed_by')}
-            label="Managed by"
-            hint={
-              row?.managed_by && form.values.managed_by !== row.managed_by
-                ? `${row.managed_by_name} loses access at once, and so do its staff's own memberships and keys here.`
-                : undefined
-            }
-            options={providerOptions}
-          />
+          <SelectField {...form.field('managed_by')} label="Managed by" options={providerOptions} />
         )}
+      {isLeaving && (
+        <>
+          <p>{row.managed_by_name} and its staff lose their access as a provider at once.</p>
+          {footprint.list}
+        </>
+      )}
       {choosesVariants && (
         <ChoicesField {...form.field('variants')} label="Watch for" options={VARIANT_OPTIONS} />
       )}
@@ -75,6 +128,7 @@ export function OrganizationDialog({
           kept until it is on again.
         </Callout>
       )}
+      {preview.notice}
       <FieldPair>
         <TextField {...form.field('first_name')} label="Contact's first name" autoComplete="off" />
         <TextField {...form.field('last_name')} label="Contact's last name" autoComplete="off" />

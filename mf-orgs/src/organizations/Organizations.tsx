@@ -102,7 +102,7 @@ function OrganizationList(): ReactElement {
         empty={null}
       />
       <Pager list={list} total={total} />
-      {editor.show(OrganizationDialog, organizations.save)}
+      {editor.show(OrganizationDialog, organizations)}
       {deleting && (
         <ConfirmDialog
           title={`Delete ${deleting.name}?`}

@@ -1,8 +1,11 @@
 import { PlugDisconnectedRegular } from '@fluentui/react-icons/svg/plug-disconnected';
 import type { Organization } from '@redoubt/shared-contracts/organizations';
-import { AppLink, Muted } from '@redoubt/shared-ui';
-import { formatCount, isPending, Status, type Column } from '@redoubt/shared-ui/workbench';
+import type { OrganizationProtection, ProtectionState } from '@redoubt/shared-contracts/protection';
+import { PROTECTION_NAMES } from '@redoubt/shared-contracts/protection-names';
+import { AppLink, Muted, toFailure } from '@redoubt/shared-ui';
+import { follows, formatCount, isPending, Status, type Column } from '@redoubt/shared-ui/workbench';
 import type { ReactElement, ReactNode } from 'react';
+import { api } from '../api';
 import { KINDS } from './organization-values';
 
 function Figure({
@@ -17,8 +20,44 @@ function Figure({
   return count > 0 ? <AppLink to={to}>{children ?? formatCount(count)}</AppLink> : <Muted>0</Muted>;
 }
 
+const { useProtectionQuery } = api.injectEndpoints({
+  endpoints: (build) => ({
+    protection: build.query<OrganizationProtection[], void>({
+      query: () => ({ path: '/protection', quiet: true }),
+      providesTags: follows('organization', 'agent'),
+    }),
+  }),
+});
+
+/** An agent that is late sends no push. All the rows share this one query. */
+const KEPT_CURRENT = { pollingInterval: 30_000, refetchOnMountOrArgChange: 5 };
+
+function countsInWords({ variant, hosts }: OrganizationProtection): string {
+  const counts = Object.entries(PROTECTION_NAMES).map(
+    ([state, label]) => `${formatCount(hosts[state as ProtectionState])} ${label.toLowerCase()}`,
+  );
+  return `${variant === 'wiper' ? 'Wipers' : 'Ransomware'}: ${counts.join(', ')}`;
+}
+
+/** From ransomware, or from wipers where only those are watched for. */
+function ProtectedHosts({ id }: { id: string }): ReactNode {
+  const { data = [], error } = useProtectionQuery(undefined, KEPT_CURRENT);
+  if (error) return <Muted title={`Could not be counted: ${toFailure(error).message}`}>?</Muted>;
+  const own = data.filter(({ organization_id }) => organization_id === id);
+  if (!own[0]) return null;
+  const { variant, hosts } = own[0];
+  const total = Object.values(hosts).reduce((sum, count) => sum + count);
+  return (
+    <Figure count={total} to={`${variant === 'wiper' ? '/wiper' : ''}/agents?org=${id}`}>
+      <span title={own.map(countsInWords).join('\n')}>
+        {formatCount(hosts.protected)} of {formatCount(total)}
+      </span>
+    </Figure>
+  );
+}
+
 const NEEDS = { sso: 'Needs SSO', mfa: 'Needs MFA' };
-const COUNTS = ['open_alerts', 'open_wiper_alerts', 'agents_online', 'agents_silent'];
+const COUNTS = ['open_alerts', 'open_wiper_alerts', 'agents_online', 'agents_silent', 'protected'];
 
 /** The counts of an organization that this session may not enter come as zero, which would read as "all quiet". */
 function unlessBlocked(column: Column<Organization>): Column<Organization> {
@@ -122,11 +161,12 @@ export function organizationColumns(
       ),
     },
     {
-      id: 'mode',
-      header: 'Mode',
+      id: 'protected',
+      header: 'Protected',
       width: 100,
-      optional: 5,
-      cell: (row) => (row.global_agent_settings.alert_only_mode ? 'Alert only' : 'Protect'),
+      align: 'end',
+      optional: 2,
+      cell: (row) => <ProtectedHosts id={row.entity_id} />,
     },
     {
       id: 'actions',

@@ -1,4 +1,5 @@
 import type { Variant } from '@redoubt/shared-contracts/findings';
+import type { FootprintChoices } from '@redoubt/shared-contracts/footprint';
 import type { Organization, OrganizationType } from '@redoubt/shared-contracts/organizations';
 import { emailProblem, type FormErrors } from '@redoubt/shared-ui';
 
@@ -20,6 +21,8 @@ export interface OrganizationValues {
   email: string;
   contact_phone: string;
   slack_hook_url: string;
+  /** For a move. */
+  footprint_choices?: FootprintChoices;
 }
 
 export function valuesOf(organization: Partial<Organization>): OrganizationValues {
@@ -33,6 +36,19 @@ export function valuesOf(organization: Partial<Organization>): OrganizationValue
     email: organization.contact_email ?? '',
     contact_phone: organization.contact_phone ?? '',
     slack_hook_url: organization.slack_hook_url ?? '',
+  };
+}
+
+export function describe(row: Organization): Record<string, string> {
+  return {
+    Name: row.name,
+    Kind: KINDS[row.organization_type],
+    'Managed by': row.managed_by_name ?? '',
+    'Watch for': row.variants.join(', '),
+    Contact: `${row.first_name} ${row.last_name}`.trim(),
+    "Contact's email": row.contact_email,
+    "Contact's phone": row.contact_phone,
+    'Slack webhook URL': row.slack_hook_url,
   };
 }
 
@@ -58,7 +74,7 @@ export function expectedFields(
   values: OrganizationValues,
   all: readonly Organization[],
 ): Partial<Organization> {
-  const { organization_name, email, ...same } = values;
+  const { organization_name, email, footprint_choices, ...same } = values;
   const provider = all.find(({ entity_id }) => entity_id === providerOf(values));
   return {
     ...same,

@@ -1,3 +1,4 @@
+import type { ProviderFootprint } from '@redoubt/shared-contracts/footprint';
 import type {
   CreateOrganizationBody,
   DeletedOrganization,
@@ -16,6 +17,10 @@ export const organizationsApi = api.injectEndpoints({
     deleted: build.query<DeletedOrganization[], void>({
       query: () => ({ path: '/organization/deleted' }),
       providesTags: follows('organization'),
+    }),
+    providerFootprint: build.query<ProviderFootprint, string>({
+      query: (id) => ({ path: `/organization/${id}/provider_footprint` }),
+      keepUnusedDataFor: 0,
     }),
     deleteOrganization: build.mutation<unknown, string>({
       query: (id) => ({ method: 'DELETE', path: `/organization/${id}` }),

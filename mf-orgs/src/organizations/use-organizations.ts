@@ -1,11 +1,14 @@
 import type { Organization } from '@redoubt/shared-contracts/organizations';
 import { useHost, useSession } from '@redoubt/shared-ui';
 import { usePendingChanges } from '@redoubt/shared-ui/workbench';
+import type { Saver } from '../use-editor';
 import { useReport } from '../use-report';
 import {
+  describe,
   expectedFields,
   expectedRow,
   providerOf,
+  valuesOf,
   type OrganizationValues,
 } from './organization-values';
 import { organizationsApi } from './organizations-api';
@@ -13,16 +16,15 @@ import { organizationsApi } from './organizations-api';
 /** The tab hears only its own organization's channel, and this list may reach further. */
 const KEPT_CURRENT = { pollingInterval: 30_000, refetchOnMountOrArgChange: true };
 
-interface Organizations {
+interface Organizations extends Saver<Organization, OrganizationValues> {
   source: { error?: unknown; refetch: () => unknown };
   rows: readonly Organization[] | undefined;
-  save: (values: OrganizationValues, row: Organization | undefined) => Promise<void>;
   remove: (row: Organization) => void;
 }
 
 /** Every organization that the user reaches, and optimistic changes to them. */
 export function useOrganizations(): Organizations {
-  const { notify, navigate } = useHost();
+  const { request, notify, navigate } = useHost();
   const session = useSession();
   const source = organizationsApi.useOrganizationsQuery(undefined, KEPT_CURRENT);
   const [create] = organizationsApi.useCreateOrganizationMutation();
@@ -43,17 +45,14 @@ export function useOrganizations(): Organizations {
     });
   }
 
-  async function edit(values: OrganizationValues, row: Organization): Promise<void> {
-    const { organization_type, managed_by, ...details } = values;
-    // Sent only when changed, since only a superadmin may send them.
-    const standing = {
-      ...(organization_type !== row.organization_type && { organization_type }),
-      ...(providerOf(values) !== row.managed_by && { managed_by: providerOf(values) }),
-    };
-    const { entity_id } = row;
+  async function edit(changed: Partial<OrganizationValues>, row: Organization): Promise<void> {
+    const values = { ...valuesOf(row), ...changed };
+    const { entity_id, revision } = row;
+    // Sent only when changed, since only a superadmin may change it.
+    const managed_by = providerOf(values) === row.managed_by ? undefined : providerOf(values);
     const { name } = await apply(
       { update: entity_id, fields: expectedFields(values, rows ?? []) },
-      update({ ...details, ...standing, entity_id }).unwrap(),
+      update({ ...changed, managed_by, entity_id, revision }).unwrap(),
     );
     notify({ kind: 'success', message: `${name} was saved.` });
   }
@@ -61,7 +60,14 @@ export function useOrganizations(): Organizations {
   return {
     source,
     rows,
-    save: (values, row) => (row ? edit(values, row) : add(values)),
+    valuesOf,
+    describe,
+    reload: async ({ entity_id }) =>
+      (await request<Organization[]>({ path: '/organization/all' })).find(
+        (row) => row.entity_id === entity_id,
+      ),
+    create: add,
+    update: edit,
     remove({ entity_id, name }) {
       const removal = apply({ remove: entity_id }, remove(entity_id).unwrap()).then(() => {
         const home = session.user.organizations.find((own) => own.entity_id !== entity_id);

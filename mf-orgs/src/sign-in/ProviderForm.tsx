@@ -12,40 +12,60 @@ import {
   useHost,
   useOrganization,
 } from '@redoubt/shared-ui';
-import { CheckboxField, ConfirmDialog, FieldPair, Time } from '@redoubt/shared-ui/workbench';
+import {
+  CheckboxField,
+  ConfirmDialog,
+  FieldPair,
+  Time,
+  useSharedEdit,
+} from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
-import { signInApi } from './sign-in-api';
+import { asTyped, describe, NONE, settingsOf, type Settings, type Stored } from './provider-values';
+import { PROVIDER, signInApi } from './sign-in-api';
 
 export function ProviderForm({ provider }: { provider: IdentityProvider | null }): ReactElement {
-  const { notify } = useHost();
+  const { request, notify } = useHost();
   const { entity_id: organization_id, name } = useOrganization();
   const [save] = signInApi.useSaveIdentityProviderMutation();
   const [remove] = signInApi.useRemoveIdentityProviderMutation();
   const [removing, setRemoving] = useState(false);
+
+  const send = (
+    { client_secret, ...settings }: Settings,
+    revision: number,
+  ): Promise<IdentityProvider> =>
+    save({
+      ...settings,
+      organization_id,
+      client_secret: client_secret || undefined,
+      revision,
+    }).unwrap();
+  const edit = useSharedEdit<Stored, Settings, IdentityProvider>({
+    row: provider ?? NONE,
+    valuesOf: (row) => settingsOf(row, name),
+    describe: (row) => describe(settingsOf(row, name)),
+    reload: async () => (await request<IdentityProvider | null>({ path: PROVIDER })) ?? undefined,
+    update: (changed, row) => send({ ...settingsOf(row, name), ...changed }, row.revision),
+    create: (settings) => send(settings, NONE.revision),
+  });
+
+  function show(row: Stored): void {
+    edit.restart(row);
+    for (const [field, value] of Object.entries(asTyped(settingsOf(row, name))))
+      form.field(field as keyof Settings).onChange(value);
+  }
+
   const form = useForm({
-    initial: {
-      label: provider?.label ?? name,
-      issuer: provider?.issuer ?? '',
-      client_id: provider?.client_id ?? '',
-      client_secret: '',
-      domains: provider?.domains.join(', ') ?? '',
-      required: provider?.required ?? false,
-    },
+    initial: asTyped(settingsOf(provider ?? NONE, name)),
     validate: ({ label, issuer, client_id, domains }) => ({
       label: !label.trim() && 'Enter a name',
       issuer: !issuer.trim() && "Enter the provider's address",
       client_id: !client_id.trim() && 'Enter the client id',
       domains: !domains.trim() && 'Enter at least one domain',
     }),
-    async onSubmit({ domains, client_secret, ...settings }) {
+    async onSubmit({ domains, ...settings }): Promise<void> {
       const list = domains.split(/[\s,;]+/).map((domain) => domain.replace(/^.*@/, ''));
-      await save({
-        ...settings,
-        organization_id,
-        domains: list.filter(Boolean),
-        client_secret: client_secret || undefined,
-      }).unwrap();
-      form.field('client_secret').onChange('');
+      show(await edit.save({ ...settings, domains: list.filter(Boolean) }));
       notify({ kind: 'success', message: 'The identity provider was saved.' });
     },
   });
@@ -53,6 +73,7 @@ export function ProviderForm({ provider }: { provider: IdentityProvider | null }
   return (
     <>
       <Form form={form}>
+        {edit.notice}
         <TextField
           {...form.field('issuer')}
           label="Issuer"
@@ -120,7 +141,11 @@ export function ProviderForm({ provider }: { provider: IdentityProvider | null }
         <ConfirmDialog
           title="Remove single sign-on?"
           confirmLabel="Remove"
-          onConfirm={() => remove(organization_id).unwrap()}
+          onConfirm={() =>
+            remove(organization_id)
+              .unwrap()
+              .then(() => show(NONE))
+          }
           onClose={() => setRemoving(false)}
         >
           <p>

@@ -47,9 +47,9 @@ function PolicyForm({ policy }: { policy: SignInPolicy }): ReactElement {
 }
 
 function Rules(): ReactElement {
-  const { config } = useHost();
   const { entity_id } = useOrganization();
   const policy = signInApi.useSignInPolicyQuery();
+  const uris = signInApi.useRedirectUrisQuery();
   const provider = signInApi.useIdentityProviderQuery(entity_id);
   return (
     <Page title="Users" summary={<UserTabs />}>
@@ -61,12 +61,20 @@ function Rules(): ReactElement {
       </Panel>
       <Panel>
         <Heading>Single sign-on</Heading>
-        <Muted>
-          Register a web application at your OpenID Connect provider, with this redirect URI:
-        </Muted>
-        <CodeBlock label="Redirect URI" text={`${config.public_url}/oauth/callback/${entity_id}`} />
+        <Loaded source={uris} failed="The redirect URIs could not be loaded">
+          {([own = '', branded]) => (
+            <>
+              <Muted>
+                Register a web application at your OpenID Connect provider, with{' '}
+                {branded ? 'both of these redirect URIs' : 'this redirect URI'}:
+              </Muted>
+              <CodeBlock label="Redirect URI" text={own} />
+              {branded && <CodeBlock label="Branded host's URI" text={branded} />}
+            </>
+          )}
+        </Loaded>
         <Loaded source={provider} failed="The identity provider could not be loaded">
-          {(data) => <ProviderForm key={data?.entity_id} provider={data} />}
+          {(data) => <ProviderForm provider={data} />}
         </Loaded>
       </Panel>
     </Page>

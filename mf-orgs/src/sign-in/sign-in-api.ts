@@ -6,13 +6,17 @@ import type {
 import { announce, follows } from '@redoubt/shared-ui/workbench';
 import { api } from '../api';
 
-const PROVIDER = '/organization/identity_provider';
+export const PROVIDER = '/organization/identity_provider';
 const POLICY = '/organization/sign_in_policy';
 
 export const signInApi = api.injectEndpoints({
   endpoints: (build) => ({
     identityProvider: build.query<IdentityProvider | null, string>({
       query: (organization_id) => ({ path: PROVIDER, query: { organization_id } }),
+      providesTags: follows('organization'),
+    }),
+    redirectUris: build.query<string[], void>({
+      query: () => ({ path: `${PROVIDER}/redirect_uris` }),
       providesTags: follows('organization'),
     }),
     saveIdentityProvider: build.mutation<IdentityProvider, SaveIdentityProviderBody>({

@@ -1,8 +1,14 @@
-import type { ImportResult, Member } from '@redoubt/shared-contracts/members';
+import type {
+  ImportPreview,
+  ImportResult,
+  Member,
+  RejectedRow,
+} from '@redoubt/shared-contracts/members';
 import type { Role } from '@redoubt/shared-contracts/organizations';
-import { Callout, useForm, useHost, useOrganization } from '@redoubt/shared-ui';
-import { FormDialog, Mono, plural, SelectField, TextAreaField } from '@redoubt/shared-ui/workbench';
-import { useState, type ReactElement } from 'react';
+import { useForm, useHost, useOrganization } from '@redoubt/shared-ui';
+import { FormDialog, plural, SelectField, TextAreaField } from '@redoubt/shared-ui/workbench';
+import { useState, type MouseEvent, type ReactElement } from 'react';
+import { People, Rejected } from './ListPreview';
 import { ROLES } from './roles';
 import { usersApi } from './users-api';
 
@@ -13,56 +19,90 @@ interface InviteListDialogProps {
 
 const NO_LIST: { text: string; role: Role } = { text: '', role: 'analyst' };
 
-/** Good rows are invited at once. Bad ones are named, and stay in the box to be put right. */
+/** Under their header, without which their columns would be read differently the second time. */
+function toCorrect(rows: RejectedRow[]): string {
+  return rows
+    .flatMap(({ text, header }, index) =>
+      header && header !== rows[index - 1]?.header ? [header, text] : [text],
+    )
+    .join('\n');
+}
+
+/** Preview turns into Send, and the second half of a double click is no consent. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1 && (event.target as Element).closest('[type=submit]'))
+    event.preventDefault();
+}
+
+/** Nothing is sent before its preview. Bad rows are named, and stay in the box to be put right. */
 export function InviteListDialog({ onInvited, onClose }: InviteListDialogProps): ReactElement {
   const { notify } = useHost();
   const { entity_id: organization, name } = useOrganization();
+  const [previewList] = usersApi.usePreviewListMutation();
   const [inviteList] = usersApi.useInviteListMutation();
-  const [result, setResult] = useState<ImportResult | null>(null);
+  const [previewed, setPreviewed] = useState<ImportPreview & { of: typeof NO_LIST }>();
+  const [result, setResult] = useState<ImportResult>();
+
+  async function send(values: typeof NO_LIST): Promise<void> {
+    const { invited, rejected } = await inviteList({ organization, ...values }).unwrap();
+    onInvited(invited);
+    if (invited.length > 0)
+      notify({
+        kind: 'success',
+        message: `${plural(invited.length, 'invitation is', 'invitations are')} being sent.`,
+      });
+    if (rejected.length === 0) return onClose();
+    setResult({ invited, rejected });
+    form.field('text').onChange(toCorrect(rejected));
+  }
+
   const form = useForm({
     initial: NO_LIST,
     validate: ({ text }) => ({ text: !text.trim() && 'Paste at least one address' }),
-    async onSubmit(values) {
-      const { invited, rejected } = await inviteList({ organization, ...values }).unwrap();
-      onInvited(invited);
-      if (invited.length > 0)
-        notify({
-          kind: 'success',
-          message: `Invited ${plural(invited.length, 'person', 'people')}.`,
-        });
-      if (rejected.length === 0) return onClose();
-      setResult({ invited, rejected });
-      form.field('text').onChange(rejected.map(({ text }) => text).join('\n'));
+    async onSubmit(values): Promise<void> {
+      if (preview?.people.length) return send(values);
+      const found = await previewList({ organization, ...values }).unwrap();
+      setPreviewed({ ...found, of: values });
+      setResult(undefined);
     },
   });
+  const preview = previewed?.of === form.values ? previewed : undefined;
+  const count = preview?.people.length;
+
   return (
-    <FormDialog
-      title={`Invite a list to ${name}`}
-      form={form}
-      submitLabel="Send the invitations"
-      onClose={onClose}
-    >
-      {result && (
-        <Callout
-          intent="warning"
-          title={`${result.invited.length} invited, ${result.rejected.length} not:`}
-        >
-          <ul style={{ margin: 0, paddingLeft: 16 }}>
-            {result.rejected.map(({ line, text, reason }, index) => (
-              <li key={index}>
-                Line {line}, <Mono>{text}</Mono>: {reason}
-              </li>
-            ))}
-          </ul>
-        </Callout>
-      )}
-      <TextAreaField
-        {...form.field('text')}
-        label="Addresses"
-        rows={7}
-        hint="Up to 500, separated by commas, semicolons, tabs or lines. Name <address> and columns from a spreadsheet work too."
-      />
-      <SelectField {...form.field('role')} label="Role" options={ROLES} />
-    </FormDialog>
+    <div style={{ display: 'contents' }} onClickCapture={ignoreSecondClick}>
+      <FormDialog
+        title={`Invite a list to ${name}`}
+        form={form}
+        submitLabel={count ? `Send ${plural(count, 'invitation')}` : 'Preview'}
+        onClose={onClose}
+      >
+        {result && (
+          <Rejected
+            title={`${result.invited.length} invited, ${result.rejected.length} not:`}
+            rows={result.rejected}
+          />
+        )}
+        <TextAreaField
+          {...form.field('text')}
+          label="Addresses"
+          rows={preview ? 3 : 7}
+          hint="Up to 500, separated by commas, semicolons, tabs or lines. Name <address>, columns from a spreadsheet, and Google's and Microsoft's exports work too."
+        />
+        <SelectField
+          {...form.field('role')}
+          label="Role"
+          hint="For rows that name none."
+          options={ROLES}
+        />
+        {!!preview?.rejected.length && (
+          <Rejected
+            title={`${preview.rejected.length} will not be invited:`}
+            rows={preview.rejected}
+          />
+        )}
+        {!!count && <People people={preview.people} />}
+      </FormDialog>
+    </div>
   );
 }

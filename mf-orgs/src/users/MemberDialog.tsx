@@ -15,9 +15,14 @@ export interface MemberValues {
 
 export const NOBODY: MemberValues = { email: '', first_name: '', last_name: '', role: 'analyst' };
 
+export function valuesOf({ email, first_name, last_name, role }: Member): MemberValues {
+  return { email, first_name, last_name, role };
+}
+
 /** Invites someone or, for a row, changes their role. */
 export function MemberDialog({
   editing: { row, values, refusal },
+  notice,
   onSubmit,
   onClose,
 }: EditorDialogProps<Member, MemberValues>): ReactElement {
@@ -35,6 +40,7 @@ export function MemberDialog({
       submitLabel={row ? 'Save' : 'Send the invitation'}
       onClose={onClose}
     >
+      {notice}
       {!row && (
         <>
           <TextField {...form.field('email')} label="Email" inputMode="email" autoComplete="off" />

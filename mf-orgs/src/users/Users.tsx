@@ -17,14 +17,15 @@ import {
 } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
 import { UserTabs } from '../tabs';
-import { useEditor } from '../use-editor';
+import { useEditor, type Saver } from '../use-editor';
 import { InvitationLinks } from './InvitationLinks';
 import { InviteListDialog } from './InviteListDialog';
-import { MemberDialog, NOBODY, type MemberValues } from './MemberDialog';
+import { MemberDialog, NOBODY, valuesOf, type MemberValues } from './MemberDialog';
 import { RemoveDialog } from './RemoveDialog';
-import { nameOf, ROLES } from './roles';
+import { nameOf, roleLabel, ROLES } from './roles';
+import { UndeliveredInvitations } from './UndeliveredInvitations';
 import { useMembers } from './use-members';
-import { MEMBER_STATES, userColumns } from './user-columns';
+import { MEMBER_STATES, stateOf, userColumns } from './user-columns';
 
 const FILTERS: Filter[] = [
   {
@@ -57,12 +58,12 @@ export function Users(): ReactElement {
   const close = (): void => setAsking(null);
   const { rows, total } = localPage(members.rows, list, {
     searchIn: (row) => [nameOf(row), row.email],
-    filterBy: { role: (row) => row.role, status: (row) => row.status },
+    filterBy: { role: (row) => row.role, status: stateOf },
     sortBy: {
       name: nameOf,
       email: (row) => row.email,
       role: (row) => row.role,
-      status: (row) => row.status,
+      status: stateOf,
       mfa: (row) => Number(row.mfa_enabled),
       last_sign_in: (row) => row.last_sign_in,
     },
@@ -73,22 +74,26 @@ export function Users(): ReactElement {
   }
 
   function sent(member: Member): void {
-    notify({ kind: 'success', message: `${member.email} was invited.` });
+    notify({ kind: 'success', message: `An invitation is being sent to ${member.email}.` });
     passOn([member]);
   }
 
-  async function save(values: MemberValues, row: Member | undefined): Promise<void> {
-    const saved = await members.save(values, row);
-    if (row)
-      notify({ kind: 'success', message: `The role of ${nameOf(row)} is now ${values.role}.` });
-    else sent(saved);
-  }
+  const saver: Saver<Member, MemberValues> = {
+    valuesOf,
+    describe: (member) => ({ Role: roleLabel(member.role) }),
+    reload: members.reload,
+    create: (values) => members.invite(values).then(sent),
+    async update({ role }, member) {
+      const saved = await members.changeRole(member, role ?? member.role);
+      notify({ kind: 'success', message: `The role of ${nameOf(saved)} is now ${saved.role}.` });
+    },
+  };
 
   const columns = userColumns(
     (member) =>
       role === 'admin' && (
         <RowMenu name={nameOf(member)}>
-          <MenuItem onClick={() => editor.open({ row: member, values: member })}>
+          <MenuItem onClick={() => editor.open({ row: member, values: valuesOf(member) })}>
             Change role
           </MenuItem>
           {member.status !== 'active' && (
@@ -137,6 +142,7 @@ export function Users(): ReactElement {
           <Caption>The staff of {managed_by_name ?? 'its provider'} also have access.</Caption>
         )}
       </FilterBar>
+      <UndeliveredInvitations members={members.rows} />
       <DataTable
         label="Users"
         columns={columns}
@@ -146,12 +152,12 @@ export function Users(): ReactElement {
         empty={empty}
       />
       <Pager list={list} total={total} />
-      {editor.show(MemberDialog, save)}
+      {editor.show(MemberDialog, saver)}
       {asking?.about === 'list' && <InviteListDialog onInvited={passOn} onClose={close} />}
       {asking?.about === 'removal' && (
         <RemoveDialog
           member={asking.member}
-          onConfirm={(revoke) => members.remove(asking.member, revoke)}
+          onConfirm={(choices) => members.remove(asking.member, choices)}
           onClose={close}
         />
       )}

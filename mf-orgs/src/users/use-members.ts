@@ -1,27 +1,34 @@
+import type { FootprintChoices } from '@redoubt/shared-contracts/footprint';
 import type { Member } from '@redoubt/shared-contracts/members';
+import type { Role } from '@redoubt/shared-contracts/organizations';
 import { useHost, useOrganization } from '@redoubt/shared-ui';
 import { saveFile, usePendingChanges } from '@redoubt/shared-ui/workbench';
 import { useReport } from '../use-report';
 import type { MemberValues } from './MemberDialog';
 import { nameOf } from './roles';
-import { usersApi } from './users-api';
+import { usersApi, usersOf } from './users-api';
+
+/** A sign-in sends no push, and nor does the operator's command line. */
+const KEPT_CURRENT = { pollingInterval: 30_000, refetchOnMountOrArgChange: true };
 
 interface Members {
   source: { error?: unknown; refetch: () => unknown };
   rows: readonly Member[] | undefined;
-  /** Invites, or changes the role of `member`. */
-  save: (values: MemberValues, member?: Member) => Promise<Member>;
+  invite: (values: MemberValues) => Promise<Member>;
+  changeRole: (member: Member, role: Role) => Promise<Member>;
+  /** Past the cache. */
+  reload: (member: Member) => Promise<Member | undefined>;
   resend: (member: Member) => Promise<Member>;
   resetMfa: (member: Member) => void;
-  remove: (member: Member, revokeFootprint: boolean) => void;
+  remove: (member: Member, choices?: FootprintChoices) => Promise<void>;
   exportAccess: () => void;
 }
 
 /** The organization's users and invitations, and optimistic changes to them. */
 export function useMembers(): Members {
-  const { request } = useHost();
+  const { request, notify } = useHost();
   const { entity_id: organization, name } = useOrganization();
-  const source = usersApi.useMembersQuery(organization, { refetchOnMountOrArgChange: true });
+  const source = usersApi.useMembersQuery(organization, KEPT_CURRENT);
   const { rows, apply } = usePendingChanges<Member>(source);
   const [invite] = usersApi.useInviteMutation();
   const [changeRole] = usersApi.useChangeRoleMutation();
@@ -33,18 +40,19 @@ export function useMembers(): Members {
   return {
     source,
     rows,
-    save(values, member) {
-      const { role } = values;
-      if (member)
-        return apply(
-          { update: member.entity_id, fields: { role } },
-          changeRole({ member, role }).unwrap(),
-        );
+    changeRole: (member, role) =>
+      apply({ update: member.entity_id, fields: { role } }, changeRole({ member, role }).unwrap()),
+    reload: async ({ entity_id }) =>
+      (await request<Member[]>({ path: usersOf(organization) })).find(
+        (each) => each.entity_id === entity_id,
+      ),
+    invite(values) {
       const unknownYet = {
         email_verified: false,
         mfa_enabled: false,
         last_sign_in: null,
         can_reset_mfa: false,
+        revision: 0,
       };
       return apply(
         { create: { ...values, ...unknownYet, organization_id: organization, status: 'invited' } },
@@ -60,11 +68,10 @@ export function useMembers(): Members {
         ),
         `The MFA of ${nameOf(member)} was reset.`,
       ),
-    remove: (member, revoke_footprint) =>
-      report(
-        apply({ remove: member.entity_id }, remove({ member, revoke_footprint }).unwrap()),
-        `${nameOf(member)} was removed.`,
-      ),
+    async remove(member, footprint_choices) {
+      await apply({ remove: member.entity_id }, remove({ member, footprint_choices }).unwrap());
+      notify({ kind: 'success', message: `${nameOf(member)} was removed.` });
+    },
     exportAccess() {
       request<Blob>({ path: `/organization/${organization}/access_export`, file: true }).then(
         (csv) => saveFile(`Access to ${name}.csv`, csv),

@@ -1,6 +1,7 @@
 import { CheckmarkCircleFilled } from '@fluentui/react-icons/svg/checkmark-circle';
 import { ClockDismissRegular } from '@fluentui/react-icons/svg/clock-dismiss';
 import { MailRegular } from '@fluentui/react-icons/svg/mail';
+import { MailWarningRegular } from '@fluentui/react-icons/svg/mail-warning';
 import type { Member } from '@redoubt/shared-contracts/members';
 import { Muted } from '@redoubt/shared-ui';
 import { isPending, Status, Time, type Column } from '@redoubt/shared-ui/workbench';
@@ -10,8 +11,23 @@ import { nameOf, roleLabel } from './roles';
 export const MEMBER_STATES = {
   active: { children: 'Active', tone: 'good', icon: <CheckmarkCircleFilled /> },
   invited: { children: 'Invited', tone: 'neutral', icon: <MailRegular /> },
+  sending: { children: 'Sending', tone: 'neutral', icon: <MailRegular /> },
+  delayed: { children: 'Delayed', tone: 'caution', icon: <MailWarningRegular /> },
+  not_sent: { children: 'Not sent', tone: 'caution', icon: <MailWarningRegular /> },
   expired: { children: 'Expired', tone: 'caution', icon: <ClockDismissRegular /> },
 } as const;
+
+const MAIL_STATES = {
+  queued: 'sending',
+  retrying: 'delayed',
+  sent: 'invited',
+  failed: 'not_sent',
+} as const;
+
+/** An invitation reads "Invited" only once its mail has left. */
+export function stateOf({ status, mail }: Member): keyof typeof MEMBER_STATES {
+  return status === 'invited' && mail ? MAIL_STATES[mail.status] : status;
+}
 
 function lastSignIn({ last_sign_in, status }: Member): ReactNode {
   if (last_sign_in) return <Time value={last_sign_in} />;
@@ -51,9 +67,9 @@ export function userColumns(menu: (row: Member) => ReactNode): Column<Member>[] 
     {
       id: 'status',
       header: 'Status',
-      width: 96,
+      width: 108,
       sort: 'ascending',
-      cell: (row) => <Status {...MEMBER_STATES[row.status]} />,
+      cell: (row) => <Status {...MEMBER_STATES[stateOf(row)]} />,
     },
     {
       id: 'mfa',

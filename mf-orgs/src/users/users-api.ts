@@ -1,15 +1,17 @@
 import type {
   Footprint,
+  ImportPreview,
   ImportResult,
   InviteBody,
   Member,
 } from '@redoubt/shared-contracts/members';
+import type { FootprintChoices } from '@redoubt/shared-contracts/footprint';
 import type { ApiRequest } from '@redoubt/shared-contracts/host';
 import type { Role } from '@redoubt/shared-contracts/organizations';
 import { announce, follows } from '@redoubt/shared-ui/workbench';
 import { api } from '../api';
 
-const usersOf = (organization: string): string => `/organization/${organization}/user`;
+export const usersOf = (organization: string): string => `/organization/${organization}/user`;
 
 function about(
   { organization_id, entity_id }: Member,
@@ -46,6 +48,13 @@ export const usersApi = api.injectEndpoints({
       }),
       ...announced,
     }),
+    previewList: build.mutation<ImportPreview, { organization: string; text: string; role: Role }>({
+      query: ({ organization, ...body }) => ({
+        method: 'POST',
+        path: `${usersOf(organization)}/import/preview`,
+        body,
+      }),
+    }),
     resend: build.mutation<Member, Member>({
       query: (member) => about(member, 'POST', '/resend'),
       ...announced,
@@ -55,11 +64,11 @@ export const usersApi = api.injectEndpoints({
       ...announced,
     }),
     changeRole: build.mutation<Member, { member: Member; role: Role }>({
-      query: ({ member, role }) => about(member, 'PUT', '', { role }),
+      query: ({ member, role }) => about(member, 'PUT', '', { role, revision: member.revision }),
       ...announced,
     }),
-    remove: build.mutation<unknown, { member: Member; revoke_footprint: boolean }>({
-      query: ({ member, revoke_footprint }) => about(member, 'DELETE', '', { revoke_footprint }),
+    remove: build.mutation<unknown, { member: Member; footprint_choices?: FootprintChoices }>({
+      query: ({ member, footprint_choices }) => about(member, 'DELETE', '', { footprint_choices }),
       ...announced,
     }),
   }),

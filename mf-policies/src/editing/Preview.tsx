@@ -1,4 +1,5 @@
 import { Caption, Muted, Spinner, Stack, TextButton, toFailure, tokens } from '@redoubt/shared-ui';
+import { retryOf } from '@redoubt/shared-ui/workbench';
 import type { ReactElement, ReactNode } from 'react';
 import { styled } from 'styled-components';
 import type { Source } from './collections';
@@ -55,13 +56,16 @@ export function Preview<Data>({ title, source, idle, children }: PreviewProps<Da
         children(source.data)
       );
     const { message, field } = toFailure(source.error);
-    if (field) return <Muted>{message.replace(`${field}: `, '')}</Muted>;
+    if (field) return <Muted>{message}</Muted>;
+    const retry = retryOf(source);
     return (
       <span>
         This could not be worked out: {message}{' '}
-        <TextButton inline type="button" onClick={() => void source.refetch()}>
-          Retry
-        </TextButton>
+        {retry && (
+          <TextButton inline type="button" onClick={retry}>
+            Retry
+          </TextButton>
+        )}
       </span>
     );
   }

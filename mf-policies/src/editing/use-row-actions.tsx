@@ -1,9 +1,15 @@
 import { AddRegular } from '@fluentui/react-icons/svg/add';
 import { Button, useHost } from '@redoubt/shared-ui';
-import { ConfirmDialog, MenuItem, RowMenu, type Column } from '@redoubt/shared-ui/workbench';
+import {
+  fetchAlertOnlyPreview,
+  MenuItem,
+  RowMenu,
+  type Column,
+} from '@redoubt/shared-ui/workbench';
 import { useState, type ComponentType, type ReactNode } from 'react';
 import type { Collection } from '../api';
 import { useChange, type Rows } from './collections';
+import { ConfirmChange } from './ConfirmChange';
 
 export interface EditorProps<Row> {
   /** Absent for a new one. */
@@ -40,11 +46,23 @@ export function useRowActions<Path extends Collection>(
 ): RowActions<Rows[Path]> {
   type Row = Rows[Path];
   const { mayChange, addLabel, Editor, consequence, length, more } = options;
-  const { notify } = useHost();
+  const { notify, request } = useHost();
   const change = useChange(path);
   const [editing, setEditing] = useState<{ row?: Row }>();
   const [deleting, setDeleting] = useState<Row>();
+  const [moving, setMoving] = useState<{ row: Row; priority: number }>();
   if (!mayChange) return { add: null, edit: undefined, columns: [], dialogs: null };
+
+  const isGroup = path === '/hostgroup';
+
+  /** The order of groups decides whose mode a host has. Only a move that changes one asks first. */
+  async function move(row: Row, priority: number): Promise<void> {
+    const fields = { entity_id: row.entity_id, priority };
+    const planned = isGroup ? [{ hostgroup: fields }] : [];
+    const leaving = await fetchAlertOnlyPreview(request, planned).catch(() => undefined);
+    if (leaving?.length !== 0) return setMoving({ row, priority });
+    await change('PUT', fields).catch(() => undefined);
+  }
 
   function menuOf(row: Row): ReactNode {
     const update = (fields: object): void =>
@@ -63,7 +81,7 @@ export function useRowActions<Path extends Collection>(
             <MenuItem
               key={label}
               disabled={priority === place || priority < 1 || priority > (length ?? 0)}
-              onClick={() => update({ priority })}
+              onClick={() => void move(row, priority)}
             >
               {label}
             </MenuItem>
@@ -92,14 +110,29 @@ export function useRowActions<Path extends Collection>(
       <>
         {editing && <Editor row={editing.row} onClose={() => setEditing(undefined)} />}
         {deleting && (
-          <ConfirmDialog
+          <ConfirmChange
+            planned={isGroup ? { deleted_hostgroup_id: deleting.entity_id } : undefined}
             title={`Delete ${deleting.name}?`}
             confirmLabel="Delete"
             onConfirm={() => remove(deleting)}
             onClose={() => setDeleting(undefined)}
           >
             <span>{consequence(deleting)}</span>
-          </ConfirmDialog>
+          </ConfirmChange>
+        )}
+        {moving && (
+          <ConfirmChange
+            planned={{ hostgroup: { entity_id: moving.row.entity_id, priority: moving.priority } }}
+            title={`Move ${moving.row.name} to place ${moving.priority}?`}
+            confirmLabel="Move"
+            harmless
+            onConfirm={() =>
+              change('PUT', { entity_id: moving.row.entity_id, priority: moving.priority })
+            }
+            onClose={() => setMoving(undefined)}
+          >
+            <span>Where two groups have a value for one setting, the first in the list wins.</span>
+          </ConfirmChange>
         )}
       </>
     ),

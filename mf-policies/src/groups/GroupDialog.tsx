@@ -1,3 +1,4 @@
+import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { HostGroup, MembershipBody } from '@redoubt/shared-contracts/host-groups';
 import { Caption, Clipped, TextField, useForm } from '@redoubt/shared-ui';
 import {
@@ -7,6 +8,7 @@ import {
   printable,
   SelectField,
   skipToken,
+  useAlertOnlyPreview,
 } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { api } from '../api';
@@ -62,7 +64,7 @@ function membershipOf({ kind, agent_ids, hostnames, systems, tags }: Values): Me
   };
 }
 
-const bodyOf = (values: Values): Record<string, unknown> => ({
+const bodyOf = (values: Values): MembershipBody & { name: string } => ({
   name: values.name,
   ...membershipOf(values),
 });
@@ -79,10 +81,10 @@ function Members({ membership }: { membership: MembershipBody }): ReactElement {
         <>
           <span>{total === 0 ? 'No host fits yet.' : plural(total, 'host')}</span>
           <Lines label="Hosts in the group">
-            {members.map(({ entity_id, hostname, system }) => (
-              <li key={entity_id}>
-                <Clipped>{printable(hostname)}</Clipped>
-                <Caption as={Clipped}>{printable(system)}</Caption>
+            {members.map((host) => (
+              <li key={host.entity_id}>
+                <Clipped title={host.hostname}>{printable(hostLabel(host))}</Clipped>
+                <Caption as={Clipped}>{printable(host.system)}</Caption>
               </li>
             ))}
           </Lines>
@@ -95,15 +97,21 @@ function Members({ membership }: { membership: MembershipBody }): ReactElement {
 export function GroupDialog({ row, onClose }: EditorProps<HostGroup>): ReactElement {
   const { save, notice } = useEdit('/hostgroup', {
     row,
-    untouched: bodyOf(valuesOf(row)),
+    valuesOf: (group) => bodyOf(valuesOf(group)),
+    beforeUpdate: (changed, { entity_id }): Promise<void> =>
+      preview.confirm([{ hostgroup: { ...changed, entity_id } }]),
     describe: (group) => ({ Name: group.name, Members: membershipInWords(group) }),
     onSaved: onClose,
   });
   const form = useForm({
     initial: valuesOf(row),
     validate: ({ name }) => ({ name: !name.trim() && 'Enter a name' }),
-    onSubmit: (values) => save(bodyOf(values)),
+    onSubmit: (values): Promise<void> => save(bodyOf(values)),
   });
+  const membership = membershipOf(form.values);
+  const preview = useAlertOnlyPreview(
+    row ? [{ hostgroup: { ...membership, entity_id: row.entity_id } }] : [],
+  );
   return (
     <FormDialog
       title={row ? `Edit ${row.name}` : 'New host group'}
@@ -121,7 +129,7 @@ export function GroupDialog({ row, onClose }: EditorProps<HostGroup>): ReactElem
           <TextField
             {...form.field('hostnames')}
             label="Host names"
-            hint="With commas between them. * is any text: web-*, *.lab.example"
+            hint="As the hosts report them, with commas between. * is any text: web-*, *.lab.example"
             autoComplete="off"
           />
           <FieldPair>
@@ -140,7 +148,8 @@ export function GroupDialog({ row, onClose }: EditorProps<HostGroup>): ReactElem
           </FieldPair>
         </>
       )}
-      <Members membership={membershipOf(form.values)} />
+      <Members membership={membership} />
+      {preview.notice}
     </FormDialog>
   );
 }

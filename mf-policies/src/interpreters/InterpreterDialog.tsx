@@ -5,7 +5,7 @@ import { FieldPair, FormDialog, SelectField, TextAreaField } from '@redoubt/shar
 import type { ReactElement } from 'react';
 import { useEdit } from '../editing/use-edit';
 import type { EditorProps } from '../editing/use-row-actions';
-import { dataOf, descriptionOf, type Description } from './description';
+import { descriptionOf, marksOf, type Description, type Marks } from './description';
 
 type Values = Description & { name: string };
 
@@ -45,9 +45,13 @@ function describe(row: ExecScript): Record<string, string> {
   );
 }
 
-function bodyOf(changed: Partial<Values>, current: ExecScript | undefined): object {
-  const values = { ...valuesOf(current), ...changed };
-  return { name: values.name, data: dataOf(values) };
+type Fields = Marks & { name: string };
+
+const fieldsOf = (values: Values): Fields => ({ name: values.name, ...marksOf(values) });
+
+function bodyOf(changed: Partial<Fields>, current: ExecScript | undefined): object {
+  const { name, ...marks } = { ...fieldsOf(valuesOf(current)), ...changed };
+  return { name, data: JSON.stringify(marks) };
 }
 
 function validate({ name, syntax: _syntax, ...marks }: Values): FormErrors<Values> {
@@ -62,23 +66,23 @@ function validate({ name, syntax: _syntax, ...marks }: Values): FormErrors<Value
 /** The server refuses `data` as a whole, and its message leads with the key that is wrong. */
 function blameField(error: unknown): never {
   const failure = toFailure(error);
-  const [, message, field] = /^data: ((\w+): .*)$/s.exec(failure.message) ?? [];
+  const [, message, field] =
+    (failure.field === 'data' && /^((\w+): .*)$/s.exec(failure.message)) || [];
   throw field ? Object.assign(new Error(message), failure, { field, message }) : error;
 }
 
 export function InterpreterDialog({ row, onClose }: EditorProps<ExecScript>): ReactElement {
-  const untouched = valuesOf(row);
   const { save, notice } = useEdit('/exec_script', {
     row,
-    untouched,
+    valuesOf: (interpreter) => fieldsOf(valuesOf(interpreter)),
     describe,
     bodyOf,
     onSaved: onClose,
   });
   const form = useForm({
-    initial: untouched,
+    initial: valuesOf(row),
     validate,
-    onSubmit: (values) => save(values).catch(blameField),
+    onSubmit: (values) => save(fieldsOf(values)).catch(blameField),
   });
   const field = (name: keyof Values): ReturnType<typeof form.field> & { label: string } => ({
     ...form.field(name),

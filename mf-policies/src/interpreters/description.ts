@@ -20,12 +20,18 @@ export function descriptionOf(row: Pick<ExecScript, 'data'> | undefined): Descri
   };
 }
 
-export function dataOf(description: Description): string {
-  return JSON.stringify({
+/** As `data` holds it. */
+export interface Marks
+  extends
+    Record<'executable_name' | 'sha256' | 'pe_import_dll', string[]>,
+    Record<'signer_name' | 'syntax', string> {}
+
+export function marksOf(description: Description): Marks {
+  return {
     executable_name: commaList(description.executable_name),
     sha256: commaList(description.sha256),
     signer_name: description.signer_name.trim(),
     pe_import_dll: commaList(description.pe_import_dll),
     syntax: description.syntax,
-  });
+  };
 }

@@ -42,7 +42,7 @@ function conditionsOf(values: Values): object {
   };
 }
 
-const bodyOf = (values: Values): Record<string, unknown> => ({
+const bodyOf = (values: Values): Pick<Values, 'name' | 'action'> => ({
   name: values.name,
   action: values.action,
   ...conditionsOf(values),
@@ -66,7 +66,7 @@ export function RuleDialog({ row, onClose }: EditorProps<ScriptPolicy>): ReactEl
   );
   const { save, notice } = useEdit('/script_policy', {
     row,
-    untouched: bodyOf(valuesOf(row)),
+    valuesOf: (rule) => bodyOf(valuesOf(rule)),
     describe: ruleInWords,
     onSaved: onClose,
   });

@@ -1,3 +1,4 @@
+import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import { Caption, Clipped, Muted } from '@redoubt/shared-ui';
 import { formatCount, PathText, plural, printable } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
@@ -11,14 +12,35 @@ export function RulePreview({ conditions }: { conditions: object }): ReactElemen
   const source = isTyping ? { data: undefined, refetch } : { data: currentData, error, refetch };
   return (
     <Preview title="Against recent activity" source={source}>
-      {({ runs, hosts, decided_earlier, partial, hidden_by, examples }) => (
+      {({
+        runs,
+        hosts,
+        decided_earlier,
+        unknown_runs,
+        sampled_hosts,
+        partial,
+        hidden_by,
+        examples,
+      }) => (
         <>
           <span>
             {runs === 0
-              ? 'It would have decided no run.'
+              ? 'It would have decided no recorded run.'
               : `It would have decided ${plural(runs, 'run')} on ${plural(hosts, 'host')}.`}{' '}
             {decided_earlier > 0 && (
               <Muted>An earlier rule decides {formatCount(decided_earlier)} more. </Muted>
+            )}
+            {unknown_runs > 0 && (
+              <Muted>
+                Cannot tell for {plural(unknown_runs, 'more run')}, whose script&apos;s path is not
+                known.{' '}
+              </Muted>
+            )}
+            {sampled_hosts > 0 && (
+              <Muted>
+                On {plural(sampled_hosts, 'host')} whose agent is not root, short runs go
+                unrecorded.{' '}
+              </Muted>
             )}
             {partial && <Muted>Only the latest activity was read.</Muted>}
           </span>
@@ -28,13 +50,13 @@ export function RulePreview({ conditions }: { conditions: object }): ReactElemen
             </strong>
           )}
           <Lines label="Runs">
-            {examples.map(({ hostname, interpreter, script, runs: count }, index) => (
+            {examples.map(({ interpreter, script, runs: count, ...host }, index) => (
               <li key={index}>
                 <Clipped>
                   {script ? <PathText path={script} /> : `${interpreter}, without a script`}
                 </Clipped>
                 <Caption style={{ flex: 'none' }}>
-                  {printable(hostname)}, {formatCount(count)}×
+                  {printable(hostLabel(host))}, {formatCount(count)}×
                 </Caption>
               </li>
             ))}

@@ -1,61 +1,12 @@
 import { DesktopRegular } from '@fluentui/react-icons/svg/desktop';
-import type { ScriptPolicyTest } from '@redoubt/shared-contracts/script-policies';
-import { AppLink, EmptyState, Stack, TextField, toFailure, useForm } from '@redoubt/shared-ui';
-import {
-  Facts,
-  FieldPair,
-  Panel,
-  PathText,
-  printable,
-  SelectField,
-  skipToken,
-} from '@redoubt/shared-ui/workbench';
+import { AppLink, EmptyState, TextField, toFailure, useForm } from '@redoubt/shared-ui';
+import { FieldPair, Panel, printable, SelectField, skipToken } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { api } from '../api';
 import { Preview } from '../editing/Preview';
 import { useSettled } from '../editing/use-settled';
 import { PolicyPage } from '../PolicyPage';
-import { Action } from './wording';
-
-const OUTCOMES = {
-  allow: 'It would run',
-  alert: 'It would run, and raise an alert',
-  block: 'It would be ended, and raise an alert',
-};
-
-const SOFTENED = {
-  allow_list: 'it is on the allow-list',
-  monitor_only: 'no agent on this host can end a script',
-  alert_only_mode: 'the host is in alert-only mode',
-};
-
-function sentenceOf({ interpreter, rule, outcome, softened_by }: ScriptPolicyTest): string {
-  if (!interpreter)
-    return 'No rule applies: this program is not a known interpreter. To ask about a script, put its interpreter first, as in bash /tmp/job.sh.';
-  if (!rule) return `${OUTCOMES.allow}: no rule matches.`;
-  return `${OUTCOMES[outcome]}${softened_by ? `, as ${SOFTENED[softened_by]}` : ''}.`;
-}
-
-function Answer({ test, agentId }: { test: ScriptPolicyTest; agentId: string }): ReactElement {
-  const { rule, interpreter, script, hostgroups } = test;
-  return (
-    <Stack $gap="small">
-      <strong>{sentenceOf(test)}</strong>
-      <Facts
-        facts={{
-          Rule: rule && `${rule.priority}. ${rule.name}`,
-          Action: rule && <Action action={rule.action} />,
-          Interpreter: interpreter?.name,
-          Script: script ? <PathText path={script} /> : interpreter && 'None',
-          'Host groups': hostgroups.map(({ name }) => name).join(', ') || 'None',
-        }}
-      />
-      <span>
-        <AppLink to={`/settings-policy?agent_id=${agentId}`}>This host's settings</AppLink>
-      </span>
-    </Stack>
-  );
-}
+import { TestAnswer } from './TestAnswer';
 
 const noHosts = (
   <EmptyState icon={<DesktopRegular />} title="No host to ask about yet">
@@ -68,20 +19,23 @@ const noHosts = (
 
 export function Tester(): ReactElement {
   const form = useForm({
-    initial: { search: '', agent_id: '', command_line: '' },
+    initial: { search: '', agent_id: '', command_line: '', working_folder: '' },
     onSubmit: () => undefined,
   });
   const { settled } = useSettled({
     search: form.values.search.trim(),
     command_line: form.values.command_line.trim(),
+    working_folder: form.values.working_folder.trim() || undefined,
   });
   const { data: agents = [], error } = api.useAgentsQuery(settled.search);
   const isHostless = api.useAgentsQuery('').data?.length === 0;
   const agent_id =
     (agents.find(({ entity_id }) => entity_id === form.values.agent_id) ?? agents[0])?.entity_id ??
     '';
-  const { command_line } = settled;
-  const test = api.useTestQuery(agent_id && command_line ? { agent_id, command_line } : skipToken);
+  const { command_line, working_folder } = settled;
+  const test = api.useTestQuery(
+    agent_id && command_line ? { agent_id, command_line, working_folder } : skipToken,
+  );
   const hosts = agents.map(({ entity_id, name, hostname }) => ({
     value: entity_id,
     label: printable(name ?? hostname),
@@ -109,7 +63,13 @@ export function Tester(): ReactElement {
         <TextField
           {...form.field('command_line')}
           label="Command line"
-          hint="Nothing is run. Give the script's whole path: python3 /tmp/job.py"
+          hint="As it would be typed in a shell. Nothing is run."
+          autoComplete="off"
+        />
+        <TextField
+          {...form.field('working_folder')}
+          label="Working folder"
+          hint="Needed only for a relative path."
           autoComplete="off"
         />
         <Preview
@@ -117,7 +77,7 @@ export function Tester(): ReactElement {
           source={{ ...test, data: test.currentData }}
           idle={agent_id ? !command_line && 'Type a command line.' : 'No host was found.'}
         >
-          {(answer) => <Answer test={answer} agentId={agent_id} />}
+          {(answer) => <TestAnswer test={answer} agentId={agent_id} />}
         </Preview>
       </Panel>
     </PolicyPage>

@@ -1,15 +1,24 @@
-import type { ResolvedSetting, SettingSource } from '@redoubt/shared-contracts/settings';
+import type {
+  ResolvedSetting,
+  SettingName,
+  SettingsBody,
+  SettingSource,
+  SettingsSheet,
+  SettingValue,
+} from '@redoubt/shared-contracts/settings';
 import { Callout, Muted, TextField, toFailure, useForm, useHost } from '@redoubt/shared-ui';
 import {
   CheckboxField,
   FormDialog,
   SelectField,
   TextAreaField,
+  useAlertOnlyPreview,
+  useSharedEdit,
 } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { api } from '../api';
-import { WithheldPreview } from './WithheldPreview';
-import { fromText, inWords, toText, WORDING } from './wording';
+import { Overrides } from './Overrides';
+import { fromText, inWords, sourceInWords, toText, WORDING } from './wording';
 
 /** The layer that is being looked at, as the API names it. */
 export type Place = { layer?: 'provider'; hostgroup_id?: string; agent_id?: string };
@@ -25,42 +34,74 @@ interface SettingDialogProps {
   onClose: () => void;
 }
 
+interface Values {
+  value: SettingValue;
+  inherit: boolean;
+  locked: boolean;
+}
+
+function bodyOf(key: SettingName, place: Place, { value, inherit, locked }: Values): SettingsBody {
+  const locks = place.layer === 'provider' ? { [key]: locked } : {};
+  return { ...place, settings: { [key]: inherit ? null : value }, locks };
+}
+
+function describe(setting: ResolvedSetting): Record<string, string> {
+  return {
+    Value: inWords(setting.key, setting.value),
+    'Comes from': sourceInWords(setting),
+    Locked: setting.locked ? 'Yes' : 'No',
+  };
+}
+
 export function SettingDialog({ setting, place, whom, onClose }: SettingDialogProps): ReactElement {
-  const { notify } = useHost();
+  const { notify, request } = useHost();
   const [save] = api.useSaveSettingsMutation();
   const { key, inherited } = setting;
   const { label, help, choices, unit } = WORDING[key];
   const isProvider = place.layer === 'provider';
+  const isMode = key.endsWith('alert_only_mode');
 
+  const edit = useSharedEdit<ResolvedSetting, Values>({
+    row: setting,
+    valuesOf: ({ value, locked }) => ({ value, locked, inherit: false }),
+    describe,
+    async reload() {
+      const sheet = await request<SettingsSheet>({ path: '/settings', query: place, quiet: true });
+      return sheet.settings.find((each) => each.key === key);
+    },
+    async update(changed, current): Promise<void> {
+      const body = bodyOf(key, place, { ...current, inherit: false, ...changed });
+      if (isMode) await preview.confirm([{ settings: body }]);
+      await save({ ...body, revision: current.revision })
+        .unwrap()
+        .catch(besideValue);
+    },
+  });
   const form = useForm({
     initial: { value: toText(setting.value), inherit: false, locked: setting.locked },
-    async onSubmit({ value, inherit, locked }) {
-      const wanted = fromText(value, inherited);
-      const settings = { [key]: inherit ? null : wanted };
-      try {
-        await save({ ...place, settings, locks: isProvider ? { [key]: locked } : {} }).unwrap();
-      } catch (error) {
-        throw besideValue(error, wanted);
-      }
+    async onSubmit(values) {
+      await edit.save({ ...values, value: fromText(values.value, inherited) });
       notify({ kind: 'success', message: `${label}: saved for ${whom}.` });
       onClose();
     },
   });
-  const { inherit, locked } = form.values;
+  const { inherit } = form.values;
   const next = inherit ? inherited : fromText(form.values.value, inherited);
-  const leavesAlertOnly =
-    key.endsWith('alert_only_mode') &&
-    next === false &&
-    (setting.value === true || (locked && !setting.locked));
+  const isIntended = isMode && !inherit && next === false && setting.value === true;
+  const preview = useAlertOnlyPreview(
+    isMode ? [{ settings: bodyOf(key, place, { ...form.values, value: next }) }] : [],
+    { isIntended },
+  );
   const field = { ...form.field('value'), label: unit ? `${label}, in ${unit}s` : label };
 
   return (
     <FormDialog
       title={label}
       form={form}
-      submitLabel={leavesAlertOnly ? 'Leave alert-only mode' : 'Save'}
+      submitLabel={isIntended || preview.leaves ? 'Leave alert-only mode' : 'Save'}
       onClose={onClose}
     >
+      {edit.notice}
       <span>
         For <strong>{whom}</strong>. <Muted>{help}</Muted>
       </span>
@@ -92,21 +133,15 @@ export function SettingDialog({ setting, place, whom, onClose }: SettingDialogPr
           good.
         </Callout>
       )}
-      {leavesAlertOnly && (
-        <WithheldPreview
-          variant={key === 'alert_only_mode' ? 'ransomware' : 'wiper'}
-          place={place}
-        />
-      )}
+      <Overrides setting={setting} />
+      {preview.notice}
     </FormDialog>
   );
 }
 
-/** The API names the setting, and the line in a list. The form has one field for it. */
-function besideValue(error: unknown, sent: ResolvedSetting['value']): Error {
+/** The API names the setting. The form has one field for it. */
+function besideValue(error: unknown): never {
   const { field, message } = toFailure(error);
-  const [part, , line] = field?.split('.') ?? [];
-  if (part !== 'settings') return new Error(message);
-  const culprit = Array.isArray(sent) && line ? `${sent[Number(line)]}: ` : '';
-  return Object.assign(new Error(message.replace(`${field}: `, () => culprit)), { field: 'value' });
+  if (!field?.startsWith('settings.')) throw error;
+  throw Object.assign(new Error(message), { field: 'value' });
 }

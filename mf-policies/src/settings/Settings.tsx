@@ -6,7 +6,9 @@ import {
   DataTable,
   IconButton,
   plural,
+  printable,
   Select,
+  skipToken,
   useWidth,
   type Column,
 } from '@redoubt/shared-ui/workbench';
@@ -15,6 +17,7 @@ import { styled } from 'styled-components';
 import { api } from '../api';
 import { useCollection } from '../editing/collections';
 import { PolicyPage } from '../PolicyPage';
+import { Overrides } from './Overrides';
 import { SettingDialog, sourceOf, type Place } from './SettingDialog';
 import { inWords, sourceInWords, WORDING } from './wording';
 
@@ -74,6 +77,7 @@ export function Settings(): ReactElement {
   const place = placeIn(url, isProvider);
   const sheet = api.useSettingsQuery(place);
   const groups = useCollection('/hostgroup');
+  const host = api.useAgentQuery(place.agent_id ?? skipToken).currentData;
   const [editing, setEditing] = useState<ResolvedSetting>();
 
   const chooser = useRef<HTMLLabelElement>(null);
@@ -86,7 +90,9 @@ export function Settings(): ReactElement {
     ...(groups.data ?? []).map(
       (group) => [`hostgroup_id=${group.entity_id}`, `the host group ${group.name}`] as const,
     ),
-    ...(place.agent_id ? [[chosen, 'one host'] as const] : []),
+    ...(place.agent_id
+      ? [[chosen, host ? `the host ${printable(host.name ?? host.hostname)}` : 'one host'] as const]
+      : []),
   ]);
   const canEdit = ({ setting, isFixed }: Line): boolean =>
     role === 'admin' && !!setting && !place.agent_id && (!isFixed || place.layer === 'provider');
@@ -115,6 +121,7 @@ export function Settings(): ReactElement {
         <Wrapped>
           {line.value}
           {isNarrow && <Caption as="div">{originOf(line)}</Caption>}
+          {line.setting && <Overrides setting={line.setting} />}
         </Wrapped>
       ),
     },

@@ -20,6 +20,7 @@ import { MetricCharts } from '../metrics/MetricCharts';
 import { nameOf } from './agent-columns';
 import { AgentMenus, type AgentTask } from './agent-tasks';
 import { AgentOverview } from './AgentOverview';
+import { isGone, LoadedAgent } from './LoadedAgent';
 import { MonitoredOverview } from './MonitoredOverview';
 
 const LATEST = 10;
@@ -181,7 +182,7 @@ export function AgentDrawer({ id, onTask, onClose }: AgentDrawerProps): ReactEle
     ['agent', 'poll', kind('alert')],
     { everyMs: 30_000 },
   );
-  const agent = source.data;
+  const agent = isGone(source) ? undefined : source.data;
   const isMonitored = agent !== undefined && agent.source !== 'agent';
   const parts = isMonitored ? MONITORED_PARTS : PARTS;
   const part = parts.includes(chosen) ? chosen : 'Overview';
@@ -198,20 +199,22 @@ export function AgentDrawer({ id, onTask, onClose }: AgentDrawerProps): ReactEle
       actions={mayAct && <AgentMenus agents={[agent]} onTask={start} />}
       onClose={onClose}
     >
-      <TabList
-        size="small"
-        aria-label="Parts of the agent"
-        style={{ flexWrap: 'wrap' }}
-        selectedValue={part}
-        onTabSelect={(_event, { value }) => setPart(String(value))}
-      >
-        {parts.map((name) => (
-          <Tab key={name} value={name}>
-            {name}
-          </Tab>
-        ))}
-      </TabList>
-      <Loaded source={source} failed="The agent could not be loaded">
+      {!isGone(source) && (
+        <TabList
+          size="small"
+          aria-label="Parts of the agent"
+          style={{ flexWrap: 'wrap' }}
+          selectedValue={part}
+          onTabSelect={(_event, { value }) => setPart(String(value))}
+        >
+          {parts.map((name) => (
+            <Tab key={name} value={name}>
+              {name}
+            </Tab>
+          ))}
+        </TabList>
+      )}
+      <LoadedAgent source={source}>
         {(loaded) => (
           <Stack $gap="large">
             {part === 'Overview' ? (
@@ -221,7 +224,7 @@ export function AgentDrawer({ id, onTask, onClose }: AgentDrawerProps): ReactEle
             )}
           </Stack>
         )}
-      </Loaded>
+      </LoadedAgent>
     </DetailDrawer>
   );
 }

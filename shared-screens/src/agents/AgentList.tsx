@@ -67,6 +67,10 @@ export function AgentList(): ReactElement {
     RECHECK,
   ).data;
   const selection = useSelection<Agent>([list.filterQuery, scope]);
+  // The selection keeps each row as it was, and a form must start from what is on screen.
+  const selected = selection.items.map(
+    (item) => agents.data?.find(({ entity_id }) => entity_id === item.entity_id) ?? item,
+  );
   const columns = useMemo(() => agentColumns(prefix, scope), [prefix, scope]);
   const [task, setTask] = useState<AgentTask>();
 
@@ -122,7 +126,7 @@ export function AgentList(): ReactElement {
           keys={{}}
         />
         <SelectionBar selection={selection}>
-          <AgentMenus small agents={selection.items} onTask={setTask} />
+          <AgentMenus small agents={selected} onTask={setTask} />
         </SelectionBar>
         <Pager list={list} total={agents.total} />
         {!list.url.has('condition') && <StillSuspended scope={scope} />}

@@ -1,3 +1,4 @@
+import type { SettingKey } from '@redoubt/shared-contracts/agent-settings';
 import type { Agent } from '@redoubt/shared-contracts/agents';
 import { Button, Callout, Caption } from '@redoubt/shared-ui';
 import {
@@ -9,12 +10,15 @@ import {
   Time,
 } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
-import { told } from '../data';
+import { modeKeyOf } from '../commands/settings/setting-values';
+import { processLabel } from '../commands/wording';
+import { told, useVariant } from '../data';
 import { Line, Lines } from '../lists';
 import { useUpdateAgents } from './agent-dialogs';
-import { modeOf, problemsOf } from './agent-problems';
+import { problemsOf } from './agent-problems';
 import type { AgentTask } from './agent-tasks';
 import { AgentState } from './AgentState';
+import { Protection } from './Protection';
 
 interface AgentOverviewProps {
   agent: Agent;
@@ -25,8 +29,11 @@ interface AgentOverviewProps {
 export function AgentOverview({ agent, onTask }: AgentOverviewProps): ReactElement {
   const update = useUpdateAgents();
   const { settings, own_settings, suspended_processes } = agent;
-  const own = (key: string, text: string): string =>
-    own_settings.some((each) => each.endsWith(key)) ? `${text} (set for this host)` : text;
+  const modeKey = modeKeyOf(useVariant().name);
+  const isRevoked = agent.status === 'revoked';
+  const onProcess = isRevoked ? undefined : onTask;
+  const own = (key: SettingKey, text: string): string =>
+    own_settings.includes(key) ? `${text} (set for this host)` : text;
   const cures = onTask && {
     isolated: (
       <Button
@@ -50,24 +57,32 @@ export function AgentOverview({ agent, onTask }: AgentOverviewProps): ReactEleme
         </Callout>
       ))}
       {suspended_processes.length > 0 && (
-        <DrawerSection title="Suspended processes">
+        <DrawerSection title={isRevoked ? 'Suspended when it was revoked' : 'Suspended processes'}>
+          {isRevoked && (
+            <span>
+              No command reaches a revoked agent. On the host, resume each of these and its children
+              with kill -CONT, or enrol the host again with a new key.
+            </span>
+          )}
           <Lines aria-label="Suspended processes">
             {suspended_processes.map((process) => (
               <Line key={process.pid}>
-                <strong title={process.path}>{printable(process.name ?? 'process')}</strong>
+                <strong title={process.script ?? process.path}>
+                  {printable(processLabel(process))}
+                </strong>
                 <Caption>process {process.pid}</Caption>
-                {onTask && (
+                {onProcess && (
                   <Button
                     size="small"
-                    onClick={() => onTask({ kind: 'process', type: 'resume', agent, process })}
+                    onClick={() => onProcess({ kind: 'process', type: 'resume', agent, process })}
                   >
                     Resume…
                   </Button>
                 )}
-                {onTask && (
+                {onProcess && (
                   <Button
                     size="small"
-                    onClick={() => onTask({ kind: 'process', type: 'kill', agent, process })}
+                    onClick={() => onProcess({ kind: 'process', type: 'kill', agent, process })}
                   >
                     Kill…
                   </Button>
@@ -80,6 +95,7 @@ export function AgentOverview({ agent, onTask }: AgentOverviewProps): ReactEleme
       <Facts
         facts={{
           Status: <AgentState status={agent.status} />,
+          Protection: <Protection agent={agent} explained />,
           Customer: agent.organization_name,
           'Host name': agent.name && printable(agent.hostname),
           Tags: agent.tags.join(', '),
@@ -97,7 +113,7 @@ export function AgentOverview({ agent, onTask }: AgentOverviewProps): ReactEleme
       >
         <Facts
           facts={{
-            Mode: own('alert_only_mode', modeOf(agent)),
+            'Alert-only mode': own(modeKey, agent.alert_only_mode ? 'On' : 'Off'),
             Sensitivity: own(
               'sensitivity',
               settings.sensitivity.replace(/^./, (first) => first.toUpperCase()),

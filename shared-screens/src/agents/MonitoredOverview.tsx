@@ -3,8 +3,9 @@ import { SOURCE_NAMES } from '@redoubt/shared-contracts/source-names';
 import { Callout } from '@redoubt/shared-ui';
 import { Facts, Mono, printable, Time } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
-import { modeOf, problemsOf } from './agent-problems';
+import { problemsOf } from './agent-problems';
 import { AgentState } from './AgentState';
+import { Protection } from './Protection';
 
 /** For a host that has no agent, and is known by its logs. */
 export function MonitoredOverview({ agent }: { agent: Agent }): ReactElement {
@@ -27,7 +28,7 @@ export function MonitoredOverview({ agent }: { agent: Agent }): ReactElement {
           'Host name': agent.name && printable(agent.hostname),
           Tags: agent.tags.join(', '),
           Source: source,
-          Mode: modeOf(agent),
+          Protection: <Protection agent={agent} />,
           Sensitivity: agent.settings.sensitivity,
           'Last event': agent.last_poll && <Time value={agent.last_poll} exact />,
           'First event': <Time value={agent.enrolled_at} exact />,

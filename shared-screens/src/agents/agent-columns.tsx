@@ -1,5 +1,6 @@
 import { WarningFilled } from '@fluentui/react-icons/svg/warning';
 import type { Agent, TagCount } from '@redoubt/shared-contracts/agents';
+import { PROTECTION_NAMES } from '@redoubt/shared-contracts/protection-names';
 import { SOURCE_NAMES } from '@redoubt/shared-contracts/source-names';
 import { AppLink, Muted } from '@redoubt/shared-ui';
 import {
@@ -15,8 +16,9 @@ import {
 import type { ReactElement } from 'react';
 import type { ListScope } from '../data';
 import { customerColumn } from '../lists';
-import { modeOf, problemsOf } from './agent-problems';
+import { problemsOf } from './agent-problems';
 import { AGENT_STATES, AgentState } from './AgentState';
+import { Protection } from './Protection';
 
 const CONDITIONS = {
   lost_coverage: 'Coverage lost',
@@ -48,12 +50,18 @@ export function agentFilters(tags: TagCount[]): Filter[] {
     },
     {
       type: 'select',
+      key: 'protection',
+      label: 'Protection',
+      options: Object.entries(PROTECTION_NAMES).map(([value, label]) => ({ value, label })),
+    },
+    {
+      type: 'select',
       key: 'mode',
       label: 'Mode',
       options: [
-        { value: 'alert_only', label: 'Alert only' },
-        { value: 'protect', label: 'Protect' },
-        { value: 'monitor_only', label: 'Monitor only' },
+        { value: 'alert_only', label: 'Set to alert only' },
+        { value: 'protect', label: 'Enforcing' },
+        { value: 'monitor_only', label: 'No agent' },
       ],
     },
     {
@@ -83,6 +91,7 @@ function Coverage({ agent }: { agent: Agent }): ReactElement {
       </Status>
     );
   }
+  if (agent.status === 'revoked') return <Muted>Nothing</Muted>;
   if (agent.source !== 'agent') return <span>{SOURCE_NAMES[agent.source]} events</span>;
   if (folders.length === 1 && folders[0]) return <PathText path={folders[0]} />;
   return <span title={folders.join('\n')}>{plural(folders.length, 'folder')}</span>;
@@ -157,7 +166,13 @@ export function agentColumns(prefix: string, scope: ListScope): Column<Agent>[] 
       optional: 9,
       cell: ({ version }) => version,
     },
-    { id: 'mode', header: 'Mode', width: 108, optional: 4, cell: modeOf },
+    {
+      id: 'protection',
+      header: 'Protection',
+      width: 128,
+      optional: 3,
+      cell: (agent) => <Protection agent={agent} />,
+    },
     counter('open_alerts', 'Alerts', 'alerts', 56),
     counter('unseen_suspicious_processes', 'Suspicious', 'suspicious-processes', 84, 5),
     counter('unseen_crash_logs', 'Crashes', 'crash-logs', 68, 6),

@@ -1,7 +1,7 @@
 import type { Agent, UpdateAgentsBody } from '@redoubt/shared-contracts/agents';
 import { AGENT_LIMITS } from '@redoubt/shared-contracts/limits';
-import { Callout, TextField, useForm } from '@redoubt/shared-ui';
-import { ConfirmDialog, FormDialog, plural, printable } from '@redoubt/shared-ui/workbench';
+import { Callout } from '@redoubt/shared-ui';
+import { ConfirmDialog, plural } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { inBatches, useChange, useVariant } from '../data';
 import { useCustomerNames } from '../data/use-customer-names';
@@ -24,65 +24,8 @@ export function useUpdateAgents(): (agents: Agents, fields: UpdateAgentsBody) =>
   };
 }
 
-const called = ([first, ...others]: Agents): string =>
+export const called = ([first, ...others]: Agents): string =>
   first && others.length === 0 ? nameOf(first) : plural(others.length + 1, 'agent');
-
-export function RenameDialog({
-  agent,
-  onClose,
-}: {
-  agent: Agent;
-  onClose: () => void;
-}): ReactElement {
-  const update = useUpdateAgents();
-  const form = useForm({
-    initial: { name: agent.name ?? '' },
-    onSubmit: (values) => update([agent], values).then(onClose),
-  });
-  return (
-    <FormDialog title={`Rename ${nameOf(agent)}`} form={form} submitLabel="Save" onClose={onClose}>
-      <TextField
-        {...form.field('name')}
-        label="Name"
-        hint={`Leave it empty for the host's own name, ${printable(agent.hostname)}.`}
-      />
-    </FormDialog>
-  );
-}
-
-const tagsIn = (typed: string): string[] =>
-  typed
-    .split(/[,;]/)
-    .map((tag) => tag.trim())
-    .filter(Boolean);
-
-export function TagDialog({
-  agents,
-  onClose,
-}: {
-  agents: Agents;
-  onClose: () => void;
-}): ReactElement {
-  const update = useUpdateAgents();
-  const only = agents.length === 1 ? agents[0] : undefined;
-  const hint = `With commas between. Up to ${AGENT_LIMITS.tags}, of ${AGENT_LIMITS.tag} characters each.`;
-  const form = useForm({
-    initial: { tags: only?.tags.join(', ') ?? '', remove_tags: '' },
-    onSubmit: ({ tags, remove_tags }) =>
-      update(
-        agents,
-        only
-          ? { tags: tagsIn(tags) }
-          : { add_tags: tagsIn(tags), remove_tags: tagsIn(remove_tags) },
-      ).then(onClose),
-  });
-  return (
-    <FormDialog title={`Tag ${called(agents)}`} form={form} submitLabel="Save" onClose={onClose}>
-      <TextField {...form.field('tags')} label={only ? 'Tags' : 'Tags to add'} hint={hint} />
-      {!only && <TextField {...form.field('remove_tags')} label="Tags to take off" />}
-    </FormDialog>
-  );
-}
 
 interface EndDialogProps {
   remove: boolean;
@@ -115,7 +58,11 @@ export function EndDialog({ remove, agents, onRemoved, onClose }: EndDialogProps
             ? ' A monitor-only host comes back with its next event.'
             : " A monitor-only host's events are ignored until it is removed.")}
       </span>
-      {agents.some((agent) => agent.suspended_processes.length > 0 || agent.isolated_until) && (
+      {agents.some(
+        (agent) =>
+          agent.status !== 'revoked' &&
+          (agent.suspended_processes.length > 0 || agent.isolated_until),
+      ) && (
         <Callout intent="warning">
           A host is isolated or has suspended processes. See to that first: no command reaches it
           afterwards.

@@ -9,10 +9,17 @@ export interface AgentProblem {
   kind?: 'isolated' | 'cloned';
 }
 
+/** The rest of what a revoked agent last said is out of date, and nothing here can cure it. */
+function isolationAfterRevoking({ isolated_until }: Agent): AgentProblem[] {
+  const cure = 'It stays so until its time is up, or root runs redoubt-agent release on the host.';
+  return isolated_until ? [{ cause: 'Isolated.', cure }] : [];
+}
+
 /** What about an agent needs someone's attention, the most pressing first. */
 export function problemsOf(agent: Agent): AgentProblem[] {
   const { coverage, clock_skew_ms, dropped_reports, suspended_processes: suspended } = agent;
   const problems: AgentProblem[] = [];
+  if (agent.status === 'revoked') return isolationAfterRevoking(agent);
   if (agent.isolated_until)
     problems.push({
       kind: 'isolated',
@@ -46,9 +53,4 @@ export function problemsOf(agent: Agent): AgentProblem[] {
     });
   }
   return problems;
-}
-
-export function modeOf({ source, alert_only_mode }: Agent): string {
-  if (source !== 'agent') return 'Monitor only';
-  return alert_only_mode ? 'Alert only' : 'Protect';
 }

@@ -9,8 +9,9 @@ import { HostCommandDialog } from '../commands/HostCommandDialog';
 import { OrganizationCommandDialog } from '../commands/OrganizationCommandDialog';
 import { ProcessDialog } from '../commands/ProcessDialog';
 import { COMMAND_NAMES } from '../commands/wording';
-import { EndDialog, RenameDialog, TagDialog } from './agent-dialogs';
 import { nameOf } from './agent-columns';
+import { EndDialog } from './agent-dialogs';
+import { RenameDialog, TagDialog } from './label-dialogs';
 
 export type AgentTask =
   /** Without agents, for the whole organization. */
@@ -101,8 +102,7 @@ export function TaskDialog({ task, onRemoved, onClose }: TaskDialogProps): React
       return (
         <HostCommandDialog
           type={task.type}
-          hosts={task.agents.map(hostOf)}
-          current={task.agents[0]}
+          hosts={task.agents.map((agent) => ({ ...hostOf(agent), settings: agent.settings }))}
           onClose={onClose}
         />
       );

@@ -1,3 +1,4 @@
+import { hostLabel, programLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
 import { Muted, TextButton } from '@redoubt/shared-ui';
 import { plural, printable, Time } from '@redoubt/shared-ui/workbench';
@@ -21,14 +22,14 @@ export function HostLines({ label, groups, onOpen }: HostLinesProps): ReactEleme
           <Severity level={group.severity} />
           {onOpen ? (
             <TextButton onClick={() => onOpen(group.entity_id)}>
-              {printable(group.hostname)}
+              {printable(hostLabel(group))}
             </TextButton>
           ) : (
-            <strong>{printable(group.hostname)}</strong>
+            <strong>{printable(hostLabel(group))}</strong>
           )}
           <span>{group.organization_name}</span>
           <Muted>
-            {printable(group.process_name)}, {plural(group.file_count, 'file')},{' '}
+            {printable(programLabel(group))}, {plural(group.file_count, 'file')},{' '}
             <Time value={group.last_seen} />
             {group.dismissed &&
               `, ${(group.verdict ? VERDICTS[group.verdict] : 'dismissed').toLowerCase()}`}

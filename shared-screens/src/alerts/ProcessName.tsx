@@ -1,3 +1,4 @@
+import { programLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
 import { Clipped, Muted, Row } from '@redoubt/shared-ui';
 import { Badge, printable } from '@redoubt/shared-ui/workbench';
@@ -15,16 +16,25 @@ const WHOLE = { flex: 'none' };
 export function ProcessName({
   group,
 }: {
-  group: Pick<AlertGroup, 'process_name' | 'process_path' | 'attribution' | 'drill'>;
+  group: Pick<
+    AlertGroup,
+    'process_name' | 'script_name' | 'process_path' | 'attribution' | 'drill'
+  >;
 }): ReactElement {
-  const { process_name, process_path, attribution, drill } = group;
+  const { process_name, script_name, process_path, attribution, drill } = group;
   return (
     <Row $nowrap style={{ gap: 4 }}>
       <Clipped style={{ minWidth: '1.2em' }}>
         {attribution === 'unknown' ? (
           <Muted title={ATTRIBUTION_NOTES.unknown}>{process_name}</Muted>
         ) : (
-          <bdi title={process_path ?? undefined}>{printable(process_name)}</bdi>
+          <bdi
+            title={
+              script_name ? `Run by ${process_path ?? process_name}` : (process_path ?? undefined)
+            }
+          >
+            {printable(programLabel(group))}
+          </bdi>
         )}
       </Clipped>{' '}
       {attribution === 'probable' && (

@@ -1,7 +1,9 @@
+import { programLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
 import type {
   AllowBody,
   AllowedProcess,
+  AllowProposal,
   SavedAllowance,
 } from '@redoubt/shared-contracts/allow-list';
 import {
@@ -9,7 +11,9 @@ import {
   Caption,
   TextButton,
   TextField,
+  toFailure,
   useForm,
+  useHost,
   useOrganization,
   usePreferences,
 } from '@redoubt/shared-ui';
@@ -19,6 +23,7 @@ import {
   FormDialog,
   printable,
   SelectField,
+  useSharedEdit,
 } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
 import { useChange, useVariant } from '../data';
@@ -27,18 +32,24 @@ import {
   BLANK,
   CONDITION_NAMES,
   CONDITIONS,
-  fromAlert,
+  describeEntry,
   fromEntry,
+  fromProposal,
+  isEnough,
+  PARENT_CONDITIONS,
   toBody,
   type Condition,
+  type EntryValues,
 } from './entry-values';
 import { Preview, saveLabel } from './Preview';
+import { describeSaved } from './saved-notice';
 import { useAuthority } from './use-authority';
 import { usePreview } from './use-preview';
 
 interface AllowDialogProps {
-  /** To start from. */
+  /** To start from, with what the server proposes for it. */
   alert?: AlertGroup;
+  proposal?: AllowProposal;
   /** To change. */
   entry?: AllowedProcess;
   /** Lets a list show the entry while it is being saved. */
@@ -49,20 +60,22 @@ interface AllowDialogProps {
 
 export function AllowDialog({
   alert,
+  proposal,
   entry,
   onSaving,
   onSaved,
   onClose,
 }: AllowDialogProps): ReactElement {
   const { prefix, kind, label } = useVariant();
+  const { request, notify } = useHost();
   const { timeZone } = usePreferences();
   const tab = useOrganization();
   const home = (alert ?? entry)?.organization_id ?? tab.entity_id;
   const { name, provider, seesHidden } = useAuthority(home);
   const change = useChange('allow_list', kind('alert'));
   const [initial] = useState(() =>
-    alert
-      ? fromAlert(alert)
+    proposal
+      ? fromProposal(proposal)
       : entry
         ? fromEntry(entry, timeZone)
         : { ...BLANK, covers: provider?.entity_id === home ? ('all' as const) : BLANK.covers },
@@ -71,40 +84,82 @@ export function AllowDialog({
     alert || entry ? CONDITION_NAMES.filter((each) => initial[each]) : ['path', 'sha256'],
   );
 
+  const organizationFor = ({ covers }: EntryValues): string =>
+    covers === 'all' && provider ? provider.entity_id : home;
+
+  /** An expiry that was not touched is sent as it is: it may have passed, or not end with a day. */
+  function bodyOf(values: EntryValues, current?: AllowedProcess): AllowBody {
+    const body = { ...toBody(values, timeZone), entity_id: current?.entity_id };
+    const isUntouched = current && values.expires_at === fromEntry(current, timeZone).expires_at;
+    return isUntouched ? { ...body, expires_at: current.expires_at } : body;
+  }
+
+  async function save(values: EntryValues, current?: AllowedProcess): Promise<void> {
+    const body = bodyOf(values, current);
+    const previewed = await preview.confirm(body);
+    // The name that an alert suggests must not replace the one that its entry has.
+    const keepsName = previewed.existing && alert && values.name === initial.name;
+    const saving = change<SavedAllowance>({
+      method: 'PUT',
+      path: `${prefix}/process-list/allow`,
+      organization: organizationFor(values),
+      body: {
+        ...body,
+        name: keepsName ? undefined : body.name,
+        revision: current?.revision,
+        closes: previewed.entity_ids,
+      },
+      quiet: true,
+    });
+    if (!previewed.existing) onSaving?.(body, saving);
+    const saved = await saving;
+    onClose();
+    notify(describeSaved(saved, previewed, alert?.dismissed ? undefined : alert?.entity_id));
+    onSaved(saved, previewed.alerts);
+  }
+
+  async function reload({ entity_id }: AllowedProcess): Promise<AllowedProcess | undefined> {
+    const lists = (seesHidden ? ['for-customers', 'hidden'] : ['for-customers']).map((list) =>
+      request<AllowedProcess[]>({
+        path: `${prefix}/process-list/${list}`,
+        organization: home,
+        query: { entity_id },
+        quiet: true,
+      }),
+    );
+    return (await Promise.all(lists)).flat()[0];
+  }
+
+  const edit = useSharedEdit({
+    row: entry,
+    valuesOf: (row) => fromEntry(row, timeZone),
+    describe: (row) => describeEntry(row, timeZone),
+    reload,
+    update: (changed, current) => save({ ...fromEntry(current, timeZone), ...changed }, current),
+    create: save,
+  });
   const form = useForm({
     initial,
-    validate: ({ path, sha256, signer }) => ({
+    validate: (typed) => ({
       path:
-        !(path + sha256 + signer).trim() &&
+        !isEnough(typed) &&
         !shown.includes('sha256') &&
-        'Give a path, a SHA-256 hash or a signer.',
+        'Give a path, a SHA-256 hash or a signer, of the program or its parent.',
     }),
-    async onSubmit() {
-      const saving = change<SavedAllowance>({
-        method: 'PUT',
-        path: `${prefix}/process-list/allow`,
-        organization,
-        body: { ...body, closes: preview.data?.entity_ids ?? [] },
-        quiet: true,
-      });
-      onSaving?.(body, saving);
-      const saved = await saving.catch((error: unknown) => {
+    onSubmit: (values): Promise<void> =>
+      edit.save(values).catch((error: unknown) => {
         // The refusal may be about a field that is folded away.
-        setShown(CONDITION_NAMES);
+        if (toFailure(error).field) setShown(CONDITION_NAMES);
         throw error;
-      });
-      onClose();
-      onSaved(saved, preview.data?.alerts ?? []);
-    },
+      }),
   });
   const { values } = form;
-  const organization: string = values.covers === 'all' && provider ? provider.entity_id : home;
-  const body: AllowBody = { ...toBody(values, timeZone), entity_id: entry?.entity_id };
-  const preview = usePreview(
-    organization,
-    Boolean(values.path || values.sha256 || values.signer) && body,
-  );
-  const seen = alert && asTyped({ ...alert.process, hostname: alert.hostname });
+  const preview = usePreview(organizationFor(values), isEnough(values) && bodyOf(values, entry));
+  const seen =
+    alert && asTyped({ ...alert.process, ...proposal?.parent, hostname: alert.hostname });
+  const folded = CONDITION_NAMES.filter((each) => !shown.includes(each));
+  const foldedParent = folded.filter((each) => PARENT_CONDITIONS.includes(each));
+  const foldedOwn = folded.filter((each) => !PARENT_CONDITIONS.includes(each));
 
   function condition(each: Condition): ReactElement {
     const field = form.field(each);
@@ -119,6 +174,10 @@ export function AllowDialog({
         key={each}
         {...field}
         {...CONDITIONS[each]}
+        {...(each === 'hostname' &&
+          alert?.agent_name && {
+            hint: `${printable(alert.agent_name)} reports its name as ${printable(alert.hostname)}. A * stands for any text.`,
+          })}
         autoComplete="off"
         contentAfter={offer}
       />
@@ -129,23 +188,37 @@ export function AllowDialog({
     <FormDialog
       title={
         alert
-          ? `Allow ${printable(alert.process_name)}`
+          ? `Allow ${printable(programLabel(alert))}`
           : entry
             ? 'Change the entry'
             : 'Allow a program'
       }
       form={form}
-      submitLabel={saveLabel(preview.data)}
+      submitLabel={saveLabel(preview.shown)}
       onClose={onClose}
     >
+      {edit.notice}
       <Preview source={preview} />
+      {proposal?.conditions.parent_path && values.parent_path === initial.parent_path && (
+        <Caption>
+          Attackers use this tool too, so it is allowed only when its parent starts it.
+        </Caption>
+      )}
       {shown.map(condition)}
-      {shown.length < CONDITION_NAMES.length ? (
-        <TextButton onClick={() => setShown([...new Set([...shown, ...CONDITION_NAMES])])}>
+      {foldedParent.length > 0 && (
+        <TextButton onClick={() => setShown([...shown, ...foldedParent])}>
+          Match a parent by path, hash or signer
+        </TextButton>
+      )}
+      {foldedOwn.length > 0 && (
+        <TextButton onClick={() => setShown([...shown, ...foldedOwn])}>
           Narrow by signer, script, command line, host or user
         </TextButton>
-      ) : (
-        <Caption>All that you fill in must match.</Caption>
+      )}
+      {(!foldedParent.length || !foldedOwn.length) && (
+        <Caption>
+          All that you fill in must match. A parent alone allows all that it starts.
+        </Caption>
       )}
       {provider && (!entry || provider.entity_id === home) && (
         <SelectField
@@ -160,7 +233,12 @@ export function AllowDialog({
       <TextField {...form.field('reason')} label="Reason" />
       <FieldPair>
         <TextField {...form.field('name')} label="Name" />
-        <TextField {...form.field('expires_at')} label="Last day, if any" type="date" />
+        <TextField
+          {...form.field('expires_at')}
+          label="Last day, if any"
+          type="date"
+          hint={entry?.expired ? 'It has expired. Choose a later day to renew it.' : undefined}
+        />
       </FieldPair>
       <CheckboxField
         {...form.field('both')}

@@ -6,7 +6,6 @@ import {
   Button,
   EmptyState,
   Muted,
-  useHost,
   useOrganization,
   useSession,
 } from '@redoubt/shared-ui';
@@ -29,11 +28,11 @@ import {
   type Column,
 } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement, type ReactNode } from 'react';
-import { told, useChange, usePaged, useVariant } from '../data';
+import { ScopeSelect, told, useCanAct, useChange, usePaged, useScope, useVariant } from '../data';
 import { whole } from '../lists';
 import { AllowDialog } from './AllowDialog';
-import { describeConditions } from './entry-values';
-import { coverageOf, EntryDrawer, type EntryTask } from './EntryDrawer';
+import { coverageOf, describeConditions } from './entry-values';
+import { EntryDrawer, type EntryTask } from './EntryDrawer';
 import { HashDialog } from './HashDialog';
 import { useAuthority } from './use-authority';
 
@@ -110,6 +109,11 @@ const COLUMNS: Column<AllowedProcess>[] = [
   },
 ];
 
+/** In a list of all customers, whose entry it is must show at any width. */
+const COLUMNS_OF_ALL = COLUMNS.map((column) =>
+  column.id === 'covers' ? { ...column, optional: undefined } : column,
+);
+
 const empty = (
   <EmptyState icon={<ShieldCheckmarkRegular />} title="Nothing is allowed here">
     When routine work raises an alert, open the alert and choose Allow. Its findings are then
@@ -118,16 +122,17 @@ const empty = (
 );
 
 export function AllowList(): ReactElement {
-  const { notify } = useHost();
   const { user } = useSession();
   const organization = useOrganization();
   const { prefix, titleOf } = useVariant();
   const { seesHidden } = useAuthority(organization.entity_id);
   const list = useList({ by: 'created_at', descending: true });
+  const scope = useScope();
+  const canAct = useCanAct();
   const hidden = seesHidden && list.url.get('hidden') === 'true';
   const source = usePaged<AllowedProcess>(
     list,
-    { path: `${prefix}/process-list/${hidden ? 'hidden' : 'for-customers'}` },
+    { path: `${prefix}/process-list/${hidden ? 'hidden' : 'for-customers'}`, query: { scope } },
     ['allow_list'],
   );
   const { rows, apply } = usePendingChanges(source);
@@ -136,6 +141,7 @@ export function AllowList(): ReactElement {
   const close = (): void => setTask(null);
   const mayChange = organization.role !== 'viewer';
   const open = rows?.find((entry) => entry.entity_id === list.openId);
+  const isInherited = scope !== 'managed' && open?.organization_id !== organization.entity_id;
 
   function showAtOnce({ entity_id, ...body }: AllowBody, saving: Promise<unknown>): void {
     const fields = {
@@ -162,7 +168,6 @@ export function AllowList(): ReactElement {
     if (task?.kind === 'add hash') return <HashDialog entry={task.entry} onClose={close} />;
     if (task?.kind !== 'remove') {
       const onSaved = (saved: AllowedProcess): void => {
-        notify({ kind: 'success', message: `${saved.name} is allowed.` });
         if (saved.hidden !== hidden) list.narrow({ hidden: saved.hidden ? 'true' : null });
       };
       return (
@@ -176,6 +181,7 @@ export function AllowList(): ReactElement {
       change({
         method: 'DELETE',
         path: `${prefix}/process-list`,
+        organization: entry.organization_id,
         body: { entity_id: (hash ?? entry).entity_id },
         quiet: true,
       });
@@ -210,6 +216,7 @@ export function AllowList(): ReactElement {
   );
   const actions = !open && (
     <>
+      <ScopeSelect list={list} />
       <AppLink to={`${prefix}/alerts`} button="secondary">
         Back to the alerts
       </AppLink>
@@ -226,7 +233,7 @@ export function AllowList(): ReactElement {
         <FilterBar list={list} searchLabel="Search the allow-list" />
         <DataTable
           label="Allow-list"
-          columns={COLUMNS}
+          columns={scope === 'managed' ? COLUMNS_OF_ALL : COLUMNS}
           rows={rows}
           source={source}
           list={list}
@@ -239,9 +246,8 @@ export function AllowList(): ReactElement {
       {open && (
         <EntryDrawer
           entry={open}
-          onTask={
-            mayChange && open.organization_id === organization.entity_id ? setTask : undefined
-          }
+          isInherited={isInherited}
+          onTask={!isInherited && canAct(open) ? setTask : undefined}
           onClose={() => list.open(null)}
         />
       )}

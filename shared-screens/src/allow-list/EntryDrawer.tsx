@@ -1,5 +1,5 @@
 import type { AllowedHash, AllowedProcess } from '@redoubt/shared-contracts/allow-list';
-import { Button, Callout, Caption, useOrganization } from '@redoubt/shared-ui';
+import { Button, Callout, Caption } from '@redoubt/shared-ui';
 import {
   DetailDrawer,
   DrawerSection,
@@ -12,29 +12,32 @@ import {
 import type { ReactElement } from 'react';
 import { useVariant } from '../data';
 import { Line, Lines } from '../lists';
-import { CONDITION_NAMES, CONDITIONS } from './entry-values';
+import { CONDITION_NAMES, CONDITIONS, coverageOf, hostOf } from './entry-values';
 
 export type EntryTask =
   | { kind: 'change' | 'add hash'; entry: AllowedProcess }
   | { kind: 'remove'; entry: AllowedProcess; hash?: AllowedHash };
 
-export function coverageOf({ all_customers, organization_name }: AllowedProcess): string {
-  return all_customers ? `All customers of ${organization_name}` : organization_name;
-}
-
 interface EntryDrawerProps {
   entry: AllowedProcess;
+  /** A provider's entry, in the list of one of its customers. */
+  isInherited: boolean;
   /** Absent for a user who cannot change it. */
   onTask?: (task: EntryTask) => void;
   onClose: () => void;
 }
 
-export function EntryDrawer({ entry, onTask, onClose }: EntryDrawerProps): ReactElement {
+export function EntryDrawer({
+  entry,
+  isInherited,
+  onTask,
+  onClose,
+}: EntryDrawerProps): ReactElement {
   const { label } = useVariant();
-  const isInherited = entry.organization_id !== useOrganization().entity_id;
+  const facts = { ...entry, hostname: hostOf(entry) };
   const conditions = CONDITION_NAMES.map(
     (name) =>
-      [CONDITIONS[name].label, entry[name] && <Mono>{printable(entry[name])}</Mono>] as const,
+      [CONDITIONS[name].label, facts[name] && <Mono>{printable(facts[name])}</Mono>] as const,
   );
   const actions = onTask && (
     <>

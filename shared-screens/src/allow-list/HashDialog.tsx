@@ -20,10 +20,13 @@ export function HashDialog({
   const form = useForm({
     initial: { sha256: '', reason: '' },
     async onSubmit(values) {
+      const body = { ...values, parentId };
+      const { entity_ids: closes } = await preview.confirm(body);
       await change({
         method: 'PUT',
         path: `${prefix}/process-list/allow`,
-        body: { ...values, parentId, closes: preview.data?.entity_ids ?? [] },
+        organization: entry.organization_id,
+        body: { ...body, closes },
         quiet: true,
       });
       onClose();
@@ -35,7 +38,7 @@ export function HashDialog({
     <FormDialog
       title={`Add a hash of ${printable(entry.name)}`}
       form={form}
-      submitLabel={saveLabel(preview.data)}
+      submitLabel={saveLabel(preview.shown)}
       onClose={onClose}
     >
       <Preview source={preview} />

@@ -1,10 +1,10 @@
-import type { AllowPreview } from '@redoubt/shared-contracts/allow-list';
+import type { AllowedProcess, AllowPreview } from '@redoubt/shared-contracts/allow-list';
 import { Callout, Caption, Muted, Stack, toFailure, tokens } from '@redoubt/shared-ui';
-import { formatCount, plural } from '@redoubt/shared-ui/workbench';
-import { useState, type ReactElement } from 'react';
+import { formatCount, plural, printable, Time } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
 import { styled } from 'styled-components';
 import { HostLines } from '../alerts/HostLines';
-import type { Read } from '../data';
+import type { PreviewControl } from './use-preview';
 
 const Frame = styled(Stack)`
   padding: ${tokens.spacingVerticalS} ${tokens.spacingHorizontalM};
@@ -12,27 +12,52 @@ const Frame = styled(Stack)`
   background: ${tokens.colorNeutralBackground3};
 `;
 
-export function Preview({ source }: { source: Read<AllowPreview> }): ReactElement {
-  // The last one stays until the next is there, or the fields below would jump at every key.
-  const [last, keep] = useState(source.data);
-  if (source.data && source.data !== last) keep(source.data);
-  const { error } = source;
-  const data = error ? undefined : last;
+const BROAD = { intent: 'warning', title: 'This is broad.' } as const;
+const HIDES_ATTACK = { intent: 'error', title: 'This could hide an attack.' } as const;
+
+function Existing({ entry }: { entry: AllowedProcess }): ReactElement {
+  const { name, reason, expires_at, expired } = entry;
+  return (
+    <Callout intent={expired ? 'warning' : undefined} title="It has an entry already.">
+      {printable(name)}, {reason ? `for the reason "${printable(reason)}"` : 'without a reason'},{' '}
+      {expires_at ? (
+        <>
+          {expired ? 'expired' : 'expires'} <Time value={expires_at} exact />
+        </>
+      ) : (
+        'never expires'
+      )}
+      .{' '}
+      {expired
+        ? 'Give it a new last day to renew it.'
+        : 'Saving keeps all of that, unless you enter something else.'}
+    </Callout>
+  );
+}
+
+export function Preview({ source }: { source: PreviewControl }): ReactElement {
+  const { shown: data, isCurrent, error } = source;
   const count = data?.entity_ids.length ?? 0;
   const failure = error ? toFailure(error) : undefined;
   return (
     <Frame
       as="section"
       aria-label="Preview"
-      aria-busy={!source.data && !error}
-      style={{ opacity: data && !source.data ? 0.5 : 1 }}
+      aria-busy={!isCurrent && !error}
+      style={{ opacity: data && !isCurrent ? 0.5 : 1 }}
       $gap="small"
     >
+      {data?.existing && <Existing entry={data.existing} />}
       {data?.warnings.map((warning) => (
-        <Callout key={warning} intent="warning" title="This is broad.">
-          {warning}
+        <Callout key={warning} {...(warning === data.true_positive_warning ? HIDES_ATTACK : BROAD)}>
+          {printable(warning)}
         </Callout>
       ))}
+      {data && data.outdated_agents > 0 && (
+        <Callout title={`Upgrade ${plural(data.outdated_agents, 'agent')}.`}>
+          Older agents ignore an entry that names a parent, and may suspend what it allows.
+        </Callout>
+      )}
       <div role="status">
         {data ? (
           <strong>
@@ -40,9 +65,7 @@ export function Preview({ source }: { source: Read<AllowPreview> }): ReactElemen
           </strong>
         ) : (
           <Muted>
-            {failure
-              ? `No preview. ${failure.message.replace(`${failure.field}: `, '')}`
-              : 'What saving would close is shown here.'}
+            {failure ? `No preview. ${failure.message}` : 'What saving would close is shown here.'}
           </Muted>
         )}
       </div>
@@ -63,7 +86,6 @@ export function Preview({ source }: { source: Read<AllowPreview> }): ReactElemen
   );
 }
 
-/** Nothing is closed unseen: without a preview, an entry is saved and closes no alert. */
 export function saveLabel(preview: AllowPreview | undefined): string {
   return preview?.entity_ids.length
     ? `Save and close ${plural(preview.entity_ids.length, 'alert')}`

@@ -1,5 +1,8 @@
-import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
-import type { AllowBody, AllowedProcess } from '@redoubt/shared-contracts/allow-list';
+import type {
+  AllowBody,
+  AllowedProcess,
+  AllowProposal,
+} from '@redoubt/shared-contracts/allow-list';
 import type { Preferences } from '@redoubt/shared-ui';
 import { dayEnd, dayOf, printable } from '@redoubt/shared-ui/workbench';
 
@@ -9,11 +12,18 @@ export const CONDITIONS = {
   signer: { label: 'Signer' },
   script: { label: 'Script', hint: 'What an interpreter is running.' },
   command_line: { label: 'Command line', hint: 'A * stands for any text.' },
-  hostname: { label: 'Host', hint: 'A * stands for any text.' },
+  hostname: { label: 'Host', hint: 'The name that it reports itself. A * stands for any text.' },
   user: { label: 'User' },
+  parent_path: {
+    label: "Parent's path",
+    hint: 'The program or script that starts it, directly or through others.',
+  },
+  parent_sha256: { label: "Parent's SHA-256" },
+  parent_signer: { label: "Parent's signer" },
 };
 export type Condition = keyof typeof CONDITIONS;
 export const CONDITION_NAMES = Object.keys(CONDITIONS) as Condition[];
+export const PARENT_CONDITIONS: Condition[] = ['parent_path', 'parent_sha256', 'parent_signer'];
 
 export type EntryValues = Record<Condition | 'name' | 'reason' | 'expires_at', string> & {
   covers: 'customer' | 'all';
@@ -40,16 +50,14 @@ export const BLANK: EntryValues = {
   hidden: false,
 };
 
-/** What the alert is grouped by, so that the entry covers all of it and no more. */
-export function fromAlert({
-  process: { sha256, path, script },
-  process_name,
-}: AlertGroup): EntryValues {
-  return {
-    ...BLANK,
-    ...asTyped(sha256 ? { sha256, script } : { path, script }),
-    name: process_name.slice(0, 200),
-  };
+export function fromProposal({ name = '', conditions }: AllowProposal): EntryValues {
+  return { ...BLANK, ...asTyped(conditions), name };
+}
+
+/** Whether it has one of the conditions that are enough to make an entry. */
+export function isEnough(values: EntryValues): boolean {
+  const enough: Condition[] = ['path', 'sha256', 'signer', ...PARENT_CONDITIONS];
+  return enough.some((name) => values[name].trim());
 }
 
 export function fromEntry(entry: AllowedProcess, zone: Preferences['timeZone']): EntryValues {
@@ -57,7 +65,7 @@ export function fromEntry(entry: AllowedProcess, zone: Preferences['timeZone']):
     ...asTyped(entry),
     name: entry.name,
     reason: entry.reason ?? '',
-    expires_at: entry.expires_at && !entry.expired ? dayOf(entry.expires_at, zone) : '',
+    expires_at: entry.expires_at ? dayOf(entry.expires_at, zone) : '',
     covers: entry.all_customers ? 'all' : 'customer',
     both: entry.variant === 'both',
     hidden: entry.hidden,
@@ -76,6 +84,43 @@ export function toBody(
   };
 }
 
+/** The name that the host has on other screens, and the one that is matched. */
+export function hostOf({ hostname, agent_name }: AllowedProcess): string | null {
+  return agent_name ? `${agent_name} (${hostname})` : hostname;
+}
+
+export function coverageOf({ all_customers, organization_name }: AllowedProcess): string {
+  return all_customers ? `All customers of ${organization_name}` : organization_name;
+}
+
+/** For showing what someone else has changed. */
+export function describeEntry(
+  entry: AllowedProcess,
+  zone: Preferences['timeZone'],
+): Record<string, string> {
+  const values = fromEntry(entry, zone);
+  return {
+    ...Object.fromEntries(CONDITION_NAMES.map((name) => [CONDITIONS[name].label, values[name]])),
+    For: coverageOf(entry),
+    Reason: values.reason,
+    Name: values.name,
+    'Last day': values.expires_at,
+    'Both variants': values.both ? 'Yes' : 'No',
+    Hidden: values.hidden ? 'Yes' : 'No',
+  };
+}
+
+function describeParent(entry: AllowedProcess): string {
+  const { parent_path, parent_sha256, parent_signer } = entry;
+  const parts = [
+    parent_path || 'a program',
+    parent_sha256 && `with hash ${parent_sha256.slice(0, 12)}…`,
+    parent_signer && `signed by ${parent_signer}`,
+  ];
+  const hasParent = parent_path || parent_sha256 || parent_signer;
+  return hasParent ? `started by ${parts.filter(Boolean).join(' ')}` : '';
+}
+
 /** "/opt/backup, on files-*". */
 export function describeConditions(entry: AllowedProcess): string {
   const { path, sha256, signer, script, command_line, hostname, user, children } = entry;
@@ -83,12 +128,14 @@ export function describeConditions(entry: AllowedProcess): string {
     sha256 &&
     `hash ${sha256.slice(0, 12)}…${children.length > 0 ? ` and ${children.length} more` : ''}`;
   const parts = [
+    !(path || sha256 || signer) && 'Anything',
     path,
     hash,
     signer && `signed by ${signer}`,
     script && `running ${script}`,
     command_line && `as "${command_line}"`,
-    hostname && `on ${hostname}`,
+    describeParent(entry),
+    hostname && `on ${hostOf(entry)}`,
     user && `by ${user}`,
   ];
   return printable(parts.filter(Boolean).join(', '));

@@ -1,27 +1,29 @@
+import type { CommandBody } from '@redoubt/shared-contracts/commands';
 import { plural, printable } from '@redoubt/shared-ui/workbench';
 import type { ComponentProps, ReactElement } from 'react';
 import { useCustomerNames } from '../data/use-customer-names';
 import { CommandForm } from './CommandForm';
-import { useSender, type HostAt } from './use-sender';
+import { isSettingCommand, type HostCommand } from './host-commands';
+import { ManySettingsDialog } from './settings/ManySettingsDialog';
+import { OneSettingDialog } from './settings/OneSettingDialog';
+import { useSender } from './use-sender';
 
-type HostCommandDialogProps = Pick<
-  ComponentProps<typeof CommandForm>,
-  'type' | 'current' | 'onClose'
-> & { hosts: readonly HostAt[] };
+interface HostCommandDialogProps {
+  type: HostCommand;
+  hosts: ComponentProps<typeof ManySettingsDialog>['hosts'];
+  onClose: () => void;
+}
 
-export function HostCommandDialog({ hosts, ...form }: HostCommandDialogProps): ReactElement {
+export function HostCommandDialog({ type, hosts, onClose }: HostCommandDialogProps): ReactElement {
   const { toHosts } = useSender();
-  const named =
-    hosts.length === 1 ? printable(hosts[0]?.hostname ?? '') : plural(hosts.length, 'host');
-  const agent_id = hosts.length === 1 ? hosts[0]?.agent_id : undefined;
-  const customers = [...new Set(hosts.map((host) => host.organization_id))];
-  return (
-    <CommandForm
-      {...form}
-      whom={`${named}, of ${useCustomerNames(hosts)}`}
-      canInherit
-      whose={customers.map((organization) => ({ organization, agent_id }))}
-      onSend={(body) => toHosts(body, hosts)}
-    />
-  );
+  const only = hosts.length === 1 ? hosts[0] : undefined;
+  const named = only ? printable(only.hostname) : plural(hosts.length, 'host');
+  const form = {
+    whom: `${named}, of ${useCustomerNames(hosts)}`,
+    onSend: (body: CommandBody) => toHosts(body, hosts),
+    onClose,
+  };
+  if (!isSettingCommand(type)) return <CommandForm {...form} type={type} />;
+  if (only) return <OneSettingDialog {...form} type={type} host={only} />;
+  return <ManySettingsDialog {...form} type={type} hosts={hosts} />;
 }

@@ -5,7 +5,7 @@ import type { ReactElement } from 'react';
 import { useCustomerNames } from '../data/use-customer-names';
 import { Line, Lines } from '../lists';
 import { useSender, type ProcessAt } from './use-sender';
-import { COMMAND_NAMES } from './wording';
+import { COMMAND_NAMES, processLabel } from './wording';
 
 const MOST_LISTED = 50;
 
@@ -19,11 +19,14 @@ interface ProcessDialogProps {
   type: ProcessCommandType;
   processes: readonly (ProcessAt &
     Pick<AlertProcess, 'hostname'> &
-    Partial<Pick<AlertProcess, 'attribution'>>)[];
+    Partial<Pick<AlertProcess, 'attribution' | 'script_name' | 'revoked'>>)[];
   onClose: () => void;
 }
 
-export function ProcessDialog({ type, processes, onClose }: ProcessDialogProps): ReactElement {
+export function ProcessDialog({ type, processes: all, onClose }: ProcessDialogProps): ReactElement {
+  const processes = all
+    .filter(({ revoked }) => !revoked)
+    .map((process) => ({ ...process, name: processLabel(process) }));
   const { toProcesses } = useSender();
   const title = `${COMMAND_NAMES[type]} ${plural(processes.length, 'process', 'processes')}`;
   const hosts = new Set(processes.map((process) => process.agent_id)).size;
@@ -39,20 +42,24 @@ export function ProcessDialog({ type, processes, onClose }: ProcessDialogProps):
       <span>
         On {plural(hosts, 'host')} of {useCustomerNames(processes)}. {EFFECTS[type]}
       </span>
+      {all.length > processes.length && (
+        <Callout intent="warning">
+          This leaves out {formatCount(all.length - processes.length)} on hosts whose agent is
+          revoked, which no command reaches.
+        </Callout>
+      )}
       {guesses > 0 && (
         <Callout intent="warning">
           For {formatCount(guesses)} of them, the agent only guessed that it did the writing.
         </Callout>
       )}
       <Lines aria-label="Processes">
-        {processes
-          .slice(0, MOST_LISTED)
-          .map(({ hostname, name = 'process', pid, attribution }, index) => (
-            <Line key={index}>
-              <strong>{printable(hostname)}</strong> {printable(name)} ({pid}){' '}
-              {attribution === 'probable' && <Muted>probable</Muted>}
-            </Line>
-          ))}
+        {processes.slice(0, MOST_LISTED).map(({ hostname, name, pid, attribution }, index) => (
+          <Line key={index}>
+            <strong>{printable(hostname)}</strong> {printable(name)} ({pid}){' '}
+            {attribution === 'probable' && <Muted>probable</Muted>}
+          </Line>
+        ))}
       </Lines>
       {processes.length > MOST_LISTED && (
         <Caption>And {formatCount(processes.length - MOST_LISTED)} more.</Caption>

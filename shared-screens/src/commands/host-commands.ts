@@ -1,5 +1,4 @@
 /** The commands that are about a whole host: what each asks for, and what it will do. */
-import type { PolicySettings } from '@redoubt/shared-contracts/agent-settings';
 import type { OrganizationCommandBody } from '@redoubt/shared-contracts/commands';
 
 export type HostCommand = OrganizationCommandBody['command_type'];
@@ -17,62 +16,8 @@ export const EFFECTS: Record<HostCommand, string> = {
   release: 'Ends the isolation.',
 };
 
-export const SETTINGS = [
-  {
-    value: 'watch_folders',
-    label: 'Watched folders',
-    description: 'One full path to a line. An agent that was started with --watch keeps those.',
-  },
-  {
-    value: 'exclusions',
-    label: 'Exclusions',
-    description: 'One full path or name to a line. A * stands for any text.',
-  },
-  {
-    value: 'sensitivity',
-    label: 'Sensitivity',
-    description: 'How little evidence it takes for an alert.',
-  },
-  {
-    value: 'decoys',
-    label: 'Decoy files',
-    description: 'Files that nobody has a reason to touch, placed in watched folders.',
-  },
-] as const;
+export type SettingCommand = Extract<HostCommand, 'setting' | 'alert_only_mode'>;
 
-export interface CommandValues {
-  key: (typeof SETTINGS)[number]['value'];
-  /** As typed or chosen. */
-  value: string;
-  /** Follow the organization again. */
-  inherit: boolean;
-  minutes: string;
-}
-
-export function asText(value: PolicySettings[keyof PolicySettings] | undefined): string {
-  return [value ?? []].flat().join('\n');
-}
-
-export function bodyOf(
-  type: HostCommand,
-  { key, value, inherit, minutes }: CommandValues,
-  drill: string,
-): OrganizationCommandBody {
-  const lines = value
-    .split('\n')
-    .map((line) => line.trim().replace(/^(["'])(.*)\1$/, '$2'))
-    .filter(Boolean);
-  const setting = {
-    watch_folders: lines,
-    exclusions: lines,
-    sensitivity: value,
-    decoys: value === 'true',
-  }[key];
-  const data = {
-    alert_only_mode: { value: inherit ? null : value === 'true' },
-    setting: { key, value: inherit ? null : setting },
-    isolate: { minutes: Number(minutes) },
-    run_drill: { kind: drill },
-  }[type as string];
-  return { command_type: type, data } as OrganizationCommandBody;
+export function isSettingCommand(type: HostCommand): type is SettingCommand {
+  return type === 'setting' || type === 'alert_only_mode';
 }

@@ -1,3 +1,4 @@
+import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { AlertReference } from '@redoubt/shared-contracts/alerts';
 import type { ProcessCommandType } from '@redoubt/shared-contracts/commands';
 import { Button, Callout, Spinner, toFailure } from '@redoubt/shared-ui';
@@ -65,6 +66,9 @@ const NO_PROCESS: Record<ProcessCommandType, string> = {
   kill: 'The agent could name no process exactly. Isolating the host needs none.',
 };
 
+const REVOKED =
+  'The agent is revoked, so no command reaches it. This can only be done on the host itself.';
+
 function Impossible({
   response,
   onClose,
@@ -110,11 +114,17 @@ function AboutProcesses({
         style={{ position: 'absolute', inset: 0 }}
       />
     );
-  if (typeof found !== 'string' && found.length > 0)
+  if (typeof found !== 'string' && found.some(({ revoked }) => !revoked))
     return <ProcessDialog type={response} processes={found} onClose={onClose} />;
   return (
     <Impossible response={response} onClose={onClose}>
-      {typeof found === 'string' ? <Callout intent="error">{found}</Callout> : NO_PROCESS[response]}
+      {typeof found === 'string' ? (
+        <Callout intent="error">{found}</Callout>
+      ) : found.length > 0 ? (
+        REVOKED
+      ) : (
+        `${NO_PROCESS[response]} Hosts that were removed are left out, as no command reaches them.`
+      )}
     </Impossible>
   );
 }
@@ -135,7 +145,10 @@ export function RespondDialog({
   if (response === 'suspend' || response === 'resume' || response === 'kill')
     return <AboutProcesses alerts={alerts} response={response} onClose={onClose} />;
   const hosts = new Map(
-    alerts.map((alert) => [alert.agent_id, { ...alert, alert_id: alert.entity_id }]),
+    alerts.map((alert) => [
+      alert.agent_id,
+      { ...alert, hostname: hostLabel(alert), alert_id: alert.entity_id },
+    ]),
   );
   return <HostCommandDialog type={response} hosts={[...hosts.values()]} onClose={onClose} />;
 }

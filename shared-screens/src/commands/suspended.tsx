@@ -1,10 +1,14 @@
+import type { Agent } from '@redoubt/shared-contracts/agents';
 import type { AlertReference } from '@redoubt/shared-contracts/alerts';
 import type { Total } from '@redoubt/shared-contracts/envelope';
 import { AppLink, Callout, useHost } from '@redoubt/shared-ui';
-import { plural } from '@redoubt/shared-ui/workbench';
+import { plural, printable } from '@redoubt/shared-ui/workbench';
 import type { ReactNode } from 'react';
 import { told, useRead, useVariant, type ListScope } from '../data';
 import { useSender } from './use-sender';
+import { processLabel } from './wording';
+
+const MAX_NAMED = 3;
 
 type Alerts = readonly AlertReference[];
 
@@ -14,13 +18,22 @@ export function StillSuspended({ scope }: { scope: ListScope }): ReactNode {
   const query = { scope, condition: 'suspended_processes' };
   const total = useRead<Total>({ path: `${prefix}/agents/count`, query, quiet: true }, ['agent'])
     .data?.total;
+  const first = useRead<Agent[]>(
+    !!total && { path: `${prefix}/agents`, query: { ...query, per_page: MAX_NAMED }, quiet: true },
+    ['agent'],
+  ).data;
   if (!total) return null;
+  const named = (first ?? []).flatMap(({ name, hostname, suspended_processes }) =>
+    suspended_processes.map((each) => printable(`${processLabel(each)} on ${name ?? hostname}`)),
+  );
+  const more = named.length > MAX_NAMED || total > MAX_NAMED ? ', and more' : '';
   return (
     <Callout intent="warning">
       Processes are still suspended on {plural(total, 'host')}.{' '}
       <AppLink inline to={`${prefix}/agents?${new URLSearchParams(query).toString()}`}>
         Resume or kill them
       </AppLink>
+      {named.length > 0 && `: ${named.slice(0, MAX_NAMED).join(', ')}${more}.`}
     </Callout>
   );
 }
@@ -35,7 +48,7 @@ export function useResumeOffer(onAccept: (alerts: Alerts) => void): (closed: Ale
     const query = { scope: 'managed', condition: 'suspended_processes' };
     if (!(await request<Total>({ path: `${prefix}/agents/count`, query, quiet: true })).total)
       return;
-    const suspended = (await processesOf(closed)).filter((process) => process.suspended);
+    const suspended = (await processesOf(closed)).filter((each) => each.suspended && !each.revoked);
     if (suspended.length === 0) return;
     const alerts = closed.filter((alert) =>
       suspended.some((process) => process.alert_id === alert.entity_id),

@@ -8,11 +8,12 @@ import type {
 } from '@redoubt/shared-contracts/commands';
 import { COMMAND_LIMITS } from '@redoubt/shared-contracts/limits';
 import { toFailure, useHost } from '@redoubt/shared-ui';
-import { plural } from '@redoubt/shared-ui/workbench';
+import { plural, printable } from '@redoubt/shared-ui/workbench';
 import { inBatches, useChange, useVariant } from '../data';
 
 /** A query takes this many values of one parameter. */
 const ALERTS_PER_QUERY = 100;
+const MAX_NAMED_REFUSALS = 3;
 
 interface Tenant {
   organization_id: string;
@@ -23,17 +24,23 @@ export type HostAt = Tenant & { agent_id: string; hostname: string; alert_id?: s
 
 interface Sender {
   processesOf: (alerts: readonly AlertReference[]) => Promise<(AlertProcess & Tenant)[]>;
+  /** Rejects if an agent cannot take its command, once the others have theirs. */
   toProcesses: (type: ProcessCommandType, processes: readonly ProcessAt[]) => Promise<void>;
   /** A host that refuses does not hold up the others. Rejects afterwards, naming it. */
   toHosts: (command: CommandBody, hosts: readonly HostAt[]) => Promise<void>;
 }
+
+/** A command that fails as it is sent is still stored, so the call succeeds. */
+const refusalOf = ({ state, hostname, result }: Command): string[] =>
+  state === 'failed' ? [printable(`${hostname}: ${result}`)] : [];
 
 export function useSender(): Sender {
   const { request, notify, navigate } = useHost();
   const { prefix } = useVariant();
   const change = useChange('command', 'agent');
 
-  function tell(count: number): void {
+  function tell(total: number, refusals: string[]): void {
+    const count = total - refusals.length;
     const action = { label: 'Follow', run: () => navigate(`${prefix}/agents/commands`) };
     if (count > 0)
       notify({
@@ -41,6 +48,9 @@ export function useSender(): Sender {
         message: `${plural(count, 'command')} ${count === 1 ? 'is' : 'are'} on the way.`,
         action,
       });
+    if (refusals.length === 0) return;
+    const share = total > 1 ? `${refusals.length} of ${plural(total, 'command')} failed. ` : '';
+    throw new Error(share + [...new Set(refusals)].slice(0, MAX_NAMED_REFUSALS).join(' '));
   }
 
   return {
@@ -59,36 +69,27 @@ export function useSender(): Sender {
       return found;
     },
     async toProcesses(command_type, processes) {
-      let sent = 0;
+      const sent: Command[] = [];
       for (const { organization, rows } of inBatches(processes, COMMAND_LIMITS.processes)) {
-        sent += (
-          await change<Command[]>({
-            path: `${prefix}/command/processes`,
-            organization,
-            body: { command_type, processes: rows },
-          })
-        ).length;
+        const body = { command_type, processes: rows };
+        const path = `${prefix}/command/processes`;
+        sent.push(...(await change<Command[]>({ path, organization, body })));
       }
-      tell(sent);
+      tell(sent.length, sent.flatMap(refusalOf));
     },
     async toHosts(command, hosts) {
       const refusals: string[] = [];
       for (const { organization_id: organization, agent_id, hostname, alert_id } of hosts) {
-        await change({
-          path: `${prefix}/command/${agent_id}`,
-          organization,
-          body: { ...command, alert_id },
-          quiet: true,
-        }).catch((error: unknown) => {
+        try {
+          const path = `${prefix}/command/${agent_id}`;
+          const body = { ...command, alert_id };
+          refusals.push(...refusalOf(await change({ path, organization, body, quiet: true })));
+        } catch (error) {
           if (hosts.length === 1) throw error;
           refusals.push(`${hostname}: ${toFailure(error).message}`);
-        });
+        }
       }
-      tell(hosts.length - refusals.length);
-      if (refusals.length > 0)
-        throw new Error(
-          `${refusals.length} of ${plural(hosts.length, 'host')} did not take it. ${refusals.slice(0, 3).join(' ')}`,
-        );
+      tell(hosts.length, refusals);
     },
   };
 }

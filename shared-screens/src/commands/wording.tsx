@@ -38,10 +38,15 @@ export function CommandState({ state }: { state: State }): ReactElement {
   return <Status {...look}>{label}</Status>;
 }
 
-function valueText(value: Command['data']['value']): string {
+export function valueText(value: Command['data']['value']): string {
   if (value === null || value === undefined) return "the organization's";
   if (typeof value === 'boolean') return value ? 'on' : 'off';
   return [value].flat().join(', ') || 'none';
+}
+
+/** A script goes by its own name, not by its interpreter's. */
+export function processLabel(process: { name?: string; script_name?: string | null }): string {
+  return process.script_name ?? process.name ?? 'process';
 }
 
 /** "Kill locker (4321)". */

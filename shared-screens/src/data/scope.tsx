@@ -5,7 +5,7 @@ import {
   useSearchParams,
   useSession,
 } from '@redoubt/shared-ui';
-import { Select, type ListControl } from '@redoubt/shared-ui/workbench';
+import { Select, type Filter, type ListControl } from '@redoubt/shared-ui/workbench';
 import { useMemo, type ReactNode } from 'react';
 
 export type ListScope = 'managed' | 'organization';
@@ -15,6 +15,21 @@ export function useScope(): ListScope {
   const [url] = useSearchParams();
   const isClient = useOrganization().organization_type === 'client';
   return isClient || url.get('scope') === 'organization' ? 'organization' : 'managed';
+}
+
+/** A choice of the customers in the list. In a list of one there is none, though a link may set it. */
+export function useCustomerFilter(): Filter {
+  const { organizations } = useSession();
+  const here = useOrganization();
+  const key = 'customer_id';
+  if (useScope() !== 'managed') return { type: 'link', key, label: 'One customer' };
+  const options = organizations
+    .filter(
+      ({ entity_id, managed_by }) =>
+        here.organization_type === 'superadmin' || [entity_id, managed_by].includes(here.entity_id),
+    )
+    .map(({ entity_id, name }) => ({ value: entity_id, label: name }));
+  return { type: 'select', key, label: 'Customer', options };
 }
 
 /** Whether the user may act on a row, which depends on their role in that row's organization. */

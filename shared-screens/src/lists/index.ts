@@ -1,2 +1,3 @@
 export { Line, Lines, Stepper } from './lines';
 export { customerColumn, whole } from './columns';
+export { usePhoneWidth } from './use-phone-width';

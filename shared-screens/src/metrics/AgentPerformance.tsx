@@ -2,15 +2,7 @@ import { CheckmarkCircleRegular } from '@fluentui/react-icons/svg/checkmark-circ
 import type { Agent } from '@redoubt/shared-contracts/agents';
 import { METRIC_THRESHOLDS } from '@redoubt/shared-contracts/limits';
 import type { Figure, Metric } from '@redoubt/shared-contracts/metrics';
-import {
-  AppLink,
-  Caption,
-  EmptyState,
-  Heading,
-  Loaded,
-  Row,
-  usePreferences,
-} from '@redoubt/shared-ui';
+import { AppLink, Caption, EmptyState, Heading, Row, usePreferences } from '@redoubt/shared-ui';
 import {
   DataTable,
   formatExact,
@@ -22,6 +14,7 @@ import {
 } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { nameOf } from '../agents/agent-columns';
+import { LoadedAgent } from '../agents/LoadedAgent';
 import { useRead, useScope, useVariant } from '../data';
 import { figureColumns, FIGURES } from './figures';
 import { MetricCharts, noSamples, useMetrics, type MetricRange } from './MetricCharts';
@@ -98,7 +91,7 @@ export function AgentPerformance({ id, list }: { id: string; list: ListControl }
   );
   const view = Object.keys(VIEWS).find((each) => each === list.url.get('view')) ?? 'charts';
   return (
-    <Loaded source={source} failed="The agent could not be loaded">
+    <LoadedAgent source={source}>
       {(agent) => {
         const range = { agentId: id, organization: agent.organization_id, minutes };
         return (
@@ -142,6 +135,6 @@ export function AgentPerformance({ id, list }: { id: string; list: ListControl }
           </>
         );
       }}
-    </Loaded>
+    </LoadedAgent>
   );
 }

@@ -1,4 +1,4 @@
-import type { Severity, Variant } from '@redoubt/shared-contracts/findings';
+import type { Severity } from '@redoubt/shared-contracts/findings';
 import type {
   ChannelBody,
   ChannelKind,
@@ -6,15 +6,17 @@ import type {
 } from '@redoubt/shared-contracts/notifications';
 import { SEVERITIES } from '../alerts';
 import { useChange } from '../data';
-import { emailProblem, TextField, useForm, useOrganization } from '@redoubt/shared-ui';
+import { emailProblem, TextField, useForm, useHost, useOrganization } from '@redoubt/shared-ui';
 import {
   CheckboxField,
   ChoicesField,
   FieldPair,
   FormDialog,
   SelectField,
+  useSharedEdit,
 } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
+import { describeChannel, NEW_CHANNEL, toBody, valuesOf } from './channel-values';
 import { CHANNELS } from './paths';
 
 export const KINDS: Record<ChannelKind, string> = {
@@ -56,19 +58,26 @@ export function ChannelDialog({ channel, onSaved, onClose }: ChannelDialogProps)
   const organization = useOrganization();
   const isProvider = organization.organization_type === 'mssp';
   const change = useChange('notification');
+  const { request } = useHost();
+  const put = (body: ChannelBody): Promise<NotificationChannel> =>
+    change({ method: 'PUT', path: CHANNELS, body, quiet: true });
+  const edit = useSharedEdit({
+    row: channel,
+    valuesOf,
+    describe: describeChannel,
+    reload: async ({ entity_id }) =>
+      (await request<NotificationChannel[]>({ path: CHANNELS, quiet: true })).find(
+        (each) => each.entity_id === entity_id,
+      ),
+    update: (changed, { entity_id, revision }) => put({ ...toBody(changed), entity_id, revision }),
+    create: (values) => put(toBody(values)),
+  });
+  const start = channel ? valuesOf(channel) : { ...NEW_CHANNEL, all_customers: isProvider };
   const form = useForm({
     initial: {
-      kind: channel?.kind ?? 'mail',
-      label: channel?.label ?? '',
-      addresses: channel?.addresses.join(', ') ?? '',
-      url: '',
-      min_severity: channel?.min_severity ?? 'low',
-      variants: channel
-        ? [...channel.variants, ...(channel.silent_agents ? ['silent'] : [])]
-        : ['ransomware', 'wiper'],
-      all_customers: channel?.all_customers ?? isProvider,
-      digest_minutes: String(channel?.digest_minutes ?? 5),
-      renew_secret: false,
+      ...start,
+      addresses: start.addresses.join(', '),
+      digest_minutes: String(start.digest_minutes),
     },
     validate({ kind, addresses, digest_minutes }) {
       const wrong =
@@ -80,19 +89,15 @@ export function ChannelDialog({ channel, onSaved, onClose }: ChannelDialogProps)
           !(Number.isInteger(minutes) && minutes >= 1 && minutes <= 1440) && 'From 1 to 1,440.',
       };
     },
-    async onSubmit({ addresses, url, variants, digest_minutes, ...rest }) {
-      const body: ChannelBody = {
-        ...rest,
-        ...(rest.kind === 'mail'
-          ? { addresses: addressesIn(addresses) }
-          : { url: url.trim() || undefined }),
-        entity_id: channel?.entity_id,
-        variants: variants.filter((topic): topic is Variant => topic !== 'silent'),
-        silent_agents: variants.includes('silent'),
-        digest_minutes: Number(digest_minutes),
-      };
-      onSaved(await change({ method: 'PUT', path: CHANNELS, body, quiet: true }));
-    },
+    onSubmit: ({ addresses, url, digest_minutes, ...rest }) =>
+      edit
+        .save({
+          ...rest,
+          addresses: rest.kind === 'mail' ? addressesIn(addresses) : [],
+          url: rest.kind === 'mail' ? '' : url.trim(),
+          digest_minutes: Number(digest_minutes),
+        })
+        .then(onSaved),
   });
   const { kind } = form.values;
   const urlHint = channel?.url_host
@@ -108,6 +113,7 @@ export function ChannelDialog({ channel, onSaved, onClose }: ChannelDialogProps)
       submitLabel="Save"
       onClose={onClose}
     >
+      {edit.notice}
       <FieldPair>
         <SelectField
           {...form.field('kind')}

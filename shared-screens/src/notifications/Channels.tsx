@@ -1,6 +1,6 @@
 import { AlertRegular } from '@fluentui/react-icons/svg/alert';
+import type { Notice } from '@redoubt/shared-contracts/host';
 import type { Delivery, NotificationChannel } from '@redoubt/shared-contracts/notifications';
-import { SEVERITIES } from '../alerts';
 import { told, useChange, useRead } from '../data';
 import { Button, EmptyState, Muted, Row, useHost, useOrganization } from '@redoubt/shared-ui';
 import {
@@ -11,25 +11,18 @@ import {
   type Column,
 } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
+import { destination, topics } from './channel-values';
 import { KINDS } from './ChannelDialog';
 import { CHANNELS } from './paths';
 
-function destination({ kind, addresses, url_host }: NotificationChannel): string {
-  return kind === 'mail' ? addresses.join(', ') : (url_host ?? "The organization's Slack hook");
-}
-
-function topics({
-  variants,
-  min_severity,
-  silent_agents,
-  all_customers,
-}: NotificationChannel): string {
-  const from =
-    min_severity === 'low' ? '' : ` from ${SEVERITIES[min_severity].label.toLowerCase()}`;
-  const alerts = variants.length > 0 && `${variants.join(' and ')} alerts${from}`;
-  return [alerts, silent_agents && 'silent agents', all_customers && 'for all customers']
-    .filter(Boolean)
-    .join(', ');
+function describeTest({ status, detail, sent_to }: Delivery, label: string): Notice {
+  if (status !== 'sent') {
+    const what = sent_to.length > 0 ? 'did not reach everyone' : 'was not sent';
+    return { kind: 'error', message: `The test message ${what}. ${detail}` };
+  }
+  // A remark says that it went somewhere else than to its readers.
+  if (detail) return { kind: 'info', message: detail };
+  return { kind: 'success', message: `The test message was sent to ${label}.` };
 }
 
 function TestButton({ channel }: { channel: NotificationChannel }): ReactElement {
@@ -38,15 +31,11 @@ function TestButton({ channel }: { channel: NotificationChannel }): ReactElement
   const [busy, setBusy] = useState(false);
   async function test(): Promise<void> {
     setBusy(true);
-    const { status, detail } = await change<Delivery>({
+    const delivery = await change<Delivery>({
       path: `${CHANNELS}/test`,
       body: { entity_id: channel.entity_id },
     }).finally(() => setBusy(false));
-    notify(
-      status === 'sent'
-        ? { kind: 'success', message: detail ?? `The test message was sent to ${channel.label}.` }
-        : { kind: 'error', message: `The test message was not sent. ${detail}` },
-    );
+    notify(describeTest(delivery, channel.label));
   }
   return (
     <Button
@@ -142,7 +131,7 @@ export function Channels({
           }
           onClose={() => setRemoving(undefined)}
         >
-          {destination(removing)} will hear no more of {name}.
+          It will send no more news of {name}. It goes to: {destination(removing)}.
         </ConfirmDialog>
       )}
     </>

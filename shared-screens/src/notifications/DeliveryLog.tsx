@@ -41,8 +41,12 @@ const COLUMNS: Column<Delivery>[] = [
   {
     id: 'status',
     header: 'State',
-    width: 110,
-    cell: ({ status }) => <Status {...STATES[status]}>{STATES[status].label}</Status>,
+    width: 124,
+    cell: ({ status, sent_to }) => (
+      <Status {...STATES[status]}>
+        {status === 'failed' && sent_to.length > 0 ? 'Partly sent' : STATES[status].label}
+      </Status>
+    ),
   },
   { id: 'channel', header: 'Channel', width: 110, optional: 2, cell: (row) => row.channel_label },
   {

@@ -1,7 +1,14 @@
 import { BookmarkRegular } from '@fluentui/react-icons/svg/bookmark';
 import { CheckmarkRegular } from '@fluentui/react-icons/svg/checkmark';
 import type { SavedView, SavedViewBody } from '@redoubt/shared-contracts/saved-views';
-import { TextField, useForm, useHost, useLocation, useOrganization } from '@redoubt/shared-ui';
+import {
+  TextField,
+  toFailure,
+  useForm,
+  useHost,
+  useLocation,
+  useOrganization,
+} from '@redoubt/shared-ui';
 import {
   ActionMenu,
   CheckboxField,
@@ -27,21 +34,27 @@ function SaveDialog({
   onSave,
   onClose,
 }: {
-  onSave: (values: { name: string; shared: boolean }) => Promise<unknown>;
+  onSave: (values: { name: string; shared: boolean; replace: boolean }) => Promise<unknown>;
   onClose: () => void;
 }): ReactElement {
   const { name, role } = useOrganization();
+  const [takenName, setTakenName] = useState<string>();
   const form = useForm({
     initial: { name: '', shared: false },
     validate: (values) => ({ name: !values.name.trim() && 'Give the view a name.' }),
-    onSubmit: (values) => onSave(values).then(onClose),
+    onSubmit: (values) =>
+      onSave({ ...values, replace: values.name === takenName }).then(onClose, (error: unknown) => {
+        if (toFailure(error).code === 'name_taken') setTakenName(values.name);
+        throw error;
+      }),
   });
+  const submitLabel = form.values.name === takenName ? 'Save and replace it' : 'Save';
   return (
-    <FormDialog title="Save this view" form={form} submitLabel="Save" onClose={onClose}>
+    <FormDialog title="Save this view" form={form} submitLabel={submitLabel} onClose={onClose}>
       <TextField
         {...form.field('name')}
         label="Name"
-        hint="Its search, filters and order are saved. A view of yours with this name is replaced."
+        hint="Its search, filters and order are saved."
       />
       {role !== 'viewer' && (
         <CheckboxField {...form.field('shared')} label={`Share with everyone in ${name}`} />
@@ -61,14 +74,15 @@ export function SavedViews({ list }: { list: ListControl }): ReactElement {
   const [saving, setSaving] = useState(false);
   const query = viewOf(list.url);
   const current = views.data?.find((view) => view.query === query);
-  const save = (body: SavedViewBody): Promise<unknown> => change({ path: PATH, body });
+  const save = (body: SavedViewBody, quiet = false): Promise<unknown> =>
+    change({ path: PATH, body, quiet });
 
   async function remove(view: SavedView): Promise<void> {
     await change({ method: 'DELETE', path: PATH, body: { entity_id: view.entity_id } });
     notify({
       kind: 'success',
       message: `The view "${view.name}" was deleted.`,
-      action: { label: 'Undo', run: () => void save(view).catch(told) },
+      action: { label: 'Undo', run: () => void save({ ...view, replace: false }).catch(told) },
     });
   }
 
@@ -100,7 +114,7 @@ export function SavedViews({ list }: { list: ListControl }): ReactElement {
       </ActionMenu>
       {saving && (
         <SaveDialog
-          onSave={(values) => save({ ...values, screen, query })}
+          onSave={(values) => save({ ...values, screen, query }, true)}
           onClose={() => setSaving(false)}
         />
       )}

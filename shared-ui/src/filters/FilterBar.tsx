@@ -5,14 +5,34 @@ import {
   PopoverTrigger,
   Tag,
   TagGroup,
+  tokens,
 } from '@fluentui/react-components';
 import { FilterRegular } from '@fluentui/react-icons/svg/filter';
 import { useState, type ReactElement, type ReactNode } from 'react';
+import { styled } from 'styled-components';
 import { Row, Stack } from '../layout/primitives';
 import type { ListControl } from '../list/use-list';
 import { FilterEditor, type FilterDraft } from './FilterEditor';
 import { describeFilter, parametersOf } from './filters';
 import { SearchField } from './SearchField';
+
+/** The filters scroll, and Apply stays in sight below them. */
+const Scroller = styled(Stack)`
+  min-height: 0;
+  padding: ${tokens.spacingVerticalL};
+  overflow-y: auto;
+
+  > * {
+    flex: none;
+  }
+`;
+
+const Footer = styled(Stack)`
+  padding: ${tokens.spacingVerticalM} ${tokens.spacingHorizontalL};
+  border-top: 1px solid ${tokens.colorNeutralStroke2};
+`;
+
+const SURFACE = { display: 'flex', width: 'min(23rem, 100vw - 1rem)', padding: 0 };
 
 function FilterMenu({ list }: { list: ListControl }): ReactElement {
   const [draft, setDraft] = useState<FilterDraft | null>(null);
@@ -23,33 +43,44 @@ function FilterMenu({ list }: { list: ListControl }): ReactElement {
   return (
     <Popover
       trapFocus
-      positioning={{ position: 'below', align: 'start', autoSize: 'height' }}
+      positioning={{
+        position: 'below',
+        align: 'start',
+        autoSize: 'height',
+        overflowBoundaryPadding: 8,
+      }}
       open={draft !== null}
       onOpenChange={(_event, { open }) => setDraft(open ? current() : null)}
     >
       <PopoverTrigger disableButtonEnhancement>
         <Button icon={<FilterRegular />}>Filter</Button>
       </PopoverTrigger>
-      <PopoverSurface aria-label="Filters" style={{ width: 'min(21rem, 100vw - 3rem)' }}>
+      <PopoverSurface aria-label="Filters" style={SURFACE}>
         <Stack
           as="form"
+          $gap="none"
+          style={{ flex: 1, minWidth: 0 }}
           onSubmit={(event) => {
             event.preventDefault();
             list.narrow(draft ?? {});
             setDraft(null);
           }}
         >
-          {list.filters.map((filter) => (
-            <FilterEditor
-              key={filter.key}
-              filter={filter}
-              draft={draft ?? {}}
-              onChange={(changes) => setDraft({ ...draft, ...changes })}
-            />
-          ))}
-          <Button type="submit" appearance="primary">
-            Apply
-          </Button>
+          <Scroller>
+            {list.filters.map((filter) => (
+              <FilterEditor
+                key={filter.key}
+                filter={filter}
+                draft={draft ?? {}}
+                onChange={(changes) => setDraft({ ...draft, ...changes })}
+              />
+            ))}
+          </Scroller>
+          <Footer>
+            <Button type="submit" appearance="primary">
+              Apply
+            </Button>
+          </Footer>
         </Stack>
       </PopoverSurface>
     </Popover>

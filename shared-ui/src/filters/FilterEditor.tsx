@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import { ChoicesField } from '../form/choice-fields';
 import { Row } from '../layout/primitives';
 import { parametersOf, type Filter } from './filters';
+import { ManyChoices, MAX_LISTED_OPTIONS } from './ManyChoices';
 
 export type FilterDraft = Record<string, string[]>;
 
@@ -33,16 +34,18 @@ export function FilterEditor({ filter, draft, onChange }: FilterEditorProps): Re
       return null;
     case 'text':
       return input(filter.key, filter.label, 'text');
-    case 'select':
+    case 'select': {
       if (filter.options.length === 0) return null;
+      const Choices = filter.options.length > MAX_LISTED_OPTIONS ? ManyChoices : ChoicesField;
       return (
-        <ChoicesField
+        <Choices
           label={filter.label}
           options={filter.options}
           value={draft[filter.key] ?? []}
           onChange={(values) => onChange({ [filter.key]: values })}
         />
       );
+    }
     default:
       return (
         <Row $nowrap>

@@ -1,9 +1,12 @@
 import { Button, Spinner } from '@fluentui/react-components';
 import {
+  useLayoutEffect,
   useRef,
+  useState,
   type MouseEvent,
   type ReactElement,
   type ReactNode,
+  type RefObject,
   type SubmitEvent,
 } from 'react';
 import { Callout } from '../layout/Callout';
@@ -21,8 +24,28 @@ export function keepFocusOnPress(event: MouseEvent): void {
   if ((event.target as Element).closest('button, a')) event.preventDefault();
 }
 
+/** The first message whose field is hidden, or has no place for one, led by the field's name. */
+function useUnshownError(form: FormControl, element: RefObject<HTMLElement | null>): string {
+  const [unshown, setUnshown] = useState('');
+  // After every render, since any may hide or show a field.
+  // eslint-disable-next-line react-hooks/exhaustive-deps
+  useLayoutEffect(() => {
+    const errors = Object.entries(form.fieldErrors ?? {}).filter(([, message]) => message);
+    const others = [...(element.current?.children ?? [])].filter(
+      (child) => !child.hasAttribute('data-unshown'),
+    );
+    const text = errors.length > 0 ? others.map((child) => child.textContent).join('') : '';
+    const [name, message] = errors.find(([, each]) => !text.includes(String(each))) ?? [];
+    const label = name?.replace(/_ids?$/, '').replaceAll('_', ' ');
+    setUnshown(label ? `${label.charAt(0).toUpperCase()}${label.slice(1)}: ${message}` : '');
+  });
+  return unshown;
+}
+
 export function Form({ form, id, children }: FormProps): ReactElement {
   const element = useRef<HTMLFormElement>(null);
+  const content = useRef<HTMLDivElement>(null);
+  const unshown = useUnshownError(form, content);
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
@@ -46,7 +69,12 @@ export function Form({ form, id, children }: FormProps): ReactElement {
       onSubmit={(event) => void submit(event)}
       onMouseDown={keepFocusOnPress}
     >
-      <Stack>
+      <Stack ref={content}>
+        {unshown && (
+          <div data-unshown>
+            <Callout intent="error">{unshown}</Callout>
+          </div>
+        )}
         {form.error && <Callout intent="error">{form.error}</Callout>}
         {children}
       </Stack>

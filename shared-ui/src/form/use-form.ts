@@ -27,6 +27,8 @@ export interface FormControl<Values = unknown> {
   submitting: boolean;
   /** A refusal that belongs to no one field. */
   error: string | undefined;
+  /** By the fields' names. The form shows any that no field on the screen does. */
+  fieldErrors?: Partial<Record<string, string | false>>;
   submit: () => Promise<void>;
 }
 
@@ -41,11 +43,12 @@ interface Messages<Values> {
   form?: string;
 }
 
+/** The API's field is a dotted path, such as `tags.0` or `data.minutes`. A form's has one name. */
 function placeRefusal<Values extends object>(refusal: unknown, values: Values): Messages<Values> {
-  const { field, message } = toFailure(refusal);
-  if (!field || !(field in values)) return { fields: {}, form: message };
-  // The server leads with the field's name, which says nothing beside the field itself.
-  return { fields: { [field]: message.replace(`${field}: `, '') } as FormErrors<Values> };
+  const { field = '', message } = toFailure(refusal);
+  const name = [field, ...field.split('.')].find((each) => Object.hasOwn(values, each));
+  if (!name) return { fields: {}, form: message };
+  return { fields: { [name]: message } as FormErrors<Values> };
 }
 
 /** A message shown during a press would push its target from under the pointer, and the click would be lost. */
@@ -98,6 +101,7 @@ export function useForm<Values extends object>(options: FormOptions<Values>): Fo
     submitting,
     refusals,
     error: messages.form,
+    fieldErrors: messages.fields,
     submit,
     field: (name) => ({
       name,

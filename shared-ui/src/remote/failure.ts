@@ -9,5 +9,8 @@ export function toFailure(error: unknown): ApiFailure {
     field,
     code,
   } = error as Partial<ApiFailure>;
-  return { status, message, field, code };
+  // The server leads with its own name for the field, which is not for people.
+  const lead = `${field}: `;
+  const plain = field && message.startsWith(lead) ? message.slice(lead.length) : message;
+  return { status, message: plain, field, code };
 }

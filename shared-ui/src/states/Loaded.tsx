@@ -1,6 +1,7 @@
 import { Spinner } from '@fluentui/react-components';
 import type { ReactNode } from 'react';
 import { toFailure } from '../remote/failure';
+import { retryOf } from './retry';
 import { FailedState } from './states';
 
 interface LoadedProps<Data> {
@@ -15,10 +16,6 @@ export function Loaded<Data>({ source, failed, children }: LoadedProps<Data>): R
   if (source.data !== undefined) return children(source.data);
   if (!source.error) return <Spinner delay={300} aria-label="Loading" />;
   return (
-    <FailedState
-      title={failed}
-      cause={toFailure(source.error).message}
-      onRetry={() => void source.refetch()}
-    />
+    <FailedState title={failed} cause={toFailure(source.error).message} onRetry={retryOf(source)} />
   );
 }

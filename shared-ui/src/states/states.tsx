@@ -54,18 +54,21 @@ export function EmptyState({
 interface FailedStateProps {
   title: string;
   cause: ReactNode;
-  onRetry: () => void;
+  /** Absent where trying again cannot help. */
+  onRetry?: () => void;
   /** Further ways out, after Retry. */
   actions?: ReactNode;
 }
 
 /** Stands where something could not be shown, so that the gap is never read as "all quiet". */
 export function FailedState({ title, cause, onRetry, actions }: FailedStateProps): ReactElement {
-  const ways = (
+  const ways = (onRetry ?? actions) && (
     <>
-      <Button appearance="primary" icon={<ArrowClockwiseRegular />} onClick={onRetry}>
-        Retry
-      </Button>
+      {onRetry && (
+        <Button appearance="primary" icon={<ArrowClockwiseRegular />} onClick={onRetry}>
+          Retry
+        </Button>
+      )}
       {actions}
     </>
   );

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Stack } from '../layout/primitives';
 import type { ListControl } from '../list/use-list';
 import { toFailure } from '../remote/failure';
+import { retryOf } from '../states/retry';
 import { EmptyState, FailedState } from '../states/states';
 
 export interface Source {
@@ -35,7 +36,7 @@ export function TablePlaceholder({
       <FailedState
         title={`${label} could not be loaded`}
         cause={toFailure(source.error).message}
-        onRetry={() => void source.refetch()}
+        onRetry={retryOf(source)}
         actions={clear}
       />
     );

@@ -75,6 +75,11 @@ export function* brandSaga(services: Services): SagaGenerator<void> {
   // A change to an organization reloads the session, and so arrives here too.
   yield* takeLatest([loaded, failed, signedOut, organizations.actions.entered], function* () {
     const { user, organization } = (yield* select(selectSession)) ?? {};
+    const deleted = user?.deleted_organizations?.[0];
+    if (deleted && !organization) {
+      const last = yield* call(fetchFor<Brand>, services, '/brand', deleted.entity_id);
+      return yield* put(brand.actions.found(last ?? services.config.brand));
+    }
     if (!user || !organization)
       return yield* put(brand.actions.found(yield* call(brandAtStart, services)));
 

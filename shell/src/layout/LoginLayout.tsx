@@ -1,4 +1,4 @@
-import { BrandMark, Caption, TextButton, tokens } from '@redoubt/shared-ui';
+import { BrandMark, Callout, Caption, TextButton, tokens } from '@redoubt/shared-ui';
 import type { ReactElement } from 'react';
 import { Outlet } from 'react-router-dom';
 import { styled } from 'styled-components';
@@ -33,12 +33,22 @@ const Card = styled.main`
 
 export function LoginLayout(): ReactElement {
   const support = useShellSelector((state) => state.brand.brand?.support_url);
+  const isLogoutUnconfirmed = useShellSelector((state) => state.unconfirmedLogout);
   return (
     <Backdrop>
       <header>
         <BrandMark look={useLook()} />
       </header>
       <Card>
+        {isLogoutUnconfirmed && (
+          <div style={{ marginBottom: tokens.spacingVerticalL }}>
+            <Callout intent="warning" title="The server has not confirmed your logout.">
+              This browser is signed out, but the session may still be valid on the server. The
+              browser keeps trying while a page of this console is open. You can also end the
+              session from another device, under Sign-in and sessions.
+            </Callout>
+          </div>
+        )}
         <Outlet />
       </Card>
       <Caption as="footer">

@@ -4,11 +4,14 @@ import { AppLink, Button, EmptyState } from '@redoubt/shared-ui';
 import type { ReactNode } from 'react';
 import { selectOrganization } from '../session/selectors';
 import { useCurrentHost, useShellSelector } from '../shell-context';
+import { DeletedOrganization } from './DeletedOrganization';
 
 /** Says what keeps the user out of the tab's organization, in place of a screen full of refusals. */
 export function IfEnterable({ children }: { children: ReactNode }): ReactNode {
   const host = useCurrentHost();
   const organization = useShellSelector(selectOrganization);
+  const deleted = useShellSelector((state) => state.login.currentUser?.deleted_organizations?.[0]);
+  if (!organization && deleted) return <DeletedOrganization {...deleted} />;
   if (!organization) {
     return (
       <EmptyState icon={<BuildingRegular />} title="You belong to no organization">

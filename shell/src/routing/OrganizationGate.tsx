@@ -6,6 +6,7 @@ import { Navigate, Outlet, useLocation } from 'react-router-dom';
 import { organizations } from '../session/organizations-slice';
 import { accessChanged } from '../session/session-events';
 import { useShellSelector } from '../shell-context';
+import { DeletedOrganization } from './DeletedOrganization';
 
 /** Makes `?org=` the tab's organization, and shows no screen until the store agrees with the URL. */
 export function OrganizationGate(): ReactNode {
@@ -13,6 +14,9 @@ export function OrganizationGate(): ReactNode {
   const wanted = new URLSearchParams(search).get('org');
   const { list, currentId } = useShellSelector((state) => state.organizations);
   const reachable = list.some(({ entity_id }) => entity_id === wanted);
+  const deleted = useShellSelector((state) =>
+    state.login.currentUser?.deleted_organizations?.find(({ entity_id }) => entity_id === wanted),
+  );
   const dispatch = useDispatch();
 
   useLayoutEffect(() => {
@@ -35,6 +39,7 @@ export function OrganizationGate(): ReactNode {
       Continue in {own.name}
     </AppLink>
   );
+  if (deleted) return <DeletedOrganization {...deleted} actions={way} />;
   return (
     <EmptyState
       icon={<BuildingRegular />}

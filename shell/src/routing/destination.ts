@@ -6,6 +6,7 @@
 import { readText, writeText } from '../storage';
 
 const NAME = 'destination';
+const LAST_PAGE = 'last_page';
 
 export function destination(): string | null {
   return readText(NAME, sessionStorage);
@@ -19,4 +20,14 @@ export function setDestination(path: string | null): void {
 /** Sets the destination unless a link has already given one. */
 export function aimAt(path: string): void {
   if (!destination()) setDestination(path);
+}
+
+export function notePage(userId: string, path: string): void {
+  writeText(LAST_PAGE, `${userId} ${path}`, sessionStorage);
+}
+
+/** The tab is there only because someone else's session ended on that page. */
+export function isAnotherUsersPage(userId: string, path: string): boolean {
+  const [lastUser, lastPath] = readText(LAST_PAGE, sessionStorage)?.split(' ') ?? [];
+  return lastUser !== userId && lastPath === path && path !== '/organizations';
 }

@@ -9,6 +9,8 @@ interface LoginState {
   isLoggedIn: boolean;
   currentUser: User | null;
   loginType: LoginType;
+  /** Apart from the user, of whom a remote may hand in a copy without it. */
+  logoutToken?: string;
   /** Why a stored session could not be checked. */
   failure: string | null;
   /** The user logged out, so the next to sign in is not taken back to their page. */
@@ -42,6 +44,7 @@ export const login = createSlice({
       isLoggedIn: true,
       currentUser: payload.user,
       loginType: payload.loginType,
+      logoutToken: payload.user.logout_token,
     }),
     userReplaced(state, { payload }: PayloadAction<User>) {
       state.currentUser = payload;

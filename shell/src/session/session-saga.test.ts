@@ -105,3 +105,51 @@ test.each([
   expect(state().login.isLoggedIn).toBe(renewed);
   jest.restoreAllMocks();
 });
+
+test('a logout that the server does not hear is said, and is repeated until it does, also after a reload', async () => {
+  storeSession(3600);
+  const answers: Record<string, unknown> = { '/logout': 502, '/session/end': 502 };
+  const { state, host } = await startShell(answers, aUser({ logout_token: 'ends it' }));
+  host().session.end();
+  await pass(MINUTE);
+  expect(state()).toMatchObject({ login: { isLoggedIn: false }, unconfirmedLogout: true });
+  expect({ ...localStorage }).toEqual({ redoubt_unconfirmed_logouts: '["ends it"]' });
+
+  jest.clearAllTimers();
+  const reloaded = await startShell();
+  await pass(MINUTE);
+  expect(reloaded.paths).toEqual(['/session/end']);
+  expect(reloaded.state()).toMatchObject({
+    unconfirmedLogout: false,
+    notices: [{ kind: 'success' }],
+  });
+  expect(localStorage).toHaveLength(0);
+});
+
+test.each([null, 401])(
+  'a logout that is answered with %s leaves nothing behind',
+  async (answer) => {
+    storeSession(3600);
+    const { state, host } = await startShell(
+      { '/logout': answer },
+      aUser({ logout_token: 'ends it' }),
+    );
+    host().session.end();
+    await pass(MINUTE);
+    expect(state()).toMatchObject({ unconfirmedLogout: false, notices: [] });
+    expect(localStorage).toHaveLength(0);
+  },
+);
+
+test("the user of a deleted customer is told so in its provider's brand", async () => {
+  storeSession(3600);
+  const user = aUser({
+    organizations: [],
+    deleted_organizations: [{ entity_id: 'gone', name: 'Clinic', erased_at: '' }],
+  });
+  const { state } = await startShell(
+    { '/brand?organization_id=gone': { product_name: 'Watchtower' } },
+    user,
+  );
+  expect(state().brand.brand).toMatchObject({ product_name: 'Watchtower' });
+});

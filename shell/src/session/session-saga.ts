@@ -23,6 +23,7 @@ import { pendingStep } from './selectors';
 import { untilExpiry } from './session-expiry';
 import * as events from './session-events';
 import * as storage from './session-storage';
+import { logoutSent, sendLogout } from './unconfirmed-logout';
 
 const UNAUTHORISED_DELAY_MS = 1000;
 const REFRESH_RETRY_MS = 5000;
@@ -113,9 +114,10 @@ function* run(services: Services, trigger: Action): SagaGenerator<void> {
       following: call(loadAndFollow, services),
     });
     onPurpose = Boolean(loggedOut);
-    // The token is read as the request leaves, so leaving need not wait for a server that is away.
-    if (!refused)
-      services.request({ method: 'POST', path: '/logout', quiet: true }).catch(console.warn);
+    if (!refused) {
+      sendLogout(services, yield* select((state: ShellState) => state.login.logoutToken));
+      yield* put(logoutSent());
+    }
     storage.clearSession();
     if (refused) yield* delay(UNAUTHORISED_DELAY_MS);
   } else {

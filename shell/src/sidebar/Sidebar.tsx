@@ -10,6 +10,7 @@ import { UserAvatar } from '../layout/UserAvatar';
 import { existsIn, viewsOf } from '../routing/access';
 import { selectOrganization } from '../session/selectors';
 import { useCurrentHost, useShellSelector } from '../shell-context';
+import { manualUrl } from './manual-url';
 import { Item, Label, ViewItem } from './items';
 import { menuFor, type MenuGroup } from './menu';
 
@@ -111,12 +112,7 @@ export function Sidebar({ mini = false, onNavigate, children }: SidebarProps): R
       </Brand>
       <Items>
         {menu.filter(({ heading }) => !heading).map(group)}
-        <Item
-          as="a"
-          href={brand?.documentation_url ?? host.config.documentation_url}
-          target="_blank"
-          rel="noreferrer"
-        >
+        <Item as="a" href={manualUrl(host.config, brand, here)} target="_blank" rel="noreferrer">
           <BookOpenRegular />
           <Label>Documentation</Label>
         </Item>

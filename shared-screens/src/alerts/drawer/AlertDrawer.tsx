@@ -1,5 +1,5 @@
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
-import { Button, Callout, Loaded, Stack } from '@redoubt/shared-ui';
+import { Button, Callout, Loaded, Stack, TextButton } from '@redoubt/shared-ui';
 import {
   CodeBlock,
   DetailDrawer,
@@ -14,6 +14,7 @@ import { useCanAct, useRead, useVariant } from '../../data';
 import { Stepper } from '../../lists';
 import type { QueueView } from '../queue/view';
 import type { Desk } from '../triage/use-desk';
+import { useNoteDraft } from '../triage/use-note-draft';
 import { AlertAnalysis } from './AlertAnalysis';
 import { AlertHistory } from './AlertHistory';
 import { AlertOverview } from './AlertOverview';
@@ -59,6 +60,7 @@ function Parts({
 }: Omit<AlertDrawerProps, 'id'> & { group: AlertGroup }): ReactElement {
   const [part, setPart] = useState('overview');
   const findings = useFindings(group);
+  const draft = useNoteDraft([group]);
   return (
     <>
       <TabList
@@ -76,6 +78,14 @@ function Parts({
       </TabList>
       {group.drill && (
         <Callout>This is a drill. It touched only files that it had made itself.</Callout>
+      )}
+      {draft.text && part !== 'history' && (
+        <Callout>
+          Your note on this alert is not saved yet.{' '}
+          <TextButton inline onClick={() => setPart('history')}>
+            Continue it
+          </TextButton>
+        </Callout>
       )}
       <Stack key={group.entity_id} $gap="large">
         {part === 'overview' && (

@@ -5,13 +5,16 @@ import { TextAreaField, Time } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { useCanAct, useRead, useVariant } from '../../data';
 import { Line, Lines } from '../../lists';
+import { draftField, useNoteDraft } from '../triage/use-note-draft';
 import type { Triage } from '../triage/use-triage';
 import { VERDICTS } from '../verdicts';
 
 function deed({ kind, verdict, assignee_name }: AlertEvent): string {
   return {
     assigned: `assigned it to ${assignee_name ?? 'nobody'}`,
-    noted: 'wrote',
+    noted: verdict
+      ? `found it dismissed, and judged it: ${VERDICTS[verdict].toLowerCase()}`
+      : 'wrote',
     dismissed: verdict ? `dismissed it: ${VERDICTS[verdict].toLowerCase()}` : 'dismissed it',
     allowed: 'closed it with an allow-list entry',
     reopened: 'reopened it',
@@ -33,19 +36,17 @@ export function AlertHistory({
     },
     [kind('alert')],
   );
+  const draft = useNoteDraft([group]);
   const form = useForm({
     initial: { note: '' },
-    async onSubmit({ note }) {
-      await triage.note([group], note);
-      form.field('note').onChange('');
-    },
+    onSubmit: () => triage.note([group], draft.text).then(draft.clear),
   });
   return (
     <>
       {useCanAct()(group) && (
         <Form form={form}>
           <TextAreaField
-            {...form.field('note')}
+            {...draftField(form.field('note'), draft)}
             label="Note"
             hint={`Everyone who sees the alerts of ${group.organization_name} can read it.`}
             maxLength={TRIAGE_LIMITS.note}

@@ -1,3 +1,4 @@
+import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { AlertGroup, CollapsedAlert } from '@redoubt/shared-contracts/alerts';
 import type { FindingResponse } from '@redoubt/shared-contracts/findings';
 import { AppLink, TextButton } from '@redoubt/shared-ui';
@@ -46,9 +47,10 @@ export function AlertOverview({ group, findings, onShowFiles }: AlertOverviewPro
           Customer: group.organization_name,
           Host: (
             <AppLink to={`${prefix}/agents?org=${group.organization_id}&open=${group.agent_id}`}>
-              {printable(group.hostname)}
+              {printable(hostLabel(group))}
             </AppLink>
           ),
+          'Its own name': group.agent_name && printable(group.hostname),
           'Assigned to': group.assignee_name,
           Folder: group.folder && <PathText path={group.folder} copy />,
           'First seen': <Time value={group.first_seen} exact />,

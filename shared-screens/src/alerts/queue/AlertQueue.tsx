@@ -18,7 +18,7 @@ import { SavedViews } from '../../views';
 import { AlertDrawer } from '../drawer/AlertDrawer';
 import { useDesk } from '../triage/use-desk';
 import { AlertStateTabs } from './AlertStateTabs';
-import { ALERT_FILTERS } from './filters';
+import { useAlertFilters } from './filters';
 import { GroupTable } from './GroupTable';
 import { OutbreakTable } from './OutbreakTable';
 import { Shortcuts } from './Shortcuts';
@@ -58,7 +58,7 @@ export function AlertQueue({ aside }: AlertQueueProps): ReactElement {
   const folded = useSearchParams()[0].get('fold') === 'program';
   const list = useList(
     { by: folded ? 'host_count' : 'last_seen', descending: true },
-    ALERT_FILTERS,
+    useAlertFilters(),
   );
   const [scope, state] = [useScope(), stateIn(list.url)];
   const query = { ...list.filterQuery, scope, dismissed: state };

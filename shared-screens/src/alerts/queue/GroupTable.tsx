@@ -1,3 +1,4 @@
+import { hostLabel, programLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { AlertGroup, AlertReference } from '@redoubt/shared-contracts/alerts';
 import { Button } from '@redoubt/shared-ui';
 import {
@@ -9,7 +10,8 @@ import {
 } from '@redoubt/shared-ui/workbench';
 import { useMemo, type ReactElement } from 'react';
 import { useCanAct, useRows, useVariant } from '../../data';
-import { alertColumns } from './alert-columns';
+import { usePhoneWidth } from '../../lists';
+import { alertColumns, phoneAlertColumns } from './alert-columns';
 import { useAlertCount } from './AlertStateTabs';
 import { EmptyQueue } from './EmptyQueue';
 import { Findings } from './Findings';
@@ -61,19 +63,22 @@ export function GroupTable({ view, selection }: GroupTableProps): ReactElement {
   const move = useEventCallback((group: AlertGroup) =>
     (group.dismissed ? desk.reopen : desk.dismiss)([group]),
   );
+  const isPhone = usePhoneWidth();
   // While the columns stay the same, only the rows that have changed are drawn again.
   const columns = useMemo(
     () =>
-      alertColumns(
-        { scope, state },
-        (group) =>
-          canAct(group) && (
-            <Button size="small" appearance="subtle" onClick={() => move(group)}>
-              {group.dismissed ? 'Reopen' : 'Dismiss'}
-            </Button>
+      isPhone
+        ? phoneAlertColumns(scope)
+        : alertColumns(
+            { scope, state },
+            (group) =>
+              canAct(group) && (
+                <Button size="small" appearance="subtle" onClick={() => move(group)}>
+                  {group.dismissed ? 'Reopen' : 'Dismiss'}
+                </Button>
+              ),
           ),
-      ),
-    [scope, state, canAct, move],
+    [isPhone, scope, state, canAct, move],
   );
 
   return (
@@ -88,7 +93,7 @@ export function GroupTable({ view, selection }: GroupTableProps): ReactElement {
         list={list}
         empty={<EmptyQueue view={view} />}
         onOpen={(group) => list.open(group.entity_id)}
-        nameOf={(group) => `${group.process_name} on ${group.hostname}`}
+        nameOf={(group) => `${programLabel(group)} on ${hostLabel(group)}`}
         selection={mayTriage ? selection : undefined}
         expand={(group) => <Findings group={group} />}
         keys={keys}

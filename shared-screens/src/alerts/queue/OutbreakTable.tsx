@@ -1,12 +1,13 @@
+import { programLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { AlertGroup, AlertReference, Outbreak } from '@redoubt/shared-contracts/alerts';
 import { Button, Loaded, Row, Stack, useHost, useOrganization } from '@redoubt/shared-ui';
 import { DataTable, MenuDivider, MenuItem, Pager, RowMenu } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
 import { RespondItems } from '../../commands';
 import { told, usePaged, useRead, useVariant } from '../../data';
-import { Stepper } from '../../lists';
+import { Stepper, usePhoneWidth } from '../../lists';
 import { HostLines } from '../HostLines';
-import { outbreakColumns } from './alert-columns';
+import { outbreakColumns, phoneOutbreakColumns } from './alert-columns';
 import { EmptyQueue } from './EmptyQueue';
 import { movedAway, type QueueView } from './view';
 
@@ -57,6 +58,7 @@ export function OutbreakTable({ view }: { view: QueueView }): ReactElement {
     [kind('alert')],
   );
 
+  const isPhone = usePhoneWidth();
   const moved = new Set(movedAway(view));
 
   function withAlerts(
@@ -74,20 +76,18 @@ export function OutbreakTable({ view }: { view: QueueView }): ReactElement {
     }).then((alert) => desk.ask({ kind: 'allow', alert }), told);
   }
 
+  const move = (outbreak: Outbreak): void =>
+    state === 'true' ? withAlerts(outbreak, desk.reopen) : ask(outbreak, 'dismiss');
+  const moveLabel = state === 'true' ? 'Reopen' : 'Dismiss…';
+
   const action = (outbreak: Outbreak): ReactElement => (
     <Row $nowrap $gap="none" style={{ justifyContent: 'end' }}>
-      {mayTriage && (
-        <Button
-          size="small"
-          appearance="subtle"
-          onClick={() =>
-            state === 'true' ? withAlerts(outbreak, desk.reopen) : ask(outbreak, 'dismiss')
-          }
-        >
-          {state === 'true' ? 'Reopen' : 'Dismiss…'}
+      {mayTriage && !isPhone && (
+        <Button size="small" appearance="subtle" onClick={() => move(outbreak)}>
+          {moveLabel}
         </Button>
       )}
-      <RowMenu name={outbreak.process_name}>
+      <RowMenu name={programLabel(outbreak)}>
         <MenuItem
           onClick={() =>
             list.narrow({ program: outbreak.entity_id, fold: null, sort_by: null, sort_desc: null })
@@ -97,6 +97,7 @@ export function OutbreakTable({ view }: { view: QueueView }): ReactElement {
         </MenuItem>
         {mayTriage && (
           <>
+            {isPhone && <MenuItem onClick={() => move(outbreak)}>{moveLabel}</MenuItem>}
             <MenuItem onClick={() => ask(outbreak, 'assign')}>Assign…</MenuItem>
             <MenuItem onClick={() => ask(outbreak, 'note')}>Note…</MenuItem>
             {outbreak.attribution !== 'unknown' && !outbreak.drill && (
@@ -119,7 +120,7 @@ export function OutbreakTable({ view }: { view: QueueView }): ReactElement {
       <DataTable
         label="Outbreaks"
         live
-        columns={outbreakColumns(view, action)}
+        columns={isPhone ? phoneOutbreakColumns(action) : outbreakColumns(view, action)}
         rows={outbreaks.data}
         hidden={outbreaks.data?.flatMap((row) =>
           moved.has(row.newest_alert_id) ? row.entity_id : [],
@@ -128,7 +129,7 @@ export function OutbreakTable({ view }: { view: QueueView }): ReactElement {
         list={list}
         empty={<EmptyQueue view={view} />}
         onOpen={(outbreak) => list.open(outbreak.newest_alert_id)}
-        nameOf={(outbreak) => outbreak.process_name}
+        nameOf={programLabel}
         expand={(outbreak) => <Hosts view={view} outbreak={outbreak} />}
         keys={{
           e: mayTriage && state !== 'true' && ((outbreak) => outbreak && ask(outbreak, 'dismiss')),

@@ -1,7 +1,16 @@
+import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { AlertGroup, Outbreak } from '@redoubt/shared-contracts/alerts';
-import { Muted } from '@redoubt/shared-ui';
-import { formatCount, PathText, printable, Time, type Column } from '@redoubt/shared-ui/workbench';
-import type { ReactNode } from 'react';
+import { Caption, Clipped, Muted, Row, Stack } from '@redoubt/shared-ui';
+import {
+  formatCount,
+  PathText,
+  plural,
+  printable,
+  Time,
+  type Column,
+} from '@redoubt/shared-ui/workbench';
+import type { ReactElement, ReactNode } from 'react';
+import type { ListScope } from '../../data';
 import { customerColumn, whole } from '../../lists';
 import { ProcessName } from '../ProcessName';
 import { Severity } from '../Severity';
@@ -66,8 +75,12 @@ function figure<Key extends string>(
   };
 }
 
-function actions<Row>(cell: (row: Row) => ReactNode, width: number): Column<Row> {
+function actions<Item>(cell: (row: Item) => ReactNode, width: number): Column<Item> {
   return { id: 'action', header: 'Action', width, unlabelled: true, optional: 3, cell };
+}
+
+function HostName({ group }: { group: AlertGroup }): ReactElement {
+  return <strong title={hostLabel(group)}>{printable(hostLabel(group))}</strong>;
 }
 
 const assignee: Column<AlertGroup> = {
@@ -105,9 +118,9 @@ export function alertColumns(
       width: 120,
       grow: true,
       sort: 'ascending',
-      cell: ({ hostname }) => <strong title={hostname}>{printable(hostname)}</strong>,
+      cell: (group) => <HostName group={group} />,
     },
-    // On a phone, whose host it is matters more.
+    // Beside a drawer, whose host it is matters more.
     scope === 'managed' ? { ...program, optional: 0.5 } : program,
     rule,
     {
@@ -146,5 +159,64 @@ export function outbreakColumns(
     },
     lastSeen,
     { ...actions(action, 132), optional: undefined },
+  ];
+}
+
+const severityIcon: Either = { ...severity, ...severity.tight };
+
+/** On a phone a row is a few lines in one column. The first line ends with its time. */
+function stacked<Item extends AlertGroup | Outbreak>(
+  column: Pick<Column<Item>, 'id' | 'header' | 'sort'>,
+  lead: (row: Item) => ReactNode,
+  detail: (row: Item) => ReactNode,
+): Column<Item> {
+  return {
+    ...column,
+    width: 200,
+    grow: true,
+    cell: (row) => (
+      <Stack $gap="none" style={{ paddingBlock: 4 }}>
+        <Row $nowrap $spread>
+          <Clipped>{lead(row)}</Clipped>
+          <Caption style={{ flex: 'none' }}>
+            <Time value={row.last_seen} />
+          </Caption>
+        </Row>
+        {detail(row)}
+        <Clipped>
+          <Caption>{row.rule.title}</Caption>
+        </Clipped>
+      </Stack>
+    ),
+  };
+}
+
+export function phoneAlertColumns(scope: ListScope): Column<AlertGroup>[] {
+  return [
+    severityIcon,
+    stacked<AlertGroup>(
+      { id: 'hostname', header: 'Host', sort: 'ascending' },
+      (group) => <HostName group={group} />,
+      (group) => (
+        <>
+          {scope === 'managed' && <Clipped>{group.organization_name}</Clipped>}
+          <ProcessName group={group} />
+        </>
+      ),
+    ),
+  ];
+}
+
+export function phoneOutbreakColumns(
+  action: (outbreak: Outbreak) => ReactNode,
+): Column<Outbreak>[] {
+  return [
+    severityIcon,
+    stacked<Outbreak>(
+      { id: 'host_count', header: 'Outbreak', sort: 'descending' },
+      (outbreak) => <strong>{plural(outbreak.host_count, 'host')}</strong>,
+      (outbreak) => <ProcessName group={outbreak} />,
+    ),
+    { ...actions(action, 44), optional: undefined },
   ];
 }

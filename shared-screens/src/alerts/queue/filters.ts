@@ -1,8 +1,9 @@
 import type { Filter } from '@redoubt/shared-ui/workbench';
+import { useCustomerFilter } from '../../data';
 import { SEVERITY_FILTER } from '../Severity';
 import { VERDICT_CHOICES } from '../verdicts';
 
-export const ALERT_FILTERS: Filter[] = [
+const COMMON_FILTERS: Filter[] = [
   SEVERITY_FILTER,
   { type: 'text', key: 'hostname', label: 'Host' },
   { type: 'text', key: 'process_name', label: 'Process' },
@@ -22,8 +23,11 @@ export const ALERT_FILTERS: Filter[] = [
   },
   { type: 'select', key: 'verdict', label: 'Verdict', options: VERDICT_CHOICES },
   { type: 'link', key: 'agent_id', label: 'One agent' },
-  { type: 'link', key: 'customer_id', label: 'One customer' },
   { type: 'link', key: 'program', label: 'One program' },
   { type: 'link', key: 'rule_id', label: 'One rule' },
   { type: 'link', key: 'drill', label: 'Without drills' },
 ];
+
+export function useAlertFilters(): Filter[] {
+  return [useCustomerFilter(), ...COMMON_FILTERS];
+}

@@ -6,6 +6,7 @@ import type { ReactElement } from 'react';
 import { useRead, useVariant } from '../../data';
 import { useCustomerNames } from '../../data/use-customer-names';
 import { VERDICT_CHOICES } from '../verdicts';
+import { draftField, useNoteDraft } from './use-note-draft';
 import type { Triage } from './use-triage';
 
 export interface TriageDialogProps {
@@ -22,10 +23,14 @@ export function DismissDialog({
   onClose,
 }: TriageDialogProps): ReactElement {
   const count = plural(alerts.length, 'alert');
+  const draft = useNoteDraft(alerts);
   const form = useForm<{ verdict: Verdict | ''; note: string }>({
     initial: { verdict: '', note: '' },
-    onSubmit: ({ verdict, note }) =>
-      triage.dismiss(alerts, { verdict: verdict || undefined, note }).then(onDone),
+    onSubmit: ({ verdict }) =>
+      triage
+        .dismiss(alerts, { verdict: verdict || undefined, note: draft.text })
+        .then(draft.clear)
+        .then(onDone),
   });
   return (
     <FormDialog
@@ -42,16 +47,21 @@ export function DismissDialog({
         label="Verdict"
         options={[{ value: '', label: 'None' }, ...VERDICT_CHOICES]}
       />
-      <TextAreaField {...form.field('note')} label="Note" maxLength={TRIAGE_LIMITS.note} />
+      <TextAreaField
+        {...draftField(form.field('note'), draft)}
+        label="Note"
+        maxLength={TRIAGE_LIMITS.note}
+      />
     </FormDialog>
   );
 }
 
 export function NoteDialog({ alerts, triage, onDone, onClose }: TriageDialogProps): ReactElement {
+  const draft = useNoteDraft(alerts);
   const form = useForm({
     initial: { note: '' },
-    validate: ({ note }) => ({ note: !note.trim() && 'Write the note.' }),
-    onSubmit: ({ note }) => triage.note(alerts, note).then(onDone),
+    validate: () => ({ note: !draft.text.trim() && 'Write the note.' }),
+    onSubmit: () => triage.note(alerts, draft.text).then(draft.clear).then(onDone),
   });
   return (
     <FormDialog
@@ -61,7 +71,7 @@ export function NoteDialog({ alerts, triage, onDone, onClose }: TriageDialogProp
       onClose={onClose}
     >
       <TextAreaField
-        {...form.field('note')}
+        {...draftField(form.field('note'), draft)}
         label="Note"
         hint={`Everyone who sees the alerts of ${useCustomerNames(alerts)} can read it.`}
         maxLength={TRIAGE_LIMITS.note}

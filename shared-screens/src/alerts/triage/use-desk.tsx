@@ -3,7 +3,7 @@ import type { Query } from '@redoubt/shared-contracts/host';
 import { useHost, useSession } from '@redoubt/shared-ui';
 import type { ListControl, SelectionControl } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactNode } from 'react';
-import { AllowDialog } from '../../allow-list/AllowDialog';
+import { AllowAlertDialog } from '../../allow-list/AllowAlertDialog';
 import { RespondDialog, useResumeOffer, type Response } from '../../commands';
 import { told, useVariant } from '../../data';
 import { AssignDialog, DismissDialog, NoteDialog } from './dialogs';
@@ -32,7 +32,7 @@ export interface Desk {
 }
 
 export function useDesk(list: ListControl, selection: SelectionControl<AlertReference>): Desk {
-  const { request, notify } = useHost();
+  const { request } = useHost();
   const { user } = useSession();
   const { prefix } = useVariant();
   const [question, ask] = useState<Question | null>(null);
@@ -51,12 +51,12 @@ export function useDesk(list: ListControl, selection: SelectionControl<AlertRefe
     if (asked.kind === 'respond') return <RespondDialog {...asked} onClose={close} />;
     if (asked.kind === 'allow') {
       return (
-        <AllowDialog
+        <AllowAlertDialog
+          key={asked.alert.entity_id}
           alert={asked.alert}
           onClose={close}
-          onSaved={({ name, closed_alerts }, previewed) => {
+          onSaved={({ closed_alerts }, previewed) => {
             const closed = previewed.filter((alert) => closed_alerts.includes(alert.entity_id));
-            notify({ kind: 'success', message: `${name} is allowed.` });
             putAway(closed);
             offerResume(closed);
           }}

@@ -6,9 +6,9 @@ import type {
 } from '@redoubt/shared-contracts/alerts';
 import { TRIAGE_LIMITS } from '@redoubt/shared-contracts/limits';
 import { useHost } from '@redoubt/shared-ui';
-import { plural, printable } from '@redoubt/shared-ui/workbench';
 import { useRef, useState } from 'react';
 import { told, inBatches, useChange, useVariant } from '../../data';
+import { describeOutcome, type Outcome } from './outcome';
 
 type Alerts = readonly AlertReference[];
 
@@ -29,12 +29,11 @@ const CATCH_UP_MS = 5000;
 
 const idsOf = (alerts: Alerts): string[] => alerts.map((alert) => alert.entity_id);
 
-function were(alerts: Alerts): string {
-  const [only] = alerts;
-  return only && alerts.length === 1
-    ? `The alert on ${printable(only.hostname)} was`
-    : `${plural(alerts.length, 'alert')} were`;
-}
+const outcomeOf = (alerts: Alerts): Outcome => ({
+  changed: [],
+  unchanged: [],
+  remaining: alerts.length,
+});
 
 /** Rows move at once, and come back if the server refuses. Each function rejects if it does. */
 export function useTriage(onDismissed: (alerts: Alerts) => void): Triage {
@@ -54,78 +53,106 @@ export function useTriage(onDismissed: (alerts: Alerts) => void): Triage {
     });
   }
 
-  /** Adds to `changed` as it goes, so that after a failure half way it still holds what was done. */
+  /** Reports what was done, also after a failure half way. The request has told of the failure itself. */
   async function send(
     action: string,
     alerts: Alerts,
     fields: (batch: Alerts) => object,
-    changed: AlertReference[] = [],
-  ): Promise<Alerts> {
-    for (const { organization, rows } of inBatches(alerts, TRIAGE_LIMITS.perCall)) {
-      const body = { entity_ids: idsOf(rows), ...fields(rows) };
-      const { entity_ids } = await change<ChangedAlerts>({
-        path: `${prefix}/alerts/${action}`,
-        organization,
-        body,
-      });
-      changed.push(...rows.filter((row) => entity_ids.includes(row.entity_id)));
+    report: (outcome: Outcome) => void,
+    outcome = outcomeOf(alerts),
+  ): Promise<void> {
+    try {
+      for (const { organization, rows } of inBatches(alerts, TRIAGE_LIMITS.perCall)) {
+        const body = { entity_ids: idsOf(rows), ...fields(rows) };
+        const { entity_ids } = await change<ChangedAlerts>({
+          path: `${prefix}/alerts/${action}`,
+          organization,
+          body,
+        });
+        for (const row of rows)
+          outcome[entity_ids.includes(row.entity_id) ? 'changed' : 'unchanged'].push(row);
+        outcome.remaining -= rows.length;
+      }
+    } catch (error) {
+      if (outcome.remaining < alerts.length) report(outcome);
+      throw error;
     }
-    return changed;
+    report(outcome);
   }
 
   async function move(
     alerts: Alerts,
     dismissed: boolean,
     fields: (batch: Alerts) => object,
-    changed: AlertReference[],
+    report: (outcome: Outcome) => void,
+    outcome = outcomeOf(alerts),
   ): Promise<void> {
     mark(idsOf(alerts), dismissed);
     try {
-      await send(dismissed ? 'dismiss-multiple' : 'reopen-multiple', alerts, fields, changed);
+      await send(
+        dismissed ? 'dismiss-multiple' : 'reopen-multiple',
+        alerts,
+        fields,
+        report,
+        outcome,
+      );
     } catch (error) {
-      const done = new Set(idsOf(changed));
+      const done = new Set(idsOf([...outcome.changed, ...outcome.unchanged]));
       settle(idsOf(alerts).filter((id) => !done.has(id)));
       throw error;
+    } finally {
+      setTimeout(() => settle(idsOf(alerts)), CATCH_UP_MS);
     }
-    setTimeout(() => settle(idsOf(alerts)), CATCH_UP_MS);
   }
 
-  async function reopen(alerts: Alerts): Promise<void> {
-    const changed: AlertReference[] = [];
-    await move(alerts, false, () => ({}), changed);
-    notify({ kind: 'success', message: `${were(changed)} reopened.` });
+  function reopen(alerts: Alerts): Promise<void> {
+    return move(
+      alerts,
+      false,
+      () => ({}),
+      (outcome) => notify(describeOutcome(outcome, 'reopened')),
+    );
   }
 
   function takeBack(dismissal: Promise<Alerts> | undefined): void {
     dismissals.current = dismissals.current.filter((other) => other !== dismissal);
-    dismissal?.then(reopen).catch(told);
+    dismissal
+      ?.then((closed) =>
+        closed.length > 0
+          ? reopen(closed)
+          : notify({
+              kind: 'info',
+              title: 'Nothing to undo',
+              message: 'Your last dismissal closed no alert.',
+            }),
+      )
+      .catch(told);
   }
 
   function dismiss(alerts: Alerts, decision: Decision = {}): Promise<void> {
-    const changed: AlertReference[] = [];
+    const outcome = outcomeOf(alerts);
     const seen = (batch: Alerts): object => ({
       ...decision,
       seen_counts: Object.fromEntries(batch.map(({ entity_id, count }) => [entity_id, count])),
     });
-    const sending = move(alerts, true, seen, changed);
-    const dismissal = sending.catch(told).then(() => changed);
+    const sending = move(alerts, true, seen, report, outcome);
+    const dismissal = sending.catch(told).then(() => outcome.changed);
     dismissals.current.push(dismissal);
-    return sending.then(
-      () => report(alerts.length - changed.length),
-      (error: unknown) => {
-        if (changed.length > 0) report(0);
-        throw error;
-      },
-    );
+    return sending;
 
-    function report(already: number): void {
-      const others = already > 0 ? ` ${already} had been dismissed already.` : '';
-      const action =
-        changed.length > 0 ? { label: 'Undo', run: () => takeBack(dismissal) } : undefined;
+    function report({ changed, unchanged }: Outcome): void {
+      const notice = describeOutcome(outcome, 'dismissed');
+      const given = [decision.verdict && 'verdict', decision.note?.trim() && 'note'].filter(
+        Boolean,
+      );
+      const late =
+        unchanged.length > 0 && given.length > 0
+          ? ` Your ${given.join(' and ')} went into the history.`
+          : '';
       notify({
-        kind: 'success',
-        message: `${were(changed)} dismissed.${others}`,
-        action,
+        ...notice,
+        message: notice.message + late,
+        action: changed.length > 0 ? { label: 'Undo', run: () => takeBack(dismissal) } : undefined,
         replaces: 'dismissal',
       });
       onDismissed(changed);
@@ -137,16 +164,27 @@ export function useTriage(onDismissed: (alerts: Alerts) => void): Triage {
     dismiss,
     reopen,
     undo: () => takeBack(dismissals.current.at(-1)),
-    async assign(alerts, assignee) {
-      await send('assign', alerts, () => ({ user_id: assignee?.entity_id ?? null }));
-      notify({
-        kind: 'success',
-        message: `${were(alerts)} assigned to ${assignee?.name ?? 'nobody'}.`,
-        replaces: 'assignment',
-      });
-    },
-    async note(alerts, note) {
-      await send('note', alerts, () => ({ note }));
-    },
+    assign: (alerts, assignee) =>
+      send(
+        'assign',
+        alerts,
+        () => ({ user_id: assignee?.entity_id ?? null }),
+        (outcome) =>
+          notify({
+            ...describeOutcome(outcome, `assigned to ${assignee?.name ?? 'nobody'}`),
+            replaces: 'assignment',
+          }),
+      ),
+    note: (alerts, note) =>
+      send(
+        'note',
+        alerts,
+        () => ({ note }),
+        (outcome) => {
+          // A note that was added shows in the history.
+          if (outcome.remaining > 0 || alerts.length === 0)
+            notify(describeOutcome(outcome, 'given the note'));
+        },
+      ),
   };
 }

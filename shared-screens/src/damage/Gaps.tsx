@@ -1,6 +1,5 @@
 import type { DamageGap } from '@redoubt/shared-contracts/damage';
-import { reasonsOf } from '@redoubt/shared-contracts/damage-gaps';
-import type { Read } from '@redoubt/shared-screens/data';
+import type { Read } from '../data';
 import { Button, Callout } from '@redoubt/shared-ui';
 import { plural, printable } from '@redoubt/shared-ui/workbench';
 import type { ReactNode } from 'react';
@@ -26,7 +25,7 @@ export function Gaps({
       Compare {data.length === 1 ? 'this host' : 'these hosts'} with a backup.
       {data.slice(0, MOST_SHOWN).map((gap) => (
         <div key={gap.agent_id}>
-          <strong>{printable(gap.hostname)}</strong>: {printable(reasonsOf(gap).join(' '))}
+          <strong>{printable(gap.hostname)}</strong>: {printable(gap.reasons.join(' '))}
         </div>
       ))}
       {data.length > MOST_SHOWN && (

@@ -1,8 +1,17 @@
 import type { DamagedFile, DamageTotals } from '@redoubt/shared-contracts/damage';
 import type { Query } from '@redoubt/shared-contracts/host';
-import { useDownload, useRead } from '@redoubt/shared-screens/data';
-import { Line, Lines, Stepper } from '@redoubt/shared-screens/lists';
-import { AppLink, Button, Caption, Loaded, Muted, Stack } from '@redoubt/shared-ui';
+import { useRead, useVariant } from '../data';
+import { Line, Lines, Stepper } from '../lists';
+import {
+  AppLink,
+  Caption,
+  Clipped,
+  Loaded,
+  Muted,
+  Row,
+  Stack,
+  useOrganization,
+} from '@redoubt/shared-ui';
 import {
   DetailDrawer,
   Facts,
@@ -12,22 +21,39 @@ import {
   Time,
 } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
-import { DAMAGE, FOLLOWS, KINDS } from './view';
+import { ExportList } from './ExportList';
+import { FOLLOWS, KINDS, useDamagePath } from './view';
 
 const PER_PAGE = 100;
 
 function FileLine({ file }: { file: DamagedFile }): ReactElement {
+  const { kind, drill, new_path, attribution } = file;
+  const alert = `${file.variant === 'wiper' ? '/wiper' : ''}/alerts?open=${file.alert_id}`;
+  // A provider may have a variant off that its customer has on.
+  const opensHere = useOrganization().variants.includes(file.variant);
+  const isSure = drill || attribution === 'certain';
   return (
     <Line>
       <Stack $gap="none">
         <PathText path={file.path} copy />
         <Caption>
-          {KINDS[file.kind]} by{' '}
-          <AppLink inline to={`/wiper/alerts?open=${file.alert_id}`}>
-            {file.drill ? 'a drill' : printable(file.process_name)}
+          {KINDS[kind]}
+          {drill ? ' by ' : isSure ? ' in the attack by ' : ', perhaps in the attack by '}
+          <AppLink inline to={opensHere ? alert : `${alert}&org=${file.organization_id}`}>
+            {drill ? 'a drill' : printable(file.script_name ?? file.process_name)}
           </AppLink>
           , <Time value={file.damaged_at} exact />
         </Caption>
+        {new_path && (
+          <Caption>
+            <Row $nowrap>
+              Now&nbsp;at
+              <Clipped>
+                <PathText path={new_path} />
+              </Clipped>
+            </Row>
+          </Caption>
+        )}
       </Stack>
     </Line>
   );
@@ -44,38 +70,29 @@ interface FolderDrawerProps {
 export function FolderDrawer({ id, filters, onClose }: FolderDrawerProps): ReactElement {
   const [agent_id = '', ...rest] = id.split(':');
   const query = { ...filters, agent_id, folder: rest.join(':') };
+  const { prefix } = useVariant();
+  const path = useDamagePath();
   const [page, setPage] = useState(1);
   const files = useRead<DamagedFile[]>(
-    { path: `${DAMAGE}/files`, query: { ...query, page, per_page: PER_PAGE }, quiet: true },
+    { path: `${path}/files`, query: { ...query, page, per_page: PER_PAGE }, quiet: true },
     FOLLOWS,
   );
-  const total = useRead<DamageTotals>({ path: `${DAMAGE}/count`, query, quiet: true }, FOLLOWS).data
+  const total = useRead<DamageTotals>({ path: `${path}/count`, query, quiet: true }, FOLLOWS).data
     ?.files;
-  const { busy, start } = useDownload();
   const first = files.data?.[0];
 
   const actions = (
     <>
-      <Button
-        appearance="primary"
-        disabledFocusable={busy}
-        onClick={() =>
-          start('files-to-restore.list', `${DAMAGE}/export`, {
-            ...filters,
-            agent_id,
-            format: 'paths',
-          })
-        }
-      >
-        Export this host&apos;s paths
-      </Button>
-      <Caption>For rsync --from0 or tar --null.</Caption>
+      <ExportList format="paths" query={{ ...filters, agent_id, drill: false }} isPrimary>
+        {"Export this host's paths"}
+      </ExportList>
+      <Caption>For rsync --from0 or tar --null. Drills are left out.</Caption>
     </>
   );
   return (
     <DetailDrawer
       label="Folder details"
-      title={total === undefined ? 'Destroyed files' : `${plural(total, 'file')} destroyed`}
+      title={total === undefined ? 'Destroyed files' : `${plural(total, 'file')} hit`}
       actions={first && actions}
       onClose={onClose}
     >
@@ -84,7 +101,9 @@ export function FolderDrawer({ id, filters, onClose }: FolderDrawerProps): React
           facts={{
             Customer: first.organization_name,
             Host: (
-              <AppLink to={`/wiper/agents?open=${agent_id}`}>{printable(first.hostname)}</AppLink>
+              <AppLink to={`${prefix}/agents?open=${agent_id}`}>
+                {printable(first.hostname)}
+              </AppLink>
             ),
             Folder: <PathText path={first.folder} copy />,
           }}

@@ -1,16 +1,21 @@
 import type { DamageKind } from '@redoubt/shared-contracts/damage';
 import type { LiveKind } from '@redoubt/shared-contracts/live';
 import type { Filter } from '@redoubt/shared-ui/workbench';
+import { useVariant } from '../data';
 
-export const DAMAGE = '/wiper/damage';
+/** Of the screen, and of its calls. */
+export function useDamagePath(): string {
+  return `${useVariant().prefix}/damage`;
+}
 
 /** The list is made from the alerts, so it changes when they do. */
-export const FOLLOWS: LiveKind[] = ['wiper_alert'];
+export const FOLLOWS: LiveKind[] = ['alert', 'wiper_alert'];
 
 export const KINDS: Record<DamageKind, string> = {
   overwritten: 'Overwritten',
   truncated: 'Truncated',
   deleted: 'Deleted',
+  renamed: 'Renamed',
 };
 
 export const FILTERS: Filter[] = [

@@ -1,6 +1,6 @@
 import type { DamagedFolder, DamageKind } from '@redoubt/shared-contracts/damage';
-import type { ListScope } from '@redoubt/shared-screens/data';
-import { customerColumn } from '@redoubt/shared-screens/lists';
+import type { ListScope } from '../data';
+import { customerColumn } from '../lists';
 import { Clipped, Muted, Row } from '@redoubt/shared-ui';
 import {
   Badge,
@@ -18,7 +18,7 @@ function countOf(kind: DamageKind): Column<DamagedFolder> {
     header: KINDS[kind],
     width: 96,
     align: 'end',
-    optional: 4,
+    optional: kind === 'renamed' ? 5 : 4,
     cell: (row) => (row[kind] ? formatCount(row[kind]) : <Muted>0</Muted>),
   };
 }
@@ -37,7 +37,7 @@ export function columnsFor(scope: ListScope): Column<DamagedFolder>[] {
     {
       id: 'folder',
       header: 'Folder',
-      width: 280,
+      width: 200,
       tight: { width: 130 },
       grow: true,
       sort: 'ascending',
@@ -65,6 +65,7 @@ export function columnsFor(scope: ListScope): Column<DamagedFolder>[] {
     countOf('overwritten'),
     countOf('truncated'),
     countOf('deleted'),
+    countOf('renamed'),
     {
       id: 'first_damaged_at',
       header: 'First hit',

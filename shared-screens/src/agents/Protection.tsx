@@ -1,0 +1,53 @@
+import { AlertRegular } from '@fluentui/react-icons/svg/alert';
+import { EyeRegular } from '@fluentui/react-icons/svg/eye';
+import { PlugDisconnectedRegular } from '@fluentui/react-icons/svg/plug-disconnected';
+import { ShieldCheckmarkFilled } from '@fluentui/react-icons/svg/shield-checkmark';
+import type { Agent } from '@redoubt/shared-contracts/agents';
+import type { ProtectionGap, ProtectionState } from '@redoubt/shared-contracts/protection';
+import { PROTECTION_NAMES } from '@redoubt/shared-contracts/protection-names';
+import { Caption, Muted } from '@redoubt/shared-ui';
+import { Status, type Tone } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+
+const LOOKS: Record<ProtectionState, { tone: Tone; icon: ReactElement }> = {
+  protected: { tone: 'good', icon: <ShieldCheckmarkFilled /> },
+  alert_only: { tone: 'caution', icon: <AlertRegular /> },
+  monitor_only: { tone: 'neutral', icon: <EyeRegular /> },
+  dark: { tone: 'warning', icon: <PlugDisconnectedRegular /> },
+};
+
+const GAPS: Record<ProtectionGap, string> = {
+  offline: 'Its agent is not reporting.',
+  cannot_stop_processes:
+    'Its agent cannot name or stop the process behind a write. That takes root.',
+  lost_coverage: 'Its agent does not see all that it should watch.',
+  alert_only_mode: 'It is in alert-only mode.',
+};
+
+const UNCONFIRMED = 'Its agent has not yet confirmed that it is out of alert-only mode.';
+
+function reasonsOf({ protection_gaps, alert_only_mode, policy_applied }: Agent): string {
+  const isUnconfirmed = !alert_only_mode && !policy_applied;
+  return protection_gaps
+    .map((gap) => (gap === 'alert_only_mode' && isUnconfirmed ? UNCONFIRMED : GAPS[gap]))
+    .join(' ');
+}
+
+interface ProtectionProps {
+  agent: Agent;
+  /** Write out why it is not protected, in place of a tooltip. */
+  explained?: boolean;
+}
+
+export function Protection({ agent, explained }: ProtectionProps): ReactElement {
+  if (!agent.protection) return <Muted>None</Muted>;
+  const reasons = reasonsOf(agent);
+  return (
+    <>
+      <Status {...LOOKS[agent.protection]} title={reasons}>
+        {PROTECTION_NAMES[agent.protection]}
+      </Status>
+      {explained && reasons && <Caption as="div">{reasons}</Caption>}
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import type { PolicySettings, SettingKey } from '@redoubt/shared-contracts/agent-settings';
+import { AGENT_LIMITS } from '@redoubt/shared-contracts/limits';
+import { useForm } from '@redoubt/shared-ui';
+import { SelectField, useAlertOnlyPreview } from '@redoubt/shared-ui/workbench';
+import type { ReactElement } from 'react';
+import { inBatches, useVariant } from '../../data';
+import { CommandDialog, type CommandFormProps } from '../CommandDialog';
+import type { SettingCommand } from '../host-commands';
+import type { HostAt } from '../use-sender';
+import { SettingFields } from './SettingFields';
+import {
+  bodyOf,
+  firstKeyOf,
+  isList,
+  toText,
+  valueOf,
+  type SettingFormValues,
+} from './setting-values';
+
+/** By the field of the command that takes the lines. */
+const LIST_CHANGES = [
+  { value: 'add', label: "Add these to each host's list" },
+  { value: 'remove', label: "Take these off each host's list" },
+  {
+    value: 'value',
+    label: "Replace each host's list with these",
+    description: 'Whatever else a host has in its list is lost.',
+  },
+] as const;
+
+interface Values extends SettingFormValues {
+  change: (typeof LIST_CHANGES)[number]['value'];
+}
+
+interface ManySettingsDialogProps extends CommandFormProps<SettingCommand> {
+  hosts: readonly (HostAt & { settings?: PolicySettings })[];
+}
+
+/** One change to several hosts, each of which has values of its own to start from. */
+export function ManySettingsDialog(props: ManySettingsDialogProps): ReactElement {
+  const { type, whom, hosts, onSend, onClose } = props;
+  const firstKey = firstKeyOf(type, useVariant().name);
+
+  function initialOf(key: SettingKey): string {
+    const [value = '', ...others] = new Set(hosts.map(({ settings }) => toText(settings?.[key])));
+    return isList(key) || others.length > 0 ? '' : value;
+  }
+  const fieldOf = ({ key, inherit, change }: Values): Values['change'] =>
+    isList(key) && !inherit ? change : 'value';
+
+  const form = useForm<Values>({
+    initial: { key: firstKey, value: initialOf(firstKey), inherit: false, change: 'add' },
+    validate(values) {
+      const { key, value, inherit } = values;
+      if (inherit || value.trim()) return {};
+      if (!isList(key)) return { value: 'Choose a value' };
+      return { value: fieldOf(values) !== 'value' && 'Enter at least one line' };
+    },
+    async onSubmit(values): Promise<void> {
+      await preview.confirm();
+      await onSend(bodyOf(type, { key: values.key, [fieldOf(values)]: valueOf(values) }));
+      onClose();
+    },
+  });
+  const { key, value, inherit } = form.values;
+  const wanted = valueOf(form.values);
+  const isPreviewed = type === 'alert_only_mode' && (inherit || !!value);
+  const preview = useAlertOnlyPreview(
+    inBatches(isPreviewed ? hosts : [], AGENT_LIMITS.atOnce).map(({ organization, rows }) => ({
+      in: organization,
+      agents: { entity_ids: rows.map((host) => host.agent_id), settings: { [key]: wanted } },
+    })),
+    { isIntended: wanted === false },
+  );
+
+  return (
+    <CommandDialog type={type} whom={whom} form={form} onClose={onClose}>
+      <SettingFields
+        type={type}
+        setting={form.field('key')}
+        value={form.field('value')}
+        inherit={form.field('inherit')}
+        initialOf={initialOf}
+      >
+        <SelectField {...form.field('change')} label="Change" options={LIST_CHANGES} />
+      </SettingFields>
+      {preview.notice}
+    </CommandDialog>
+  );
+}

@@ -1,0 +1,2 @@
+export { Damage } from './Damage';
+export { DamageLink } from './DamageLink';

@@ -1,0 +1,13 @@
+import { useSyncExternalStore } from 'react';
+
+/** Where the layouts' styles change too. */
+const MAX_PHONE_WIDTH = 640;
+
+function subscribe(listener: () => void): () => void {
+  window.addEventListener('resize', listener);
+  return () => window.removeEventListener('resize', listener);
+}
+
+export function usePhoneWidth(): boolean {
+  return useSyncExternalStore(subscribe, () => window.innerWidth <= MAX_PHONE_WIDTH);
+}
