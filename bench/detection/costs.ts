@@ -46,13 +46,10 @@ export function idle(lab: Lab, user: User, tree: string): Promise<Idle> {
     await sleep(SETTLE_MS);
     const before = processorMs(child.pid);
     await sleep(IDLE_MS);
-    const status = fs.readFileSync(`/proc/${child.pid}/status`, 'utf8');
-    const megabytes = (field: string): number =>
-      (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) * 1024) / 1e6;
     return {
       corePercent: (100 * (processorMs(child.pid) - before)) / IDLE_MS,
-      megabytes: megabytes('VmRSS'),
-      peakMegabytes: megabytes('VmHWM'),
+      megabytes: megabytesOf(child.pid, 'VmRSS'),
+      peakMegabytes: megabytesOf(child.pid, 'VmHWM'),
       startSeconds,
     };
   });
@@ -98,7 +95,12 @@ export function compile(lab: Lab, user: User): Promise<Compile> {
   });
 }
 
-function processorMs(pid: number | undefined): number {
+export function megabytesOf(pid: number | undefined, field: 'VmRSS' | 'VmHWM'): number {
+  const status = fs.readFileSync(`/proc/${pid}/status`, 'utf8');
+  return (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) * 1024) / 1e6;
+}
+
+export function processorMs(pid: number | undefined): number {
   return fs
     .readdirSync(`/proc/${pid}/task`)
     .map((task) => parseInt(fs.readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8')) / 1e6)

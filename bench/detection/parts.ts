@@ -1,4 +1,5 @@
 /** Each part prints its table, and resolves to the targets that it missed. */
+import { churn } from './churn';
 import { compile, idle, IDLE_FILES, writeLargeTree } from './costs';
 import type { Destructive } from './destructive';
 import { DISK_TOOLS, wipeDiskImage } from './disk';
@@ -11,6 +12,7 @@ import { missingTools } from './tools';
 import { attack, work, type Attack } from './trials';
 
 const TARGETS = { medianFiles: 5, corePercent: 1, megabytes: 100, slowerPercent: 5 };
+const CHURN_TARGETS = { corePercent: 40, megabytes: 200 };
 
 export interface Plan {
   lab: Lab;
@@ -27,6 +29,7 @@ export const PARTS = {
   ordinary,
   idle: idleCost,
   compile: compileCost,
+  churn: churnCost,
   scripts: blockTimes,
 } satisfies Record<string, (plan: Plan) => Promise<string[]>>;
 
@@ -139,4 +142,21 @@ async function compileCost({ lab, users }: Plan): Promise<string[]> {
   return results.flatMap(({ slowerPercent }, n) =>
     slowerPercent < TARGETS.slowerPercent ? [] : [`A compile, ${users[n]}`],
   );
+}
+
+async function churnCost({ lab, users }: Plan): Promise<string[]> {
+  if (!users.includes('root')) return [];
+  const { filesPerSecond, corePercent, peakMegabytes, lost } = await churn(lab);
+  printTable('Constant cp -r and rm -rf', [
+    ['Measure', 'root'],
+    ['Files copied and removed a second', filesPerSecond.toFixed(0)],
+    ['Share of a core', `${corePercent.toFixed(0)}%`],
+    ['Resident memory at its peak', `${peakMegabytes.toFixed(0)} MB`],
+    ['Files lost to an attack meanwhile', String(lost ?? 'not suspended')],
+  ]);
+  return [
+    ...(corePercent < CHURN_TARGETS.corePercent ? [] : ['Churn: CPU']),
+    ...(peakMegabytes < CHURN_TARGETS.megabytes ? [] : ['Churn: memory']),
+    ...((lost ?? Infinity) <= TARGETS.medianFiles ? [] : ['Churn: the attack']),
+  ];
 }

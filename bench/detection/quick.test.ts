@@ -1,4 +1,6 @@
 /** A few of the benchmark's workloads against the built agent. Nothing here depends on speed. */
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
 import { DESTRUCTIVE } from './destructive';
 import type { User } from './host';
 import { Lab } from './lab';
@@ -30,3 +32,20 @@ describe.each(USERS)('%s', (user) => {
     },
   );
 });
+
+(canNameWriters() ? test : test.skip)(
+  'an agent that was copied as two files suspends',
+  async () => {
+    const own = await Lab.open(16);
+    try {
+      const folder = dirname(own.agentFile);
+      for (const name of fs.readdirSync(folder)) {
+        if (!['redoubt-agent.cjs', 'koffi.node'].includes(name)) fs.rmSync(join(folder, name));
+      }
+      const { alert } = await attack(own, 'root', named(DESTRUCTIVE, 'dd of zeros'), 25);
+      expect(alert?.response.action).toBe('suspended');
+    } finally {
+      await own.close();
+    }
+  },
+);

@@ -68,12 +68,13 @@ function faultOf(alerts: Finding[], { expected }: Destructive, user: User): stri
 }
 
 /** Resolves to all that the agent reported about the work. */
-export function work(lab: Lab, user: User, { prepare, script }: Ordinary): Promise<Finding[]> {
+export function work(lab: Lab, user: User, workload: Ordinary): Promise<Finding[]> {
+  const { prepare, script, decoys = false } = workload;
   return lab.onHost(user, async (host) => {
     host.addCorpus();
     host.handOver();
     if (prepare) await host.shell(prepare);
-    await host.startAgent();
+    await host.startAgent({ decoys });
     await host.shell(script, () => host.alerts().length > 0);
     await sleep(AFTERMATH_MS);
     await host.stopAgent();

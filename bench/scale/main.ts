@@ -8,12 +8,14 @@ import { measureEmbedded, measureFleet } from './fleet';
 import { measureFlood } from './flood';
 import { measureIntake } from './intake';
 import { measureQueue } from './queue';
+import { measureShipping } from './shipping';
 
 const PARTS = {
   console: measureConsole,
   flood: measureFlood,
   fleet: measureFleet,
   intake: measureIntake,
+  shipping: measureShipping,
   queue: measureQueue(50_000, 100),
   'queue-large': measureQueue(500_000, 300),
   embedded: measureEmbedded,
