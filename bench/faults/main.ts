@@ -10,6 +10,9 @@ import { cutPower, DISK_TOOLS, fillDisk } from './disks';
 import { floodServer } from './flood';
 import { hangServices } from './hangs';
 import { isSound, type Outcome } from './ledger';
+import { LIMITS } from './limits';
+import { LIMIT_COLUMNS, limitRow } from './limits/report';
+import { ENGINES, type Engine } from './limits/trial';
 import { stayAway } from './outage';
 import { Stage } from './stage';
 
@@ -55,15 +58,21 @@ type Fault = keyof typeof FAULTS;
 const ON_A_DISK: Fault[] = ['power-cut', 'full-disk'];
 const canMount = process.getuid?.() === 0 && DISK_TOOLS.every((tool) => findProgram(tool));
 
+const PARTS = [...Object.keys(FAULTS), ...Object.keys(LIMITS)];
 const options = new Command('npm run bench:faults --')
   .addOption(
-    new Option('--part <name...>', 'the faults to cause')
-      .choices(Object.keys(FAULTS))
-      .default(Object.keys(FAULTS), 'all'),
+    new Option('--part <name...>', 'the faults to cause and the limits to reach')
+      .choices([...PARTS, 'limits'])
+      .default(PARTS, 'all'),
   )
-  .option('--brief', 'a few rounds of each, and a short outage')
+  .addOption(
+    new Option('--engine <name...>', 'where the limits are reached')
+      .choices(ENGINES)
+      .default(ENGINES, 'both'),
+  )
+  .option('--brief', 'a few rounds of each fault, and a short outage')
   .parse()
-  .opts<{ part: Fault[]; brief?: true }>();
+  .opts<{ part: string[]; engine: Engine[]; brief?: true }>();
 
 async function rowOf(fault: Fault): Promise<string[]> {
   if (ON_A_DISK.includes(fault) && !canMount) {
@@ -86,15 +95,36 @@ async function rowOf(fault: Fault): Promise<string[]> {
   }
 }
 
-async function main(): Promise<void> {
-  console.log(describeMachine());
-  const rows = [['Fault', 'Acknowledged', 'Stored', 'Lost', 'Extra', 'Notes']];
-  for (const fault of options.part) {
-    const row = await rowOf(fault);
+/** Shows each row when it is ready, and the table at the end. */
+async function runAll(
+  title: string,
+  columns: string[],
+  runs: (() => Promise<string[]>)[],
+): Promise<void> {
+  const rows: string[][] = [];
+  for (const run of runs) {
+    const row = await run();
     console.log(row.join('  '));
     rows.push(row);
   }
-  printTable('Faults', rows);
+  if (rows.length) printTable(title, [columns, ...rows]);
+}
+
+async function main(): Promise<void> {
+  console.log(describeMachine());
+  const parts = options.part.flatMap((part) => (part === 'limits' ? Object.keys(LIMITS) : part));
+  await runAll(
+    'Faults',
+    ['Fault', 'Acknowledged', 'Stored', 'Lost', 'Extra', 'Notes'],
+    parts.filter((part): part is Fault => part in FAULTS).map((fault) => () => rowOf(fault)),
+  );
+  await runAll(
+    'Limits',
+    LIMIT_COLUMNS,
+    parts
+      .filter((part) => part in LIMITS)
+      .flatMap((name) => options.engine.map((engine) => () => limitRow(name, engine))),
+  );
   // After a failure, hosts may still be trying to reach a server that is gone.
   process.exit();
 }

@@ -13,7 +13,7 @@ export class Stage<Kind extends Storage = Storage> {
     readonly rig: Rig,
     readonly storage: Kind,
     readonly server: Server,
-    private readonly owner: Api,
+    readonly owner: Api,
   ) {}
 
   static async on<Kind extends Storage>(

@@ -1,0 +1,6 @@
+import { INTAKE_LIMITS } from './intake';
+import { POLICY_LIMITS } from './policy';
+import type { Limit } from './trial';
+
+/** By their names on the command line. */
+export const LIMITS: Record<string, Limit> = { ...INTAKE_LIMITS, ...POLICY_LIMITS };

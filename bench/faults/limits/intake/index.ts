@@ -1,0 +1,3 @@
+import type { Limit } from '../trial';
+
+export const INTAKE_LIMITS: Record<string, Limit> = {};

@@ -1,0 +1,59 @@
+/** One customer uses a limit to the full, on a server of its own, while a second one sends alerts. */
+import { programs } from '../../../tooling/find-postgres.mjs';
+import type { Customer } from '../../rig/hosts';
+import type { Rig } from '../../rig/rig';
+import { isSound } from '../ledger';
+import { Stage } from '../stage';
+import { startNeighbour } from './neighbour';
+
+export const ENGINES = ['postgres', 'embedded'] as const;
+export type Engine = (typeof ENGINES)[number];
+
+const MAX_ALERT_MS: Record<Engine, number> = { postgres: 1000, embedded: 2000 };
+const SMALL_HEAP = { NODE_OPTIONS: '--max-old-space-size=1024' };
+
+export interface Trial {
+  stage: Stage;
+  engine: Engine;
+  /** The one at the limit. */
+  customer: Customer;
+  /** Records what was seen, and fails the run unless it `holds`. */
+  check: (seen: string, holds: boolean) => void;
+  /** Records a figure that has no target. */
+  note: (seen: string) => void;
+}
+
+/** The second customer is timed through all of it, so also while the limit is being reached. */
+export type Limit = (trial: Trial) => Promise<void>;
+
+export interface TrialResult {
+  slowestAlertMs: number;
+  peakMegabytes: number;
+  notes: string[];
+  problems: string[];
+}
+
+export async function runTrial(rig: Rig, engine: Engine, limit: Limit): Promise<TrialResult> {
+  const storage = engine === 'postgres' ? await rig.postgres(programs) : rig.embedded();
+  const stage = await Stage.on(rig, storage, SMALL_HEAP);
+  const notes: string[] = [];
+  const problems: string[] = [];
+
+  const customer = await stage.customer();
+  const stopNeighbour = await startNeighbour(stage);
+  await limit({
+    stage,
+    engine,
+    customer,
+    check: (seen, holds) => void (holds ? notes : problems).push(seen),
+    note: (seen) => void notes.push(seen),
+  });
+  const { outcome, waitsMs, failures } = await stopNeighbour();
+
+  const slowestAlertMs = Math.max(0, ...waitsMs);
+  if (!waitsMs.length) problems.push('the other customer sent nothing meanwhile');
+  if (slowestAlertMs >= MAX_ALERT_MS[engine]) problems.push('the other customer waited too long');
+  if (failures) problems.push(`the other customer was refused ${failures} times`);
+  if (!isSound(outcome)) problems.push("the other customer's alerts were not all stored once");
+  return { slowestAlertMs, peakMegabytes: stage.server.peakMemory, notes, problems };
+}
