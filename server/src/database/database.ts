@@ -39,19 +39,21 @@ export function createDatabase(engine: Engine): Database {
     return open?.ended ? undefined : open;
   };
 
-  async function connect(): Promise<PostgresPoolClient> {
+  async function connect(organizationId?: string): Promise<PostgresPoolClient> {
     // It would wait for ever on the embedded engine, and on PostgreSQL only under load.
     if (current()) throw new Error('A second connection was taken inside a transaction');
-    return asKyselyClient(await engine.connect());
+    return asKyselyClient(await engine.connect(organizationId));
   }
 
-  const unscoped = new Kysely<Tables>({
-    dialect: new PostgresDialect({ pool: { connect, end: engine.close } }),
-  });
+  function queriesFor(organizationId?: string): Queries {
+    const pool = { connect: () => connect(organizationId), end: engine.close };
+    return new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  }
+  const unscoped = queriesFor();
 
-  async function transaction<Result>(work: Work<Result>): Promise<Result> {
+  async function transaction<Result>(queries: Queries, work: Work<Result>): Promise<Result> {
     const open: OpenTransaction = { ended: false, effects: [] };
-    const result = await unscoped
+    const result = await queries
       .transaction()
       .execute((tx) => context.run(open, work, tx))
       .finally(() => (open.ended = true));
@@ -62,9 +64,9 @@ export function createDatabase(engine: Engine): Database {
   return {
     ...engine,
     unscoped,
-    transaction,
+    transaction: (work) => transaction(unscoped, work),
     scoped: (organizationIds, work) =>
-      transaction(async (tx) => {
+      transaction(queriesFor(organizationIds[0]), async (tx) => {
         // SET LOCAL ROLE and the scope, in one round trip.
         await sql`select set_config('role', ${TENANT_ROLE}, true),
           set_config('redoubt.scope', ${organizationIds.join(',')}, true)`.execute(tx);

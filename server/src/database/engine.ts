@@ -22,7 +22,8 @@ export interface BroadcastListener {
 export interface Engine {
   /** For people. It never holds a password. */
   location: string;
-  connect: () => Promise<Connection>;
+  /** While connections are short, the organizations that ask for one take turns. */
+  connect: (organizationId?: string) => Promise<Connection>;
   /** Reaches the listeners of every server process on this database, this one included. */
   broadcast: (topic: string, payload: string) => Promise<void>;
   listen: (topic: string, listener: BroadcastListener) => Promise<void>;

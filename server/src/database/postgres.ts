@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { FairQueue, type WaitLimit } from '../overload/fair-queue';
 import { codeOf, reasonOf, StartupError } from '../startup-error';
 import { SECOND } from '../time';
 import { TENANT_ROLE } from './database';
@@ -9,6 +10,12 @@ const CURES: Record<string, string> = {
   '28000': 'Check the user in DATABASE_URL, and that pg_hba.conf lets it in',
   '28P01': 'Check the user and password in DATABASE_URL',
   '3D000': 'Create it with createdb, or correct its name in DATABASE_URL',
+};
+
+const MAX_CONNECTIONS = { server: 10, organization: 8 };
+const WAIT_LIMIT: WaitLimit = {
+  ms: 10 * SECOND,
+  error: () => new DatabaseUnavailable('All connections to the database are in use'),
 };
 
 export async function openPostgres(url: string, { log }: EngineOptions): Promise<Engine> {
@@ -23,19 +30,25 @@ export async function openPostgres(url: string, { log }: EngineOptions): Promise
   };
   const location = await examine(settings);
 
-  const pool = new pg.Pool(settings);
+  const pool = new pg.Pool({ ...settings, max: MAX_CONNECTIONS.server });
+  const connections = new FairQueue(MAX_CONNECTIONS.server, MAX_CONNECTIONS.organization);
   pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));
   // A connection that breaks while in use fails its query; unheard, it would also end the process.
   pool.on('connect', (client) => client.on('error', () => undefined));
   const stopListening: (() => Promise<void>)[] = [];
 
-  async function connect(): Promise<Connection> {
+  async function connect(organizationId = ''): Promise<Connection> {
+    const release = await connections.acquire(organizationId, WAIT_LIMIT);
     const client = await pool.connect().catch((error: unknown) => {
+      release();
       throw new DatabaseUnavailable(reasonOf(error));
     });
     return {
       query: (text, parameters) => client.query(text, parameters),
-      release: () => client.release(),
+      release() {
+        client.release();
+        release();
+      },
     };
   }
 

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { FairQueue, type WaitLimit } from '../../overload/fair-queue';
 import { reasonOf, StartupError } from '../../startup-error';
 import { MINUTE, SECOND } from '../../time';
 import { DatabaseUnavailable, type Connection, type Engine, type EngineOptions } from '../engine';
@@ -10,30 +11,23 @@ import { ReopeningThread } from './reopening';
 import { startThread, type DatabaseThread } from './thread';
 
 const UPKEEP_INTERVAL = 5 * MINUTE;
-const LONGEST_WAIT = 20 * SECOND;
+/** Whoever asked so long ago has probably given up. */
+const WAIT_LIMIT: WaitLimit = {
+  ms: 20 * SECOND,
+  error: () => new DatabaseUnavailable('The embedded database is too busy'),
+};
 
 export async function openEmbedded(folder: string, options: EngineOptions): Promise<Engine> {
   const { thread, unlock } = await openFolder(folder, options);
   const broadcasts = new EventEmitter();
 
   // There is one connection. Whoever holds it keeps it until their transaction ends.
-  let lastInLine: Promise<void> = Promise.resolve();
-  function nextTurn(): Promise<Connection['release']> {
-    const turn = lastInLine;
-    return new Promise((grant) => {
-      lastInLine = new Promise((release) => {
-        void turn.then(() => grant(release));
-      });
-    });
-  }
+  const connection = new FairQueue(1);
 
-  /** Whoever asked so long ago has probably given up, and the line only shortens by leaving them out. */
-  async function connect(): Promise<Connection> {
-    const asked = performance.now();
-    const release = await nextTurn();
+  async function connect(organizationId = ''): Promise<Connection> {
+    const release = await connection.acquire(organizationId, WAIT_LIMIT);
     try {
-      if (performance.now() - asked < LONGEST_WAIT) return { query: await thread.query(), release };
-      throw new DatabaseUnavailable('The embedded database is too busy');
+      return { query: await thread.query(), release };
     } catch (error) {
       release();
       throw error;
@@ -56,7 +50,7 @@ export async function openEmbedded(folder: string, options: EngineOptions): Prom
     async close() {
       clearInterval(upkeep);
       await stopSnapshots();
-      const release = await nextTurn();
+      const release = await connection.acquire('');
       await thread.close().finally(release).finally(unlock);
     },
   };

@@ -1,0 +1,34 @@
+import { setImmediate as settle } from 'node:timers/promises';
+import { useServer } from '../testing/harness';
+import { FairQueue } from './fair-queue';
+
+const server = useServer();
+
+test('a key at its share waits, and leaves the other places to other keys', async () => {
+  const queue = new FairQueue(3, 2);
+  const started: string[] = [];
+  const [first] = ['a1', 'a2', 'a3', 'b1', 'b2'].map((name) =>
+    queue.acquire(name[0]).then((release) => (started.push(name), release)),
+  );
+  await settle();
+  expect(started).toEqual(['a1', 'a2', 'b1']);
+  (await first)();
+  await settle();
+  expect(started).toEqual(['a1', 'a2', 'b1', 'a3']);
+});
+
+test("an organization's transaction does not wait behind another's long line", async () => {
+  const [busy, other] = [await server.organization('Busy'), await server.organization('Other')];
+  const started: string[] = [];
+  let letAllEnd;
+  const otherStarted = new Promise((resolve) => (letAllEnd = resolve));
+  const run = (id: string) =>
+    server.database.scoped([id], async () => {
+      started.push(id);
+      if (id === other) letAllEnd();
+      // These keep their connections, so the other gets one only if it is next in line.
+      else if (started.length > 2) await otherStarted;
+    });
+  await Promise.all([...Array.from({ length: 30 }, () => run(busy)), run(other)]);
+  expect(started.indexOf(other)).toBeLessThanOrEqual(10);
+});

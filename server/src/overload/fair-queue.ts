@@ -1,0 +1,71 @@
+export type Release = () => void;
+
+export interface WaitLimit {
+  ms: number;
+  /** Told how many wait under the same key, and how many in all. */
+  error: (own: number, all: number) => Error;
+}
+
+/** Hands out a few places. The keys that have callers waiting take turns, however many each has. */
+export class FairQueue {
+  /** The key whose turn is next is first. */
+  private readonly waiting = new Map<string, Set<() => void>>();
+  private readonly held = new Map<string, number>();
+
+  constructor(
+    private free: number,
+    /** Fewer than all, so that another key need not wait for a slow one to finish. */
+    private readonly maxPerKey = Infinity,
+  ) {}
+
+  acquire(key: string, limit?: WaitLimit): Promise<Release> {
+    if (this.hasRoomFor(key)) return Promise.resolve(this.take(key));
+    const line = this.waiting.get(key) ?? new Set();
+    this.waiting.set(key, line);
+    return new Promise((resolve, reject) => {
+      const start = (): void => {
+        clearTimeout(timer);
+        resolve(this.take(key));
+      };
+      const timer =
+        limit &&
+        setTimeout(() => {
+          const all = [...this.waiting.values()].reduce((sum, { size }) => sum + size, 0);
+          reject(limit.error(line.size, all));
+          line.delete(start);
+          if (!line.size) this.waiting.delete(key);
+        }, limit.ms);
+      line.add(start);
+    });
+  }
+
+  private hasRoomFor(key: string): boolean {
+    return this.free > 0 && (this.held.get(key) ?? 0) < this.maxPerKey;
+  }
+
+  private count(key: string, change: 1 | -1): void {
+    const held = (this.held.get(key) ?? 0) + change;
+    if (held) this.held.set(key, held);
+    else this.held.delete(key);
+    this.free -= change;
+  }
+
+  private take(key: string): Release {
+    this.count(key, 1);
+    return () => {
+      this.count(key, -1);
+      this.startNext();
+    };
+  }
+
+  private startNext(): void {
+    for (const [key, line] of this.waiting) {
+      const [start] = line;
+      if (!start || !this.hasRoomFor(key)) continue;
+      line.delete(start);
+      this.waiting.delete(key);
+      if (line.size) this.waiting.set(key, line);
+      return start();
+    }
+  }
+}
