@@ -37,7 +37,6 @@ import { monthlyReportRoutes } from './monthly-report/routes';
 import { notificationRoutes } from './notifications/routes';
 import { deletionRoutes } from './organizations/deletion-routes';
 import { organizationRoutes } from './organizations/routes';
-import { boundBacklog } from './overload/backlog';
 import { platformRoutes } from './platform/routes';
 import { releaseRoutes } from './releases/routes';
 import { savedViewRoutes } from './saved-views/routes';
@@ -89,7 +88,6 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
   addSecurityHeaders(app, services);
   enforceAccess(app, services);
   prometheusRoutes(app, services);
-  boundBacklog(app);
   await describeApi(app, services.config);
 
   await app.register(

@@ -15,13 +15,10 @@ import { deliver } from './mail/delivery';
 import { deliverInvitation } from './members/invitation-mail';
 import { sendDelivery } from './notifications/send';
 import { createSampleWriter } from './metrics/samples';
-import { Turns } from './overload/turns';
+import { createLoadControl } from './overload/load-control';
 import { openVault } from './secrets/vault';
 import type { Services } from './services';
 import { SECOND } from './time';
-
-/** Of PostgreSQL's ten connections. The embedded engine has one, and a batch is made ready meanwhile. */
-const BATCHES_AT_ONCE = { postgres: 6, embedded: 2 };
 
 export interface ServerOptions {
   /** Something is lost without which it is not safe to go on, such as the data folder's lock. */
@@ -75,7 +72,7 @@ export async function startServer(given: Config, options: ServerOptions): Promis
       jobs,
       heldPolls,
       samples,
-      turns: new Turns(BATCHES_AT_ONCE[config.storage.engine]),
+      load: createLoadControl(config.storage.engine),
       log,
       now,
     };

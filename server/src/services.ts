@@ -5,7 +5,7 @@ import type { Database } from './database/database';
 import type { Jobs } from './jobs/jobs';
 import type { Live } from './live/live';
 import type { SampleWriter } from './metrics/samples';
-import type { Turns } from './overload/turns';
+import type { LoadControl } from './overload/load-control';
 import type { Vault } from './secrets/vault';
 
 export type Log = Pick<FastifyBaseLogger, 'info' | 'warn' | 'error'>;
@@ -19,7 +19,7 @@ export interface Services {
   jobs: Jobs;
   heldPolls: HeldPolls;
   samples: SampleWriter;
-  turns: Turns;
+  load: LoadControl;
   log: Log;
   /** Aborts when the server begins to stop. */
   stopping: AbortSignal;

@@ -3,6 +3,7 @@ import { storeFindings } from '../alerts/ingest';
 import { damageReader, storeDamage } from '../damage/store';
 import type { Queries } from '../database/database';
 import { crashReader, storeCrashes } from '../logs/store-crashes';
+import { sizeOf } from '../overload/size';
 import type { Services } from '../services';
 import { findingReader } from './read-finding';
 
@@ -12,10 +13,10 @@ export interface Problem {
 
 /** Gathers one batch's reports of one kind. */
 export interface Intake {
-  /** Answers with what is wrong with the report, if it cannot be kept. */
-  add: (seq: number, data: unknown) => Problem | undefined;
-  /** Stores those after the stream's high-water mark. The host is locked. */
-  store: (tx: Queries, host: Host, mark: number) => Promise<void>;
+  /** Answers with the report's size, or with what is wrong if it cannot be kept. */
+  add: (seq: number, data: unknown) => { bytes: number } | Problem;
+  /** Stores those whose numbers are after `mark`, up to `last`. The host is locked. */
+  store: (tx: Queries, host: Host, mark: number, last: number) => Promise<void>;
 }
 
 function kind<Item extends object>(
@@ -30,9 +31,12 @@ function kind<Item extends object>(
         const item = read(data);
         if ('problem' in item) return item;
         items.set(seq, item);
+        return { bytes: sizeOf(item) };
       },
-      async store(tx, host, mark) {
-        const fresh = [...items].filter(([seq]) => seq > mark).map(([, item]) => item);
+      async store(tx, host, mark, last) {
+        const fresh = [...items]
+          .filter(([seq]) => seq > mark && seq <= last)
+          .map(([, item]) => item);
         if (fresh.length) await store(services, tx, host, fresh);
       },
     };

@@ -1,52 +1,96 @@
 import type { ReportsAnswer, ReportsBody } from '@redoubt/shared-contracts/agent-protocol';
 import type { AgentCaller } from '../access/callers';
+import type { Queries } from '../database/database';
 import { cut } from '../database/text';
+import { partsOf } from '../overload/size';
 import type { Services } from '../services';
-import { REPORT_KINDS } from './report-kinds';
+import { REPORT_KINDS, type Intake } from './report-kinds';
 import { lockSpeaker } from './speaker';
 
-/** The stream's high-water mark commits with the batch, so a batch sent twice counts once. */
-export async function takeReports(
-  services: Services,
-  caller: AgentCaller,
-  { stream, reports }: ReportsBody,
-): Promise<ReportsAnswer> {
-  const { database, log, now } = services;
-  const { organizationId, agentId } = caller;
+/** One transaction's worth, which holds the embedded engine only briefly. */
+const MAX_PART_BYTES = 256 * 1024;
+
+export interface ReadReports {
+  stream: string;
+  intakes: Intake[];
+  /** The number of the last report of each transaction. */
+  partEnds: number[];
+  rejected: ReportsAnswer['rejected'];
+}
+
+export function readReports(services: Services, { stream, reports }: ReportsBody): ReadReports {
   const intakes = new Map([...REPORT_KINDS].map(([name, start]) => [name, start(services)]));
   const rejected: ReportsAnswer['rejected'] = [];
+  const sizes: { seq: number; bytes: number }[] = [];
   for (const { seq, kind, data } of reports.toSorted((one, other) => one.seq - other.seq)) {
-    const intake = intakes.get(kind);
-    const message = intake
-      ? intake.add(seq, data)?.problem
-      : `kind: This server does not know "${cut(kind, 100)}"`;
-    if (message) rejected.push({ seq, message });
+    const read = intakes.get(kind)?.add(seq, data) ?? {
+      problem: `kind: This server does not know "${cut(kind, 100)}"`,
+    };
+    if ('problem' in read) rejected.push({ seq, message: read.problem });
+    sizes.push({ seq, bytes: 'bytes' in read ? read.bytes : 0 });
   }
+  const parts = [...partsOf(sizes, ({ bytes }) => bytes, MAX_PART_BYTES)];
+  const partEnds = parts.map((part) => Math.max(...part.map(({ seq }) => seq)));
+  return { stream, intakes: [...intakes.values()], partEnds, rejected };
+}
+
+/** If it fails part of the way, the batch is sent again, and what was stored is passed over. */
+export async function storeReports(
+  services: Services,
+  caller: AgentCaller,
+  batch: ReadReports,
+): Promise<ReportsAnswer> {
+  const { database, load, log } = services;
+  const { organizationId, agentId } = caller;
+  const { partEnds, rejected } = batch;
   if (rejected.length) {
     log.warn({ agentId, count: rejected.length, first: rejected[0] }, 'Reports were rejected');
   }
 
-  return database.scoped([organizationId], async (tx) => {
-    const host = await lockSpeaker(tx, caller, stream);
-    const key = { organization_id: organizationId, agent_id: host.id, stream };
-    const known = await tx
-      .selectFrom('agent_streams')
-      .select('acknowledged')
-      .where((eb) => eb.and(key))
-      .executeTakeFirst();
-    const mark = known?.acknowledged ?? 0;
+  let acknowledged = 0;
+  for (const last of partEnds) {
+    if (last <= acknowledged) continue;
+    acknowledged = await load.reports.turns.take(organizationId, () =>
+      database.scoped([organizationId], (tx) => storeUpTo(services, tx, caller, batch, last)),
+    );
+  }
+  return { acknowledged, rejected };
+}
 
-    for (const intake of intakes.values()) await intake.store(tx, host, mark);
+export function takeReports(
+  services: Services,
+  caller: AgentCaller,
+  body: ReportsBody,
+): Promise<ReportsAnswer> {
+  return storeReports(services, caller, readReports(services, body));
+}
 
-    const acknowledged = Math.max(mark, ...reports.map((report) => report.seq));
-    const progress = { acknowledged, last_report: now() };
-    await tx
-      .insertInto('agent_streams')
-      .values({ ...key, ...progress })
-      .onConflict((conflict) =>
-        conflict.columns(['organization_id', 'agent_id', 'stream']).doUpdateSet(progress),
-      )
-      .execute();
-    return { acknowledged, rejected };
-  });
+/** The stream's high-water mark commits with the reports, so one that is sent twice counts once. */
+async function storeUpTo(
+  { now }: Services,
+  tx: Queries,
+  caller: AgentCaller,
+  { stream, intakes }: ReadReports,
+  last: number,
+): Promise<number> {
+  const host = await lockSpeaker(tx, caller, stream);
+  const key = { organization_id: caller.organizationId, agent_id: host.id, stream };
+  const known = await tx
+    .selectFrom('agent_streams')
+    .select('acknowledged')
+    .where((eb) => eb.and(key))
+    .executeTakeFirst();
+  const mark = known?.acknowledged ?? 0;
+
+  for (const intake of intakes) await intake.store(tx, host, mark, last);
+
+  const progress = { acknowledged: Math.max(mark, last), last_report: now() };
+  await tx
+    .insertInto('agent_streams')
+    .values({ ...key, ...progress })
+    .onConflict((conflict) =>
+      conflict.columns(['organization_id', 'agent_id', 'stream']).doUpdateSet(progress),
+    )
+    .execute();
+  return progress.acknowledged;
 }

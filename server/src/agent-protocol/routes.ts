@@ -4,10 +4,6 @@ import {
   enrollment,
   pollAnswer,
   pollBody,
-  REPORT_LIMITS,
-  reportsAnswer,
-  reportsBody,
-  type ReportsAnswer,
 } from '@redoubt/shared-contracts/agent-protocol';
 import { z } from 'zod';
 import { enrolledAgent, keyWith } from '../access/access';
@@ -17,10 +13,7 @@ import type { App } from '../http/create-app';
 import type { Services } from '../services';
 import { enroll } from './enroll';
 import { pollAnswerer } from './poll';
-import { takeReports } from './reports';
-
-/** With room for the wrapping, for an agent that measures only the reports. */
-const bodyLimit = REPORT_LIMITS.bytes + 64 * 1024;
+import { bodyLimit, reportsRoute } from './reports-route';
 
 export function agentProtocolRoutes(app: App, services: Services): void {
   const answerPoll = pollAnswerer(services);
@@ -54,21 +47,5 @@ export function agentProtocolRoutes(app: App, services: Services): void {
       ok(await answerPoll(callerOf(request, 'agent'), request.body, reply.raw)),
   );
 
-  app.post(
-    `${AGENT_API}/reports`,
-    {
-      config: { access: enrolledAgent, takesBatches: true },
-      bodyLimit,
-      schema: {
-        summary: 'Deliver a batch of reports',
-        body: reportsBody,
-        response: answers(reportsAnswer),
-      },
-    },
-    async (request) => {
-      const caller = callerOf(request, 'agent');
-      const store = (): Promise<ReportsAnswer> => takeReports(services, caller, request.body);
-      return ok(await services.turns.take(caller.organizationId, store));
-    },
-  );
+  void app.register(async (own: App) => reportsRoute(own, services));
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { promisify } from 'node:util';
 import type { Failure } from '@redoubt/shared-contracts/envelope';
 import Fastify from 'fastify';
 import type {
@@ -17,6 +18,7 @@ import type { z } from 'zod';
 import type { Config } from '../config/config';
 import { DatabaseUnavailable } from '../database/engine';
 import { notFound, Refusal } from './refusal';
+import { drainUnreadBodies, timeOutStalledUploads } from './uploads';
 import { compiled, validate } from './validation';
 
 export type App = FastifyInstance<
@@ -76,15 +78,17 @@ export function createApp(config: Pick<Config, 'logLevel' | 'trustedProxies'>): 
     throw notFound(`${request.method} ${pathOf(request)}`);
   });
 
-  // Many clients send the JSON content type on every call, with or without a body.
-  const parseJson = app.getDefaultJsonParser('remove', 'remove');
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser<string>(
-    'application/json',
-    { parseAs: 'string' },
-    (request, text, done) => (text ? parseJson(request, text, done) : done(null, undefined)),
-  );
+  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, jsonParser(app));
+  timeOutStalledUploads(app);
+  drainUnreadBodies(app);
   return app;
+}
+
+export function jsonParser(app: App): (request: FastifyRequest, text: string) => Promise<unknown> {
+  const parse = promisify(app.getDefaultJsonParser('remove', 'remove'));
+  // Many clients send the JSON content type on every call, with or without a body.
+  return async (request, text) => (text ? parse(request, text) : undefined);
 }
 
 function asRefusal(error: FastifyError, request: FastifyRequest): Refusal {

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { isIPv6, type AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { codeOf, reasonOf, StartupError } from '../startup-error';
-import { SECOND } from '../time';
+import { HOUR, SECOND } from '../time';
 
 export type UpgradeHandler = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
 
@@ -24,14 +24,19 @@ export interface Listener {
 /** Connections that may wait to be accepted. Node's own 511 is half a second of a large fleet. */
 const BACKLOG = 4096;
 const GRACE = 5 * SECOND;
+const TIMEOUTS = {
+  // Longer than a proxy's usual minute, so that the proxy is the one to close an idle connection.
+  keepAliveTimeout: 72 * SECOND,
+  // For a whole request to arrive: the largest batch of logs at 10 kB a second.
+  requestTimeout: HOUR,
+};
 
 export async function listen(host: string, port: number): Promise<Listener> {
   let serve!: Listener['serve'];
   const ready = new Promise<Handlers>((resolve) => (serve = resolve));
   const underWay = new Set<ServerResponse>();
 
-  // Longer than a proxy's usual minute, so that the proxy is the one to close an idle connection.
-  const server = createServer({ keepAliveTimeout: 72 * SECOND }, (request, response) => {
+  const server = createServer(TIMEOUTS, (request, response) => {
     underWay.add(response);
     response.once('close', () => underWay.delete(response));
     void ready.then((handlers) => handlers.request(request, response));

@@ -50,7 +50,7 @@ export async function takeBatch(
     if (!byHost.get(name)?.push(sighting)) byHost.set(name, [sighting]);
   }
   for (const some of [...byHost.values()].flatMap((own) => [...chunksOf(own, AT_ONCE)])) {
-    const taken = await services.turns.take(organizationId, () =>
+    const taken = await services.load.logs.turns.take(organizationId, () =>
       services.database.scoped([organizationId], (tx) =>
         takeFromHost(services, tx, monitors, shipment, some as [Sighting, ...Sighting[]]),
       ),

@@ -1,6 +1,5 @@
 import type { IngestAnswer, IngestSource } from '@redoubt/shared-contracts/ingest';
 import { INGEST_LIMITS } from '@redoubt/shared-contracts/limits';
-import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../http/refusal';
 import { codeOf } from '../startup-error';
 import { noCounts, reject } from './counts';
@@ -25,14 +24,22 @@ export interface Batch {
   counts: IngestAnswer;
 }
 
-/** Reads all of a request before anything is stored, so that a refusal changes nothing. */
-export async function readBatch(source: IngestSource, body: AsyncIterable<Buffer>): Promise<Batch> {
+/**
+ * Reads all of a request before anything is stored, so that a refusal changes nothing. Before each
+ * piece, `admit` is told the size so far after decompression, and may refuse or wait.
+ */
+export async function readBatch(
+  source: IngestSource,
+  body: AsyncIterable<Buffer>,
+  admit: (size: number) => Promise<void>,
+): Promise<Batch> {
   const sightings: Sighting[] = [];
   const counts = noCounts();
   let [size, total] = [0, 0];
-  function onBytes(count: number): void {
+  function onBytes(count: number): Promise<void> {
     size += count;
     if (size > MOST_BYTES) throw tooLarge(BODY_TOO_LARGE);
+    return admit(size);
   }
 
   try {
@@ -54,8 +61,6 @@ export async function readBatch(source: IngestSource, body: AsyncIterable<Buffer
           reject(counts, entry.line, error.message);
         }
       }
-      // Other requests get a turn, even if the whole body has arrived already.
-      if (entries.length > 1) await setImmediate();
     }
   } catch (error) {
     if (codeOf(error) === 'ECONNRESET') throw new Refusal(400, 'body: The sender broke off');

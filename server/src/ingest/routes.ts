@@ -7,6 +7,7 @@ import { callerOf, scopeOf } from '../access/enforce';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import { Refusal } from '../http/refusal';
+import { statedBytes } from '../overload/backlog';
 import type { Services } from '../services';
 import { listSources } from './hosts';
 import { takeBatch } from './intake';
@@ -18,6 +19,7 @@ import { BODY_TOO_LARGE, MOST_BYTES, readBatch, tooLarge } from './read-batch';
 export function ingestRoutes(app: App, services: Services): void {
   const monitors = new Monitors(services.database);
   const rate = new EventRate(services.config.ingestRate, services.now);
+  const { logs, slices } = services.load;
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', (_request, _body, done) => done(null));
 
@@ -32,27 +34,28 @@ export function ingestRoutes(app: App, services: Services): void {
   for (const source of ingestSource.options) {
     const xml = source === 'sysmon' ? 'XML, ' : '';
     const summary = `Send ${SOURCE_NAMES[source]} events: ${xml}JSON lines, an object or an array, plain or gzipped`;
-    const { config, schema } = route(keyWith('ingest'), summary, ingestAnswer);
     app.post(
       `/ingest/${source}`,
-      { config: { ...config, takesBatches: true }, schema },
-      async (request) => {
+      route(keyWith('ingest'), summary, ingestAnswer),
+      async (request, reply) => {
         const { actor, organizationId } = callerOf(request, 'key');
-        const { headers, raw } = request;
-        try {
-          rate.check(organizationId);
-          if (Number(headers['content-length']) > MOST_BYTES) throw tooLarge(BODY_TOO_LARGE);
-          if (!/^(identity|(x-)?gzip|)$/i.test(headers['content-encoding'] ?? '')) {
-            throw new Refusal(415, 'content-encoding: Use gzip, or no compression');
-          }
-          const batch = await readBatch(source, raw.iterator({ destroyOnReturn: false }));
+        const stated = statedBytes(request) ?? 0;
+        rate.check(organizationId);
+        if (stated > MOST_BYTES) throw tooLarge(BODY_TOO_LARGE);
+        if (!/^(identity|(x-)?gzip|)$/i.test(request.headers['content-encoding'] ?? '')) {
+          throw new Refusal(415, 'content-encoding: Use gzip, or no compression');
+        }
+        const reservation = logs.backlog.reserve(organizationId, stated, reply);
+        return reservation.during(async () => {
+          const body = request.raw.iterator({ destroyOnReturn: false });
+          const batch = await readBatch(source, body, (size) => {
+            reservation.growTo(size);
+            return slices.next(organizationId);
+          });
           const { ignored, rejected } = batch.counts;
           rate.charge(organizationId, batch.sightings.length + ignored + rejected);
           return ok(await takeBatch(services, monitors, { actor, organizationId, source }, batch));
-        } finally {
-          // A sender that cannot finish its request may never read our refusal.
-          raw.resume();
-        }
+        });
       },
     );
   }

@@ -1,44 +1,72 @@
-/** Bounds the memory that batches take while they wait, by refusing some before they are read. */
-import { callerOf } from '../access/enforce';
-import type { App } from '../http/create-app';
+/** Bounds the memory that batches take while they are under way, by refusing some. */
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { overloaded } from './refusals';
 
 const MB = 2 ** 20;
-const MOST_BYTES = { organization: 32 * MB, server: 128 * MB };
-/** What a request costs beside its body, and what one of unknown length is taken to hold. */
-const ASSUMED_BYTES = { least: MB / 32, unknown: MB };
+const MAX_BYTES = { organization: 32 * MB, server: 128 * MB };
+/** What a full server still takes from an organization that has nothing under way: any agent's batch. */
+const MAX_BYTES_WHEN_FULL = 5 * MB;
+/** What a request costs beside its body. */
+const MIN_BYTES = MB / 32;
 
-declare module 'fastify' {
-  interface FastifyContextConfig {
-    /** The route takes batches from agents or shippers, who send them again if refused. */
-    takesBatches?: true;
-  }
+/** One batch's share of a backlog. */
+export interface Reservation {
+  /** Throws a refusal if the batch is now larger than before, and the others leave no room. */
+  growTo: (bytes: number) => void;
+  /** Keeps the share until the work ends, even if the sender leaves. */
+  during: <Result>(work: () => Promise<Result>) => Promise<Result>;
 }
 
-/** To be added after access is enforced, since it asks who is calling. */
-export function boundBacklog(app: App): void {
-  const byOrganization = new Map<string, number>();
-  let total = 0;
+export function statedBytes({ headers }: FastifyRequest): number | undefined {
+  const stated = headers['content-length'];
+  return stated === undefined ? undefined : Number(stated);
+}
 
-  function add(organizationId: string, bytes: number): void {
-    const sum = (byOrganization.get(organizationId) ?? 0) + bytes;
-    if (sum) byOrganization.set(organizationId, sum);
-    else byOrganization.delete(organizationId);
-    total += bytes;
+/** Agents' reports have one and shipped logs another, so that neither is refused for the other. */
+export class Backlog {
+  private readonly byOrganization = new Map<string, number>();
+  private total = 0;
+
+  /** Throws a refusal if there is no room. The share is given back when the reply has ended. */
+  reserve(organizationId: string, bytes: number, reply: Pick<FastifyReply, 'raw'>): Reservation {
+    let held = 0;
+    let users = 1;
+    const growTo = (size: number): void => {
+      if (size <= held || !users) return;
+      this.requireRoom(organizationId, held, size);
+      this.add(organizationId, size - held);
+      held = size;
+    };
+    const leave = (): void => {
+      if (--users) return;
+      this.add(organizationId, -held);
+      held = 0;
+    };
+
+    growTo(Math.max(bytes, MIN_BYTES));
+    if (reply.raw.closed) leave();
+    else reply.raw.once('close', leave);
+    return {
+      growTo,
+      during(work) {
+        users += 1;
+        return work().finally(leave);
+      },
+    };
   }
 
-  app.addHook('onRequest', async (request, reply) => {
-    // One whose sender has left already would never be counted out again.
-    if (!request.routeOptions.config.takesBatches || reply.raw.closed) return;
-    const { organizationId } = callerOf(request, 'agent', 'key');
-    const own = byOrganization.get(organizationId) ?? 0;
-    if (own >= MOST_BYTES.organization) throw overloaded('organization');
-    // Others' floods never shut out an organization that has nothing waiting.
-    if (total >= MOST_BYTES.server && own > 0) throw overloaded('server');
+  /** A batch's own bytes do not count against it, so the last one left always gets through. */
+  private requireRoom(organizationId: string, held: number, size: number): void {
+    const own = (this.byOrganization.get(organizationId) ?? 0) - held;
+    if (own >= MAX_BYTES.organization) throw overloaded('organization');
+    const isFull = this.total - held >= MAX_BYTES.server;
+    if (isFull && (own > 0 || size > MAX_BYTES_WHEN_FULL)) throw overloaded('server');
+  }
 
-    const stated = Number(request.headers['content-length'] ?? ASSUMED_BYTES.unknown);
-    const bytes = Math.min(Math.max(stated, ASSUMED_BYTES.least), MOST_BYTES.organization);
-    add(organizationId, bytes);
-    reply.raw.once('close', () => add(organizationId, -bytes));
-  });
+  private add(organizationId: string, bytes: number): void {
+    const sum = (this.byOrganization.get(organizationId) ?? 0) + bytes;
+    if (sum) this.byOrganization.set(organizationId, sum);
+    else this.byOrganization.delete(organizationId);
+    this.total += bytes;
+  }
 }

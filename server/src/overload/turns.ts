@@ -17,8 +17,8 @@ const WAIT_LIMIT: WaitLimit = {
 export class Turns {
   private readonly places: FairQueue;
 
-  constructor(atOnce: number) {
-    this.places = new FairQueue(atOnce);
+  constructor(atOnce: number, perOrganization = atOnce) {
+    this.places = new FairQueue(atOnce, perOrganization);
   }
 
   async take<Result>(organizationId: string, work: () => Promise<Result>): Promise<Result> {

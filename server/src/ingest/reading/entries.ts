@@ -33,7 +33,7 @@ export type Entry = Event | Fault | Extract<Piece, { isIgnored: true }>;
 interface ReadOptions {
   /** Without one, that of the first event. */
   source?: IngestSource;
-  onBytes?: (count: number) => void;
+  onBytes?: (count: number) => Promise<void> | void;
 }
 
 /** Yields them in order, a few at a time. Throws `Unreadable` if the input is of another format. */

@@ -1,0 +1,29 @@
+import { nextTick } from 'node:process';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { Turns } from './turns';
+
+/** A request needs a dozen turns of the event loop, and waits for one slice in each. */
+const MAX_USUAL_SLICE_MS = 10;
+
+/**
+ * Shares the event loop between long computations and everything else. However many are under way,
+ * one runs in each turn of the loop, and their organizations take turns.
+ */
+export class TimeSlices {
+  private readonly turns = new Turns(1);
+
+  /** Resolves when the caller may compute, until it next waits for something. */
+  next(organizationId: string): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const slice = async (): Promise<void> => {
+        const began = performance.now();
+        resolve();
+        // A tick comes after the promises that are ready, and so after the caller's work.
+        await new Promise((ticked) => queueMicrotask(() => nextTick(ticked)));
+        const took = performance.now() - began;
+        await (took > MAX_USUAL_SLICE_MS ? sleep(took) : setImmediate());
+      };
+      this.turns.take(organizationId, slice).catch(reject);
+    });
+  }
+}
