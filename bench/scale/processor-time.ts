@@ -18,7 +18,7 @@ function statOf(pid: string): number[] {
 }
 
 /** Of a process and its children, living or not, in microseconds. */
-function timeOf(pid: number | undefined): number {
+export function timeOf(pid: number | undefined): number {
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .map(statOf)

@@ -1,4 +1,5 @@
 import { expireCommands } from './commands/endings';
+import { workOnDamageTasks } from './damage/tasks';
 import { trimShippedEvents } from './ingest/trim';
 import { notifyOfSilence, releaseDigests } from './notifications/notify';
 import { eraseDeleted } from './organizations/deletion';
@@ -25,6 +26,7 @@ const CHORES: [interval: number, chore: (services: Services) => Promise<void>][]
   // First after a minute, so that after an outage agents can come back before they count as silent.
   [MINUTE, notifyOfSilence],
   [10 * SECOND, releaseDigests],
+  [10 * SECOND, workOnDamageTasks],
 ];
 
 export function startHousekeeping(services: Services): () => void {

@@ -3,6 +3,7 @@ import { variant, type Finding } from '@redoubt/shared-contracts/findings';
 import { sql, type RawBuilder } from 'kysely';
 import type { Host } from '../agents/lock';
 import { withoutAllowed } from '../allow-list/suppress';
+import { recordFindings } from '../damage/record';
 import type { Queries } from '../database/database';
 import { json } from '../database/text';
 import type { AlertNews } from '../notifications/news';
@@ -57,14 +58,21 @@ export async function storeFindings(
   // A parameter for each column costs far less to build and to plan than one for each value.
   const column = (valueOf: (row: Placed) => string | number | null): RawBuilder<unknown> =>
     sql`string_to_table(${placed.map(valueOf).join('\n')}, E'\\n', '')`;
-  await sql`insert into findings (organization_id, agent_id, received_at, id, variant, group_id, position, data, attack_id)
+  const { rows } = await sql<{
+    serial: number;
+  }>`insert into findings (organization_id, agent_id, received_at, id, variant, group_id, position, data, attack_id)
     select ${host.organization_id}, ${host.id}, ${batch.at}, gen_random_uuid(), variant, group_id::uuid, position::bigint, data::jsonb,
       attack_id::jsonb #>> '{}'
     from rows from (
       ${column((row) => row.finding.variant)}, ${column((row) => row.group_id)},
       ${column((row) => row.position)}, ${column((row) => json(row.finding))},
       ${column(({ finding }) => json(finding.attack_id ?? null))}
-    ) as placed (variant, group_id, position, data, attack_id)`.execute(tx);
+    ) as placed (variant, group_id, position, data, attack_id)
+    returning serial`.execute(tx);
+  const alerting = placed.flatMap(({ finding, group_id }, index) =>
+    group_id ? { data: finding, group_id, serial: rows[index]!.serial, received_at: batch.at } : [],
+  );
+  await recordFindings(tx, host, alerting);
   await notify(services, tx, host.organization_id, batch.news);
 }
 

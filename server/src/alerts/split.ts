@@ -1,3 +1,4 @@
+import { addDamage, removeDamage } from '../damage/tasks';
 import type { Queries } from '../database/database';
 import { openGroup, tallyColumns, updateGroup, type GroupRow } from './groups';
 import { combine, tallyOf, type Tally } from './tally';
@@ -36,5 +37,8 @@ export async function splitOffUnseen(tx: Queries, group: GroupRow, seen: number)
     .where((eb) => eb.and({ organization_id: group.organization_id, group_id: group.id }))
     .where('position', '>', seen)
     .execute();
+  await removeDamage(tx, [group]);
+  await addDamage(tx, group, seen);
+  await addDamage(tx, { ...group, id: unseenId }, group.count - seen);
   return unseenId;
 }

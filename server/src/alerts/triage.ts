@@ -7,6 +7,8 @@ import type {
 } from '@redoubt/shared-contracts/alerts';
 import { sql, type UpdateObject } from 'kysely';
 import { auditAll } from '../audit/audit';
+import { HARMLESS_VERDICTS } from '../damage/scope';
+import { recountDamage } from '../damage/tasks';
 import type { Queries } from '../database/database';
 import { among, chunksOf } from '../database/queries';
 import type { Tables } from '../database/tables';
@@ -70,6 +72,11 @@ async function apply(
       actor_name: actor.name,
     }));
     await tx.insertInto('alert_events').values(events).execute();
+  }
+  if (columns && 'verdict' in columns) {
+    const isHarmless = HARMLESS_VERDICTS.includes(event.verdict ?? null);
+    const changed = groups.filter((was) => HARMLESS_VERDICTS.includes(was.verdict) !== isHarmless);
+    await recountDamage(tx, changed);
   }
   await auditAll(
     tx,

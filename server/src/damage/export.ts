@@ -1,15 +1,13 @@
-import type { damageExportQuery, DamagedFile } from '@redoubt/shared-contracts/damage';
+import type { damageExportQuery } from '@redoubt/shared-contracts/damage';
 import { listNameOf } from '@redoubt/shared-contracts/damage-gaps';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import { streamCsv, type Cell } from '../exports/csv';
 import { sendDownload } from '../exports/download';
 import type { Services } from '../services';
-import { listFiles, type DamageScope, type Filters } from './damage';
+import { allFiles } from './files';
 import { listGaps } from './gaps';
-
-/** Large, since each part reads the findings anew. */
-const PART = { page: 1, per_page: 20_000 };
+import type { DamageScope } from './scope';
 
 const HEADER = [
   'Organization',
@@ -25,18 +23,6 @@ const HEADER = [
   'Now at',
 ];
 
-async function* partsOf(
-  services: Services,
-  scope: DamageScope,
-  filters: Filters,
-): AsyncGenerator<DamagedFile[]> {
-  let part: DamagedFile[] = [];
-  do {
-    part = await listFiles(services, scope, { ...filters, ...PART }, part.at(-1));
-    yield part;
-  } while (part.length === PART.per_page);
-}
-
 export async function exportDamage(
   services: Services,
   scope: DamageScope,
@@ -46,7 +32,7 @@ export async function exportDamage(
   // No backup holds a drill's files, and a restore tool would fail on them.
   const filters = format === 'paths' ? { ...given, drill: given.drill ?? false } : given;
   const gaps = await listGaps(services, scope, filters);
-  const parts = partsOf(services, scope, filters);
+  const parts = allFiles(services, scope, filters);
   const name = listNameOf(gaps);
 
   async function* paths(): AsyncGenerator<string> {

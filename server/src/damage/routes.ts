@@ -18,9 +18,11 @@ import { answersFile } from '../exports/download';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import type { Services } from '../services';
-import { listFiles, listFolders, totalsOf, type DamageScope, type Filters } from './damage';
 import { exportDamage } from './export';
+import { listFiles } from './files';
+import { listFolders, totalsOf } from './folders';
 import { listGaps } from './gaps';
+import type { DamageScope, Filters } from './scope';
 
 export function damageRoutes(app: App, services: Services, variant: Variant): void {
   const matching = { querystring: damageFilters };
@@ -29,10 +31,11 @@ export function damageRoutes(app: App, services: Services, variant: Variant): vo
   async function damageScopeOf(request: FastifyRequest & { query: Filters }): Promise<DamageScope> {
     const { organization, organizationIds } = scopeOf(request);
     const { all_variants, scope } = request.query;
-    if (!all_variants || scope !== 'managed') return { organizationIds, variant };
+    const own = { organizationIds, variant, signal: request.signal };
+    if (!all_variants || scope !== 'managed') return own;
     const { reach } = callerOf(request, 'user', 'key');
     const managed = await withManaged(services.database.unscoped, organization, reach);
-    return { organizationIds: managed, variant };
+    return { ...own, organizationIds: managed };
   }
 
   app.get(

@@ -14,6 +14,7 @@ import type { Queries } from '../database/database';
 import { json, storable } from '../database/text';
 import { validate } from '../http/validation';
 import type { Services } from '../services';
+import { recordReports, type FiledReport } from './record';
 
 /** A later agent may know further words. */
 const forgivingReport = damageReport.extend({
@@ -47,10 +48,13 @@ export function damageReader(
 export async function storeDamage(
   { live, now }: Services,
   tx: Queries,
-  { organization_id, id: agent_id }: Host,
+  host: Host,
   reports: DamageReport[],
 ): Promise<void> {
-  for (const { attack_id, files, gaps, ended } of reports) {
+  const { organization_id, id: agent_id } = host;
+  const filed: FiledReport[] = [];
+  for (const report of reports) {
+    const { attack_id, files, gaps, ended } = report;
     const finding = await tx
       .selectFrom('findings')
       .select(['id', 'group_id', 'variant'])
@@ -60,7 +64,7 @@ export async function storeDamage(
       .limit(1)
       .executeTakeFirst();
     if (!finding?.group_id) continue;
-    await tx
+    const stored = await tx
       .insertInto('damage_reports')
       .values({
         organization_id,
@@ -70,7 +74,10 @@ export async function storeDamage(
         gaps: json(gaps, FINDING_LIMITS.text),
         ended,
       })
-      .execute();
+      .returning(['serial', 'received_at'])
+      .executeTakeFirstOrThrow();
+    filed.push({ ...report, ...stored, group_id: finding.group_id });
     live.hint('update', liveKind(finding.variant, 'alert'), organization_id, [finding.group_id]);
   }
+  await recordReports(tx, host, filed);
 }

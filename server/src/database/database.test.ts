@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { removeDamage } from '../damage/tasks';
 import { aFinding } from '../testing/agent';
 import { fillFleetTables } from '../testing/fleet';
 import { useServer, type Customer } from '../testing/harness';
@@ -6,6 +7,9 @@ import { insertIdentityProvider } from '../testing/identity-provider';
 import { fillPolicyTables } from '../testing/policies';
 import { fillTriageTables } from '../testing/triage';
 import { json } from './text';
+
+// It would do the damage tasks, and leave their table empty.
+jest.mock('../housekeeping', () => ({ startHousekeeping: () => () => undefined }));
 
 const server = useServer();
 let ours: Customer;
@@ -19,6 +23,7 @@ beforeAll(async () => {
     await fillFleetTables(server, id, agent);
     await fillTriageTables(server, id, agent);
     await fillPolicyTables(server, id, agent);
+    await removeDamage(server.database.unscoped, [{ organization_id: id, agent_id: agent.id, id }]);
     await server.owner.post(`/organization/${id}/user`, { email: 'invited@example.com' });
     await insertIdentityProvider(server, id);
     await sql`insert into former_members select ${id}::uuid, id, now() from users limit 1`.execute(

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { aFinding } from '../testing/agent';
 import { useServer } from '../testing/harness';
 import { subscribe } from '../testing/subscriber';
@@ -130,7 +131,14 @@ test('after 30 days it cannot be restored, and is erased but for its audit trail
   server.advance(1);
   expect((await server.owner.call('POST', `/organization/${provider}/restore`)).status).toBe(404);
   await eraseDeleted(server.running.services);
-  expect(await findings()).toEqual([]);
+  const { rows: tables } = await sql<{ name: string }>`select table_name as name
+    from information_schema.columns where table_schema = current_schema() and column_name = 'organization_id'`.execute(
+    server.database.unscoped,
+  );
+  for (const { name } of tables.filter(({ name }) => name !== 'audit_log')) {
+    const left = sql`select from ${sql.table(name)} where organization_id = ${id}`;
+    expect([name, (await left.execute(server.database.unscoped)).rows]).toEqual([name, []]);
+  }
   for (const each of [id, provider])
     expect((await server.auditTrail(each)).at(-1)).toMatchObject({ action: 'organization.erased' });
 });

@@ -1,9 +1,11 @@
 /** Deleting an organization shuts everyone out at once, and erases nothing until it can no longer be undone. */
 import { RESTORE_DAYS } from '@redoubt/shared-contracts/limits';
 import type { DeletedOrganization } from '@redoubt/shared-contracts/organizations';
+import { sql } from 'kysely';
 import type { Reach } from '../access/reach';
 import type { Scope } from '../access/scope';
 import { audit, type Actor } from '../audit/audit';
+import { deleteAll } from '../database/deletion';
 import { among } from '../database/queries';
 import { conflict, forbidden, notFound } from '../http/refusal';
 import type { Services } from '../services';
@@ -110,6 +112,16 @@ export async function restoreOrganization(
   });
 }
 
+/** They are large, and do not cascade from their agent, so that removing an agent can never take its alerts. */
+const ERASED_FIRST = [
+  'damage_tasks',
+  'damaged_files',
+  'damaged_folders',
+  'damage_attacks',
+  'findings',
+  'alert_groups',
+] as const;
+
 /** Erases what can no longer be restored, except its audit trail. Any process may run this at any time. */
 export async function eraseDeleted({ database, now }: Services): Promise<void> {
   const actor = { kind: 'system', id: null, name: 'Retention', address: null } as const;
@@ -121,10 +133,9 @@ export async function eraseDeleted({ database, now }: Services): Promise<void> {
     .orderBy('managed_by', (order) => order.nullsLast())
     .execute();
   for (const { id } of due) {
+    for (const table of ERASED_FIRST)
+      await deleteAll(database.unscoped, table, sql`organization_id = ${id}`);
     await database.transaction(async (tx) => {
-      // These two do not cascade from their agent, so that removing an agent can never take its alerts.
-      await tx.deleteFrom('findings').where('organization_id', '=', id).execute();
-      await tx.deleteFrom('alert_groups').where('organization_id', '=', id).execute();
       const erased = await tx
         .deleteFrom('organizations')
         .where('id', '=', id)

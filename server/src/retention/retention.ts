@@ -2,7 +2,8 @@
 import type { Settings } from '@redoubt/shared-contracts/settings';
 import { sql, type RawBuilder } from 'kysely';
 import { ofAgent } from '../agents/lock';
-import type { Queries } from '../database/database';
+import { removeDamage } from '../damage/tasks';
+import { deleteAll, deleteSome, untilNoneLeft } from '../database/deletion';
 import { among } from '../database/queries';
 import type { Tables } from '../database/tables';
 import { mergeSamples } from '../metrics/series';
@@ -11,7 +12,7 @@ import { settingsOf } from '../settings/layers';
 import { organizationLayers } from '../settings/stored';
 import { after, DAY } from '../time';
 
-const AT_ONCE = { rows: 2000, alerts: 50 };
+const ALERTS_AT_ONCE = 50;
 const FULL_DETAIL_DAYS = 2;
 /** A stream's high-water mark is of use only while its agent may send the same reports again. */
 const STREAM_DAYS = 180;
@@ -42,7 +43,7 @@ async function trim(services: Services, organizationId: string, settings: Settin
     ['agent_streams', sql`last_report < ${ago(STREAM_DAYS)}`],
   ];
   for (const [table, isOld] of outlived) {
-    await untilNoneLeft(() => deleteSome(db, table, sql`${own} and ${isOld}`));
+    await deleteAll(db, table, sql`${own} and ${isOld}`);
   }
   await untilNoneLeft(() =>
     deleteSomeAlerts(services, organizationId, ago(settings.keep_dismissed_alerts_days)),
@@ -52,26 +53,9 @@ async function trim(services: Services, organizationId: string, settings: Settin
   const agents = db.selectFrom('agents').select(['organization_id', 'id']);
   for (const agent of await agents.where('organization_id', '=', organizationId).execute()) {
     const isOld = sql`${ofAgent(agent)} and at < ${ago(settings.keep_metrics_days)}`;
-    await untilNoneLeft(() => deleteSome(db, 'metric_samples', isOld));
+    await deleteAll(db, 'metric_samples', isOld);
     await mergeSamples(db, agent, ago(FULL_DETAIL_DAYS));
   }
-}
-
-/** `step` answers with whether there may be more. */
-async function untilNoneLeft(step: () => Promise<boolean>): Promise<void> {
-  while (await step());
-}
-
-async function deleteSome(
-  db: Queries,
-  name: keyof Tables,
-  where: RawBuilder<unknown>,
-): Promise<boolean> {
-  const table = sql.table(name);
-  const { numAffectedRows } = await sql`delete from ${table} where ctid = any(array(
-    select ctid from ${table} where ${where} limit ${AT_ONCE.rows}
-  ))`.execute(db);
-  return Number(numAffectedRows) === AT_ONCE.rows;
 }
 
 /** The lock keeps an alert from being reopened between its findings' going and its own. */
@@ -83,11 +67,11 @@ function deleteSomeAlerts(
   return database.transaction(async (tx) => {
     const groups = await tx
       .selectFrom('alert_groups')
-      .select('id')
+      .select(['organization_id', 'agent_id', 'id'])
       .where('organization_id', '=', organizationId)
       .where('dismissed', '=', true)
       .where('dismissed_at', '<', dismissedBefore)
-      .limit(AT_ONCE.alerts)
+      .limit(ALERTS_AT_ONCE)
       .forUpdate()
       .skipLocked()
       .execute();
@@ -96,6 +80,7 @@ function deleteSomeAlerts(
     const own = sql<boolean>`organization_id = ${organizationId}`;
     await tx.deleteFrom('findings').where(own).where(among('group_id', ids)).execute();
     await tx.deleteFrom('alert_groups').where(own).where(among('id', ids)).execute();
+    await removeDamage(tx, groups);
     return true;
   });
 }

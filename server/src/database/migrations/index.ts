@@ -18,6 +18,7 @@ import { protection } from './0017-protection';
 import { searchAndDelivery } from './0018-search-and-delivery';
 import { leavers } from './0019-leavers';
 import { allowByParent } from './0020-allow-by-parent';
+import { damagedFiles } from './0021-damaged-files';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -41,4 +42,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0018-search-and-delivery': searchAndDelivery,
   '0019-leavers': leavers,
   '0020-allow-by-parent': allowByParent,
+  '0021-damaged-files': damagedFiles,
 };

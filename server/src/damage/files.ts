@@ -1,0 +1,71 @@
+import type { damagedFilesQuery, DamagedFile } from '@redoubt/shared-contracts/damage';
+import { sql, type RawBuilder } from 'kysely';
+import type { z } from 'zod';
+import { among } from '../database/queries';
+import type { Services } from '../services';
+import { folderOf } from './paths';
+import { rowsIn } from './read';
+import { WITH_HOST, type DamageScope, type Filters } from './scope';
+import { slicesOf } from './slices';
+
+type FileRow = Omit<DamagedFile, 'folder' | 'received_at'> & { received_at: Date };
+
+async function readFiles(
+  services: Services,
+  scope: DamageScope,
+  slice: RawBuilder<unknown>,
+  part = sql``,
+): Promise<DamagedFile[]> {
+  const rows = await rowsIn(
+    services,
+    scope,
+    sql<FileRow>`
+    with page as materialized (select * from ${slice} order by agent_id, path_key ${part}),
+    named as materialized (
+      select id as alert_id, variant, process_name, script_name, organization_name, hostname
+      from (
+        select organization_id, agent_id, id, variant, process_name, script_name from alert_groups
+        where ${among('organization_id', scope.organizationIds)}
+          and id = any(array(select distinct alert_id from page))
+      ) as alerts ${WITH_HOST}
+    )
+    select named.*, organization_id, agent_id, path, new_path, kind, damaged_at, received_at, attribution, drill
+    from page join named using (alert_id) order by agent_id, path_key`,
+  );
+  return rows.map((row) => ({
+    ...row,
+    folder: folderOf(row.path),
+    received_at: row.received_at.toISOString(),
+  }));
+}
+
+/** Every file that matches, by host and path, in parts. */
+export async function* allFiles(
+  services: Services,
+  scope: DamageScope,
+  filters: Filters,
+): AsyncGenerator<DamagedFile[]> {
+  for await (const slice of slicesOf(services, scope, filters))
+    yield await readFiles(services, scope, slice);
+}
+
+/** A page of the same. The slices before it are only counted. */
+export async function listFiles(
+  services: Services,
+  scope: DamageScope,
+  { page, per_page, ...filters }: z.output<typeof damagedFilesQuery>,
+): Promise<DamagedFile[]> {
+  const files: DamagedFile[] = [];
+  let toSkip = (page - 1) * per_page;
+  for await (const slice of slicesOf(services, scope, filters)) {
+    const counting = sql<{ count: number }>`select count(*) from ${slice}`;
+    const [{ count } = { count: Infinity }] = toSkip ? await rowsIn(services, scope, counting) : [];
+    if (count > toSkip) {
+      const part = sql`offset ${toSkip} limit ${per_page - files.length}`;
+      files.push(...(await readFiles(services, scope, slice, part)));
+    }
+    if (files.length === per_page) break;
+    toSkip = Math.max(toSkip - count, 0);
+  }
+  return files;
+}

@@ -1,0 +1,86 @@
+/** The folders' sums know no paths, nor each file's date. For those filters the files are added up anew. */
+import {
+  damageKind,
+  type damagedFoldersQuery,
+  type DamagedFolder,
+} from '@redoubt/shared-contracts/damage';
+import { sql } from 'kysely';
+import type { z } from 'zod';
+import type { Services } from '../services';
+import { greatest, least } from './hits';
+import { folderOf } from './paths';
+import { rowsIn } from './read';
+import { WITH_HOST, type DamageScope, type Filters } from './scope';
+import { slicesOf } from './slices';
+
+export type FolderRow = Omit<DamagedFolder, 'entity_id' | 'received_at'> & { received_at: Date };
+
+export function presentFolder(row: FolderRow): DamagedFolder {
+  const { agent_id, folder, received_at } = row;
+  return { ...row, entity_id: `${agent_id}:${folder}`, received_at: received_at.toISOString() };
+}
+
+export function needsFiles({ search, received_at_start, received_at_end }: Filters): boolean {
+  return Boolean(search || received_at_start || received_at_end);
+}
+
+/** A folder's files may lie in several slices. */
+function combine(one: DamagedFolder, other: DamagedFolder): DamagedFolder {
+  const sum = {
+    ...one,
+    first_damaged_at: least(one.first_damaged_at, other.first_damaged_at),
+    last_damaged_at: greatest(one.last_damaged_at, other.last_damaged_at),
+    received_at: greatest(one.received_at, other.received_at),
+    drill: one.drill && other.drill,
+  };
+  for (const count of ['files', ...damageKind.options] as const) sum[count] += other[count];
+  return sum;
+}
+
+export async function searchFolders(
+  services: Services,
+  scope: DamageScope,
+  filters: Filters,
+): Promise<DamagedFolder[]> {
+  const byKind = damageKind.options.map(
+    (kind) => sql`count(*) filter (where kind = ${sql.lit(kind)}) as ${sql.ref(kind)}`,
+  );
+  const found = new Map<string, DamagedFolder>();
+  for await (const slice of slicesOf(services, scope, filters)) {
+    const parts = await rowsIn(
+      services,
+      scope,
+      sql<Omit<FolderRow, 'folder'> & { path: string }>`
+      select folders.*, organization_name, hostname from (
+        select organization_id, agent_id, min(path) as path, count(*) as files, ${sql.join(byKind)},
+          min(damaged_at) as first_damaged_at, max(damaged_at) as last_damaged_at,
+          max(received_at) as received_at, bool_and(drill) as drill
+        from ${slice} group by organization_id, agent_id, folder_id
+      ) as folders ${WITH_HOST}`,
+    );
+    for (const { path, ...row } of parts) {
+      const part = presentFolder({ ...row, folder: folderOf(path) });
+      const known = found.get(part.entity_id);
+      found.set(part.entity_id, known ? combine(known, part) : part);
+    }
+  }
+  return [...found.values()];
+}
+
+export function sortFolders(
+  folders: DamagedFolder[],
+  { sort_by, sort_desc }: z.output<typeof damagedFoldersQuery>,
+): DamagedFolder[] {
+  const names = new Intl.Collator('en');
+  function compare(one: DamagedFolder, other: DamagedFolder, key: keyof DamagedFolder): number {
+    if (one[key] === other[key]) return 0;
+    if (key === 'hostname') return names.compare(one[key], other[key]);
+    return one[key] < other[key] ? -1 : 1;
+  }
+  return folders.sort(
+    (one, other) =>
+      compare(one, other, sort_by) * (sort_desc ? -1 : 1) ||
+      compare(one, other, 'hostname') ||
+      compare(one, other, 'entity_id'),
+  );
+}

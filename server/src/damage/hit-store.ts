@@ -1,0 +1,100 @@
+/** Keeps a host's damaged files and their folders' sums in step. The host must be locked. */
+import { sql, type RawBuilder } from 'kysely';
+import { ofAgent, type AgentKey } from '../agents/lock';
+import type { Queries } from '../database/database';
+import { among } from '../database/queries';
+import type { Tables } from '../database/tables';
+import { json } from '../database/text';
+import { ALERT_CLASSES, sumChanges, withOverrides } from './hits';
+import { IS_HARMLESS } from './scope';
+import type { FolderSums, Hit } from './tables';
+
+/** Rows of the host for `table`, as one parameter. It costs far less to plan than one for each value. */
+export function rowsFor(table: keyof Tables, host: AgentKey, rows: object[]): RawBuilder<unknown> {
+  const owner = { organization_id: host.organization_id, agent_id: host.id };
+  return sql`json_populate_recordset(
+    json_populate_record(null::${sql.table(table)}, ${json(owner)}::text::json), ${json(rows)}::text::json)`;
+}
+
+async function hitsOn(tx: Queries, host: AgentKey, keys: string[]): Promise<Map<string, Hit[]>> {
+  // `offset 0` keeps it a look-up for each key, whatever the planner believes of the table's size.
+  const { rows } = await sql<Hit>`
+    select hit.* from json_array_elements_text(${json(keys)}::text::json) as key,
+      lateral (select * from damaged_files where ${ofAgent(host)} and path_key = key offset 0) as hit`.execute(
+    tx,
+  );
+  const byKey = new Map(keys.map((key): [string, Hit[]] => [key, []]));
+  for (const hit of rows) byKey.get(hit.path_key)?.push(hit);
+  return byKey;
+}
+
+/** Of the alerts that share a file with another. One that is gone, or was judged harmless, has no class. */
+async function classesOf(
+  tx: Queries,
+  host: AgentKey,
+  files: Hit[][],
+): Promise<Map<string, number>> {
+  const shared = files.filter((hits) => hits.length > 1).flat();
+  if (!shared.length) return new Map();
+  const groups = await tx
+    .selectFrom('alert_groups as g')
+    .select(['id', 'variant', 'drill'])
+    .where('organization_id', '=', host.organization_id)
+    .where(among('id', [...new Set(shared.map(({ group_id }) => group_id))]))
+    .where(sql<boolean>`not ${IS_HARMLESS}`)
+    .execute();
+  return new Map(
+    groups.map(({ id, variant, drill }) => [
+      id,
+      ALERT_CLASSES[variant] & ALERT_CLASSES[drill ? 'drill' : 'real'],
+    ]),
+  );
+}
+
+async function addToFolders(tx: Queries, host: AgentKey, changes: FolderSums[]): Promise<void> {
+  const { rows } = await sql<{ ctid: string }>`
+    with sums as (
+      insert into damaged_folders as old select * from ${rowsFor('damaged_folders', host, changes)}
+      on conflict (organization_id, agent_id, folder_id, group_id, overridden_by) do update set
+        overwritten = old.overwritten + excluded.overwritten, truncated = old.truncated + excluded.truncated,
+        deleted = old.deleted + excluded.deleted, renamed = old.renamed + excluded.renamed,
+        first_damaged_at = least(old.first_damaged_at, excluded.first_damaged_at),
+        last_damaged_at = greatest(old.last_damaged_at, excluded.last_damaged_at),
+        first_received_at = least(old.first_received_at, excluded.first_received_at),
+        received_at = greatest(old.received_at, excluded.received_at)
+      returning ctid::text, overwritten + truncated + deleted + renamed as files
+    )
+    select ctid from sums where files = 0`.execute(tx);
+  if (!rows.length) return;
+  const emptied = rows.map(({ ctid }) => ctid);
+  await sql`delete from damaged_folders where ctid = any(${emptied}::text[]::tid[])`.execute(tx);
+}
+
+/** `change` gets the hits on each of these files, and returns what they are to be. It alters none in place. */
+export async function changeHits(
+  tx: Queries,
+  host: AgentKey,
+  keys: string[],
+  change: (hits: Hit[], key: string) => Hit[],
+): Promise<void> {
+  if (!keys.length) return;
+  const stored = await hitsOn(tx, host, keys);
+  const files = [...stored].map(([key, hits]) => change(hits, key));
+  const classes = await classesOf(tx, host, files);
+  const before = new Set([...stored.values()].flat());
+  const after = new Set(files.flatMap((hits) => withOverrides(hits, (id) => classes.get(id) ?? 0)));
+  const replaced = [...before].filter((hit) => !after.has(hit));
+  const added = [...after].filter((hit) => !before.has(hit));
+
+  if (replaced.length) {
+    const gone = replaced.map(({ path_key, group_id }) => ({ path_key, group_id }));
+    await sql`delete from damaged_files where ctid = any(array(
+      select (select ctid from damaged_files where ${ofAgent(host)} and path_key = gone.path_key and group_id = gone.group_id)
+      from ${rowsFor('damaged_files', host, gone)} as gone))`.execute(tx);
+  }
+  if (added.length)
+    await sql`insert into damaged_files select * from ${rowsFor('damaged_files', host, added)}`.execute(
+      tx,
+    );
+  if (replaced.length + added.length) await addToFolders(tx, host, sumChanges(replaced, added));
+}

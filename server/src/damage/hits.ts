@@ -1,0 +1,133 @@
+/** How the files that findings and reports name become rows, and those rows sums. */
+import { damageKind } from '@redoubt/shared-contracts/damage';
+import type { ReportedFile } from '@redoubt/shared-contracts/damage-report';
+import { FINDING_LIMITS, type TouchedFile } from '@redoubt/shared-contracts/findings';
+import { cut } from '../database/text';
+import { folderIdOf, folderOf, isDevice, keyOf } from './paths';
+import type { FolderSums, Hit, Received } from './tables';
+
+/** A rank is a file's place in its list, then the list's serial, then these flags. It stays a safe integer. */
+const PLACES = 2 ** 10;
+/** A report overrides a finding, since it knows more. */
+const FROM_REPORT = 2 ** 50;
+/** Renaming a file does not mend it. */
+const HARMS = 2 ** 51;
+
+/** A bit for each set of alerts that a list can take in or leave out. `any` includes those judged harmless. */
+export const ALERT_CLASSES = {
+  ransomware: 0b0101,
+  wiper: 0b1010,
+  real: 0b0011,
+  drill: 0b1100,
+  any: 0b10000,
+} as const;
+
+export interface FileList {
+  group_id: string;
+  serial: number;
+  received_at: Date;
+  files: (TouchedFile | ReportedFile)[];
+  /** A finding's holds for all its files. Those of a report have their own. */
+  attribution?: string;
+}
+
+export function hitsOf({ group_id, serial, received_at, files, attribution }: FileList): Hit[] {
+  const firstRank = (attribution ? 0 : FROM_REPORT) + serial * PLACES;
+  let last = { folder: '', id: '' };
+  return files.flatMap((file, place) => {
+    if (file.action === 'created' || isDevice(file.path)) return [];
+    const path = cut(file.path, FINDING_LIMITS.text);
+    const folder = folderOf(path);
+    if (folder !== last.folder) last = { folder, id: folderIdOf(folder) };
+    const kind = damageKind.options.findIndex((each) => each === file.action);
+    return {
+      group_id,
+      folder_id: last.id,
+      ...keyOf(path),
+      kind: Math.max(kind, damageKind.options.indexOf('overwritten')),
+      kind_rank: firstRank + place + (file.action === 'renamed' ? 0 : HARMS),
+      last_rank: firstRank + place,
+      new_path: file.new_path === undefined ? null : cut(file.new_path, FINDING_LIMITS.text),
+      damaged_at: file.at,
+      is_certain: ('attribution' in file ? file.attribution : attribution) === 'certain',
+      first_received_at: received_at,
+      received_at,
+      overridden_by: 0,
+    };
+  });
+}
+
+export function least<Value>(one: Value, other: Value): Value {
+  return one < other ? one : other;
+}
+
+export function greatest<Value>(one: Value, other: Value): Value {
+  return one > other ? one : other;
+}
+
+export function receivedSpan(one: Received, other: Received): Received {
+  return {
+    first_received_at: least(one.first_received_at, other.first_received_at),
+    received_at: greatest(one.received_at, other.received_at),
+  };
+}
+
+/** The hits on one file, with one more. Neither order nor repeats matter. */
+export function withHit(hits: Hit[], added: Hit): Hit[] {
+  const known = hits.find(({ group_id }) => group_id === added.group_id);
+  if (!known) return [...hits, added];
+  const { kind, kind_rank } = added.kind_rank > known.kind_rank ? added : known;
+  const { new_path, last_rank } = added.last_rank > known.last_rank ? added : known;
+  return hits.with(hits.indexOf(known), {
+    ...known,
+    ...receivedSpan(known, added),
+    kind,
+    kind_rank,
+    new_path,
+    last_rank,
+    damaged_at: least(known.damaged_at, added.damaged_at),
+    is_certain: known.is_certain || added.is_certain,
+  });
+}
+
+/** Sets `overridden_by` on the hits of one file. One that needs no change stays the same object. */
+export function withOverrides(hits: Hit[], classOf: (groupId: string) => number): Hit[] {
+  let above = 0;
+  return hits
+    .toSorted((one, other) => other.kind_rank - one.kind_rank)
+    .map((hit) => {
+      const overridden_by = above;
+      above |= classOf(hit.group_id) | ALERT_CLASSES.any;
+      return hit.overridden_by === overridden_by ? hit : { ...hit, overridden_by };
+    });
+}
+
+/** What to add to the folders' sums, where some hits take the place of others. */
+export function sumChanges(replaced: Hit[], added: Hit[]): FolderSums[] {
+  const changes = new Map<string, FolderSums>();
+  function count(hit: Hit, change: 1 | -1): void {
+    const { group_id, folder_id, overridden_by, damaged_at, first_received_at, received_at } = hit;
+    const key = `${group_id} ${folder_id} ${overridden_by}`;
+    const sums = changes.get(key) ?? {
+      group_id,
+      folder_id,
+      overridden_by,
+      folder: folderOf(hit.long_path ?? hit.path_key),
+      overwritten: 0,
+      truncated: 0,
+      deleted: 0,
+      renamed: 0,
+      first_damaged_at: damaged_at,
+      last_damaged_at: damaged_at,
+      first_received_at,
+      received_at,
+    };
+    sums[damageKind.options[hit.kind] ?? 'overwritten'] += change;
+    sums.first_damaged_at = least(sums.first_damaged_at, damaged_at);
+    sums.last_damaged_at = greatest(sums.last_damaged_at, damaged_at);
+    changes.set(key, Object.assign(sums, receivedSpan(sums, hit)));
+  }
+  for (const hit of replaced) count(hit, -1);
+  for (const hit of added) count(hit, 1);
+  return [...changes.values()];
+}

@@ -1,0 +1,113 @@
+/** Lists that take several slices to read, and several steps to change. */
+import { findingBy } from '../testing/agent';
+import { eventually } from '../testing/eventually';
+import { useServer } from '../testing/harness';
+import { SLICE } from './slices';
+import { firstTask, workOnDamageTasks } from './tasks';
+
+const server = useServer();
+
+const AT = '2026-03-01T10:00:01.000Z';
+const pathsOf = (count: number, from = 0) =>
+  Array.from({ length: count }, (_, n) => `/srv/${(from + n) % 7}/${from + n}`);
+const deleted = (paths: string[]) =>
+  paths.map((path) => ({ path, action: 'deleted' as const, at: AT, attribution: 'certain' }));
+
+afterEach(() => jest.restoreAllMocks());
+
+test('pages, sums and the export are the same however the hosts and folders fall into slices', async () => {
+  const { analyst, id } = await server.customer();
+  const expected: string[] = [];
+  for (const count of [0, 3, 25, 10, 1, 12]) {
+    const agent = await server.agent(id, `host-${count}`);
+    const files = deleted(pathsOf(count));
+    await agent.report(
+      findingBy('one', { files }),
+      findingBy('other', { files: files.slice(0, 6) }),
+    );
+    expected.push(...pathsOf(count).map((path) => `${agent.id} ${path}`));
+  }
+  jest.replaceProperty(SLICE, 'rows', 5);
+  jest.replaceProperty(SLICE, 'hosts', 2);
+
+  const paged = [];
+  for (let page = 1; page <= 9; page++)
+    paged.push(...(await analyst.get(`/damage/files?per_page=7&page=${page}`)));
+  expect(paged.map(({ agent_id, path }) => `${agent_id} ${path}`)).toEqual(expected.sort());
+  expect((await analyst.download('/damage/export')).match(/,deleted,/g)).toHaveLength(51);
+  for (const order of [
+    'sort_by=files',
+    'sort_by=folder&sort_desc=false',
+    'sort_by=hostname&page=2&per_page=9',
+  ])
+    expect(await analyst.get(`/damage?${order}&search=srv`)).toEqual(
+      await analyst.get(`/damage?${order}`),
+    );
+  expect(await analyst.get('/damage/count?search=HOST-25')).toEqual({
+    total: 7,
+    files: 25,
+    hosts: 1,
+  });
+  const [before, after] = [-1, 1].map((ms) => new Date(server.now.getTime() + ms).toISOString());
+  const files = async (query: string) => (await analyst.get(`/damage/count?${query}`)).files;
+  expect([
+    await files(`received_at_start=${before}`),
+    await files(`received_at_start=${after}`),
+    await files(`received_at_end=${before}`),
+  ]).toEqual([51, 0, 0]);
+});
+
+test.each(['/damage/export', '/damage/count?search=srv'])(
+  '%s stops reading when its reader leaves',
+  async (path) => {
+    const { analyst, agent } = await server.customer();
+    await agent.report(findingBy('rm', { files: deleted(pathsOf(200)) }));
+    jest.replaceProperty(SLICE, 'rows', 1);
+
+    const leaving = new AbortController();
+    const { database } = server.running.services;
+    const { scoped } = database;
+    let reads = 0;
+    jest.spyOn(database, 'scoped').mockImplementation((ids, work) => {
+      if (++reads === 6) leaving.abort();
+      return scoped(ids, work);
+    });
+    const headers = { authorization: `Bearer ${analyst.token}` };
+    const answer = fetch(`${server.url}/api${path}`, { headers, signal: leaving.signal });
+    await expect(answer.then((response) => response.text())).rejects.toThrow('aborted');
+
+    // A read that went on would take turns with these, and so get as far as they do.
+    for (let turn = 0; turn < 200; turn++) await scoped([], firstTask);
+    expect(reads).toBeLessThan(40);
+  },
+);
+
+test('a split of a large alert is carried out in steps, without a reader too, and loses nothing', async () => {
+  const { analyst, agent } = await server.customer();
+  const unnamed = Array.from({ length: 250 }, () => findingBy('rm', { files: [], file_count: 2 }));
+  await agent.report(findingBy('rm', { attack_id: 'a', files: [] }));
+  await agent.damage({ attack_id: 'a', files: deleted(['/seen']), gaps: [], ended: false });
+  await agent.report(...unnamed, findingBy('rm', { attack_id: 'a', files: [] }));
+  for (const from of [0, 1000, 2000, 3000, 4000])
+    await agent.damage({
+      attack_id: 'a',
+      files: deleted(pathsOf(1000, from)),
+      gaps: [],
+      ended: true,
+    });
+  const [{ entity_id }] = await analyst.get('/alerts');
+  await analyst.post('/alerts/dismiss', { entity_id, verdict: 'benign', seen_count: 1 });
+
+  await eventually(async () => {
+    await workOnDamageTasks(server.running.services);
+    expect(await firstTask(server.database.unscoped)).toBeUndefined();
+  });
+  expect(await analyst.get('/damage/count')).toEqual({ total: 7, files: 5000, hosts: 1 });
+  expect(await analyst.get('/damage/gaps')).toMatchObject([
+    { unnamed_files: 500, causes: [{ cause: 'scored_only' }] },
+  ]);
+  expect(await analyst.get(`/damage/files?alert_id=${entity_id}`)).toMatchObject([
+    { path: '/seen' },
+  ]);
+  expect(await analyst.get(`/damage/gaps?alert_id=${entity_id}`)).toEqual([]);
+});

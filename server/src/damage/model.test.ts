@@ -1,0 +1,140 @@
+/** The kept rows and sums against a plain reading of what was reported, after any order of reports, verdicts and splits. */
+import fc from 'fast-check';
+import { sql } from 'kysely';
+import { applyRetention } from '../retention/retention';
+import { findingBy } from '../testing/agent';
+import { useServer } from '../testing/harness';
+import { DAY } from '../time';
+
+const server = useServer();
+
+const AT = '2026-03-01T10:00:01.000Z';
+const LONG = `/b/${Array.from({ length: 3000 }, (_, n) => String.fromCharCode(0x4e00 + n)).join('')}`;
+const PROGRAMS = [
+  { name: 'locker', variant: 'ransomware', drill: false },
+  { name: 'other', variant: 'ransomware', drill: false },
+  { name: 'rm', variant: 'wiper', drill: false },
+  { name: 'drill', variant: 'wiper', drill: true },
+] as const;
+const KINDS = { rewritten: 'overwritten', deleted: 'deleted', renamed: 'renamed' };
+
+const program = fc.constantFrom(...PROGRAMS);
+const files = fc.array(
+  fc.record({
+    path: fc.constantFrom('/a/1', '/a/2', '/a/b/3', '/a/c', `${LONG}1`, `${LONG}2`),
+    action: fc.constantFrom(...Object.keys(KINDS)),
+  }),
+  { minLength: 1, maxLength: 4 },
+);
+const step = fc.oneof(
+  {
+    weight: 3,
+    arbitrary: fc.record({ do: fc.constantFrom('find', 'find', 'report'), program, files }),
+  },
+  {
+    weight: 2,
+    arbitrary: fc.record({
+      do: fc.constantFrom('benign', 'true_positive', 'reopen', 'split'),
+      program,
+    }),
+  },
+  fc.record({ do: fc.constant('read'), program }),
+);
+
+async function listFrom(
+  analyst,
+  organizationId: string,
+  query: string,
+  counts: (group) => boolean,
+) {
+  const { rows } = await sql<{ files: { path: string; action: string }[] }>`
+    select * from (
+      select g.*, data -> 'files' as files, 0 as source, f.serial as place
+      from alert_groups g join findings f on f.group_id = g.id
+      union all
+      select g.*, d.files, 1, d.serial
+      from alert_groups g join findings f on f.group_id = g.id join damage_reports d on d.finding_id = f.id
+    ) as lists where organization_id = ${organizationId} order by source, place`.execute(
+    server.database.unscoped,
+  );
+  const expected = {};
+  for (const { path, action } of rows.filter(counts).flatMap((row) => row.files))
+    if (action !== 'renamed' || !expected[path]) expected[path] = KINDS[action];
+
+  const listed = await analyst.get(`/damage/files?${query}`);
+  expect(Object.fromEntries(listed.map(({ path, kind }) => [path, kind]))).toEqual(expected);
+  expect(listed).toHaveLength(Object.keys(expected).length);
+  const sums = (folders) =>
+    folders.map(({ folder, files, overwritten, deleted, renamed }) => ({
+      folder,
+      files,
+      overwritten,
+      deleted,
+      renamed,
+    }));
+  const [kept, addedUp] = [
+    await analyst.get(`/damage?sort_by=folder&${query}`),
+    await analyst.get(`/damage?sort_by=folder&${query}&search=/`),
+  ];
+  expect(sums(kept)).toEqual(sums(addedUp));
+  expect(kept.reduce((sum, { files }) => sum + files, 0)).toBe(listed.length);
+}
+
+test('every list agrees with the findings and reports', async () => {
+  const holds = fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 16 }), async (steps) => {
+    const { id, analyst, agent } = await server.customer();
+    const harms = (group) => group.verdict !== 'benign';
+    const compare = () => listFrom(analyst, id, 'all_variants=true', harms);
+    for (const { do: action, program, files = [] } of steps) {
+      const { name, variant, drill } = program;
+      const timed = files.map((file) => ({ ...file, at: AT, attribution: 'certain' }));
+      const alerts = variant === 'wiper' ? '/wiper/alerts' : '/alerts';
+      const [alert] = await analyst.get(
+        `${alerts}?process_name=${name}&dismissed=${action === 'reopen'}`,
+      );
+      const decide = (how: string, body = {}) =>
+        alert && analyst.post(`${alerts}/${how}`, { entity_id: alert.entity_id, ...body });
+      if (action === 'find')
+        await agent.report(findingBy(name, { variant, drill, attack_id: name, files: timed }));
+      else if (action === 'report')
+        await agent.damage({ attack_id: name, files: timed, gaps: [], ended: true });
+      else if (action === 'read') await compare();
+      else if (action === 'reopen') await decide('reopen');
+      else if (action === 'split') await decide('dismiss', { verdict: 'benign', seen_count: 1 });
+      else await decide('dismiss', { verdict: action });
+    }
+    await compare();
+    await listFrom(analyst, id, '', (group) => harms(group) && group.variant === 'ransomware');
+    await listFrom(
+      analyst,
+      id,
+      'all_variants=true&drill=false',
+      (group) => harms(group) && !group.drill,
+    );
+    const [{ entity_id } = {}] = await analyst.get('/alerts?dismissed=true');
+    if (entity_id)
+      await listFrom(analyst, id, `alert_id=${entity_id}`, (group) => group.id === entity_id);
+  });
+  await fc.assert(holds, { seed: 19, numRuns: 15, endOnFailure: true });
+}, 240_000);
+
+test("retention takes the rows of an alert, and a file that another alert hit is then that one's", async () => {
+  const { id, analyst, agent } = await server.customer();
+  const hit = (action: string) => ({ files: [{ path: '/a/1', action, at: AT }] }) as never;
+  await agent.report(findingBy('first', hit('rewritten')), findingBy('second', hit('deleted')));
+  const [{ entity_id }] = await analyst.get('/alerts?process_name=second');
+  await analyst.post('/alerts/dismiss', { entity_id, verdict: 'true_positive' });
+  expect(await analyst.get('/damage')).toMatchObject([{ files: 1, deleted: 1 }]);
+
+  server.advance(366 * DAY);
+  await applyRetention(server.running.services);
+  await server.signInOwner();
+  expect(await server.owner.in(id).get('/damage')).toMatchObject([{ files: 1, overwritten: 1 }]);
+  for (const table of ['damaged_files', 'damaged_folders', 'damage_attacks'] as const) {
+    const rows = server.database.unscoped
+      .selectFrom(table)
+      .select('group_id')
+      .where('organization_id', '=', id);
+    expect((await rows.execute()).map(({ group_id }) => group_id === entity_id)).toEqual([false]);
+  }
+});

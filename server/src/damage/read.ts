@@ -1,0 +1,41 @@
+import { sql, type RawBuilder } from 'kysely';
+import { Refusal } from '../http/refusal';
+import type { Services } from '../services';
+import { SECOND } from '../time';
+import type { DamageScope } from './scope';
+import { advance, firstTask } from './tasks';
+
+/** Less than a proxy gives an answer. */
+const MAX_WAIT = 20 * SECOND;
+
+/**
+ * Damage is read right after an attack, before the planner's statistics know of it. Hashing takes
+ * linear time whatever they say. With the usual 4 MB it would spill to disk.
+ */
+const BY_HASHING = sql`set local enable_nestloop = off; set local enable_mergejoin = off;
+  set local enable_sort = off; set local jit = off; set local work_mem = '64MB'`;
+
+/** Reads from a list that is whole. If tasks are left it does them first, so no file is missed in silence. */
+export async function rowsIn<Row>(
+  services: Services,
+  { organizationIds, signal }: DamageScope,
+  query: RawBuilder<Row>,
+): Promise<Row[]> {
+  const timeout = AbortSignal.timeout(MAX_WAIT);
+  while (!timeout.aborted && !signal.aborted) {
+    const { task, rows } = await services.database.scoped(organizationIds, async (tx) => {
+      const task = await firstTask(tx, organizationIds);
+      if (task) return { task };
+      await BY_HASHING.execute(tx);
+      return { rows: (await query.execute(tx)).rows };
+    });
+    if (!task) return rows;
+    await advance(services, task);
+  }
+  throw new Refusal(
+    503,
+    'The list of damage is being brought up to date. Try again in a moment.',
+    { code: 'damage_not_ready' },
+    { 'retry-after': '5' },
+  );
+}

@@ -1,0 +1,73 @@
+/** Which alerts and rows a list of damage takes in. */
+import type { damageFilters } from '@redoubt/shared-contracts/damage';
+import type { Variant } from '@redoubt/shared-contracts/findings';
+import { sql, type Expression, type RawBuilder, type SqlBool } from 'kysely';
+import type { z } from 'zod';
+import type { Scope } from '../access/scope';
+import { shownName } from '../agents/names';
+import { among } from '../database/queries';
+import { storableTime } from '../time';
+import { ALERT_CLASSES } from './hits';
+
+export type Filters = z.output<typeof damageFilters>;
+
+export interface DamageScope extends Pick<Scope, 'organizationIds'> {
+  variant: Variant;
+  /** Aborts when the reader leaves. */
+  signal: AbortSignal;
+}
+
+export const HARMLESS_VERDICTS: readonly (string | null)[] = ['false_positive', 'benign'];
+
+/** Of an alert `g`. Then it destroyed nothing. */
+export const IS_HARMLESS = sql`(g.dismissed and coalesce(g.verdict, '') = any(${HARMLESS_VERDICTS}))`;
+
+export function allOf(
+  tests: (Expression<SqlBool> | false | '' | 0 | undefined)[],
+): RawBuilder<SqlBool> {
+  return sql`${sql.join([sql`true`, ...tests.filter(Boolean)], sql` and `)}`;
+}
+
+/** The alerts that count, each with the `classes` of those that its host's list shows. `offset 0` makes it one join. */
+export function alertsOf(
+  scope: DamageScope,
+  filters: Filters,
+  agentIds?: string[],
+): RawBuilder<unknown> {
+  const { agent_id, alert_id, all_variants, drill } = filters;
+  const { ransomware, wiper, real } = ALERT_CLASSES;
+  const variants = all_variants ? ransomware | wiper : ALERT_CLASSES[scope.variant];
+  const drills =
+    drill === undefined ? real | ALERT_CLASSES.drill : drill ? ALERT_CLASSES.drill : real;
+  return sql`(
+    select g.organization_id, g.agent_id, g.id as group_id, g.drill,
+      ${sql.lit(alert_id ? 0 : variants & drills)} & (
+        ${sql.lit(ransomware)} * ('ransomware' = any(o.variants))::int + ${sql.lit(wiper)} * ('wiper' = any(o.variants))::int
+      ) as classes
+    from alert_groups g join organizations o on o.id = g.organization_id and g.variant = any(o.variants)
+    where ${allOf([
+      among('g.organization_id', scope.organizationIds),
+      !all_variants && sql`g.variant = ${scope.variant}`,
+      alert_id ? sql`g.id = ${alert_id}` : sql`not ${IS_HARMLESS}`,
+      agent_id && sql`g.agent_id = ${agent_id}`,
+      agentIds && among('g.agent_id', agentIds),
+      drill !== undefined && sql`g.drill = ${drill}`,
+    ])} offset 0) as alerts`;
+}
+
+/** For a table with `first_received_at` and `received_at`. */
+export function isWithinDates(filters: Filters): RawBuilder<SqlBool> {
+  const { received_at_start: start, received_at_end: end } = filters;
+  return allOf([
+    start && sql`received_at >= ${storableTime(start)}`,
+    end && sql`first_received_at <= ${storableTime(end)}`,
+  ]);
+}
+
+/** For a table with `organization_id` and `agent_id`. */
+export const WITH_HOST = sql`join (
+    select agents.organization_id, agents.id as agent_id, organizations.name as organization_name,
+      ${shownName} as hostname, coverage, dropped_reports,
+      source <> 'agent' as monitor_only
+    from agents join organizations on organizations.id = agents.organization_id
+  ) as host using (organization_id, agent_id)`;

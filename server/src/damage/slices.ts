@@ -1,0 +1,100 @@
+/** Reads the damaged files a few thousand at a time, by host and path, and lets go of the database in between. */
+import { damageKind } from '@redoubt/shared-contracts/damage';
+import { sql, type RawBuilder } from 'kysely';
+import { contains, json, storable } from '../database/text';
+import type { Services } from '../services';
+import { folderIdOf, keyAfter, LAST_KEY } from './paths';
+import { rowsIn } from './read';
+import { alertsOf, allOf, isWithinDates, type DamageScope, type Filters } from './scope';
+
+export const SLICE = { rows: 5000, hosts: 500 };
+
+/** A host's files from one key through another, or through its last. */
+interface Range {
+  organization_id: string;
+  agent_id: string;
+  /** The search finds its name, and so all its files. */
+  is_named: boolean;
+  from_key: string;
+  through_key?: string;
+}
+
+/** 19 digits to put before a text, so that the largest such text is the latest hit's. */
+const RANK_PREFIX = sql`lpad(last_rank::text, 19, '0') collate "C"`;
+const PATH = sql`coalesce(long_path, path_key)`;
+
+/** `offset 0` and `limit` keep it a look-up for each range, whatever the planner believes of the table's size. */
+function hitsIn(
+  ranges: Range[],
+  { folder }: Filters,
+  end: RawBuilder<unknown>,
+): RawBuilder<unknown> {
+  return sql`select place, is_named, hit.* from (
+      select *, coalesce(through_key, ${LAST_KEY}) as last_key
+      from rows from (json_to_recordset(${json(ranges)}::text::json) as (
+        organization_id uuid, agent_id uuid, is_named boolean, from_key text, through_key text
+      )) with ordinality as range (organization, agent, is_named, from_key, through_key, place)
+      order by place offset 0
+    ) as range cross join lateral (
+      select * from damaged_files where ${allOf([
+        sql`organization_id = organization and agent_id = agent and path_key between from_key and last_key`,
+        folder !== undefined && sql`folder_id = ${folderIdOf(storable(folder))}`,
+      ])} ${end}
+    ) as hit`;
+}
+
+/** One row for each file in these ranges that matches. Finding its last hit by rank spares a sort for each. */
+function filesIn(ranges: Range[], scope: DamageScope, filters: Filters): RawBuilder<unknown> {
+  const { search, kind } = filters;
+  const hosts = ranges.map(({ agent_id }) => agent_id);
+  return sql`(select * from (
+      select organization_id, agent_id, path_key, folder_id, min(${PATH}) as path,
+        (${damageKind.options}::text[])[(max(kind_rank * 4 + kind) & 3) + 1] as kind,
+        min(damaged_at) as damaged_at, max(received_at) as received_at, bool_and(drill) as drill,
+        case when bool_or(is_certain) then 'certain' else 'probable' end as attribution,
+        substr(max(${RANK_PREFIX} || group_id), 20)::uuid as alert_id,
+        nullif(substr(max(${RANK_PREFIX} || coalesce(new_path, '')), 20), '') as new_path
+      from (${hitsIn(ranges, filters, sql`offset 0`)} offset 0) as hits
+      join ${alertsOf(scope, filters, hosts)} using (organization_id, agent_id, group_id)
+      where ${allOf([
+        isWithinDates(filters),
+        search && sql`(is_named or ${contains([sql`${PATH} collate "default"`], search)})`,
+      ])}
+      group by organization_id, agent_id, path_key, folder_id
+    ) as merged where ${allOf([kind?.length && sql`kind = any(${kind})`])}) as files`;
+}
+
+/** Each is a table of files, to be read before the next is asked for. */
+export async function* slicesOf(
+  services: Services,
+  scope: DamageScope,
+  filters: Filters,
+): AsyncGenerator<RawBuilder<unknown>> {
+  const isNamed = filters.search ? contains(['name', 'hostname'], filters.search) : sql`false`;
+  let left = await rowsIn(
+    services,
+    scope,
+    sql<Range>`select organization_id, id as agent_id, coalesce(${isNamed}, false) as is_named, '' as from_key
+      from agents where (organization_id, id) in (select organization_id, agent_id from ${alertsOf(scope, filters)})
+      order by id`,
+  );
+  while (left.length) {
+    const ranges = left.slice(0, SLICE.hosts);
+    const [last] = await rowsIn(
+      services,
+      scope,
+      sql<{ place: number; path_key: string }>`select place, path_key
+        from (${hitsIn(ranges, filters, sql`order by path_key limit ${SLICE.rows}`)}) as hits
+        order by place, path_key offset ${SLICE.rows - 1} limit 1`,
+    );
+    const cut = last && ranges[last.place - 1];
+    if (cut) {
+      const whole = ranges.slice(0, last.place - 1);
+      yield filesIn([...whole, { ...cut, through_key: last.path_key }], scope, filters);
+      left = [{ ...cut, from_key: keyAfter(last.path_key) }, ...left.slice(last.place)];
+    } else {
+      yield filesIn(ranges, scope, filters);
+      left = left.slice(ranges.length);
+    }
+  }
+}

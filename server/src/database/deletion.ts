@@ -1,0 +1,32 @@
+/** Deletes in short statements, so that others get at the database in between. */
+import { sql, type RawBuilder } from 'kysely';
+import type { Queries } from './database';
+import type { Tables } from './tables';
+
+const ROWS_AT_ONCE = 2000;
+
+/** `step` answers with whether there may be more. */
+export async function untilNoneLeft(step: () => Promise<boolean>): Promise<void> {
+  while (await step());
+}
+
+export async function deleteSome(
+  db: Queries,
+  name: keyof Tables,
+  where: RawBuilder<unknown>,
+): Promise<boolean> {
+  const table = sql.table(name);
+  const { numAffectedRows } = await sql`delete from ${table} where ctid = any(array(
+    select ctid from ${table} where ${where} limit ${ROWS_AT_ONCE}
+  ))`.execute(db);
+  return Number(numAffectedRows) === ROWS_AT_ONCE;
+}
+
+/** Never call it in a transaction. */
+export function deleteAll(
+  db: Queries,
+  name: keyof Tables,
+  where: RawBuilder<unknown>,
+): Promise<void> {
+  return untilNoneLeft(() => deleteSome(db, name, where));
+}
