@@ -2,6 +2,7 @@
 import { programs } from '../../../tooling/find-postgres.mjs';
 import type { Customer } from '../../rig/hosts';
 import type { Rig } from '../../rig/rig';
+import type { Settings } from '../../rig/server';
 import { isSound } from '../ledger';
 import { Stage } from '../stage';
 import { startNeighbour } from './neighbour';
@@ -10,7 +11,7 @@ export const ENGINES = ['postgres', 'embedded'] as const;
 export type Engine = (typeof ENGINES)[number];
 
 const MAX_ALERT_MS: Record<Engine, number> = { postgres: 1000, embedded: 2000 };
-const SMALL_HEAP = { NODE_OPTIONS: '--max-old-space-size=1024' };
+const SMALL_HEAP = '--max-old-space-size=1024';
 
 export interface Trial {
   stage: Stage;
@@ -24,7 +25,11 @@ export interface Trial {
 }
 
 /** The second customer is timed through all of it, so also while the limit is being reached. */
-export type Limit = (trial: Trial) => Promise<void>;
+export interface Limit {
+  (trial: Trial): Promise<void>;
+  /** Runs before the second customer starts, so it may stop the server to write rows by SQL. */
+  prepare?: (stage: Stage, customer: Customer) => Promise<void>;
+}
 
 export interface TrialResult {
   slowestAlertMs: number;
@@ -35,11 +40,13 @@ export interface TrialResult {
 
 export async function runTrial(rig: Rig, engine: Engine, limit: Limit): Promise<TrialResult> {
   const storage = engine === 'postgres' ? await rig.postgres(programs) : rig.embedded();
-  const stage = await Stage.on(rig, storage, SMALL_HEAP);
+  const NODE_OPTIONS = `${SMALL_HEAP} ${limit.settings?.NODE_OPTIONS ?? ''}`;
+  const stage = await Stage.on(rig, storage, { ...limit.settings, NODE_OPTIONS });
   const notes: string[] = [];
   const problems: string[] = [];
 
   const customer = await stage.customer();
+  await limit.prepare?.(stage, customer);
   const stopNeighbour = await startNeighbour(stage);
   await limit({
     stage,
