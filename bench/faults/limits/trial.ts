@@ -27,6 +27,8 @@ export interface Trial {
 /** The second customer is timed through all of it, so also while the limit is being reached. */
 export interface Limit {
   (trial: Trial): Promise<void>;
+  /** For its server. */
+  settings?: Settings;
   /** Runs before the second customer starts, so it may stop the server to write rows by SQL. */
   prepare?: (stage: Stage, customer: Customer) => Promise<void>;
 }
@@ -41,7 +43,11 @@ export interface TrialResult {
 export async function runTrial(rig: Rig, engine: Engine, limit: Limit): Promise<TrialResult> {
   const storage = engine === 'postgres' ? await rig.postgres(programs) : rig.embedded();
   const NODE_OPTIONS = `${SMALL_HEAP} ${limit.settings?.NODE_OPTIONS ?? ''}`;
-  const stage = await Stage.on(rig, storage, { ...limit.settings, NODE_OPTIONS });
+  const stage = await Stage.on(rig, storage, {
+    REDOUBT_MAIL_OUTBOX: rig.folder,
+    ...limit.settings,
+    NODE_OPTIONS,
+  });
   const notes: string[] = [];
   const problems: string[] = [];
 
