@@ -1,6 +1,7 @@
 import type { Queries } from '../database/database';
 import { chunksOf } from '../database/queries';
 import { json } from '../database/text';
+import { onlyTheChange } from './change';
 
 export interface Actor {
   kind: 'user' | 'key' | 'anonymous' | 'system';
@@ -125,7 +126,10 @@ export async function auditAll(
   tx: Queries,
   entries: (AuditEntry & { organizationId: string | null })[],
 ): Promise<void> {
-  const rows = entries.map(({ organizationId, action, actor, at, targetId, before, after }) => ({
+  const changes = entries.map((entry) =>
+    entry.before && entry.after ? { ...entry, ...onlyTheChange(entry.before, entry.after) } : entry,
+  );
+  const rows = changes.map(({ organizationId, action, actor, at, targetId, before, after }) => ({
     organization_id: organizationId,
     at,
     log_type: LOG_TYPES[action],
