@@ -10,3 +10,4 @@ export type { Evidence } from './signals/signal';
 export { isRoutine } from './signals/routine';
 export { signalOfCommand } from './signals/commands';
 export { withinVariants } from './variants';
+export { memoize } from './memoize';

@@ -21,12 +21,14 @@ function Rollout(): ReactNode {
       </Status>
     );
   if (!data?.agents) return null;
-  const { agents, applied, refused } = data;
+  const { agents, applied, refused, outdated } = data;
   const count = `Applied on ${formatCount(applied)} of ${plural(agents, 'agent')}`;
-  if (refused)
+  if (refused || outdated)
     return (
       <Status tone="warning" icon={<WarningRegular />}>
-        {count}; {formatCount(refused)} cannot read it
+        {count}
+        {refused > 0 && `; ${formatCount(refused)} cannot read it`}
+        {outdated > 0 && `; ${formatCount(outdated)} too old to take all of it`}
       </Status>
     );
   return applied === agents ? (

@@ -15,6 +15,9 @@ export const REPORT_LIMITS = { reports: 500, bytes: 4 * 1024 * 1024 } as const;
 
 export const POLL_LIMITS = { suspended: 500, results: 50, samples: 120, scriptRuns: 200 } as const;
 
+/** Every agent can read an answer to a poll that is this long. */
+export const MAX_POLL_ANSWER_BYTES = 4 * 1024 * 1024;
+
 /** The capability of an agent that keeps to its `--watch` folders, whatever the policy names. */
 export const OWN_FOLDERS = 'own-folders';
 
@@ -26,6 +29,9 @@ export const SCRIPT_POLICIES = 'script-policies';
 
 /** The capability of an agent that reads `allow_list_by_parent`. */
 export const ALLOWS_BY_PARENT = 'allow-by-parent';
+
+/** The capability of an agent that fetches `policy_parts`. It also reads entries that name a parent. */
+export const TAKES_POLICY_PARTS = 'policy-parts';
 
 /** The capability of an agent that carries out commands of this type. */
 export function commandCapability(type: string): string {
@@ -119,6 +125,8 @@ export const pollBody = introduction.extend({
   policy_version: z.string().optional(),
   /** That of a policy which the agent could not read, so that it is not sent again. */
   refused_policy_version: z.string().optional(),
+  /** That of a policy whose parts the agent is fetching, so that they are not named again. */
+  fetching_policy_version: z.string().optional(),
   coverage,
   /** How many reports the agent has ever had to drop. */
   dropped_reports: z.int().min(0).default(0),
@@ -158,6 +166,26 @@ export const policy = z.object({
 });
 export type Policy = z.infer<typeof policy>;
 
+/** A policy without its version and its allow-list. */
+export const policyCore = policy.omit({
+  version: true,
+  allow_list: true,
+  allow_list_by_parent: true,
+});
+
+/** It names a part by its content, so a part that the agent has need not be fetched again. */
+export const partDigest = z.string().regex(/^[0-9a-f]{32,64}$/);
+
+/** `POST /policy-part`. A part that the agent's policy no longer has is answered with 409 `policy_changed`. */
+export const policyPartBody = z.object({ digest: partDigest });
+
+/** One part of a policy has its core, and each of the others some of its allow-list. */
+export const policyPart = z.object({
+  core: policyCore.optional(),
+  allow_list: z.array(allowRule).optional(),
+});
+export type PolicyPart = z.infer<typeof policyPart>;
+
 export const deliveredCommand = z.object({
   id: entityId,
   type: z.string(),
@@ -181,6 +209,8 @@ export const pollAnswer = z.object({
   policy_version: z.string().optional(),
   /** Present when it differs from the agent's own `policy_version`. */
   policy: policy.optional(),
+  /** In place of a large `policy`, for an agent that takes parts. */
+  policy_parts: z.array(partDigest).optional(),
   /** Oldest first. Each comes again until a poll carries a result for it. */
   commands: z.array(deliveredCommand).optional(),
   /** The agent is a copy of another that is running. It is to be this one from now on. */

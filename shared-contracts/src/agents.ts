@@ -20,6 +20,10 @@ import { protectionGap, protectionState } from './protection';
 export const agentStatus = z.enum(['online', 'late', 'silent', 'quiet', 'stopped', 'revoked']);
 export type AgentStatus = z.infer<typeof agentStatus>;
 
+/** How much of its policy an agent is too old to take. */
+export const policyShortfall = z.object({ allow_list_entries: z.int(), script_rules: z.int() });
+export type PolicyShortfall = z.infer<typeof policyShortfall>;
+
 export const agent = z.object({
   entity_id: entityId,
   organization_id: entityId,
@@ -51,8 +55,10 @@ export const agent = z.object({
   settings: policySettings,
   /** The settings in which it has a value of its own. */
   own_settings: z.array(policySettings.keyof()),
-  /** Its last poll showed the present policy in force. */
+  /** Its last poll showed all of the present policy in force. */
   policy_applied: z.boolean(),
+  /** Null unless it needs an upgrade to take all of its policy. */
+  policy_shortfall: policyShortfall.nullable(),
   /** Null until the first poll. */
   coverage: coverage.nullable(),
   /** As of the last poll, which for a revoked agent may be long ago. */

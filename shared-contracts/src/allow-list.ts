@@ -113,7 +113,7 @@ export const allowPreview = z.object({
   warnings: z.array(z.string()),
   /** The one of `warnings` which says that it would have hidden a true positive. */
   true_positive_warning: z.string().nullable(),
-  /** Agents that are too old to know an entry with a parent, and may suspend what it allows. */
+  /** Agents that are too old for an entry with a parent, or for so long a list, and may suspend what it allows. */
   outdated_agents: z.int(),
   /** The entry that has these conditions already, as it is now. Saving changes it, and adds none. */
   existing: allowedProcess.nullable(),

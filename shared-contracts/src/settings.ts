@@ -110,6 +110,8 @@ export const rollout = z.object({
   applied: z.int(),
   /** Of the rest, how many could not read it, and keep the one before. */
   refused: z.int(),
+  /** Of the rest, how many are too old to take all of it. */
+  outdated: z.int(),
 });
 export type Rollout = z.infer<typeof rollout>;
 

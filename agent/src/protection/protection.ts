@@ -1,9 +1,5 @@
 import { withinVariants } from '@redoubt/detection';
-import {
-  SCRIPT_POLICIES,
-  type Coverage,
-  type Policy,
-} from '@redoubt/shared-contracts/agent-protocol';
+import { SCRIPT_POLICIES, type Coverage } from '@redoubt/shared-contracts/agent-protocol';
 import type { DamageReport } from '@redoubt/shared-contracts/damage-report';
 import { variant, type Finding } from '@redoubt/shared-contracts/findings';
 import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
@@ -13,6 +9,7 @@ import { holdDrill, type DrillKind } from '../drill/drill';
 import { DrillLedger } from '../drill/drill-ledger';
 import { isWritable } from '../drill/find-agent';
 import { Failure, systemCause } from '../failure';
+import { allowListOf, hasSameAllowList, type PolicyInForce } from '../policy/in-force';
 import { Enforcer } from '../response/enforcer';
 import { Responder } from '../response/responder';
 import { Pipeline } from '../run/pipeline';
@@ -59,7 +56,7 @@ export class Protection {
   private readonly enforcer: Enforcer;
   private readonly closing = new AbortController();
   private timers: NodeJS.Timeout[] | undefined;
-  private policy: Policy | undefined;
+  private policy: PolicyInForce | undefined;
   /** What was last handed to the sensor, and whether it has finished with that. */
   private target: { key: string; established: boolean } | undefined;
   /** Those of the last line that began with "Watching". */
@@ -110,9 +107,11 @@ export class Protection {
   }
 
   /** The first call starts the watch. There is no policy until the server has once answered. */
-  apply(policy: Policy | undefined): void {
+  apply(policy: PolicyInForce | undefined): void {
     if (this.closing.signal.aborted) return;
-    if (allowListOf(policy) !== allowListOf(this.policy)) this.pipeline.allowListChanged();
+    // Compiled now, so that no suspension waits for it.
+    if (policy) allowListOf(policy);
+    if (!hasSameAllowList(policy, this.policy)) this.pipeline.allowListChanged();
     this.policy = policy;
     this.enforcer.policy = policy;
     this.scripts.apply(policy);
@@ -260,8 +259,4 @@ export class Protection {
       wiper_alert_only_mode: policy?.wiper_alert_only_mode ?? true,
     });
   }
-}
-
-function allowListOf(policy: Policy | undefined): string {
-  return JSON.stringify([policy?.allow_list, policy?.allow_list_by_parent]);
 }

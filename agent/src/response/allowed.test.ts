@@ -73,3 +73,54 @@ testWithKernel(
   },
   120_000,
 );
+
+testWithKernel(
+  'an allow-list that came in parts still holds after a restart without the server',
+  async () => {
+    const customer = await built.server.addCustomer();
+    const [home, folder] = [scratchFolder(), scratchFolder()];
+    const long = (n: number) => `/opt/${n}/`.padEnd(4096, 'x');
+    for (let n = 0; n < 20; n++) {
+      const [path, script, command_line, parent_path] = Array(4).fill(long(n));
+      await customer.call('PUT', '/process-list/allow', {
+        path,
+        script,
+        command_line,
+        parent_path,
+      });
+    }
+    const backup = join(home, 'backup');
+    fs.copyFileSync('/bin/bash', backup);
+    await customer.call('PUT', '/process-list/allow', { parent_path: backup, variant: 'both' });
+    await customer.call('PUT', '/settings', { settings: { exclusions: ['/dev/*'] } });
+    writeDocuments(folder, 12, 'tool');
+
+    const state = join(home, 'state');
+    const flags = ['--server', built.server.url, '--key', customer.key, '--watch', folder];
+    function startAgent() {
+      const agent = startNode([built.agent, 'run', '--state-dir', state, ...flags], { HOME: home });
+      afterTest(() => agent.stop('SIGKILL'));
+      return agent;
+    }
+    const first = startAgent();
+    await eventually(async () =>
+      expect(await customer.agents()).toMatchObject([{ policy_applied: true }]),
+    );
+    await first.stop('SIGKILL');
+    await built.server.stop();
+
+    const second = startAgent();
+    await second.prints(/^Watching /m);
+    const child = spawn(backup, ['-c', JOBS.tool('tool*')], { cwd: folder, detached: true });
+    const ended = once(child, 'exit');
+    afterTest(() => [process.kill(-child.pid, 'SIGKILL'), ended][1]);
+    const spooled = () =>
+      fs
+        .readdirSync(join(state, 'spool'), { recursive: true, encoding: 'utf8' })
+        .filter((name) => name.endsWith('.json'))
+        .map((name) => fs.readFileSync(join(state, 'spool', name), 'utf8'));
+    await eventually(() => expect(spooled().join()).toContain('The process is on the allow-list.'));
+    expect(JSON.parse(fs.readFileSync(join(state, 'policy.json'), 'utf8')).parts).toHaveLength(2);
+  },
+  120_000,
+);

@@ -1,8 +1,7 @@
 import { hostname } from 'node:os';
-import { allows } from '@redoubt/detection/allow-list';
-import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
 import type { FindingProcess, Variant } from '@redoubt/shared-contracts/findings';
 import { withHash } from '../attribution/describe';
+import { allowListOf, type PolicyInForce } from '../policy/in-force';
 
 function withParentHashes(process: FindingProcess): FindingProcess {
   const parents = process.parents.map((parent) => ({
@@ -17,23 +16,21 @@ export function withAllHashes(process: FindingProcess): FindingProcess {
   return withParentHashes(withHash(process));
 }
 
-export function hasAllowList(policy: Policy | undefined): boolean {
-  return !!(policy?.allow_list.length || policy?.allow_list_by_parent?.length);
+export function hasAllowList(policy: PolicyInForce | undefined): boolean {
+  return !!policy && allowListOf(policy).rules.length > 0;
 }
 
 /** A suspension waits for this, so only the hashes that some entry asks for are worked out. */
 export function isAllowed(
-  policy: Policy | undefined,
+  policy: PolicyInForce | undefined,
   given: FindingProcess,
   variant: Variant,
 ): boolean {
-  const rules = [...(policy?.allow_list ?? []), ...(policy?.allow_list_by_parent ?? [])];
-  const asksForParents = rules.some(({ parent_sha256 }) => parent_sha256);
+  if (!policy) return false;
+  const list = allowListOf(policy);
   // A process that is blamed for its children's acts may itself be the parent that is named.
-  const asksForOwn =
-    rules.some(({ hashes }) => hashes) || (asksForParents && given.through_children);
+  const asksForOwn = list.namesHashes || (list.namesParentHashes && given.through_children);
   const own = asksForOwn ? withHash(given) : given;
-  const process = asksForParents ? withParentHashes(own) : own;
-  const subject = { variant, hostname: hostname(), process };
-  return rules.some((rule) => allows(rule, subject, Date.now()));
+  const process = list.namesParentHashes ? withParentHashes(own) : own;
+  return !!list.find({ variant, hostname: hostname(), process }, Date.now());
 }

@@ -1,5 +1,4 @@
 import { ancestorOf, type Detection } from '@redoubt/detection';
-import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
 import type {
   Finding,
   FindingProcess,
@@ -9,6 +8,7 @@ import type {
 import { describeSuspect } from '../attribution/describe';
 import { isRunning, statusOf, type ProcessIdentity } from '../attribution/proc';
 import { Failure } from '../failure';
+import type { PolicyInForce } from '../policy/in-force';
 import { hasAllowList, isAllowed, withAllHashes } from './allowed';
 import { Refusal, type Responder } from './responder';
 import { untouchable } from './untouchable';
@@ -21,7 +21,7 @@ const none = (reason: string): FindingResponse => ({ action: 'none', reason });
 /** Decides what is done about a detection, and has it done. */
 export class Enforcer {
   /** Until there is one, the agent only alerts. */
-  policy: Policy | undefined;
+  policy: PolicyInForce | undefined;
   private escapes: { at: number; pid: number; kin: string }[] = [];
 
   constructor(

@@ -4,19 +4,20 @@ import {
   commandCapability,
   OWN_FOLDERS,
   POLL_LIMITS,
+  TAKES_POLICY_PARTS,
   type NewIdentity,
-  type Policy,
 } from '@redoubt/shared-contracts/agent-protocol';
 import { finding as findingSchema } from '@redoubt/shared-contracts/findings';
 import { systemFacts } from '../commands/diagnostics';
 import { commandHandlers } from '../commands/handlers';
 import { Journal } from '../commands/journal';
 import { CommandRunner, type Handlers } from '../commands/runner';
-import { Failure, systemCause } from '../failure';
+import { Failure } from '../failure';
 import { crashOf, RunNote, uncaughtFault } from '../health/crashes';
 import { Sampler } from '../health/sampler';
 import { introduction } from '../introduction';
 import type { Isolation } from '../isolation/isolation';
+import { PolicyFollower } from '../policy/follower';
 import { Protection } from '../protection/protection';
 import { ServerClient, type Polled } from '../server/client';
 import { Poller, type Status } from '../server/poller';
@@ -24,7 +25,7 @@ import type { Rejoiner } from '../server/rejoin';
 import { Courier } from '../spool/courier';
 import { Spool } from '../spool/spool';
 import type { SavedEnrollment, StateFolder } from '../state/state-folder';
-import { counted, say, warn } from '../terminal';
+import { counted, say } from '../terminal';
 
 const GOODBYE_MS = 3000;
 
@@ -56,17 +57,17 @@ export class Agent {
   private readonly commands: CommandRunner;
   private readonly sampler = new Sampler(() => this.protection.eventCount);
   private readonly work = new AbortController();
-  private policy: Policy | undefined;
-  /** Not that of a policy which an older agent saved, without the parts that it did not know. */
-  private policyVersion: string | undefined;
-  private refusedVersion: string | undefined;
+  private readonly policy: PolicyFollower;
   private restart: Restart | undefined;
 
   constructor(private readonly options: AgentOptions) {
     const { state, enrollment, isolation, chosenFolders } = options;
     const client = new ServerClient(enrollment.server, enrollment.credential, isolation.route);
-    this.policy = state.loadPolicy();
-    this.policyVersion = this.policy?.allow_list_by_parent && this.policy.version;
+    this.policy = new PolicyFollower(state, client, {
+      onPolicy: (policy) => this.protection.apply(policy),
+      onFault: (fault) => (this.protection.policyFault = fault),
+      onStatusChange: () => this.statusChanged(),
+    });
     this.spool = new Spool(state.spoolFolder(enrollment.agent_id));
     this.courier = new Courier(this.spool, client, ({ data }) => {
       const finding = findingSchema.safeParse(data).data;
@@ -132,7 +133,7 @@ export class Agent {
 
   private async watch(stop: AbortSignal): Promise<Restart | undefined> {
     const { signal } = this.work;
-    this.protection.apply(this.policy);
+    this.protection.apply(this.policy.current);
     this.sampler.start(() => this.statusChanged());
     void this.poller.pollSoon().then(() => this.options.state.announcement.markStarted());
     const loops = [this.poller.run(signal), this.courier.run(signal)];
@@ -143,6 +144,7 @@ export class Agent {
       this.work.abort();
       this.sampler.stop();
       await Promise.allSettled(loops);
+      this.policy.stopFetching();
       this.protection.close();
       await this.commands.idle();
     }
@@ -185,12 +187,12 @@ export class Agent {
       ...introduction([
         ...this.protection.capabilities,
         ALLOWS_BY_PARENT,
+        TAKES_POLICY_PARTS,
         ...(chosenFolders ? [OWN_FOLDERS] : []),
         ...[...this.handlers.keys()].map(commandCapability),
       ]),
       stream: this.spool.stream,
-      policy_version: this.policyVersion,
-      refused_policy_version: this.refusedVersion,
+      ...this.policy.versions,
       coverage: this.protection.coverage(),
       dropped_reports: this.spool.dropped,
       suspended: this.protection.responder.suspended().slice(0, POLL_LIMITS.suspended),
@@ -209,8 +211,9 @@ export class Agent {
       server: { address: enrollment.server, proxy: isolation.route.proxy?.host },
       capabilities,
       // The allow-list may hold entries that the reader is not shown.
-      policy: this.policy && {
-        ...this.policy,
+      policy: this.policy.current && {
+        ...this.policy.current,
+        parts: undefined,
         allow_list: undefined,
         allow_list_by_parent: undefined,
       },
@@ -223,33 +226,13 @@ export class Agent {
   }
 
   private follow(answer: Polled, stored: Status): void {
-    const { policy, commands, stream, identity } = answer;
+    const { commands, stream, identity } = answer;
     this.journal.markReported(stored.results ?? []);
     this.sampler.markSent(stored.samples ?? []);
     this.protection.scripts.activity.markSent(stored.script_activity);
     if (stream) this.spool.continueAs(stream);
-    if (policy) this.adopt(policy);
-    this.noteRefusal(answer);
+    this.policy.follow(answer);
     if (commands) this.commands.accept(commands);
     if (identity) this.startAgain({ identity });
-  }
-
-  /** A refusal stands until the server has another policy for the agent. */
-  private noteRefusal({ policy_version, policy_fault }: Polled): void {
-    const isOver = policy_version !== undefined && policy_version !== this.refusedVersion;
-    if (!policy_fault && !isOver) return;
-    this.refusedVersion = policy_fault && policy_version;
-    this.protection.policyFault = policy_fault;
-  }
-
-  private adopt(policy: Policy): void {
-    this.policy = policy;
-    this.policyVersion = policy.version;
-    try {
-      this.options.state.savePolicy(policy);
-    } catch (error) {
-      warn(`Cannot save the policy: ${systemCause(error)}. It holds until the agent stops.`);
-    }
-    this.protection.apply(policy);
   }
 }

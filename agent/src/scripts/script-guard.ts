@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { actionOf, evaluate, scriptFinding, type ScriptVerdict } from '@redoubt/detection/policies';
-import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
 import type { Finding, FindingProcess, FindingResponse } from '@redoubt/shared-contracts/findings';
 import type { Launch } from '@redoubt/shared-contracts/script-rules';
 import { detailsOf, parentsOf, type Program } from '../attribution/describe';
 import { statusOf, type ProcessStatus } from '../attribution/proc';
 import { attempt, Failure } from '../failure';
+import type { PolicyInForce } from '../policy/in-force';
 import { isAllowed, withAllHashes } from '../response/allowed';
 import { Refusal, type Responder } from '../response/responder';
 import { untouchable } from '../response/untouchable';
@@ -30,7 +30,7 @@ export class ScriptGuard {
   private readonly repeats = new Repeats();
   /** By process, what it was last judged for. One start can be noticed twice. */
   private readonly judged = new Map<number, string>();
-  private inForce: { policy: Policy; originals: Originals } | undefined;
+  private inForce: { policy: PolicyInForce; originals: Originals } | undefined;
   private scanner: StartScanner | undefined;
   private timer: NodeJS.Timeout | undefined;
 
@@ -42,7 +42,7 @@ export class ScriptGuard {
     if (kernel) kernel.processes.onLaunch = (pid, program) => this.judge(pid, program);
   }
 
-  apply(policy: Policy | undefined): void {
+  apply(policy: PolicyInForce | undefined): void {
     clearInterval(this.timer);
     this.inForce = policy?.interpreters.length
       ? { policy, originals: new Originals(policy.interpreters) }
@@ -99,7 +99,7 @@ export class ScriptGuard {
   }
 
   private respond(
-    policy: Policy,
+    policy: PolicyInForce,
     { rule }: ScriptVerdict,
     process: FindingProcess,
     status: ProcessStatus | undefined,

@@ -2,11 +2,14 @@ import http, { type IncomingMessage } from 'node:http';
 import {
   AGENT_API,
   enrollment,
+  MAX_POLL_ANSWER_BYTES,
   policy,
+  policyPart,
   pollAnswer,
   reportsAnswer,
   type EnrollBody,
   type Enrollment,
+  type PolicyPart,
   type PollAnswer,
   type PollBody,
   type ReportsAnswer,
@@ -20,7 +23,8 @@ import { Connections } from './connections';
 import type { Route } from './route';
 
 const SILENCE_LIMIT_MS = 20_000;
-const MOST_ANSWER_BYTES = 4 * 1024 * 1024;
+/** The part with the settings, rules and interpreters is not divided further. */
+const MAX_PART_BYTES = 32 * 1024 * 1024;
 
 /**
  * `refused`: Redoubt answered, and said no. `foreign`: something else answered, such as a proxy.
@@ -34,11 +38,24 @@ export type Polled = PollAnswer & { policy_fault?: string };
 /** A policy that this agent cannot read must not cost it the commands beside it. */
 const polled = pollAnswer.extend({ policy: z.unknown().optional() }).transform((answer): Polled => {
   const { data, error } = policy.optional().safeParse(answer.policy);
-  const part = error?.issues[0]?.path[0];
-  const policy_fault =
-    error && `this version does not understand ${part ? `its ${String(part)}` : 'it'}`;
-  return { ...answer, policy: data, policy_fault };
+  return { ...answer, policy: data, policy_fault: error && faultIn(error) };
 });
+
+/** One or the other. */
+interface FetchedPart {
+  part?: PolicyPart;
+  fault?: string;
+}
+
+const fetchedPart = z.unknown().transform((answer): FetchedPart => {
+  const { data, error } = policyPart.safeParse(answer);
+  return { part: data, fault: error && faultIn(error) };
+});
+
+function faultIn({ issues }: z.ZodError): string {
+  const field = issues[0]?.path.find((key) => key !== 'core');
+  return `this version does not understand ${field ? `its ${String(field)}` : 'it'}`;
+}
 
 export class CallError extends Error {
   constructor(
@@ -85,7 +102,11 @@ export class ServerClient {
   }
 
   poll(body: PollBody, signal: AbortSignal): Promise<Polled> {
-    return this.call('poll', body, polled, signal, body.max_wait_ms);
+    return this.call('poll', body, polled, signal, { holdMs: body.max_wait_ms });
+  }
+
+  policyPart(digest: string, signal: AbortSignal): Promise<FetchedPart> {
+    return this.call('policy-part', { digest }, fetchedPart, signal, { maxBytes: MAX_PART_BYTES });
   }
 
   report(body: ReportsBody, signal: AbortSignal): Promise<ReportsAnswer> {
@@ -97,13 +118,13 @@ export class ServerClient {
     body: unknown,
     schema: z.ZodType<Data>,
     signal: AbortSignal,
-    holdMs = 0,
+    { holdMs = 0, maxBytes = MAX_POLL_ANSWER_BYTES }: { holdMs?: number; maxBytes?: number } = {},
   ): Promise<Data> {
     let response: IncomingMessage;
     let answer: unknown;
     try {
       response = await this.post(path, JSON.stringify(body), signal, SILENCE_LIMIT_MS + holdMs);
-      answer = await readAnswer(response);
+      answer = await readAnswer(response, maxBytes);
     } catch (error) {
       throw new CallError('unreachable', whyUnreachable(error));
     }
@@ -164,12 +185,12 @@ function whyUnreachable(error: unknown): string {
   return systemCause(error);
 }
 
-async function readAnswer(response: IncomingMessage): Promise<unknown> {
+async function readAnswer(response: IncomingMessage, maxBytes: number): Promise<unknown> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of response as AsyncIterable<Buffer>) {
     bytes += chunk.length;
-    if (bytes > MOST_ANSWER_BYTES) return undefined;
+    if (bytes > maxBytes) return undefined;
     chunks.push(chunk);
   }
   try {

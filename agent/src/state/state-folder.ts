@@ -1,7 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { policy, type NewIdentity, type Policy } from '@redoubt/shared-contracts/agent-protocol';
+import {
+  partDigest,
+  policy,
+  policyPart,
+  type NewIdentity,
+  type Policy,
+  type PolicyPart,
+} from '@redoubt/shared-contracts/agent-protocol';
 import { z } from 'zod';
 import { attempt, Failure, systemCause } from '../failure';
 import { realPath } from '../paths';
@@ -17,13 +24,27 @@ import {
   type Identity,
   type SavedEnrollment,
 } from './identity';
-import { findFile, loadFile, moveBack, removeFile, saveFile, unlessDiskFull } from './overflow';
+import {
+  findFile,
+  loadFile,
+  moveBack,
+  placesOf,
+  removeFile,
+  saveFile,
+  unlessDiskFull,
+} from './overflow';
 import { announce, homeFolder, runningAgentsIn, type Announcement } from './running';
 
 export type { SavedEnrollment };
 
 const POLICY_FILE = 'policy.json';
+const PART_FILE = /^policy-part-(\w+)\.json/;
+const partFile = (digest: string): string => `policy-part-${digest}.json`;
 const MOVE_BACK_MS = 10_000;
+
+/** What `policy.json` holds of a policy that came in parts. An older agent takes it for no policy. */
+const partedPolicy = z.object({ version: z.string(), parts: z.array(partDigest) });
+export type PartedPolicy = z.infer<typeof partedPolicy>;
 
 /** What may be in a folder that no agent has finished setting up. */
 const HARMLESS_ENTRIES = /^(running|lost\+found|agent\.json.*)$/;
@@ -87,7 +108,10 @@ export class StateFolder {
   }
 
   saveEnrollment(enrollment: SavedEnrollment): void {
-    if (enrollment.agent_id !== this.lastEnrollment?.agent_id) removeFile(this.path, POLICY_FILE);
+    if (enrollment.agent_id !== this.lastEnrollment?.agent_id) {
+      removeFile(this.path, POLICY_FILE);
+      this.removePolicyParts(new Set());
+    }
     this.keep({ install_id: this.installId, enrollment });
   }
 
@@ -108,8 +132,30 @@ export class StateFolder {
     return loadFile(this.path, POLICY_FILE, policy);
   }
 
-  savePolicy(latest: Policy): void {
+  loadPartedPolicy(): PartedPolicy | undefined {
+    return loadFile(this.path, POLICY_FILE, partedPolicy);
+  }
+
+  savePolicy(latest: Policy | PartedPolicy): void {
     saveFile(this.path, POLICY_FILE, latest);
+  }
+
+  loadPolicyPart(digest: string): PolicyPart | undefined {
+    return loadFile(this.path, partFile(digest), policyPart);
+  }
+
+  savePolicyPart(digest: string, part: PolicyPart): void {
+    saveFile(this.path, partFile(digest), part);
+  }
+
+  removePolicyParts(except: Set<string>): void {
+    const names = placesOf(this.path).flatMap(
+      (place) => attempt(() => fs.readdirSync(place)) ?? [],
+    );
+    for (const name of names) {
+      const digest = PART_FILE.exec(name)?.[1];
+      if (digest && !except.has(digest)) removeFile(this.path, name);
+    }
   }
 
   /** One for each enrolment, so that a report can reach only the customer it was made for. */

@@ -1,2 +1,3 @@
-export { allows, namesParent, type Subject } from './match';
-export { isFolderPattern, isWindowsPath, normalisePath, pathMatches } from './paths';
+export { AllowList } from './allow-list';
+export { allowedBy, compileRule, namesParent, type CompiledRule, type Subject } from './match';
+export { isFolderPattern, isWindowsPath, normalisePath } from './paths';

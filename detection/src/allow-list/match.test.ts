@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { allows, normalisePath, pathMatches } from '.';
+import { allowedBy, normalisePath } from '.';
 
 const SEEDED = { seed: 1, numRuns: 300 };
 const process = {
@@ -11,11 +11,12 @@ const process = {
   command_line: 'job --all',
 };
 const isAllowed = (rule: object, changes = {}) =>
-  allows(
+  allowedBy(
     { id: '1', ...rule },
-    { variant: 'ransomware', hostname: 'Files-01', process: { ...process, ...changes } },
     1000,
-  );
+  )({ variant: 'ransomware', hostname: 'Files-01', process: { ...process, ...changes } });
+
+const pathMatches = (pattern: string, path: string) => isAllowed({ path: pattern }, { path });
 
 test('every condition must hold, and one that the evidence lacks does not', () => {
   const rule = {

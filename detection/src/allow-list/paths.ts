@@ -28,8 +28,19 @@ export function isFolderPattern(pattern: string): boolean {
   return /[\\/]\*$/.test(pattern);
 }
 
+export interface PathPattern {
+  /** Normalised. A folder's ends in its separator. */
+  text: string;
+  isFolder: boolean;
+}
+
+export function compilePath(pattern: string): PathPattern {
+  const text = normalisePath(pattern);
+  const isFolder = isFolderPattern(text);
+  return { text: isFolder ? text.slice(0, -1) : text, isFolder };
+}
+
 /** A folder covers everything below it, at any depth. */
-export function pathMatches(pattern: string, path: string): boolean {
-  const [wanted, actual] = [normalisePath(pattern), normalisePath(path)];
-  return isFolderPattern(wanted) ? actual.startsWith(wanted.slice(0, -1)) : actual === wanted;
+export function coversPath({ text, isFolder }: PathPattern, normalised: string): boolean {
+  return isFolder ? normalised.startsWith(text) : normalised === text;
 }

@@ -9,7 +9,7 @@ import type {
 import { isWindowsPath, normalisePath } from '../allow-list/paths';
 import { programSource, splitCommandLine } from './command-line';
 import { interpretersOf, syntaxOf } from './interpreters';
-import { scriptMatches } from './patterns';
+import { matcherOf, spelledScript } from './patterns';
 
 const MOST_READ = 8192;
 
@@ -51,11 +51,13 @@ export function evaluate(
 
   const script =
     (launch.script ?? scriptOf(syntaxOf(interpreters), launch, isWindows)) || undefined;
-  const paths = [script, launch.script_target].flatMap((path) => path || []);
+  const paths = [script, launch.script_target].flatMap((path) =>
+    path ? spelledScript(path, isWindows) : [],
+  );
   const rule = script_rules.find(
-    ({ interpreter_id, script: pattern }) =>
-      (!interpreter_id || interpreters.some(({ id }) => id === interpreter_id)) &&
-      (!pattern || paths.some((path) => scriptMatches(pattern, path, isWindows))),
+    (each) =>
+      (!each.interpreter_id || interpreters.some(({ id }) => id === each.interpreter_id)) &&
+      (!each.script || paths.some(matcherOf(each, isWindows))),
   );
   return { interpreter, script, rule };
 }

@@ -1,7 +1,13 @@
 export { programSource, readsScriptFromInput, splitCommandLine } from './command-line';
 export { actionOf, evaluate, scriptFinding, type ScriptVerdict } from './evaluate';
 export { hiddenBy } from './hidden';
-export { isMember, type GroupedHost, type Membership } from './host-groups';
+export {
+  indexGroups,
+  membersOf,
+  type GroupedHost,
+  type GroupIndex,
+  type Membership,
+} from './host-groups';
 export { hasName, interpretersOf, syntaxOf } from './interpreters';
 export { patternProblem } from './patterns';
 export { predict, type Start } from './predict';

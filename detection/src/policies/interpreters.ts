@@ -1,20 +1,33 @@
 import type { InterpreterSignature, Launch } from '@redoubt/shared-contracts/script-rules';
 import { typedName } from '../files/names';
+import { memoize } from '../memoize';
 
 const programName = (path: string): string => typedName(path).replace(/\.exe(\.mui)?$/, '');
 
+const namesOf = memoize(
+  ({ executable_names }: InterpreterSignature) => new Set(executable_names.map(programName)),
+);
+
 /** `python` also stands for `python3.12` and `Python.exe`. */
-export function hasName({ executable_names }: InterpreterSignature, program: string): boolean {
+function isCalled(program: string | undefined): (signature: InterpreterSignature) => boolean {
+  if (!program) return () => false;
   const name = programName(program);
   const unversioned = name.replace(/[-.\d]{1,16}$/, '');
-  return executable_names.map(programName).some((each) => each === name || each === unversioned);
+  return (signature) => namesOf(signature).has(name) || namesOf(signature).has(unversioned);
 }
 
-function hasMarks({ signer, dlls }: InterpreterSignature, launch: Launch): boolean {
+export function hasName(signature: InterpreterSignature, program: string): boolean {
+  return isCalled(program)(signature);
+}
+
+function hasMarks(
+  { signer, dlls }: InterpreterSignature,
+  launch: Launch,
+  imported: Set<string>,
+): boolean {
   if (!signer && dlls.length === 0) return false;
   if (signer && signer.toLowerCase() !== launch.signer?.trim().toLowerCase()) return false;
-  const imported = (launch.imported_dlls ?? []).map(typedName);
-  return dlls.every((dll) => imported.includes(typedName(dll)));
+  return dlls.every((dll) => imported.has(typedName(dll)));
 }
 
 /** All that the program is. What it is by content comes first, as anyone can choose a name. */
@@ -22,16 +35,15 @@ export function interpretersOf(
   catalogue: InterpreterSignature[],
   launch: Launch,
 ): InterpreterSignature[] {
-  const { name, path, original_name, sha256 } = launch;
+  const { name, path, original_name, sha256, imported_dlls = [] } = launch;
+  const wasCalled = isCalled(original_name);
+  const hash = sha256?.toLowerCase();
+  const imported = new Set(imported_dlls.map(typedName));
   const byContent = catalogue.filter(
     (each) =>
-      (original_name && hasName(each, original_name)) ||
-      (sha256 && each.hashes.includes(sha256.toLowerCase())) ||
-      hasMarks(each, launch),
+      wasCalled(each) || (hash && each.hashes.includes(hash)) || hasMarks(each, launch, imported),
   );
-  const called = name ?? path;
-  const byName = called ? catalogue.filter((each) => hasName(each, called)) : [];
-  return [...new Set([...byContent, ...byName])];
+  return [...new Set([...byContent, ...catalogue.filter(isCalled(name ?? path))])];
 }
 
 /** An entry that only adds a hash or a name need not say how the command line reads. */

@@ -1,6 +1,7 @@
 /** A script pattern is a path in which `*` is any text. One without a folder holds in any. */
 import { isWindowsPath, normalisePath } from '../allow-list/paths';
-import { wildcardMatches } from '../wildcard';
+import { memoize } from '../memoize';
+import { compileWildcard, type Matcher } from '../wildcard';
 
 const PROBLEMS: [test: RegExp, message: string][] = [
   [/\p{Cc}/u, 'Must be on one line'],
@@ -29,15 +30,30 @@ function spelledPattern(pattern: string, isWindows: boolean): string {
   return spelled(whole.replace(/[\\/]$/, '$&*'), isWindows);
 }
 
-export function scriptMatches(pattern: string, script: string, isWindows: boolean): boolean {
+/** A script's path as patterns are matched against it. */
+export function spelledScript(script: string, isWindows: boolean): string {
   const path = normalisePath(script);
   // A script whose folder is not known matches only what holds in any folder.
   const whole = path.startsWith('/') || isWindowsPath(path) ? path : `?/${path}`;
-  return wildcardMatches(spelledPattern(pattern, isWindows), spelled(whole, isWindows));
+  return spelled(whole, isWindows);
 }
 
-/** Whether `wide` matches all that `narrow` does. Only a star of the one can match a star of the other. */
-export function patternCovers(wide: string, narrow: string): boolean {
+interface HasPattern {
+  script?: string;
+}
+
+const matchersFor = (isWindows: boolean): ((rule: HasPattern) => Matcher) =>
+  memoize(({ script = '*' }: HasPattern) => compileWildcard(spelledPattern(script, isWindows)));
+const MATCHERS = { windows: matchersFor(true), other: matchersFor(false) };
+
+/** Tests a spelled script against the rule's pattern. */
+export function matcherOf(rule: HasPattern, isWindows: boolean): Matcher {
+  return MATCHERS[isWindows ? 'windows' : 'other'](rule);
+}
+
+/** Tells whether a rule matches all that `narrow` does. Only a star of the one can match a star of the other. */
+export function coversPattern(narrow: string): (wide: HasPattern) => boolean {
   const isWindows = isWindowsPath(narrow) || narrow.includes('\\');
-  return wildcardMatches(spelledPattern(wide, isWindows), spelledPattern(narrow, isWindows));
+  const text = spelledPattern(narrow, isWindows);
+  return (wide) => matcherOf(wide, isWindows)(text);
 }

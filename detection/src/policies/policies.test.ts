@@ -1,6 +1,6 @@
 import type { InterpreterSignature, ScriptRule } from '@redoubt/shared-contracts/script-rules';
 import fc from 'fast-check';
-import { evaluate, hiddenBy, isMember, patternProblem, scriptFinding } from '.';
+import { evaluate, hiddenBy, membersOf, patternProblem, scriptFinding } from '.';
 
 const HASH = 'ab'.repeat(32);
 
@@ -193,5 +193,5 @@ test.each([
     system: 'Server 2022',
     tags: ['dmz'],
   };
-  expect(isMember({ ...none, ...conditions }, host)).toBe(has);
+  expect(membersOf({ ...none, ...conditions }, [host])).toEqual(has ? [host] : []);
 });

@@ -1,9 +1,13 @@
-import type { PollAnswer, Policy } from '@redoubt/shared-contracts/agent-protocol';
+import type { PollAnswer } from '@redoubt/shared-contracts/agent-protocol';
 import { sql } from 'kysely';
 import type { AgentCaller } from '../access/callers';
+import type { Offer } from '../agents/offer';
 import type { Poll } from './status';
 
-export type News = Omit<PollAnswer, 'server_time' | 'poll_after_ms'>;
+export type News = Omit<PollAnswer, 'server_time' | 'poll_after_ms' | 'policy' | 'policy_parts'> & {
+  /** Present if the agent is to be sent it. */
+  offer?: Offer;
+};
 
 export interface Knock {
   caller: AgentCaller;
@@ -22,8 +26,11 @@ export interface Arrival {
 export const HAS_OPEN_ALERT = sql<boolean>`(select true from alert_groups
   where organization_id = agents.organization_id and agent_id = agents.id and not dismissed limit 1) is not null`;
 
-/** A policy that the agent has, or has refused, is only named. */
-export function policyNews(policy: Policy, poll: Poll): News {
-  const isKnown = [poll.policy_version, poll.refused_policy_version].includes(policy.version);
-  return { policy_version: policy.version, policy: isKnown ? undefined : policy };
+/** A policy that the agent has, is fetching or has refused is only named. */
+export function policyNews(offer: Offer, poll: Poll): News {
+  const known = [poll.policy_version, poll.fetching_policy_version, poll.refused_policy_version];
+  return {
+    policy_version: offer.version,
+    offer: known.includes(offer.version) ? undefined : offer,
+  };
 }

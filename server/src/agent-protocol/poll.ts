@@ -1,6 +1,7 @@
-import type { Policy, PollAnswer } from '@redoubt/shared-contracts/agent-protocol';
+import type { PollAnswer } from '@redoubt/shared-contracts/agent-protocol';
 import type { AgentCaller } from '../access/callers';
 import { isAgent } from '../agents/lock';
+import { offerFor, type Offer } from '../agents/offer';
 import { policiesIn } from '../agents/policy';
 import { confirmSettings, markDelivered, openCommands, takeResults } from '../commands/delivery';
 import { batched } from '../database/batched';
@@ -22,7 +23,9 @@ const LONGEST_HOLD = 25 * SECOND;
 
 const GATHER_MS = 50;
 
-export type AnswerPoll = (caller: AgentCaller, poll: Poll, line?: Line) => Promise<PollAnswer>;
+export type PollOutcome = News & Pick<PollAnswer, 'server_time' | 'poll_after_ms'>;
+
+export type AnswerPoll = (caller: AgentCaller, poll: Poll, line?: Line) => Promise<PollOutcome>;
 
 export function pollAnswerer(services: Services): AnswerPoll {
   const { database, heldPolls, log, now } = services;
@@ -51,7 +54,7 @@ export function pollAnswerer(services: Services): AnswerPoll {
     try {
       const arrival = await arrive({ caller, poll, mayWait: ms > 0 });
       const interval = arrival.pollSeconds * SECOND;
-      const answer = (news: News, comeBackAtOnce = ms > 0): PollAnswer => ({
+      const answer = (news: News, comeBackAtOnce = ms > 0): PollOutcome => ({
         ...news,
         server_time: now().toISOString(),
         // Spread out, so that a fleet which came back together does not stay in step.
@@ -83,10 +86,10 @@ async function arriveAlone(
   if (newStream) return { news: { stream: newStream }, pollSeconds: agent.poll_seconds };
 
   const takesCommands = !contested && !poll.stopping;
-  const { news, policy, pollSeconds } = await newsFor(services, tx, agent, poll, takesCommands);
-  await recordStatuses(services, tx, [{ agent, poll, policy, pollSeconds }]);
+  const { news, offer, pollSeconds } = await newsFor(services, tx, agent, poll, takesCommands);
+  await recordStatuses(services, tx, [{ agent, poll, offer, pollSeconds }]);
   if (agent.id !== caller.agentId) news.identity = identityOfCopy(services, agent.id);
-  const isNews = news.policy ?? news.commands ?? news.identity;
+  const isNews = news.offer ?? news.commands ?? news.identity;
   if (!mayWait || contested || isNews) return { news, pollSeconds };
   const hold = await tx
     .selectFrom('agents')
@@ -102,17 +105,18 @@ async function newsFor(
   agent: Row<'agents'>,
   poll: Poll,
   takesCommands: boolean,
-): Promise<{ news: News; policy: Policy; pollSeconds: number }> {
+): Promise<{ news: News; offer: Offer; pollSeconds: number }> {
   const at = services.now();
   // In this order, so that the policy has the setting of every command that is found.
   const { settings: waiting, actions } = await openCommands(tx, agent, at);
   const policyOf = await policiesIn(tx, agent.organization_id, at);
-  const { policy, settings } = policyOf({ ...agent, ...introductionColumns(poll) });
-  if (policy.version === poll.policy_version) await confirmSettings(services, tx, agent, waiting);
+  const hostPolicy = policyOf({ ...agent, ...introductionColumns(poll) });
+  const offer = offerFor(hostPolicy, poll.capabilities);
+  if (offer.version === poll.policy_version) await confirmSettings(services, tx, agent, waiting);
   const commands = takesCommands ? await markDelivered(services, tx, agent, actions) : [];
   return {
-    news: { ...policyNews(policy, poll), commands: commands.length ? commands : undefined },
-    policy,
-    pollSeconds: settings.poll_seconds,
+    news: { ...policyNews(offer, poll), commands: commands.length ? commands : undefined },
+    offer,
+    pollSeconds: hostPolicy.settings.poll_seconds,
   };
 }

@@ -2,6 +2,8 @@ import {
   AGENT_API,
   enrollBody,
   enrollment,
+  policyPart,
+  policyPartBody,
   pollAnswer,
   pollBody,
 } from '@redoubt/shared-contracts/agent-protocol';
@@ -10,13 +12,16 @@ import { enrolledAgent, keyWith } from '../access/access';
 import { callerOf } from '../access/enforce';
 import { answers, ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
+import { sendJson } from '../http/send-json';
 import type { Services } from '../services';
 import { enroll } from './enroll';
+import { PolicyText } from './policy-text';
 import { pollAnswerer } from './poll';
 import { bodyLimit, reportsRoute } from './reports-route';
 
 export function agentProtocolRoutes(app: App, services: Services): void {
   const answerPoll = pollAnswerer(services);
+  const policyText = new PolicyText(services);
 
   app.post(
     `${AGENT_API}/enroll`,
@@ -43,8 +48,18 @@ export function agentProtocolRoutes(app: App, services: Services): void {
         response: answers(pollAnswer),
       },
     },
+    async (request, reply) => {
+      const caller = callerOf(request, 'agent');
+      const { offer, ...answer } = await answerPoll(caller, request.body, reply.raw);
+      return offer ? sendJson(reply, await policyText.answer(caller, offer, answer)) : ok(answer);
+    },
+  );
+
+  app.post(
+    `${AGENT_API}/policy-part`,
+    route(enrolledAgent, 'Fetch one part of a large policy', policyPart, { body: policyPartBody }),
     async (request, reply) =>
-      ok(await answerPoll(callerOf(request, 'agent'), request.body, reply.raw)),
+      sendJson(reply, await policyText.part(callerOf(request, 'agent'), request.body.digest)),
   );
 
   void app.register(async (own: App) => reportsRoute(own, services));

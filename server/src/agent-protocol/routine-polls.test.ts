@@ -42,7 +42,7 @@ test("one transaction takes two customers' routine polls, and leaves every other
     { hold: { urgent: false } },
     { hold: { urgent: true } },
     ...Array(4).fill(undefined),
-    { news: { policy: { sensitivity: 'high' } } },
+    { news: { offer: { core: { policy: { sensitivity: 'high' } } } } },
     undefined,
   ]);
   const hosts = await one.analyst.get('/agents?search=%EF%BF%BD');

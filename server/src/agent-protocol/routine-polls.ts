@@ -3,6 +3,7 @@
  * hand over. Those are taken many to a transaction, which is what lets one server carry a large fleet.
  */
 import { sql, type RawBuilder } from 'kysely';
+import { offerFor } from '../agents/offer';
 import { policyFor } from '../agents/policy';
 import type { Queries } from '../database/database';
 import { preferLookups } from '../database/queries';
@@ -61,14 +62,12 @@ export function takeRoutinePolls(
       const knock = byAgent.get(agent.id) as Knock;
       const { poll, mayWait } = knock;
       const rulebook = await rulebookAt(tx, agent.organization_id, agent.revision, at);
-      const { policy, settings } = policyFor(
-        rulebook,
-        Object.assign(introductionColumns(poll), agent),
-      );
-      const [news, pollSeconds] = [policyNews(policy, poll), settings.poll_seconds];
-      const hold = mayWait && !news.policy ? { urgent: agent.urgent } : undefined;
+      const hostPolicy = policyFor(rulebook, Object.assign(introductionColumns(poll), agent));
+      const offer = offerFor(hostPolicy, poll.capabilities);
+      const [news, pollSeconds] = [policyNews(offer, poll), hostPolicy.settings.poll_seconds];
+      const hold = mayWait && !news.offer ? { urgent: agent.urgent } : undefined;
       arrivals.set(knock, { news, pollSeconds, hold });
-      statuses.push({ agent, poll, policy, pollSeconds });
+      statuses.push({ agent, poll, offer, pollSeconds });
     }
     if (statuses.length > 0) {
       await recordStatuses(services, tx, statuses);

@@ -1,9 +1,10 @@
 /** Stores what polls say of their hosts. */
-import type { Policy, pollBody } from '@redoubt/shared-contracts/agent-protocol';
+import type { pollBody } from '@redoubt/shared-contracts/agent-protocol';
 import { FINDING_LIMITS, type Variant } from '@redoubt/shared-contracts/findings';
 import { COMMAND_LIMITS } from '@redoubt/shared-contracts/limits';
 import { sql } from 'kysely';
 import type { z } from 'zod';
+import type { Offer } from '../agents/offer';
 import { enforcedVariants } from '../agents/protection';
 import type { Queries } from '../database/database';
 import type { Row } from '../database/tables';
@@ -36,7 +37,7 @@ export interface Status {
   agent: Pick<Row<'agents'>, (typeof LAST_STATUS)[number]>;
   poll: Poll;
   /** The one that it should have. */
-  policy: Policy;
+  offer: Offer;
   pollSeconds: number;
 }
 
@@ -55,8 +56,8 @@ function isNotable({ agent, poll }: Status): boolean {
 }
 
 /** Until the agent has the present policy, the one that it last confirmed holds. */
-function enforcedBy({ agent, poll, policy }: Status): Variant[] {
-  if (poll.policy_version === policy.version) return enforcedVariants(policy);
+function enforcedBy({ agent, poll, offer }: Status): Variant[] {
+  if (poll.policy_version === offer.version) return enforcedVariants(offer.core.policy);
   return versionOf(poll.policy_version) === agent.policy_version ? agent.enforced_variants : [];
 }
 

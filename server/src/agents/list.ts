@@ -29,6 +29,7 @@ import {
 } from './filters';
 import { labelRevision } from './labels';
 import { shownName } from './names';
+import { hasApplied, offerFor } from './offer';
 import { policyFor } from './policy';
 import { protectionAt, protectionGapsAt } from './protection';
 import { statusAt } from './status';
@@ -80,7 +81,9 @@ export async function fetchAgents(
   const presented: Agent[] = [];
   for (const { credential_hash, ...row } of rows) {
     const { organization_id, isolated_until } = row;
-    const { policy, settings, layers } = policyFor(rulebooks.get(organization_id) as Rulebook, row);
+    const hostPolicy = policyFor(rulebooks.get(organization_id) as Rulebook, row);
+    const { settings, layers } = hostPolicy;
+    const offer = offerFor(hostPolicy, row.capabilities);
     const isMonitored = row.source !== 'agent';
     presented.push({
       ...row,
@@ -92,7 +95,8 @@ export async function fetchAgents(
       own_settings: policySettings
         .keyof()
         .options.filter((key) => originOf(layers, key).source === 'agent'),
-      policy_applied: isMonitored || policy.version === row.policy_version,
+      policy_applied: isMonitored || hasApplied(row, offer),
+      policy_shortfall: isMonitored || row.revoked_at ? null : offer.shortfall,
       suspended_processes: row.suspended.map((each) => ({
         ...each,
         script_name: scriptName(each),

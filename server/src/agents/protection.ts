@@ -1,5 +1,5 @@
 /** The one definition of Protected. Every row, filter, export, count and report takes it from here. */
-import { NAMES_WRITERS, type Policy } from '@redoubt/shared-contracts/agent-protocol';
+import { NAMES_WRITERS } from '@redoubt/shared-contracts/agent-protocol';
 import { variant as variants, type Variant } from '@redoubt/shared-contracts/findings';
 import type {
   OrganizationProtection,
@@ -12,10 +12,11 @@ import type { Queries } from '../database/database';
 import { among } from '../database/queries';
 import type { Services } from '../services';
 import { MODE_SETTINGS } from '../settings/layers';
+import type { PolicyCore } from './policy';
 import { statusAt } from './status';
 
 /** Those in which an agent with this policy stops processes. */
-export function enforcedVariants(policy: Policy): Variant[] {
+export function enforcedVariants(policy: PolicyCore['policy']): Variant[] {
   return variants.options.filter(
     (variant) => (policy.variants?.includes(variant) ?? true) && !policy[MODE_SETTINGS[variant]],
   );

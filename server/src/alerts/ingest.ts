@@ -42,9 +42,9 @@ export async function storeFindings(
   host: Host,
   reported: Finding[],
 ): Promise<void> {
-  const { variants, allow_list } = await rulebookOf(tx, host.organization_id, services.now());
+  const { variants, allowLists } = await rulebookOf(tx, host.organization_id, services.now());
   const wanted = reported.flatMap((finding) => withinVariants(finding, variants) ?? []);
-  const findings = await withoutAllowed(services, tx, host, wanted, allow_list);
+  const findings = await withoutAllowed(services, tx, host, wanted, allowLists);
   if (!findings.length) return;
   const batch: Batch = { tx, live: services.live, host, at: services.now(), news: [] };
 

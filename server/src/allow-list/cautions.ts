@@ -1,16 +1,21 @@
 /** What the preview says of an entry, besides how broad it is. */
 import { namesParent } from '@redoubt/detection/allow-list';
-import { ALLOWS_BY_PARENT, NAMES_WRITERS } from '@redoubt/shared-contracts/agent-protocol';
+import { NAMES_WRITERS, TAKES_POLICY_PARTS } from '@redoubt/shared-contracts/agent-protocol';
 import { hostLabel, programLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { AllowRule } from '@redoubt/shared-contracts/allow-rule';
 import { sql } from 'kysely';
+import { lacksEntry } from '../agents/offer';
+import { policyFor } from '../agents/policy';
 import { readGroup, type Queue } from '../alerts/queue';
 import type { Queries } from '../database/database';
-import { among, totalOf } from '../database/queries';
+import { selectHosts } from '../policies/hosts';
+import { rulebooksOf, type Rulebook } from '../policies/rulebook';
+import type { Transact } from './batches';
 import { truePositivesHidden } from './covered';
+import { toRule, type Entry } from './rules';
 
 export async function truePositiveWarning(
-  tx: Queries,
+  transact: Transact,
   queues: Queue[],
   rule: AllowRule,
   now: Date,
@@ -18,10 +23,11 @@ export async function truePositiveWarning(
   let count = 0;
   let example: string | undefined;
   for (const queue of queues) {
-    const ids = await truePositivesHidden(tx, queue, rule, now);
+    const ids = await truePositivesHidden(transact, queue, rule, now);
+    const [newest] = ids;
     count += ids.length;
-    if (!ids[0] || example) continue;
-    const alert = await readGroup(tx, queue, ids[0]);
+    if (!newest || example) continue;
+    const alert = await transact((tx) => readGroup(tx, queue, newest));
     example = `${programLabel(alert)} on ${hostLabel(alert)}, at ${alert.organization_name}`;
   }
   if (!count) return null;
@@ -30,19 +36,34 @@ export async function truePositiveWarning(
     : `This entry would have hidden ${count} alerts that were each judged a true positive, such as ${example}.`;
 }
 
-/** How many agents can suspend a process, and are too old to know the rule. */
+/** How many agents can suspend a process, and are too old to take the entry. */
 export async function countOutdatedAgents(
   tx: Queries,
   organizationIds: string[],
-  rule: AllowRule,
+  entry: Entry,
+  now: Date,
 ): Promise<number> {
-  if (!namesParent(rule)) return 0;
-  const agents = tx
-    .selectFrom('agents')
-    .where(among('organization_id', organizationIds))
+  const hosts = await selectHosts(tx, organizationIds)
     .where('revoked_at', 'is', null)
     .where(
-      sql<boolean>`capabilities ? ${NAMES_WRITERS} and not capabilities ? ${ALLOWS_BY_PARENT}`,
-    );
-  return (await totalOf(agents)).total;
+      sql<boolean>`capabilities ? ${NAMES_WRITERS} and not capabilities ? ${TAKES_POLICY_PARTS}`,
+    )
+    .execute();
+  const rulebooks = await rulebooksOf(
+    tx,
+    [...new Set(hosts.map((host) => host.organization_id))],
+    now,
+  );
+  const rule = toRule(entry);
+  const outline = {
+    id: entry.id,
+    digest: '',
+    bytes: Buffer.byteLength(JSON.stringify(rule)),
+    createdAt: entry.created_at.getTime(),
+    byParent: namesParent(rule),
+  };
+  const wouldLack = lacksEntry(outline);
+  return hosts.filter((host) =>
+    wouldLack(policyFor(rulebooks.get(host.organization_id) as Rulebook, host), host.capabilities),
+  ).length;
 }

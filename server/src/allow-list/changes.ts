@@ -1,81 +1,26 @@
-import type {
-  AllowedProcess,
-  AllowPreview,
-  SavedAllowance,
-} from '@redoubt/shared-contracts/allow-list';
-
-import { readGroups, type Queue } from '../alerts/queue';
+import type { SavedAllowance } from '@redoubt/shared-contracts/allow-list';
+import type { Queue } from '../alerts/queue';
 import { closeGroups, lockGroups } from '../alerts/triage';
 import { auditAll, type AuditEntry } from '../audit/audit';
 import { requireUnchanged } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
 import { json } from '../database/text';
-import { badField, notFound } from '../http/refusal';
+import { badField } from '../http/refusal';
 import { revise } from '../policies/revision';
 import type { Services } from '../services';
-import { breadthWarnings } from './breadth';
-import { countOutdatedAgents, truePositiveWarning } from './cautions';
-import { groupsCovered, namesOfHashes, namesOfParent, queuesFor } from './covered';
+import type { Transact } from './batches';
+import { groupsCovered, judgeFindings, queuesFor } from './covered';
 import { draftOf, findEntry, type Request } from './draft';
 import type { Keeper } from './keeper';
-import { fetchEntries } from './list';
+import { readEntry } from './list';
 import { revisionOf, toRule, type Entry } from './rules';
 
-const PREVIEW_ROWS = 200;
-
-function organizationsOf(keeper: Keeper, entry: Entry): string[] {
+export function organizationsOf(keeper: Keeper, entry: Entry): string[] {
   return entry.all_customers ? keeper.inReach : keeper.organizationIds;
 }
 
-function queuesOf(keeper: Keeper, entry: Entry): Queue[] {
+export function queuesOf(keeper: Keeper, entry: Entry): Queue[] {
   return queuesFor({ ...keeper, organizationIds: organizationsOf(keeper, entry) }, toRule(entry));
-}
-
-async function readEntry(
-  tx: Queries,
-  keeper: Keeper,
-  id: string,
-  now: Date,
-): Promise<AllowedProcess> {
-  const [entry] = await fetchEntries(
-    tx,
-    tx.selectFrom('allow_entries').where('id', '=', id),
-    keeper,
-    now,
-  );
-  if (!entry) throw notFound('The allow-list entry');
-  return entry;
-}
-
-export function previewEntry(
-  { database, now }: Services,
-  keeper: Keeper,
-  request: Request,
-): Promise<AllowPreview> {
-  return database.scoped(keeper.withCustomers, async (tx) => {
-    const { entry, isTwin } = await draftOf(tx, keeper, request, now());
-    const preview: Pick<AllowPreview, 'entity_ids' | 'alerts'> = { entity_ids: [], alerts: [] };
-    const [rule, queues] = [toRule(entry), queuesOf(keeper, entry)];
-    for (const queue of queues) {
-      const ids = await groupsCovered(tx, queue, rule, now());
-      preview.entity_ids = preview.entity_ids.concat(ids);
-      preview.alerts.push(
-        ...(await readGroups(tx, queue, ids.slice(0, PREVIEW_ROWS - preview.alerts.length))),
-      );
-    }
-    const broad = breadthWarnings(entry, {
-      program: [entry.name, ...(await namesOfHashes(tx, rule.hashes))],
-      parent: await namesOfParent(tx, entry.parent_sha256),
-    });
-    const true_positive_warning = await truePositiveWarning(tx, queues, rule, now());
-    return {
-      ...preview,
-      warnings: true_positive_warning ? [true_positive_warning, ...broad] : broad,
-      true_positive_warning,
-      outdated_agents: await countOutdatedAgents(tx, organizationsOf(keeper, entry), rule),
-      existing: isTwin ? await readEntry(tx, keeper, entry.id, now()) : null,
-    };
-  });
 }
 
 /** Changes to one list take turns. A lock on the entry would not cover a new one. */
@@ -88,6 +33,22 @@ function changeList<Result>(
     await revise(tx, keeper.organization.entity_id);
     return work(tx);
   });
+}
+
+/** A further hash is a change of its own, and is recorded without the rest of its entry. */
+function auditedChange(was?: Entry, is?: Entry): Pick<AuditEntry, 'before' | 'after'> {
+  const substance = ({ children, ...entry }: Entry): object => ({
+    ...entry,
+    further_hashes: children.map(({ sha256 }) => sha256),
+  });
+  if (!was || !is || was.children.length === is.children.length)
+    return { before: was && substance(was), after: is && substance(is) };
+  const onlyIn = ({ name, children }: Entry, other: Entry): object => {
+    const ids = new Set(other.children.map(({ entity_id }) => entity_id));
+    const child = children.find(({ entity_id }) => !ids.has(entity_id));
+    return { name, further_hash: child?.sha256, reason: child?.reason ?? undefined };
+  };
+  return { before: onlyIn(was, is), after: onlyIn(is, was) };
 }
 
 /** Every organization that the entry covers or covered hears of it. A client is not told what a hidden one says. */
@@ -112,8 +73,7 @@ async function announce(
       ? { action: 'allow_list.hidden_entry_changed' }
       : {
           action: `allow_list.${was && is ? 'changed' : was ? 'removed' : 'added'}`,
-          before: was,
-          after: is,
+          ...auditedChange(was, is),
         };
     return { ...change, organizationId, actor, at: now(), targetId: (after ?? before)?.id };
   });
@@ -133,36 +93,42 @@ async function store(tx: Queries, entry: Entry): Promise<void> {
     .execute();
 }
 
+/** A batch at a time. If it is cut short, saving the entry again closes the rest. */
 async function closeCovered(
   services: Services,
-  tx: Queries,
   keeper: Keeper,
   entry: Entry,
   previewed?: string[],
 ): Promise<string[]> {
+  const transact: Transact = (work) => services.database.scoped(keeper.withCustomers, work);
   const [rule, now] = [toRule(entry), services.now()];
   const note = entry.hidden ? undefined : `Allowed: ${entry.reason ?? entry.name}`;
-  const closed: string[][] = [];
+  const closed: string[] = [];
   for (const queue of queuesOf(keeper, entry)) {
-    const candidates = await groupsCovered(tx, queue, rule, now, previewed);
-    const locked = await lockGroups(tx, queue, candidates);
-    // A finding that the rule does not allow may have come in before the lock was ours.
-    const still = new Set(await groupsCovered(tx, queue, rule, now, candidates));
-    const groups = locked.filter(({ id }) => still.has(id));
-    closed.push(
-      (await closeGroups(services, tx, queue, groups, 'allowed', { verdict: 'benign', note }))
-        .entity_ids,
-    );
+    for await (const covered of groupsCovered(transact, queue, rule, now, previewed)) {
+      const counts = new Map(covered.map(({ id, count }) => [id, count]));
+      const { entity_ids } = await transact(async (tx) => {
+        const open = (await lockGroups(tx, queue, [...counts.keys()])).filter(
+          (group) => !group.dismissed,
+        );
+        // A finding that the rule does not allow may have come in before the lock was ours.
+        const grown = open.filter(({ id, count }) => count !== counts.get(id));
+        const { refused } = await judgeFindings((work) => work(tx), queue, rule, now, grown);
+        const groups = open.filter(({ id }) => !refused.has(id));
+        return closeGroups(services, tx, queue, groups, 'allowed', { verdict: 'benign', note });
+      });
+      closed.push(...entity_ids);
+    }
   }
-  return closed.flat();
+  return closed;
 }
 
-export function saveEntry(
+export async function saveEntry(
   services: Services,
   keeper: Keeper,
   request: Request,
 ): Promise<SavedAllowance> {
-  return changeList(services, keeper, async (tx) => {
+  const { entry, saved } = await changeList(services, keeper, async (tx) => {
     const now = services.now();
     const { before, entry, isTwin } = await draftOf(tx, keeper, request, now);
     if (before) {
@@ -179,11 +145,14 @@ export function saveEntry(
         'expires_at',
         `The entry "${entry.name}" has these conditions, and has expired. Give it a new last day, or change it in the allow-list`,
       );
-    await store(tx, entry);
-    await announce(services, tx, keeper, before, entry);
-    const closed_alerts = await closeCovered(services, tx, keeper, entry, request.closes);
-    return { ...(await readEntry(tx, keeper, entry.id, now)), closed_alerts };
+    // A hash that the entry has already leaves it as it is.
+    if (entry !== before) {
+      await store(tx, entry);
+      await announce(services, tx, keeper, before, entry);
+    }
+    return { entry, saved: await readEntry(tx, keeper, entry.id, now) };
   });
+  return { ...saved, closed_alerts: await closeCovered(services, keeper, entry, request.closes) };
 }
 
 /** Takes the id of an entry, or of one of its children. */

@@ -1,4 +1,4 @@
-import { allows, namesParent } from '@redoubt/detection/allow-list';
+import { allowedBy, namesParent } from '@redoubt/detection/allow-list';
 import type { AllowRule } from '@redoubt/shared-contracts/allow-rule';
 import { variant, type FindingProcess } from '@redoubt/shared-contracts/findings';
 import { sql, type RawBuilder } from 'kysely';
@@ -6,9 +6,12 @@ import type { Scope } from '../access/scope';
 import { groupsMatching, type Queue } from '../alerts/queue';
 import type { Queries } from '../database/database';
 import { among, chunksOf } from '../database/queries';
+import { batchesOf, type Transact } from './batches';
 
 /** In how many of the newest alerts a parent's hash is looked up. */
 const MAX_ALERTS_SEARCHED = 1000;
+/** In one transaction. */
+const MAX_FINDINGS_READ = 2000;
 
 /** For a query on `alert_groups`. A group does not keep its process's parents. */
 const LATEST_PROCESS = sql<FindingProcess | null>`(
@@ -32,73 +35,118 @@ function matchedFacts(rule: AllowRule): RawBuilder<FindingProcess> {
   return sql`jsonb_set((data -> 'process') - '{pid,start_time}'::text[], '{parents}', ${parents})`;
 }
 
+export interface JudgedGroup {
+  id: string;
+  hostname: string;
+  /** Of its findings, when it was read. */
+  count: number;
+}
+
+/** The ranges of positions that hold a group's findings. The last has no end, as more may come. */
+function* rangesOf(count: number): Generator<{ after: number; upTo?: number }> {
+  let after = 0;
+  for (; after + MAX_FINDINGS_READ < count; after += MAX_FINDINGS_READ)
+    yield { after, upTo: after + MAX_FINDINGS_READ };
+  yield { after };
+}
+
 /** The groups that have a finding which the rule allows, and those that have one which it does not. */
-async function judgeFindings(
-  tx: Queries,
+export async function judgeFindings(
+  transact: Transact,
   queue: Queue,
   rule: AllowRule,
   now: Date,
-  groups: { id: string; hostname: string }[],
+  groups: JudgedGroup[],
 ): Promise<Record<'allowed' | 'refused', Set<string>>> {
-  const hosts = new Map(groups.map(({ id, hostname }) => [id, hostname]));
+  const allows = allowedBy(rule, now.getTime());
   const judged = { allowed: new Set<string>(), refused: new Set<string>() };
-  for (const ids of chunksOf([...hosts.keys()])) {
-    const processes = await tx
-      .selectFrom('findings')
-      .distinct()
-      .select(['group_id', matchedFacts(rule).as('process')])
-      .where(among('organization_id', queue.organizationIds))
-      .where(among('group_id', ids))
-      .$narrowType<{ group_id: string }>()
-      .execute();
-    for (const { group_id, process } of processes) {
-      const subject = { variant: queue.variant, hostname: hosts.get(group_id) ?? '', process };
-      judged[allows(rule, subject, now.getTime()) ? 'allowed' : 'refused'].add(group_id);
+  for (const batch of batchesOf(groups, MAX_FINDINGS_READ, ({ count }) => count)) {
+    const hosts = new Map(batch.map(({ id, hostname }) => [id, hostname]));
+    for (const { after, upTo } of rangesOf(batch[0]?.count ?? 0)) {
+      const processes = await transact((tx) =>
+        tx
+          .selectFrom('findings')
+          .distinct()
+          .select(['group_id', matchedFacts(rule).as('process')])
+          .where(among('organization_id', queue.organizationIds))
+          .where(among('group_id', [...hosts.keys()]))
+          .where('position', '>', after)
+          .$if(!!upTo, (query) => query.where('position', '<=', upTo ?? 0))
+          .$narrowType<{ group_id: string }>()
+          .execute(),
+      );
+      for (const { group_id, process } of processes) {
+        const subject = { variant: queue.variant, hostname: hosts.get(group_id) ?? '', process };
+        judged[allows(subject) ? 'allowed' : 'refused'].add(group_id);
+      }
     }
   }
   return judged;
 }
 
+type GroupFilters = Parameters<typeof groupsMatching>[2];
+
+/** Newest first. They come as one value, which is far quicker to read than a row for each. */
+async function idsMatching(tx: Queries, queue: Queue, filters: GroupFilters): Promise<string[]> {
+  const { ids } = await groupsMatching(tx, queue, filters)
+    .select(sql<string | null>`string_agg(id::text, ',' order by serial desc)`.as('ids'))
+    .executeTakeFirstOrThrow();
+  return ids?.split(',') ?? [];
+}
+
 /**
- * The open groups, newest first, of which the rule allows every finding. One program may have run
- * under several users, parents or command lines, and a group stays open for any that the rule
- * leaves out.
+ * The open groups, newest first and a batch at a time, of which the rule allows every finding. One
+ * program may have run under several users, parents or command lines, and a group stays open for
+ * any that the rule leaves out.
  */
-export async function groupsCovered(
-  tx: Queries,
+export async function* groupsCovered(
+  transact: Transact,
   queue: Queue,
   rule: AllowRule,
   now: Date,
   only?: string[],
-): Promise<string[]> {
-  let open = groupsMatching(tx, queue, { dismissed: false, drill: false });
-  if (only) open = open.where(among('id', only));
-  const groups = await open
-    .select(['id', 'hostname', 'attribution', 'process'])
-    .$if(namesParent(rule), (query) => query.select(LATEST_PROCESS.as('latest')))
-    .orderBy('serial', 'desc')
-    .execute();
-  const candidates = groups.filter(({ hostname, attribution, process: own, latest }) => {
-    const process = latest ?? { ...own, attribution, parents: [] };
-    return allows(rule, { variant: queue.variant, hostname, process }, now.getTime());
-  });
-  const { refused } = await judgeFindings(tx, queue, rule, now, candidates);
-  return candidates.flatMap(({ id }) => (refused.has(id) ? [] : id));
+): AsyncGenerator<JudgedGroup[]> {
+  const open = { dismissed: false, drill: false };
+  const allows = allowedBy(rule, now.getTime());
+  for (const ids of chunksOf(only ?? (await transact((tx) => idsMatching(tx, queue, open))))) {
+    const groups = await transact((tx) =>
+      groupsMatching(tx, queue, open)
+        .where(among('id', ids))
+        .select(['id', 'hostname', 'count', 'attribution', 'process'])
+        .$if(namesParent(rule), (query) => query.select(LATEST_PROCESS.as('latest')))
+        .orderBy('serial', 'desc')
+        .execute(),
+    );
+    const candidates = groups.filter(({ hostname, attribution, process: own, latest }) => {
+      const process = latest ?? { ...own, attribution, parents: [] };
+      return allows({ variant: queue.variant, hostname, process });
+    });
+    const { refused } = await judgeFindings(transact, queue, rule, now, candidates);
+    const covered = candidates.filter(({ id }) => !refused.has(id));
+    if (covered.length > 0) yield covered;
+  }
 }
 
 /** The groups, newest first, that were judged true positives and of which the rule allows any finding. */
 export async function truePositivesHidden(
-  tx: Queries,
+  transact: Transact,
   queue: Queue,
   rule: AllowRule,
   now: Date,
 ): Promise<string[]> {
-  const groups = await groupsMatching(tx, queue, { verdict: ['true_positive'], drill: false })
-    .select(['id', 'hostname'])
-    .orderBy('serial', 'desc')
-    .execute();
-  const { allowed } = await judgeFindings(tx, queue, rule, now, groups);
-  return groups.flatMap(({ id }) => (allowed.has(id) ? id : []));
+  const filters: GroupFilters = { verdict: ['true_positive'], drill: false };
+  const hidden: string[] = [];
+  for (const ids of chunksOf(await transact((tx) => idsMatching(tx, queue, filters)))) {
+    const groups = await transact((tx) =>
+      groupsMatching(tx, queue)
+        .where(among('id', ids))
+        .select(['id', 'hostname', 'count'])
+        .execute(),
+    );
+    const { allowed } = await judgeFindings(transact, queue, rule, now, groups);
+    hidden.push(...ids.filter((id) => allowed.has(id)));
+  }
+  return hidden;
 }
 
 /** What programs with these hashes were called in any alert of the transaction's scope. */

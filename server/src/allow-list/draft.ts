@@ -11,7 +11,7 @@ import { defaultName, readConditions, readHash } from './conditions';
 import { refuseGivenName } from './host-names';
 import { requireHiddenAccess, type Keeper } from './keeper';
 import { entriesFor, type Entry } from './rules';
-import { CONDITIONS, PARENT_CONDITIONS } from './tables';
+import { CONDITIONS, ENTRY_COLUMNS, PARENT_CONDITIONS } from './tables';
 
 /** Every agent is sent the whole list. */
 const MOST = { entries: 2000, children: 200 };
@@ -28,12 +28,13 @@ export interface Draft {
 /** The entry with this id, or with a child that has it, if it is the caller's to change. */
 export async function findEntry(tx: Queries, keeper: Keeper, id: string): Promise<Entry> {
   const { entity_id, managed_by_name } = keeper.organization;
-  const entry = await entriesFor(tx, entity_id)
-    .selectAll()
-    .where((eb) =>
-      eb('id', '=', id).or(sql<boolean>`children @> ${JSON.stringify([{ entity_id: id }])}::jsonb`),
-    )
-    .executeTakeFirst();
+  const entries = entriesFor(tx, entity_id).select(ENTRY_COLUMNS);
+  // Looking among the children reads every entry whole, so it comes second.
+  const entry =
+    (await entries.where('id', '=', id).executeTakeFirst()) ??
+    (await entries
+      .where(sql<boolean>`children @> ${JSON.stringify([{ entity_id: id }])}::jsonb`)
+      .executeTakeFirst());
   if (!entry || (entry.hidden && !keeper.seesHidden)) throw notFound('The allow-list entry');
   if (entry.organization_id === entity_id) return entry;
   throw forbidden(
@@ -69,7 +70,7 @@ function findTwin(tx: Queries, entry: Entry): Promise<Entry | undefined> {
   const same = ['organization_id', 'variant', 'hidden', 'all_customers', ...CONDITIONS] as const;
   return tx
     .selectFrom('allow_entries')
-    .selectAll()
+    .select(ENTRY_COLUMNS)
     .where((eb) => eb.and(same.map((column) => eb(column, 'is not distinct from', entry[column]))))
     .executeTakeFirst();
 }

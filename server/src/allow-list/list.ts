@@ -16,8 +16,10 @@ import type { Queries } from '../database/database';
 import { among, ownOrInherited, pageOf, totalOf } from '../database/queries';
 import type { Tables } from '../database/tables';
 import { contains } from '../database/text';
+import { notFound } from '../http/refusal';
 import type { Services } from '../services';
 import { isoOrNull } from '../time';
+import { batchesOf, type Transact } from './batches';
 import { givenHostNames } from './host-names';
 import type { Keeper } from './keeper';
 import { revisionOf } from './rules';
@@ -25,6 +27,13 @@ import { CONDITIONS } from './tables';
 
 type Entries = SelectQueryBuilder<Tables, 'allow_entries', object>;
 type Filters = z.output<typeof allowListFilters> & { hidden: boolean };
+
+/** By the size of their rules, which grows with their texts and further hashes. */
+const MAX_SMALL_BYTES = 1000;
+const MAX_BATCH_BYTES = 256 * 1024;
+
+const HITS = sql`from allow_hits where entry_id = allow_entries.id`;
+const HIT_COUNT = sql<number>`(select coalesce(sum(count), 0)::bigint ${HITS})`;
 
 function hostsInReach({ inReach, listed }: Keeper): string[] {
   return [...new Set([...inReach, ...listed])];
@@ -60,7 +69,7 @@ function matchesSearch(tx: Queries, keeper: Keeper, text: string): Expression<Sq
 function matching(
   tx: Queries,
   keeper: Keeper,
-  { hidden, search, expired, entity_id }: Filters,
+  { hidden, expired, entity_id }: Filters,
   now: Date,
 ): Entries {
   let query = tx
@@ -74,24 +83,59 @@ function matching(
     .where('hidden', '=', hidden)
     .where('variant', 'in', [keeper.variant, 'both']);
   if (entity_id) query = query.where('id', '=', entity_id);
-  if (search) query = query.where(matchesSearch(tx, keeper, search));
   if (expired !== undefined)
     query = query.where(sql`coalesce(expires_at <= ${now}, false)`, '=', expired);
   return query;
 }
 
-export async function fetchEntries(
+/** Gives the entries that match the search too. The large ones are searched first, in batches. */
+async function searched(
+  transact: Transact,
+  keeper: Keeper,
+  filters: Filters,
+  now: Date,
+): Promise<(tx: Queries) => Entries> {
+  const { search } = filters;
+  const all = (tx: Queries): Entries => matching(tx, keeper, filters, now);
+  if (!search) return all;
+  const large = await transact((tx) =>
+    all(tx).where('rule_bytes', '>', MAX_SMALL_BYTES).select(['id', 'rule_bytes']).execute(),
+  );
+  const found: string[] = [];
+  for (const ids of idBatches(large)) {
+    const rows = await transact((tx) =>
+      tx
+        .selectFrom('allow_entries')
+        .where(among('id', ids))
+        .where(matchesSearch(tx, keeper, search))
+        .select('id')
+        .execute(),
+    );
+    found.push(...rows.map(({ id }) => id));
+  }
+  return (tx) =>
+    all(tx).where(
+      sql<boolean>`case when rule_bytes > ${MAX_SMALL_BYTES} then ${among('id', found)}
+        else ${matchesSearch(tx, keeper, search)} end`,
+    );
+}
+
+function idBatches(entries: { id: string; rule_bytes: number }[]): string[][] {
+  const batches = batchesOf(entries, MAX_BATCH_BYTES, ({ rule_bytes }) => rule_bytes);
+  return Array.from(batches, (batch) => batch.map(({ id }) => id));
+}
+
+async function fetchEntries(
   tx: Queries,
   entries: Entries,
   keeper: Keeper,
   now: Date,
 ): Promise<AllowedProcess[]> {
-  const hits = sql`from allow_hits where entry_id = allow_entries.id`;
   const rows = await entries
     .selectAll()
     .select(keeperName(keeper).as('organization_name'))
-    .select(sql<number>`(select coalesce(sum(count), 0)::bigint ${hits})`.as('hit_count'))
-    .select(sql<Date | null>`(select max(last_hit) ${hits})`.as('last_hit'))
+    .select(HIT_COUNT.as('hit_count'))
+    .select(sql<Date | null>`(select max(last_hit) ${HITS})`.as('last_hit'))
     .execute();
   const onOneHost = rows.flatMap((row) => (row.hostname ? row.id : []));
   const hosts = onOneHost.length
@@ -112,24 +156,61 @@ export async function fetchEntries(
   }));
 }
 
-export function listEntries(
+export async function readEntry(
+  tx: Queries,
+  keeper: Keeper,
+  id: string,
+  now: Date,
+): Promise<AllowedProcess> {
+  const [entry] = await fetchEntries(
+    tx,
+    tx.selectFrom('allow_entries').where('id', '=', id),
+    keeper,
+    now,
+  );
+  if (!entry) throw notFound('The allow-list entry');
+  return entry;
+}
+
+/** A page can hold 100,000 further hashes, so its entries are read as they are asked for. */
+export async function listEntries(
   { database, now }: Services,
   keeper: Keeper,
   query: z.output<typeof allowListQuery> & Filters,
-): Promise<AllowedProcess[]> {
-  const key = query.sort_by === 'name' ? sql`lower(name)` : sql.ref(query.sort_by);
-  return database.scoped(readScope(keeper), (tx) => {
-    const entries = matching(tx, keeper, query, now())
-      .orderBy(key, query.sort_desc ? 'desc' : 'asc')
-      .orderBy('id');
-    return fetchEntries(tx, pageOf(entries, query), keeper, now());
-  });
+): Promise<AsyncIterable<AllowedProcess>> {
+  const transact: Transact = (work) => database.scoped(readScope(keeper), work);
+  const { sort_by } = query;
+  const key =
+    sort_by === 'name' ? sql`lower(name)` : sort_by === 'hit_count' ? HIT_COUNT : sql.ref(sort_by);
+  const entries = await searched(transact, keeper, query, now());
+  const page = await transact((tx) =>
+    pageOf(
+      entries(tx)
+        .orderBy(key, query.sort_desc ? 'desc' : 'asc')
+        .orderBy('id'),
+      query,
+    )
+      .select(['id', 'rule_bytes'])
+      .execute(),
+  );
+  async function* read(): AsyncGenerator<AllowedProcess> {
+    for (const ids of idBatches(page)) {
+      // One that was hidden meanwhile must not show.
+      const batch = await transact((tx) =>
+        fetchEntries(tx, matching(tx, keeper, query, now()).where(among('id', ids)), keeper, now()),
+      );
+      yield* batch.sort((one, other) => ids.indexOf(one.entity_id) - ids.indexOf(other.entity_id));
+    }
+  }
+  return read();
 }
 
-export function countEntries(
+export async function countEntries(
   { database, now }: Services,
   keeper: Keeper,
   filters: Filters,
 ): Promise<Total> {
-  return database.scoped(readScope(keeper), (tx) => totalOf(matching(tx, keeper, filters, now())));
+  const transact: Transact = (work) => database.scoped(readScope(keeper), work);
+  const entries = await searched(transact, keeper, filters, now());
+  return transact((tx) => totalOf(entries(tx)));
 }

@@ -17,10 +17,12 @@ import { callerOf } from '../access/enforce';
 import { queueOf } from '../alerts/routes';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
+import { listAnswer, sendJson } from '../http/send-json';
 import type { Services } from '../services';
-import { previewEntry, removeEntry, saveEntry } from './changes';
+import { removeEntry, saveEntry } from './changes';
 import { keeperOf, requireHiddenAccess, type Keeper } from './keeper';
 import { countEntries, listEntries } from './list';
+import { previewEntry } from './preview';
 import { proposeEntry } from './proposal';
 
 /** Room for the ids of all that a preview can list. */
@@ -40,10 +42,11 @@ export function allowListRoutes(app: App, services: Services, variant: Variant):
     app.get(
       path,
       route(reader, `A page of ${what}`, z.array(allowedProcess), { querystring: allowListQuery }),
-      async (request) =>
-        ok(
-          await listEntries(services, await keeper(request, hidden), { ...request.query, hidden }),
-        ),
+      async (request, reply) => {
+        const query = { ...request.query, hidden };
+        const entries = await listEntries(services, await keeper(request, hidden), query);
+        return sendJson(reply, listAnswer(allowedProcess, entries));
+      },
     );
     app.get(
       `${path}/count`,

@@ -1,12 +1,13 @@
 import type { AllowRule } from '@redoubt/shared-contracts/allow-rule';
-import type { SelectQueryBuilder } from 'kysely';
+import { sql, type SelectQueryBuilder } from 'kysely';
 import { contentRevision } from '../audit/edit-conflict';
 import type { Queries } from '../database/database';
-import { ownOrInherited } from '../database/queries';
+import { among, ownOrInherited } from '../database/queries';
 import type { Row, Tables } from '../database/tables';
-import { CONDITIONS } from './tables';
+import { entryDigest, type EntryOutline } from './outline';
+import { CONDITIONS, type Conditions, type ENTRY_COLUMNS } from './tables';
 
-export type Entry = Row<'allow_entries'>;
+export type Entry = Pick<Row<'allow_entries'>, (typeof ENTRY_COLUMNS)[number]>;
 
 export function entriesFor(
   tx: Queries,
@@ -29,12 +30,15 @@ export function revisionOf(entry: Entry): number {
   return contentRevision(...edited.map((column) => entry[column]));
 }
 
-export function toRule(entry: Entry): AllowRule {
-  const { id, variant, sha256, children } = entry;
+function ruleOf(
+  entry: Conditions & Pick<Entry, 'id' | 'expires_at'>,
+  furtherHashes: string[],
+): AllowRule {
+  const { id, variant, sha256 } = entry;
   return {
     id,
     variant: variant === 'both' ? undefined : variant,
-    hashes: sha256 ? [sha256, ...children.map((child) => child.sha256)] : undefined,
+    hashes: sha256 ? [sha256, ...furtherHashes] : undefined,
     path: entry.path ?? undefined,
     signer: entry.signer ?? undefined,
     hostname: entry.hostname ?? undefined,
@@ -48,17 +52,27 @@ export function toRule(entry: Entry): AllowRule {
   };
 }
 
-/** What is in force for an organization's hosts, oldest first, hidden entries included. */
-export async function allowRulesFor(
-  tx: Queries,
-  organizationId: string,
-  now: Date,
-): Promise<AllowRule[]> {
-  const entries = await entriesFor(tx, organizationId)
-    .selectAll()
-    .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now))
-    .orderBy('created_at')
-    .orderBy('id')
+export function toRule(entry: Entry): AllowRule {
+  return ruleOf(
+    entry,
+    entry.children.map((child) => child.sha256),
+  );
+}
+
+type StoredRule = Pick<EntryOutline, 'id' | 'digest' | 'createdAt'> & { rule: AllowRule };
+
+/** In no order, and without those that have been removed. */
+export async function readRules(tx: Queries, ids: string[]): Promise<StoredRule[]> {
+  const rows = await tx
+    .selectFrom('allow_entries')
+    .select(['id', 'variant', ...CONDITIONS, 'created_at', 'expires_at', 'rule_digest'])
+    .select(sql<string[]>`jsonb_path_query_array(children, '$[*].sha256')`.as('hashes'))
+    .where(among('id', ids))
     .execute();
-  return entries.map(toRule);
+  return rows.map((row) => ({
+    id: row.id,
+    digest: entryDigest(row),
+    createdAt: row.created_at.getTime(),
+    rule: ruleOf(row, row.hashes),
+  }));
 }

@@ -1,9 +1,9 @@
-import { allows } from '@redoubt/detection/allow-list';
-import type { AllowRule } from '@redoubt/shared-contracts/allow-rule';
 import type { Finding } from '@redoubt/shared-contracts/findings';
 import type { Host } from '../agents/lock';
 import type { Queries } from '../database/database';
 import type { Services } from '../services';
+import { compiledListWithin, type CompiledList } from './compiled';
+import { byAge, type ListOutline } from './outline';
 
 /** A drill must show that alerts arrive, and whatever an agent has done to a process must be seen. */
 function canBeAllowed({ drill, response }: Finding): boolean {
@@ -12,18 +12,24 @@ function canBeAllowed({ drill, response }: Finding): boolean {
 
 /** The findings that no entry allows. Each of the others counts as a hit of the first entry that does. */
 export async function withoutAllowed(
-  { live, now }: Services,
+  services: Services,
   tx: Queries,
   { organization_id, hostname }: Host,
   findings: Finding[],
-  rules: AllowRule[],
+  outlines: ListOutline[],
 ): Promise<Finding[]> {
+  if (!findings.some(canBeAllowed)) return findings;
+  const { live, now } = services;
   const at = now();
+  const lists: CompiledList[] = [];
+  for (const outline of outlines)
+    lists.push(await compiledListWithin(services, tx, organization_id, outline));
 
   const hits = new Map<string, number>();
   const kept = findings.filter((finding) => {
+    if (!canBeAllowed(finding)) return true;
     const subject = { variant: finding.variant, process: finding.process, hostname };
-    const rule = canBeAllowed(finding) && rules.find((each) => allows(each, subject, at.getTime()));
+    const [rule] = lists.flatMap((list) => list.find(subject, at.getTime()) ?? []).sort(byAge);
     if (rule) hits.set(rule.id, (hits.get(rule.id) ?? 0) + 1);
     return !rule;
   });

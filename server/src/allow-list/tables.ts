@@ -1,5 +1,5 @@
 import type { AllowedHash, AllowedProcess } from '@redoubt/shared-contracts/allow-list';
-import type { ColumnType } from 'kysely';
+import type { ColumnType, GeneratedAlways } from 'kysely';
 import type { Tenant } from '../database/columns';
 
 export const PARENT_CONDITIONS = ['parent_path', 'parent_sha256', 'parent_signer'] as const;
@@ -15,6 +15,22 @@ export const CONDITIONS = [
 ] as const;
 export type Conditions = Pick<AllowedProcess, (typeof CONDITIONS)[number] | 'variant'>;
 
+/** Those that are written. */
+export const ENTRY_COLUMNS = [
+  'organization_id',
+  'id',
+  'variant',
+  'all_customers',
+  'hidden',
+  'name',
+  ...CONDITIONS,
+  'children',
+  'reason',
+  'created_by',
+  'created_at',
+  'expires_at',
+] as const;
+
 export interface AllowListTables {
   allow_entries: Tenant &
     Conditions &
@@ -23,6 +39,8 @@ export interface AllowListTables {
       children: ColumnType<AllowedHash[], string | undefined, string>;
       created_at: Date;
       expires_at: Date | null;
+      rule_digest: GeneratedAlways<string>;
+      rule_bytes: GeneratedAlways<number>;
     };
   allow_hits: Tenant & { entry_id: string; count: number; last_hit: Date };
 }

@@ -26,6 +26,7 @@ const UNAUDITED = {
     'POST /script_policy/test',
     'POST /settings/preview',
     'POST /agent/v1/check',
+    'POST /agent/v1/policy-part',
   ],
   'mail a link at the wish of anyone, and using the link is audited': [
     'POST /resend_confirmation',

@@ -83,7 +83,7 @@ export async function pollFor(
     cause: 'The system has run out of inotify watches',
     cure: 'Raise fs.inotify.max_user_watches with sysctl',
   };
-  const { policy } = await pollAnswerer(services)(host.agent, {
+  const { offer } = await pollAnswerer(services)(host.agent, {
     ...introduce(services, host.facts),
     stream: host.agent.agentId,
     sent_at: after(at, host.quirk === 'fast clock' ? 7 * MINUTE : 0).toISOString(),
@@ -99,7 +99,7 @@ export async function pollFor(
     samples: [{ ...figuresOf(host.facts.hostname, at), number: at.getTime(), age_ms: 0 }],
     ...more,
   });
-  if (!policy) return;
-  host.policyVersion = policy.version;
+  if (!offer) return;
+  host.policyVersion = offer.version;
   await pollFor(services, host, more);
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { isMember, type Membership } from '@redoubt/detection/policies';
+import { indexGroups, membersOf, type Membership } from '@redoubt/detection/policies';
+import type { Total } from '@redoubt/shared-contracts/envelope';
 import type {
   GroupPreview,
   HostGroup,
@@ -8,11 +9,12 @@ import type {
 } from '@redoubt/shared-contracts/host-groups';
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
-import type { Queries } from '../database/database';
-import { badField, notFound } from '../http/refusal';
+import type { Row } from '../database/tables';
+import { badField } from '../http/refusal';
 import { inUse, presentEdited, stamp } from '../policies/edits';
-import { hostsIn } from '../policies/hosts';
+import { hostsIn, type PolicyHost } from '../policies/hosts';
 import { inOrder, removeFromOrder, saveInOrder } from '../policies/ordered';
+import { named, pageOfNamed, type nameFilter, type namesQuery } from '../policies/paging';
 import type { Services } from '../services';
 
 const PREVIEWED = 1000;
@@ -45,26 +47,40 @@ export function readMembership(body: MembershipBody, before?: Membership): Membe
   return { kind, agent_ids: [], hostnames, systems, tags };
 }
 
-async function groupsIn(tx: Queries, organizationId: string): Promise<HostGroup[]> {
-  const groups = await inOrder(tx, 'host_groups', organizationId);
-  const hosts = groups.length ? await hostsIn(tx, [organizationId]) : [];
+function presentGroups(groups: Row<'host_groups'>[], hosts: PolicyHost[]): HostGroup[] {
   const present = new Set(hosts.map(({ id }) => id));
-  return groups.map((group) => {
-    const agent_ids = group.agent_ids.filter((id) => present.has(id));
-    return {
-      ...presentEdited(group),
-      agent_ids,
-      members:
-        group.kind === 'list'
-          ? agent_ids.length
-          : hosts.filter((host) => isMember(group, host)).length,
-      own_settings: Object.keys(group.settings),
-    };
-  });
+  const groupsOf = indexGroups(groups);
+  const members = groups.map(() => 0);
+  for (const host of hosts) for (const at of groupsOf(host)) members[at] = (members[at] ?? 0) + 1;
+  return groups.map((group, at) => ({
+    ...presentEdited(group),
+    agent_ids: group.agent_ids.filter((id) => present.has(id)),
+    members: members[at] ?? 0,
+    own_settings: Object.keys(group.settings),
+  }));
 }
 
-export function listGroups({ database }: Services, { organization }: Scope): Promise<HostGroup[]> {
-  return database.scoped([organization.entity_id], (tx) => groupsIn(tx, organization.entity_id));
+export async function listGroups(
+  { database }: Services,
+  { organization: { entity_id: id } }: Scope,
+  query: z.output<typeof namesQuery>,
+): Promise<HostGroup[]> {
+  const { groups, hosts } = await database.scoped([id], async (tx) => {
+    const page = pageOfNamed(await inOrder(tx, 'host_groups', id), query);
+    return { groups: page, hosts: page.length ? await hostsIn(tx, [id]) : [] };
+  });
+  return presentGroups(groups, hosts);
+}
+
+export async function countGroups(
+  { database }: Services,
+  { organization: { entity_id: id } }: Scope,
+  filter: z.output<typeof nameFilter>,
+): Promise<Total> {
+  const groups = await database.scoped([id], (tx) =>
+    tx.selectFrom('host_groups').select('name').where('organization_id', '=', id).execute(),
+  );
+  return { total: named(groups, filter).length };
 }
 
 export async function previewGroup(
@@ -73,8 +89,7 @@ export async function previewGroup(
   body: MembershipBody,
 ): Promise<GroupPreview> {
   const membership = readMembership(body);
-  const members = (await database.scoped([id], (tx) => hostsIn(tx, [id])))
-    .filter((host) => isMember(membership, host))
+  const members = membersOf(membership, await database.scoped([id], (tx) => hostsIn(tx, [id])))
     .map(({ id, name, hostname, system }) => ({
       entity_id: id,
       agent_name: name,
@@ -96,7 +111,8 @@ export function saveGroup(
   return services.database.scoped([organization_id], async (tx) => {
     const id = await saveInOrder(services, tx, scope, 'host_groups', body, async (before) => {
       const membership = readMembership(body, before);
-      const added = membership.agent_ids.filter((each) => !before?.agent_ids.includes(each));
+      const listed = new Set(before?.agent_ids);
+      const added = membership.agent_ids.filter((each) => !listed.has(each));
       if ((await hostsIn(tx, [organization_id], added)).length < added.length) {
         throw badField('agent_ids', 'One of the agents was not found');
       }
@@ -115,9 +131,13 @@ export function saveGroup(
         priority: body.priority ?? base.priority,
       };
     });
-    const saved = (await groupsIn(tx, organization_id)).find(({ entity_id }) => entity_id === id);
-    if (!saved) throw notFound('The host group');
-    return saved;
+    const saved = await tx
+      .selectFrom('host_groups')
+      .selectAll()
+      .where('organization_id', '=', organization_id)
+      .where('id', '=', id)
+      .execute();
+    return presentGroups(saved, await hostsIn(tx, [organization_id]))[0] as HostGroup;
   });
 }
 

@@ -11,9 +11,9 @@ import { member, reader } from '../access/access';
 import { scopeOf } from '../access/enforce';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
-import { named, nameFilter, namesQuery, pageOfNamed } from '../policies/paging';
+import { nameFilter, namesQuery } from '../policies/paging';
 import type { Services } from '../services';
-import { listGroups, previewGroup, removeGroup, saveGroup } from './groups';
+import { countGroups, listGroups, previewGroup, removeGroup, saveGroup } from './groups';
 
 export function hostGroupRoutes(app: App, services: Services): void {
   const admin = member('admin');
@@ -23,14 +23,13 @@ export function hostGroupRoutes(app: App, services: Services): void {
     route(reader, 'A page of host groups, by priority', z.array(hostGroup), {
       querystring: namesQuery,
     }),
-    async (request) => ok(pageOfNamed(await listGroups(services, scopeOf(request)), request.query)),
+    async (request) => ok(await listGroups(services, scopeOf(request), request.query)),
   );
 
   app.get(
     '/hostgroup/count',
     route(reader, 'How many host groups match', total, { querystring: nameFilter }),
-    async (request) =>
-      ok({ total: named(await listGroups(services, scopeOf(request)), request.query).length }),
+    async (request) => ok(await countGroups(services, scopeOf(request), request.query)),
   );
 
   app.post(

@@ -6,6 +6,7 @@ import type { Scope } from '../access/scope';
 import type { Queries } from '../database/database';
 import type { Row } from '../database/tables';
 import { json } from '../database/text';
+import { groupsInOrder } from '../host-groups/stored';
 import { conflict } from '../http/refusal';
 import type { Services } from '../services';
 import { auditEdit, findAmong, refuseIfEdited, refuseSameName, stamp, substanceOf } from './edits';
@@ -24,6 +25,7 @@ export async function inOrder<Table extends List>(
   table: Table,
   organizationId: string,
 ): Promise<Row<Table>[]> {
+  if (table === 'host_groups') return (await groupsInOrder(tx, organizationId)) as Row<Table>[];
   const { rows } = await sql<Row<Table>>`select * from ${sql.table(table)}
     where organization_id = ${organizationId} order by priority`.execute(tx);
   return rows;

@@ -203,7 +203,12 @@ describe('groups and rules', () => {
     });
     expect(await admin.get('/hostgroup')).toMatchObject([{ members: 2 }, { members: 0 }]);
     expect((await web.poll({ refused_policy_version: policy.version })).policy).toBeUndefined();
-    expect(await admin.get('/settings/rollout')).toEqual({ agents: 3, applied: 1, refused: 1 });
+    expect(await admin.get('/settings/rollout')).toEqual({
+      agents: 3,
+      applied: 1,
+      refused: 1,
+      outdated: 0,
+    });
 
     await admin.put('/agents', { entity_id: db.id, tags: ['dmz'] });
     expect(names((await db.poll({ policy_version: version })).policy.script_rules)).toEqual([
@@ -222,9 +227,9 @@ describe('groups and rules', () => {
     expect(await read()).toBe(first);
     const expires_at = new Date(server.now.getTime() + MINUTE).toISOString();
     await admin.put('/process-list/allow', { path: '/opt/backup', expires_at });
-    expect((await read()).allow_list).toHaveLength(1);
+    expect((await read()).allowLists.at(-1).entries).toHaveLength(1);
     server.advance(MINUTE);
-    expect((await read()).allow_list).toEqual([]);
+    expect((await read()).allowLists.at(-1).entries).toEqual([]);
   });
 
   test('bad input is refused by field, what is in use names its rules, and a stale edit changes nothing', async () => {

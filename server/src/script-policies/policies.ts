@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { memoize } from '@redoubt/detection';
 import { hiddenBy, patternProblem } from '@redoubt/detection/policies';
+import type { Total } from '@redoubt/shared-contracts/envelope';
 import type {
   previewScriptPolicyBody,
   ScriptPolicy,
@@ -12,6 +14,7 @@ import type { Row } from '../database/tables';
 import { badField, notFound } from '../http/refusal';
 import { presentEdited, stamp } from '../policies/edits';
 import { inOrder, saveInOrder } from '../policies/ordered';
+import { named, pageOfNamed, type nameFilter, type namesQuery } from '../policies/paging';
 import type { Services } from '../services';
 import { toRule } from './rules';
 
@@ -57,21 +60,33 @@ export async function draftRule(
   return rule;
 }
 
+/** The same object each time, so that its pattern is compiled once. */
+const ruleOf = memoize(toRule);
+
 /** A rule that is turned off hides no other. */
 export function hiderOf(rule: Rule, all: Rule[]): ScriptPolicy['hidden_by'] {
   const earlier = all.filter(({ enabled, priority }) => enabled && priority < rule.priority);
-  const hider = hiddenBy(toRule(rule), earlier.map(toRule));
+  const hider = hiddenBy(ruleOf(rule), earlier.map(ruleOf));
   return hider ? { entity_id: hider.id, name: hider.name } : null;
 }
 
-async function rulesIn(tx: Queries, organizationId: string): Promise<ScriptPolicy[]> {
+/** `choose` picks those to present, of all by priority. */
+async function rulesIn(
+  tx: Queries,
+  organizationId: string,
+  choose: (all: Rule[]) => Rule[],
+): Promise<ScriptPolicy[]> {
   const rules = await inOrder(tx, 'script_policies', organizationId);
-  const groups = await inOrder(tx, 'host_groups', organizationId);
+  const groups = await tx
+    .selectFrom('host_groups')
+    .select(['id', 'name'])
+    .where('organization_id', '=', organizationId)
+    .execute();
   const interpreters = await tx.selectFrom('exec_scripts').select(['id', 'name']).execute();
   const names = new Map<string | null, string>(
     [...groups, ...interpreters].map(({ id, name }) => [id, name]),
   );
-  return rules.map((rule) => ({
+  return choose(rules).map((rule) => ({
     ...presentEdited(rule),
     hostgroup_name: names.get(rule.hostgroup_id) ?? null,
     exec_script_name: names.get(rule.exec_script_id) ?? null,
@@ -81,9 +96,19 @@ async function rulesIn(tx: Queries, organizationId: string): Promise<ScriptPolic
 
 export function listRules(
   { database }: Services,
-  { organization }: Scope,
+  { organization: { entity_id: id } }: Scope,
+  query: z.output<typeof namesQuery>,
 ): Promise<ScriptPolicy[]> {
-  return database.scoped([organization.entity_id], (tx) => rulesIn(tx, organization.entity_id));
+  return database.scoped([id], (tx) => rulesIn(tx, id, (all) => pageOfNamed(all, query)));
+}
+
+export async function countRules(
+  { database }: Services,
+  { organization: { entity_id: id } }: Scope,
+  filter: z.output<typeof nameFilter>,
+): Promise<Total> {
+  const rules = await database.scoped([id], (tx) => inOrder(tx, 'script_policies', id));
+  return { total: named(rules, filter).length };
 }
 
 export function saveRule(services: Services, scope: Scope, body: RuleBody): Promise<ScriptPolicy> {
@@ -92,7 +117,9 @@ export function saveRule(services: Services, scope: Scope, body: RuleBody): Prom
     const id = await saveInOrder(services, tx, scope, 'script_policies', body, (before) =>
       draftRule(services, tx, scope, body, before),
     );
-    const saved = (await rulesIn(tx, organizationId)).find(({ entity_id }) => entity_id === id);
+    const [saved] = await rulesIn(tx, organizationId, (all) =>
+      all.filter((rule) => rule.id === id),
+    );
     if (!saved) throw notFound('The rule');
     return saved;
   });

@@ -14,9 +14,9 @@ import { scopeOf } from '../access/enforce';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import { removeFromOrder } from '../policies/ordered';
-import { named, nameFilter, namesQuery, pageOfNamed } from '../policies/paging';
+import { nameFilter, namesQuery } from '../policies/paging';
 import type { Services } from '../services';
-import { listRules, saveRule } from './policies';
+import { countRules, listRules, saveRule } from './policies';
 import { previewRule } from './preview';
 import { testCommand } from './tester';
 
@@ -28,14 +28,13 @@ export function scriptPolicyRoutes(app: App, services: Services): void {
     route(reader, 'A page of script rules, by priority', z.array(scriptPolicy), {
       querystring: namesQuery,
     }),
-    async (request) => ok(pageOfNamed(await listRules(services, scopeOf(request)), request.query)),
+    async (request) => ok(await listRules(services, scopeOf(request), request.query)),
   );
 
   app.get(
     '/script_policy/count',
     route(reader, 'How many script rules match', total, { querystring: nameFilter }),
-    async (request) =>
-      ok({ total: named(await listRules(services, scopeOf(request)), request.query).length }),
+    async (request) => ok(await countRules(services, scopeOf(request), request.query)),
   );
 
   app.post(

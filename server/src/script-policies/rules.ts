@@ -17,7 +17,6 @@ export function toRule(row: Row<'script_policies'>): GroupRule {
 
 /** Those for a host that is in these groups. */
 export function rulesFor<Rule extends GroupRule>(rules: Rule[], groups: { id: string }[]): Rule[] {
-  return rules.filter(
-    ({ hostgroup_id }) => !hostgroup_id || groups.some(({ id }) => id === hostgroup_id),
-  );
+  const ids = new Set(groups.map(({ id }) => id));
+  return rules.filter(({ hostgroup_id }) => !hostgroup_id || ids.has(hostgroup_id));
 }

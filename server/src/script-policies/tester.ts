@@ -1,11 +1,7 @@
 import { posix } from 'node:path';
-import { allows, type Subject } from '@redoubt/detection/allow-list';
+import { AllowList, compileRule, type Subject } from '@redoubt/detection/allow-list';
 import { actionOf, predict, type Start } from '@redoubt/detection/policies';
-import {
-  NAMES_WRITERS,
-  SCRIPT_POLICIES,
-  type Policy,
-} from '@redoubt/shared-contracts/agent-protocol';
+import { NAMES_WRITERS, SCRIPT_POLICIES } from '@redoubt/shared-contracts/agent-protocol';
 import type {
   ScriptPolicyTest,
   TestDoubt,
@@ -15,9 +11,12 @@ import type { Launch, ScriptRule } from '@redoubt/shared-contracts/script-rules'
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
 import { isAgent, ofAgent } from '../agents/lock';
-import { policiesIn } from '../agents/policy';
+import { hasApplied, offerFor } from '../agents/offer';
+import { policiesIn, type HostPolicy } from '../agents/policy';
 import { statusAt } from '../agents/status';
+import { compiledList, type CompiledList } from '../allow-list/compiled';
 import type { Queries } from '../database/database';
+import { inSlices } from '../overload/in-slices';
 import { findAmong } from '../policies/edits';
 import { findHost, type PolicyHost } from '../policies/hosts';
 import { inOrder } from '../policies/ordered';
@@ -25,6 +24,8 @@ import type { Services } from '../services';
 
 const MAX_RUNS_READ = 10_000;
 const USUAL_FOLDERS = ['/usr/local/bin', '/usr/bin', '/bin'];
+
+const ANY_PATH = compileRule({ id: '', path: '/*' }).path;
 
 /** With one of these, not even the line as it is written says what would run. */
 const UNDECIDED: TestDoubt[] = [
@@ -47,21 +48,23 @@ async function launchesSeen(tx: Queries, host: PolicyHost): Promise<Launch[]> {
   return runs.map(({ launch }) => launch).reverse();
 }
 
+type Listed = 'yes' | 'no' | 'perhaps';
+
 /** An entry goes by the program's real path, its hash, its user and its parents, which a typed line leaves out. */
 function isAllowListed(
-  { allow_list, allow_list_by_parent = [] }: Policy,
+  lists: CompiledList[],
   { hostname }: PolicyHost,
   { launch, verdict, isAnyInterpreter }: Start,
   seen: Launch[],
   now: Date,
-): 'yes' | 'no' | 'perhaps' {
+): Listed {
   const subjectAt = (path: string | undefined): Subject => ({
     variant: 'ransomware',
     hostname,
     process: { ...launch, path, script: verdict.script, attribution: 'certain', parents: [] },
   });
   const known = subjectAt(isAnyInterpreter ? undefined : launch.path);
-  if (allow_list.some((entry) => allows(entry, known, now.getTime()))) return 'yes';
+  if (lists.some((list) => list.find(known, now.getTime()))) return 'yes';
 
   const names = [posix.basename(launch.path ?? ''), ...verdict.interpreter.executable_names];
   const paths = new Set([
@@ -69,19 +72,22 @@ function isAllowListed(
     ...USUAL_FOLDERS.flatMap((folder) => names.map((name) => `${folder}/${name}`)),
     ...seen.map(({ path }) => path),
   ]);
-  const entries = [...allow_list, ...allow_list_by_parent];
-  const mayMatch = entries.some(({ id, variant, hostname, script, expires_at, path }) => {
-    const anyProgram = !path || (isAnyInterpreter && script);
-    const entry = { id, variant, hostname, script, expires_at, path: anyProgram ? '/*' : path };
-    return [...paths].some((each) => allows(entry, subjectAt(each), now.getTime()));
-  });
+  const loosened = new AllowList(
+    lists
+      .flatMap(({ rules }) => rules)
+      .map(({ id, variant, hostname, script, expiresAt, path }) => {
+        const anyProgram = !path || (isAnyInterpreter && script);
+        return { id, variant, hostname, script, expiresAt, path: anyProgram ? ANY_PATH : path };
+      }),
+  );
+  const mayMatch = [...paths].some((each) => loosened.find(subjectAt(each), now.getTime()));
   return mayMatch ? 'perhaps' : 'no';
 }
 
 async function followsPolicy(
   tx: Queries,
   host: PolicyHost,
-  { version }: Policy,
+  hostPolicy: HostPolicy,
   now: Date,
 ): Promise<boolean> {
   const { status } = await tx
@@ -89,68 +95,79 @@ async function followsPolicy(
     .select(statusAt(now).as('status'))
     .where(isAgent(host))
     .executeTakeFirstOrThrow();
-  return status === 'online' && host.policy_version === version;
+  return status === 'online' && hasApplied(host, offerFor(hostPolicy, host.capabilities));
 }
 
-function whyOnlyAlerts(host: PolicyHost, policy: Policy): ScriptPolicyTest['softened_by'] {
+function whyOnlyAlerts(
+  host: PolicyHost,
+  policy: HostPolicy['policy'],
+): ScriptPolicyTest['softened_by'] {
   if (!host.capabilities.includes(SCRIPT_POLICIES)) return 'monitor_only';
   return policy.alert_only_mode ? 'alert_only_mode' : null;
 }
 
 /** Which rule would decide a command line on a host, and what would come of it. */
-export function testCommand(
-  { database, now }: Services,
+export async function testCommand(
+  services: Services,
   { organization: { entity_id: id } }: Scope,
   { agent_id, ...launch }: z.output<typeof testScriptPolicyBody>,
 ): Promise<ScriptPolicyTest> {
-  return database.scoped([id], async (tx) => {
+  const { database, now } = services;
+  const { host, hostPolicy, seen, isApplied, stored } = await database.scoped([id], async (tx) => {
     const host = await findHost(tx, id, agent_id);
-    const { policy, groups } = (await policiesIn(tx, id, now()))(host);
-    const hasAgent = host.source === 'agent';
-    const seen = await launchesSeen(tx, host);
-    const { starts, doubts, possible } = predict({
-      rules: policy,
-      launch,
-      hasAgent,
-      isWindows: /^win/i.test(host.platform),
-      targets: new Map(
-        seen.flatMap((run) => (run.script ? [[run.script, run.script_target ?? null]] : [])),
-      ),
-    });
-
-    const judged = starts.map((start) => {
-      const action = actionOf(start.verdict.rule);
-      const listed = action === 'allow' ? 'no' : isAllowListed(policy, host, start, seen, now());
-      return { ...start, action, listed };
-    });
-    const decisive = judged.find((each) => each.action !== 'allow' && each.listed !== 'yes');
-    const { action = 'allow', verdict, isAnyInterpreter } = decisive ?? judged[0] ?? {};
-    let softened_by: ScriptPolicyTest['softened_by'] = null;
-    if (action !== 'allow' && !decisive) softened_by = 'allow_list';
-    else if (action === 'block') softened_by = whyOnlyAlerts(host, policy);
-    const outcome = softened_by === 'allow_list' ? 'allow' : softened_by ? 'alert' : action;
-
-    if (decisive?.listed === 'perhaps') doubts.push('allow_list');
-    if (outcome === 'block' && !host.capabilities.includes(NAMES_WRITERS))
-      doubts.push('process_owner');
-    if (host.revoked_at || (hasAgent && !(await followsPolicy(tx, host, policy, now()))))
-      doubts.push('policy_not_applied');
-
-    const stored = await inOrder(tx, 'script_policies', id);
-    const present = (rule: ScriptRule): ScriptPolicyTest['possible_rules'][number] => ({
-      ...findAmong(stored, rule.id, 'rule'),
-      entity_id: rule.id,
-    });
-    const interpreter = isAnyInterpreter ? undefined : verdict?.interpreter;
+    const hostPolicy = (await policiesIn(tx, id, now()))(host);
     return {
-      hostgroups: groups.map(({ id: entity_id, name }) => ({ entity_id, name })),
-      interpreter: interpreter ? { entity_id: interpreter.id, name: interpreter.name } : null,
-      script: verdict?.script ?? null,
-      rule: verdict?.rule ? present(verdict.rule) : null,
-      outcome: doubts.some((doubt) => UNDECIDED.includes(doubt)) ? 'unknown' : outcome,
-      softened_by,
-      cannot_tell: doubts,
-      possible_rules: possible.map(present),
+      host,
+      hostPolicy,
+      seen: await launchesSeen(tx, host),
+      isApplied: await followsPolicy(tx, host, hostPolicy, now()),
+      stored: await inOrder(tx, 'script_policies', id),
     };
   });
+  const { policy, groups, allowLists } = hostPolicy;
+  const lists = await Promise.all(allowLists.map((outline) => compiledList(services, id, outline)));
+  const hasAgent = host.source === 'agent';
+  const { starts, doubts, possible } = predict({
+    rules: policy,
+    launch,
+    hasAgent,
+    isWindows: /^win/i.test(host.platform),
+    targets: new Map(
+      seen.flatMap((run) => (run.script ? [[run.script, run.script_target ?? null]] : [])),
+    ),
+  });
+
+  const judged: (Start & { action: ReturnType<typeof actionOf>; listed: Listed })[] = [];
+  for await (const start of inSlices(services.load.slices, id, starts)) {
+    const action = actionOf(start.verdict.rule);
+    const listed = action === 'allow' ? 'no' : isAllowListed(lists, host, start, seen, now());
+    judged.push({ ...start, action, listed });
+  }
+  const decisive = judged.find((each) => each.action !== 'allow' && each.listed !== 'yes');
+  const { action = 'allow', verdict, isAnyInterpreter } = decisive ?? judged[0] ?? {};
+  let softened_by: ScriptPolicyTest['softened_by'] = null;
+  if (action !== 'allow' && !decisive) softened_by = 'allow_list';
+  else if (action === 'block') softened_by = whyOnlyAlerts(host, policy);
+  const outcome = softened_by === 'allow_list' ? 'allow' : softened_by ? 'alert' : action;
+
+  if (decisive?.listed === 'perhaps') doubts.push('allow_list');
+  if (outcome === 'block' && !host.capabilities.includes(NAMES_WRITERS))
+    doubts.push('process_owner');
+  if (host.revoked_at || (hasAgent && !isApplied)) doubts.push('policy_not_applied');
+
+  const present = (rule: ScriptRule): ScriptPolicyTest['possible_rules'][number] => ({
+    ...findAmong(stored, rule.id, 'rule'),
+    entity_id: rule.id,
+  });
+  const interpreter = isAnyInterpreter ? undefined : verdict?.interpreter;
+  return {
+    hostgroups: groups.map(({ id: entity_id, name }) => ({ entity_id, name })),
+    interpreter: interpreter ? { entity_id: interpreter.id, name: interpreter.name } : null,
+    script: verdict?.script ?? null,
+    rule: verdict?.rule ? present(verdict.rule) : null,
+    outcome: doubts.some((doubt) => UNDECIDED.includes(doubt)) ? 'unknown' : outcome,
+    softened_by,
+    cannot_tell: doubts,
+    possible_rules: possible.map(present),
+  };
 }

@@ -1,3 +1,4 @@
+import { groupsInOrder } from '../host-groups/stored';
 import type { Client } from '../testing/client';
 import { useServer } from '../testing/harness';
 
@@ -99,4 +100,22 @@ test('each layer names what overrides it, unless it is locked', async () => {
   expect(await named(admin, {}, 'decoys')).toEqual([]);
   await provider.put('/settings', { layer: 'provider', locks: { sensitivity: true } });
   expect(await named(admin)).toEqual([]);
+});
+
+test("a group's settings are not read again when another's change", async () => {
+  const id = await server.organization('Groups');
+  const admin = server.owner.in(id);
+  const exclude = (hostgroup_id: string, name: string) =>
+    admin.put('/settings', { hostgroup_id, settings: { exclusions: [name] } });
+  const read = () => server.database.scoped([id], (tx) => groupsInOrder(tx, id));
+  const [web, db] = [
+    await admin.post('/hostgroup', { name: 'Web' }),
+    await admin.post('/hostgroup', { name: 'Db' }),
+  ];
+  await exclude(web.entity_id, '*.log');
+  const [before] = await read();
+  await exclude(db.entity_id, '*.wal');
+  const after = await read();
+  expect(after[0].settings).toBe(before.settings);
+  expect(after.map(({ settings }) => settings.exclusions)).toEqual([['*.log'], ['*.wal']]);
 });

@@ -1,10 +1,11 @@
 /** The clients, groups and hosts for which a layer's value does not hold, as they have their own. */
-import { isMember } from '@redoubt/detection/policies';
+import { indexGroups, membersOf } from '@redoubt/detection/policies';
 import type { SettingOverride, Settings } from '@redoubt/shared-contracts/settings';
 import { sql } from 'kysely';
 import { shownName } from '../agents/names';
 import type { Queries } from '../database/database';
 import { among } from '../database/queries';
+import { SETTINGS_DIGEST, withSettings } from '../host-groups/stored';
 import { findAmong } from '../policies/edits';
 import { selectHosts, type PolicyHost } from '../policies/hosts';
 import { inOrder } from '../policies/ordered';
@@ -23,10 +24,11 @@ async function withinGroup(tx: Queries, id: string, groupId: string): Promise<La
   const groups = await inOrder(tx, 'host_groups', id);
   const group = findAmong(groups, groupId, 'host group');
   const hosts = await selectHosts(tx, [id]).where('revoked_at', 'is', null).execute();
-  const members = hosts.filter((host) => isMember(group, host));
-  const earlier = groups
-    .slice(0, groups.indexOf(group))
-    .filter((other) => members.some((host) => isMember(other, host)))
+  const members = membersOf(group, hosts);
+  const before = groups.slice(0, groups.indexOf(group));
+  const overlapping = new Set(members.flatMap(indexGroups(before)));
+  const earlier = before
+    .filter((_other, position) => overlapping.has(position))
     .map((other) => ({ ...other, source: 'hostgroup' as const, entity_id: other.id }));
   return [...earlier, ...members.map(ofHost)];
 }
@@ -50,7 +52,7 @@ export async function laterLayers(
     .execute();
   const groups = await tx
     .selectFrom('host_groups')
-    .select(['organization_id', 'id as entity_id', 'name', 'settings'])
+    .select(['organization_id', 'id', 'name', SETTINGS_DIGEST])
     .where(among('organization_id', ids))
     .orderBy('priority')
     .execute();
@@ -61,7 +63,11 @@ export async function laterLayers(
     .execute();
   return [
     ...clients.map((client) => ({ ...client, source: 'organization' as const })),
-    ...groups.map((group) => ({ ...group, source: 'hostgroup' as const })),
+    ...(await withSettings(tx, groups)).map((group) => ({
+      ...group,
+      entity_id: group.id,
+      source: 'hostgroup' as const,
+    })),
     ...hosts.map(ofHost),
   ];
 }

@@ -1,4 +1,4 @@
-import { isMember } from '@redoubt/detection/policies';
+import { membersOf } from '@redoubt/detection/policies';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { Withheld, withheldQuery } from '@redoubt/shared-contracts/settings';
 import { sql } from 'kysely';
@@ -20,9 +20,9 @@ const LISTED = 20;
 /** Script rules follow ransomware's mode, whichever queue their alerts are filed in. */
 const MODE_OF = sql`(case when rule_id like 'script-policy.%' then 'ransomware' else variant end)`;
 
-async function membersOf(tx: Queries, id: string, groupId: string): Promise<string[]> {
+async function memberIds(tx: Queries, id: string, groupId: string): Promise<string[]> {
   const group = findAmong(await inOrder(tx, 'host_groups', id), groupId, 'host group');
-  return (await hostsIn(tx, [id])).filter((host) => isMember(group, host)).map((host) => host.id);
+  return membersOf(group, await hostsIn(tx, [id])).map((host) => host.id);
 }
 
 interface Hosts {
@@ -76,7 +76,7 @@ export async function readWithheld(
     layer === 'provider' ? await clientsOf(database.unscoped, scope, reach) : [id];
   return database.scoped(organizationIds, async (tx) => {
     const one = agent_id ? [agent_id] : undefined;
-    const agentIds = hostgroup_id ? await membersOf(tx, id, hostgroup_id) : one;
+    const agentIds = hostgroup_id ? await memberIds(tx, id, hostgroup_id) : one;
     return withheldOn(tx, { organizationIds, agentIds }, variant, now());
   });
 }

@@ -47,7 +47,15 @@ export const FLEET_ROUTES: RouteTable = [
   ],
   [['enroll key'], ['POST /agent/v1/enroll']],
   [['ingest key'], ['POST /ingest/sysmon', 'POST /ingest/wazuh', 'POST /ingest/falco']],
-  [AGENTS, ['POST /agent/v1/check', 'POST /agent/v1/poll', 'POST /agent/v1/reports']],
+  [
+    AGENTS,
+    [
+      'POST /agent/v1/check',
+      'POST /agent/v1/poll',
+      'POST /agent/v1/policy-part',
+      'POST /agent/v1/reports',
+    ],
+  ],
 ];
 
 /** By agent, the command that `fillFleetTables` left waiting for it. */
@@ -67,6 +75,7 @@ export function fleetRequest(route: string, agentId: string): object {
     'POST /command/organization': { command_type: 'collect_diagnostics' },
     'POST /command/processes': { command_type: 'resume', processes: [process] },
     'POST /commands/cancel': { entity_id: commandOf(agentId) },
+    'POST /agent/v1/policy-part': { digest: '0'.repeat(32) },
     'POST /ingest/sysmon': { winlog: { event_id: 3 } },
     'POST /ingest/wazuh': { manager: { name: 'manager' } },
     'POST /ingest/falco': { rule: 'Metrics', priority: 'Debug', source: 'internal' },

@@ -20,6 +20,11 @@ import type { AgentTask } from './agent-tasks';
 import { AgentState } from './AgentState';
 import { Protection } from './Protection';
 
+function policyTitle({ policy_applied, policy_shortfall }: Agent): string {
+  if (policy_shortfall) return 'Policy, of which this agent can take only a part';
+  return policy_applied ? 'Policy, in force' : 'Policy, not yet confirmed by the agent';
+}
+
 interface AgentOverviewProps {
   agent: Agent;
   /** Absent for a viewer. */
@@ -108,9 +113,7 @@ export function AgentOverview({ agent, onTask }: AgentOverviewProps): ReactEleme
           Id: <Mono>{agent.entity_id}</Mono>,
         }}
       />
-      <DrawerSection
-        title={agent.policy_applied ? 'Policy, in force' : 'Policy, not yet confirmed by the agent'}
-      >
+      <DrawerSection title={policyTitle(agent)}>
         <Facts
           facts={{
             'Alert-only mode': own(modeKey, agent.alert_only_mode ? 'On' : 'Off'),

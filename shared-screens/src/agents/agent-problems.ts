@@ -15,6 +15,22 @@ function isolationAfterRevoking({ isolated_until }: Agent): AgentProblem[] {
   return isolated_until ? [{ cause: 'Isolated.', cure }] : [];
 }
 
+function shortfallOf({ policy_shortfall }: Agent): AgentProblem[] {
+  const { allow_list_entries: entries = 0, script_rules: rules = 0 } = policy_shortfall ?? {};
+  const problems: AgentProblem[] = [];
+  if (entries > 0)
+    problems.push({
+      cause: `It lacks ${plural(entries, 'allow-list entry', 'allow-list entries')}, and may stop what is allowed there.`,
+      cure: 'Upgrade the agent. This version cannot take entries that name a parent, or a policy over 4 MB.',
+    });
+  if (rules > 0)
+    problems.push({
+      cause: `It lacks ${plural(rules, 'script rule')}, and lets every script run.`,
+      cure: 'Upgrade the agent. This version cannot take a policy over 4 MB.',
+    });
+  return problems;
+}
+
 /** What about an agent needs someone's attention, the most pressing first. */
 export function problemsOf(agent: Agent): AgentProblem[] {
   const { coverage, clock_skew_ms, dropped_reports, suspended_processes: suspended } = agent;
@@ -31,6 +47,7 @@ export function problemsOf(agent: Agent): AgentProblem[] {
       cause: `${plural(suspended.length, 'process', 'processes')} suspended.`,
       cure: 'Resume or kill each.',
     });
+  problems.push(...shortfallOf(agent));
   for (const { folder, cause, cure } of coverage?.problems ?? [])
     problems.push({ cause: printable(folder ? `${folder}: ${cause}` : cause), cure });
   if (agent.cloned)

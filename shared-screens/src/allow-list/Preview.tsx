@@ -55,7 +55,8 @@ export function Preview({ source }: { source: PreviewControl }): ReactElement {
       ))}
       {data && data.outdated_agents > 0 && (
         <Callout title={`Upgrade ${plural(data.outdated_agents, 'agent')}.`}>
-          Older agents ignore an entry that names a parent, and may suspend what it allows.
+          Older agents ignore an entry that names a parent or does not fit in their 4 MB, and may
+          suspend what it allows.
         </Callout>
       )}
       <div role="status">

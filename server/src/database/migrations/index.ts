@@ -19,6 +19,7 @@ import { searchAndDelivery } from './0018-search-and-delivery';
 import { leavers } from './0019-leavers';
 import { allowByParent } from './0020-allow-by-parent';
 import { damagedFiles } from './0021-damaged-files';
+import { policyDigests } from './0022-policy-digests';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -43,4 +44,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0019-leavers': leavers,
   '0020-allow-by-parent': allowByParent,
   '0021-damaged-files': damagedFiles,
+  '0022-policy-digests': policyDigests,
 };
