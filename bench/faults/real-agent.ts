@@ -20,6 +20,12 @@ export class RealAgent {
     private readonly files: string[],
   ) {}
 
+  /** The memory that it holds now, in MB. */
+  get memory(): number {
+    const status = fs.readFileSync(`/proc/${this.running?.child.pid}/status`, 'utf8');
+    return Math.round(Number(/VmRSS:\s*(\d+)/.exec(status)?.[1]) / 1024);
+  }
+
   /** With files enough for so many alerts. */
   static async of(
     rig: Rig,

@@ -35,10 +35,14 @@ export class Api {
   /** Resolves to the answer's `data`, or to the whole answer where it has none. Text is sent as it is. */
   call<Data>(method: string, path: string, body?: object | string): Promise<Data> {
     const { token, organization, connections = KEPT_OPEN } = this.caller;
+    const sent = typeof body === 'object' ? JSON.stringify(body) : body;
     const headers = {
       ...(token && { authorization: `Bearer ${token}` }),
       ...(organization && { 'x-organization-id': organization }),
-      ...(body && { 'content-type': 'application/json' }),
+      ...(sent && {
+        'content-type': 'application/json',
+        'content-length': Buffer.byteLength(sent),
+      }),
     };
     return new Promise((resolve, reject) => {
       const options = { method, headers, agent: connections, timeout: PATIENCE_MS };
@@ -60,7 +64,7 @@ export class Api {
         });
       });
       request.on('timeout', () => request.destroy(new Error(`${method} ${path}: no answer`)));
-      request.on('error', reject).end(typeof body === 'object' ? JSON.stringify(body) : body);
+      request.on('error', reject).end(sent);
     });
   }
 }
