@@ -37,7 +37,7 @@ export async function openPostgres(url: string, { log }: EngineOptions): Promise
   pool.on('connect', (client) => client.on('error', () => undefined));
   const stopListening: (() => Promise<void>)[] = [];
 
-  async function connect(organizationId = ''): Promise<Connection> {
+  async function connect(organizationId?: string): Promise<Connection> {
     const release = await connections.acquire(organizationId, WAIT_LIMIT);
     const client = await pool.connect().catch((error: unknown) => {
       release();

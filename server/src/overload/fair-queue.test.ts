@@ -17,6 +17,18 @@ test('a key at its share waits, and leaves the other places to other keys', asyn
   expect(started).toEqual(['a1', 'a2', 'b1', 'a3']);
 });
 
+test('callers without a key do not wait for a turn of the others between each two of them', async () => {
+  const queue = new FairQueue(1);
+  const started: string[] = [];
+  const run = async (name: string, key?: string) => {
+    const release = await queue.acquire(key);
+    started.push(name);
+    release();
+  };
+  await Promise.all([run('a1', 'a'), run('a2', 'a'), run('a3', 'a'), run('x'), run('y')]);
+  expect(started).toEqual(['a1', 'a2', 'x', 'y', 'a3']);
+});
+
 test("an organization's transaction does not wait behind another's long line", async () => {
   const [busy, other] = [await server.organization('Busy'), await server.organization('Other')];
   const started: string[] = [];

@@ -1,4 +1,5 @@
 export type Release = () => void;
+type Key = string | symbol;
 
 export interface WaitLimit {
   ms: number;
@@ -9,8 +10,9 @@ export interface WaitLimit {
 /** Hands out a few places. The keys that have callers waiting take turns, however many each has. */
 export class FairQueue {
   /** The key whose turn is next is first. */
-  private readonly waiting = new Map<string, Set<() => void>>();
-  private readonly held = new Map<string, number>();
+  private readonly waiting = new Map<Key, Set<() => void>>();
+  private waitingInAll = 0;
+  private readonly held = new Map<Key, number>();
 
   constructor(
     private free: number,
@@ -18,39 +20,42 @@ export class FairQueue {
     private readonly maxPerKey = Infinity,
   ) {}
 
-  acquire(key: string, limit?: WaitLimit): Promise<Release> {
+  /** A caller without a key has a turn to itself, and so waits for one caller of each other key at most. */
+  acquire(key: Key = Symbol(), limit?: WaitLimit): Promise<Release> {
     if (this.hasRoomFor(key)) return Promise.resolve(this.take(key));
     const line = this.waiting.get(key) ?? new Set();
     this.waiting.set(key, line);
     return new Promise((resolve, reject) => {
       const start = (): void => {
         clearTimeout(timer);
+        this.waitingInAll -= 1;
         resolve(this.take(key));
       };
       const timer =
         limit &&
         setTimeout(() => {
-          const all = [...this.waiting.values()].reduce((sum, { size }) => sum + size, 0);
-          reject(limit.error(line.size, all));
+          reject(limit.error(line.size, this.waitingInAll));
+          this.waitingInAll -= 1;
           line.delete(start);
           if (!line.size) this.waiting.delete(key);
         }, limit.ms);
       line.add(start);
+      this.waitingInAll += 1;
     });
   }
 
-  private hasRoomFor(key: string): boolean {
+  private hasRoomFor(key: Key): boolean {
     return this.free > 0 && (this.held.get(key) ?? 0) < this.maxPerKey;
   }
 
-  private count(key: string, change: 1 | -1): void {
+  private count(key: Key, change: 1 | -1): void {
     const held = (this.held.get(key) ?? 0) + change;
     if (held) this.held.set(key, held);
     else this.held.delete(key);
     this.free -= change;
   }
 
-  private take(key: string): Release {
+  private take(key: Key): Release {
     this.count(key, 1);
     return () => {
       this.count(key, -1);

@@ -24,7 +24,7 @@ export async function openEmbedded(folder: string, options: EngineOptions): Prom
   // There is one connection. Whoever holds it keeps it until their transaction ends.
   const connection = new FairQueue(1);
 
-  async function connect(organizationId = ''): Promise<Connection> {
+  async function connect(organizationId?: string): Promise<Connection> {
     const release = await connection.acquire(organizationId, WAIT_LIMIT);
     try {
       return { query: await thread.query(), release };
@@ -50,7 +50,7 @@ export async function openEmbedded(folder: string, options: EngineOptions): Prom
     async close() {
       clearInterval(upkeep);
       await stopSnapshots();
-      const release = await connection.acquire('');
+      const release = await connection.acquire();
       await thread.close().finally(release).finally(unlock);
     },
   };
