@@ -1,10 +1,11 @@
 import type { updateAgentsBody } from '@redoubt/shared-contracts/agents';
 import type { Total } from '@redoubt/shared-contracts/envelope';
 import { AGENT_LIMITS } from '@redoubt/shared-contracts/limits';
+import { sql } from 'kysely';
 import type { z } from 'zod';
 import { requireAdmin } from '../access/require-admin';
 import { renameHostInAlerts } from '../alerts/groups';
-import { audit } from '../audit/audit';
+import { audit, auditAll } from '../audit/audit';
 import { requireUnchanged } from '../audit/edit-conflict';
 import { withdrawCommands } from '../commands/endings';
 import type { Queries } from '../database/database';
@@ -15,7 +16,6 @@ import { badField, notFound, Refusal } from '../http/refusal';
 import type { Services } from '../services';
 import { agentsIn, UNSEEN_SUSPICIOUS, type Fleet } from './filters';
 import { labelRevision, tagsAfter } from './labels';
-import { isAgent } from './lock';
 
 type Changes = Omit<z.output<typeof updateAgentsBody>, 'entity_id' | 'entity_ids' | 'revision'>;
 type AgentRow = Row<'agents'>;
@@ -58,15 +58,17 @@ export function updateAgents(
       .execute();
     if (agents.length < ids.size) throw notFound(ids.size > 1 ? 'One of the agents' : 'The agent');
 
-    const change = { services, tx, fleet };
-    const changed = new Set(await resetCounters(change, agents, counters));
     for (const agent of agents) {
       const { organization_id: organizationId, id } = agent;
       const subject = { organizationId, id, name: agent.name ?? agent.hostname };
       await requireUnchanged(tx, { ...subject, revision: labelRevision(agent) }, revision);
-      if (await relabel(change, agent, changes)) changed.add(agent);
-      if (await retire(change, agent, changes)) changed.add(agent);
     }
+    const change = { services, tx, fleet };
+    const changed = new Set([
+      ...(await resetCounters(change, agents, counters)),
+      ...(await relabel(change, agents, changes)),
+      ...(await retire(change, agents, changes)),
+    ]);
     for (const { organization_id, id } of changed) {
       services.live.hint('update', 'agent', organization_id, [id]);
     }
@@ -103,12 +105,9 @@ async function resetCounters(
   return unseen;
 }
 
-async function relabel(
-  { services, tx, fleet }: Change,
-  agent: AgentRow,
-  changes: Changes,
-): Promise<boolean> {
-  const { hostname, name, tags, cloned } = agent;
+type Labels = Pick<AgentRow, 'name' | 'tags' | 'cloned'>;
+
+function labelsAfter({ hostname, name, tags, cloned }: AgentRow, changes: Changes): Labels {
   const wanted = tagsAfter(tags, changes);
   if (wanted.length > AGENT_LIMITS.tags) {
     throw badField(
@@ -116,51 +115,86 @@ async function relabel(
       `${name ?? hostname} would have more than ${AGENT_LIMITS.tags} tags`,
     );
   }
-  const before = { name, tags, cloned };
-  const after = {
+  return {
     name: changes.name === undefined ? name : changes.name || null,
     tags: wanted,
     cloned: changes.cloned ?? cloned,
   };
-  if (json(before) === json(after)) return false;
+}
 
-  await tx.updateTable('agents').set(after).where(isAgent(agent)).execute();
-  if (after.name !== name) await renameHostInAlerts(services, tx, agent, after.name);
-  await audit(tx, agent.organization_id, {
-    action: 'agent.updated',
-    actor: fleet.actor,
-    at: services.now(),
-    targetId: agent.id,
-    before: { hostname, ...before },
-    after: { hostname, ...after },
-  });
-  // Its tags decide which host groups it is in.
-  services.heldPolls.wake(agent.organization_id, [agent.id]);
-  return true;
+async function relabel(
+  { services, tx, fleet }: Change,
+  agents: AgentRow[],
+  changes: Changes,
+): Promise<AgentRow[]> {
+  const edits = agents
+    .map((agent) => {
+      const { name, tags, cloned } = agent;
+      return { agent, before: { name, tags, cloned }, after: labelsAfter(agent, changes) };
+    })
+    .filter(({ before, after }) => json(before) !== json(after));
+  if (!edits.length) return [];
+
+  const rows = edits.map(({ agent: { id }, after }) => ({ id, ...after }));
+  await sql`update agents set name = edit.name, tags = edit.tags, cloned = edit.cloned
+    from json_to_recordset(${json(rows)}::text::json) as edit (id uuid, name text, tags text[], cloned boolean)
+    where ${among('organization_id', fleet.organizationIds)} and agents.id = edit.id
+      and ${among(
+        'agents.id',
+        rows.map(({ id }) => id),
+      )}`.execute(tx);
+  for (const { agent, before, after } of edits) {
+    if (after.name !== before.name) await renameHostInAlerts(services, tx, agent, after.name);
+    // Its tags decide which host groups it is in.
+    services.heldPolls.wake(agent.organization_id, [agent.id]);
+  }
+  await auditAll(
+    tx,
+    edits.map(({ agent: { organization_id, id, hostname }, before, after }) => ({
+      organizationId: organization_id,
+      action: 'agent.updated',
+      actor: fleet.actor,
+      at: services.now(),
+      targetId: id,
+      before: { hostname, ...before },
+      after: { hostname, ...after },
+    })),
+  );
+  return edits.map(({ agent }) => agent);
 }
 
 async function retire(
   { services, tx, fleet }: Change,
-  agent: AgentRow,
+  agents: AgentRow[],
   { revoked, removed }: Changes,
-): Promise<boolean> {
-  if (!removed && (!revoked || agent.revoked_at)) return false;
-  const { organization_id, id, hostname } = agent;
+): Promise<AgentRow[]> {
+  const retired = agents.filter((agent) => removed || (revoked && !agent.revoked_at));
+  if (!retired.length) return [];
   const at = services.now();
   await tx
     .updateTable('agents')
-    .set({ revoked_at: agent.revoked_at ?? at, removed_at: removed ? at : null })
-    .where(isAgent(agent))
+    .set({ revoked_at: sql`coalesce(revoked_at, ${at})`, removed_at: removed ? at : null })
+    .where(among('organization_id', fleet.organizationIds))
+    .where(
+      among(
+        'id',
+        retired.map(({ id }) => id),
+      ),
+    )
     .execute();
-  await withdrawCommands(services, tx, agent);
-  await audit(tx, organization_id, {
-    action: removed ? 'agent.removed' : 'agent.revoked',
-    actor: fleet.actor,
-    at,
-    targetId: id,
-    before: { hostname, revoked: !!agent.revoked_at, removed: false },
-    after: { hostname, revoked: true, removed: !!removed },
-  });
-  services.heldPolls.wake(organization_id, [id]);
-  return true;
+  await withdrawCommands(services, tx, retired);
+  await auditAll(
+    tx,
+    retired.map(({ organization_id, id, hostname, revoked_at }) => ({
+      organizationId: organization_id,
+      action: removed ? 'agent.removed' : 'agent.revoked',
+      actor: fleet.actor,
+      at,
+      targetId: id,
+      before: { hostname, revoked: !!revoked_at, removed: false },
+      after: { hostname, revoked: true, removed: !!removed },
+    })),
+  );
+  for (const { organization_id, id } of retired) services.heldPolls.wake(organization_id, [id]);
+  return retired;
 }

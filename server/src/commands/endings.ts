@@ -3,7 +3,7 @@ import type { CancelBody } from '@redoubt/shared-contracts/commands';
 import type { Total } from '@redoubt/shared-contracts/envelope';
 import { sql } from 'kysely';
 import type { Scope } from '../access/scope';
-import { ofAgent, type AgentKey } from '../agents/lock';
+import type { AgentKey } from '../agents/lock';
 import { audit } from '../audit/audit';
 import type { Queries } from '../database/database';
 import { among } from '../database/queries';
@@ -69,18 +69,25 @@ async function refuseUnlessCancelled(
 export async function withdrawCommands(
   { live, now }: Services,
   tx: Queries,
-  agent: AgentKey,
+  agents: AgentKey[],
 ): Promise<void> {
   const result = sql<string>`case when delivered_at is null then 'The agent was revoked.'
     else 'The agent was revoked after this was sent. It may have run.' end`;
   const withdrawn = await tx
     .updateTable('commands')
     .set({ state: 'cancelled', result, ended_at: now() })
-    .where(ofAgent(agent))
+    .where(among('organization_id', [...new Set(agents.map((agent) => agent.organization_id))]))
+    .where(
+      among(
+        'agent_id',
+        agents.map(({ id }) => id),
+      ),
+    )
     .where(isOpenAt(now()))
-    .returning('id')
+    .returning(['organization_id', 'id'])
     .execute();
-  for (const { id } of withdrawn) live.hint('update', 'command', agent.organization_id, [id]);
+  for (const { organization_id, id } of withdrawn)
+    live.hint('update', 'command', organization_id, [id]);
 }
 
 /** Readers see expiry without this. It tells open consoles, and any process may run it at any time. */
