@@ -120,6 +120,8 @@ export async function saveLogo(
       'Only a provider, or a client that one manages, shows a logo of its own',
     );
   }
+  // Checking it unpacks up to 32 MB.
+  await services.load.slices.next(entity_id);
   const logo = file === null ? null : checkedPng('file', file, IMAGE_LIMITS.logo);
   await changeLook(services, scope, async (tx) => {
     const { id, logo: stored } = await lockOrganization(tx, entity_id);

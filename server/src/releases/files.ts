@@ -25,6 +25,9 @@ const TYPES = new Map([
   ['.woff2', 'font/woff2'],
 ]);
 
+/** The best quality takes two seconds a megabyte, so a large release would outlast a proxy's patience. */
+const BROTLI = { maxBytesForBest: 2 * 2 ** 20, best: 11, quick: 6 };
+
 type StoredFile = Row<'remote_files'>;
 
 /** Checks a build's files, and compresses them here, so that all three copies are the same file. */
@@ -47,10 +50,12 @@ export async function prepareFiles({ description, files }: PublishBody): Promise
     throw badField('files', `A release holds ${RELEASE_LIMITS.megabytes} MB at most`);
 
   const { name, version } = description;
+  const quality = bytes > BROTLI.maxBytesForBest ? BROTLI.quick : BROTLI.best;
+  const params = { [zlib.constants.BROTLI_PARAM_QUALITY]: quality };
   const prepared: StoredFile[] = [];
   // One at a time, since password hashing waits for the same threads.
   for (const [path, content] of [...contents].sort(([one], [other]) => (one < other ? -1 : 1))) {
-    const brotli = await promisify(zlib.brotliCompress)(content);
+    const brotli = await promisify(zlib.brotliCompress)(content, { params });
     prepared.push({
       name,
       version,
