@@ -8,24 +8,17 @@ import { FINDING_LIMITS } from '@redoubt/shared-contracts/findings';
 import { ofAgent, type AgentKey } from '../agents/lock';
 import type { Queries } from '../database/database';
 import { among } from '../database/queries';
-import { cut, json, storable } from '../database/text';
+import { cut, isTooDeep, json, MAX_JSON_LEVELS, storable } from '../database/text';
 import type { Services } from '../services';
 import { POLICY_COMMANDS } from './offered';
 import { isOpenAt } from './state';
 
 const LONGEST_OUTPUT = 256 * 1024;
-/** Much deeper, and writing it as JSON overflows the stack. */
-const MAX_OUTPUT_LEVELS = 500;
-
-function isDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== 'object' || !value) return false;
-  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
-}
 
 /** It is never refused, since the agent would send it again with every poll. */
 function storableOutput(output: object): string {
-  if (isDeeperThan(MAX_OUTPUT_LEVELS, output))
-    return json({ left_out: `It was nested more than ${MAX_OUTPUT_LEVELS} levels deep.` });
+  if (isTooDeep(output))
+    return json({ left_out: `It was nested more than ${MAX_JSON_LEVELS} levels deep.` });
   const withStorableKeys = JSON.parse(json(output, FINDING_LIMITS.text), (_key, value: unknown) =>
     value && typeof value === 'object' && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).map(([key, item]) => [storable(key), item]))

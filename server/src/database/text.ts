@@ -16,6 +16,15 @@ export function isFitToStore(value: unknown, longest: number): boolean {
   return true;
 }
 
+/** Much deeper, and writing a value as JSON overflows the stack. */
+export const MAX_JSON_LEVELS = 500;
+
+/** Ask it of any value whose schema leaves its shape open. */
+export function isTooDeep(value: unknown, levels = MAX_JSON_LEVELS): boolean {
+  if (typeof value !== 'object' || !value) return false;
+  return levels === 0 || Object.values(value).some((item) => isTooDeep(item, levels - 1));
+}
+
 /** The value for a jsonb column, with each text in it cut to `longest` characters. */
 export function json(value: unknown, longest = Infinity): string {
   const plain = JSON.stringify(value);

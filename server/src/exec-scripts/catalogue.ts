@@ -10,7 +10,8 @@ import type { z } from 'zod';
 import type { Scope } from '../access/scope';
 import type { Queries } from '../database/database';
 import type { Row } from '../database/tables';
-import { conflict } from '../http/refusal';
+import { isTooDeep, MAX_JSON_LEVELS } from '../database/text';
+import { badField, conflict } from '../http/refusal';
 import {
   auditEdit,
   findAmong,
@@ -83,6 +84,7 @@ export function saveInterpreter(
       );
     }
     const given = body.data ?? before?.data ?? '';
+    if (isTooDeep(given)) throw badField('data', `Nested more than ${MAX_JSON_LEVELS} levels deep`);
     const data = typeof given === 'string' ? given : JSON.stringify(given);
     const { executable_names, signer, dlls, hashes } = readSignature(data);
     const marks = [...executable_names.slice(0, 1), signer, dlls[0], hashes[0]?.slice(0, 12)];
