@@ -25,6 +25,7 @@ const EMBEDDED_RUN_ONLY = [
   'live/hosted-pusher',
   'main.test',
   'monitoring/',
+  'mail/smtp',
   'members/pasted-list',
 ].map((path) => `<rootDir>/src/${path}`);
 

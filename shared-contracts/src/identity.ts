@@ -39,6 +39,8 @@ export const grant = z.object({
   redirect_uri: z.url().max(2000),
   code_verifier: z.string().min(43).max(512),
   iss: z.string().max(2000).optional(),
+  /** If one was sent to an organization's provider. The ID token must repeat it. */
+  nonce: z.string().min(1).max(512).optional(),
 });
 export type Grant = z.infer<typeof grant>;
 

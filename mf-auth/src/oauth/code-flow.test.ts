@@ -31,6 +31,17 @@ test('the challenge is the SHA-256 of a verifier made of 56 random values in hex
   expect(returnTo(provider.redirect_path, answer)).toHaveProperty('problem');
 });
 
+test('single sign-on sends a new nonce each time and hands it on, and social login sends none', async () => {
+  const [earlier, sent] = [await depart(), await depart()];
+  expect(sent.get('nonce')).not.toBe(earlier.get('nonce'));
+  expect(
+    returnTo(provider.redirect_path, { code: 'code', state: sent.get('state') }),
+  ).toMatchObject({
+    grant: { nonce: sent.get('nonce') },
+  });
+  expect(await departure(provider, { social: 'github' }, { to: 'sign-in' })).not.toContain('nonce');
+});
+
 test.each([
   ['another state', provider.redirect_path, { code: 'code', state: 'forged' }],
   ['no code', provider.redirect_path, {}],

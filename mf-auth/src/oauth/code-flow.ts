@@ -1,10 +1,11 @@
-/** The browser's half of OAuth's code flow, with state and PKCE. What it stores belongs to this tab. */
+/** The browser's half of OAuth's code flow, with state, PKCE and a nonce. What it stores belongs to this tab. */
 import type { LinkParameters } from '@redoubt/shared-contracts/account-links';
 import type { LoginType } from '@redoubt/shared-contracts/host';
 import type { Authorization, Grant, SocialProvider } from '@redoubt/shared-contracts/identity';
 
 const STATE = 'redoubt_oauth_state';
 const VERIFIER = 'redoubt_code_verifier';
+const NONCE = 'redoubt_oauth_nonce';
 const ERRAND = 'redoubt_sso_info';
 
 export type Party = { social: SocialProvider } | { identity_provider_id: string };
@@ -53,6 +54,8 @@ export async function departure(
     throw new Error("The provider's address is not a web address.");
 
   const [state, verifier] = [randomText(), randomText()];
+  // Only single sign-on reads an ID token. Cognito puts a nonce of its own there unless it gets ours.
+  const nonce = 'identity_provider_id' in party ? randomText() : '';
   const redirect_uri = window.location.origin + authorization.redirect_path;
   const parameters = {
     response_type: 'code',
@@ -62,11 +65,13 @@ export async function departure(
     state,
     code_challenge: await challengeFor(verifier),
     code_challenge_method: 'S256',
+    ...(nonce && { nonce }),
     ...(email && { login_hint: email }),
   };
   for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
   sessionStorage.setItem(STATE, state);
   sessionStorage.setItem(VERIFIER, verifier);
+  sessionStorage.setItem(NONCE, nonce);
   sessionStorage.setItem(ERRAND, JSON.stringify({ party, purpose, redirect_uri } satisfies Errand));
   return url.href;
 }
@@ -81,7 +86,11 @@ export type Arrival = { errand: Errand; grant: Grant } | { errand: Errand | null
 
 /** Checks a return from a provider against what was stored. It can be done once. */
 export function arrival(url: URL): Arrival {
-  const [state, code_verifier] = [takeStored(STATE), takeStored(VERIFIER)];
+  const [state, code_verifier, nonce] = [
+    takeStored(STATE),
+    takeStored(VERIFIER),
+    takeStored(NONCE),
+  ];
   const errand = JSON.parse(takeStored(ERRAND) ?? 'null') as Errand | null;
   const { searchParams: returned } = url;
   // The path tells which provider has really answered.
@@ -106,6 +115,7 @@ export function arrival(url: URL): Arrival {
       code_verifier,
       redirect_uri: errand.redirect_uri,
       iss: returned.get('iss') ?? undefined,
+      nonce: nonce || undefined,
     },
   };
 }

@@ -8,7 +8,7 @@ export interface TableShape {
   columns: { name: string; type: string; sequence: string | null }[];
 }
 
-const OURS = sql`relnamespace = current_schema()::regnamespace and relkind = 'r'`;
+const OURS = sql`relnamespace = quote_ident(current_schema())::regnamespace and relkind = 'r'`;
 
 export async function tablesIn(db: Queries): Promise<TableShape[]> {
   const { rows } = await sql<TableShape>`

@@ -102,6 +102,7 @@ const settings = z.object({
       url.pathname.length + url.search.length + url.hash.length <= 1 &&
       !/%(?![0-9a-f]{2})/i.test(url.href),
   ).optional(),
+  REDOUBT_SMTP_CA_FILE: z.string().optional(),
   REDOUBT_MAIL_FROM: sender.optional(),
   REDOUBT_MAIL_OUTBOX: z.string().optional(),
 

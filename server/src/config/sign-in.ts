@@ -1,8 +1,10 @@
+import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { socialProvider, type SocialProvider } from '@redoubt/shared-contracts/identity';
 import { CAPTCHA_SERVICES, type Captcha } from '../captcha/services';
 import type { SocialClient } from '../social/providers';
-import { StartupError } from '../startup-error';
+import { reasonOf, StartupError } from '../startup-error';
 import { HOUR } from '../time';
 import { needed, type Settings } from './settings';
 
@@ -12,7 +14,13 @@ export interface SignInConfig {
   signupEnabled: boolean;
   /** In milliseconds. */
   session: { lifetime: number; maximum: number };
-  mail: { smtpUrl?: string; outbox: string; from?: { name: string; address: string } };
+  mail: {
+    smtpUrl?: string;
+    /** In PEM. These alone are trusted for the SMTP server. */
+    smtpAuthorities?: string;
+    outbox: string;
+    from?: { name: string; address: string };
+  };
   captcha?: Captcha;
   social: SocialClient[];
   /** Where an address that a tenant typed may lead, besides the public internet. */
@@ -25,6 +33,7 @@ export function signInConfig(settings: Settings): SignInConfig {
     session: sessionLimits(settings),
     mail: {
       smtpUrl: settings.REDOUBT_SMTP_URL,
+      smtpAuthorities: smtpAuthorities(settings),
       outbox: resolve(settings.REDOUBT_MAIL_OUTBOX ?? join(settings.REDOUBT_DATA_DIR, 'outbox')),
       from: settings.REDOUBT_MAIL_FROM,
     },
@@ -32,6 +41,21 @@ export function signInConfig(settings: Settings): SignInConfig {
     social: socialProvider.options.flatMap((id) => socialClient(settings, id) ?? []),
     allowedPrivateNetworks: settings.REDOUBT_ALLOWED_PRIVATE_NETWORKS,
   };
+}
+
+function smtpAuthorities({ REDOUBT_SMTP_CA_FILE: file }: Settings): string | undefined {
+  if (!file) return undefined;
+  try {
+    const text = readFileSync(file, 'utf8');
+    // TLS would ignore a file that holds no certificate, and then refuse every server.
+    new X509Certificate(text);
+    return text;
+  } catch (error) {
+    throw new StartupError(
+      `No certificate can be read from REDOUBT_SMTP_CA_FILE (${reasonOf(error)})`,
+      'Point it at a PEM file, which has the line -----BEGIN CERTIFICATE-----',
+    );
+  }
 }
 
 function sessionLimits(settings: Settings): SignInConfig['session'] {

@@ -3,6 +3,7 @@ import { VERSION } from '../installation';
 import { reasonOf, StartupError } from '../startup-error';
 import type { Database, Queries } from './database';
 import { MIGRATIONS } from './migrations';
+import { grantSchemaRights } from './schema-rights';
 
 /** "redo" in ASCII. */
 const MIGRATION_LOCK = 0x7265646f;
@@ -40,6 +41,7 @@ export async function missingMigrations(db: Queries): Promise<string[]> {
 /** All that are missing, or `only` some: a restore first makes the tables as its backup had them. */
 export async function applyMigrations(tx: Queries, only?: string[]): Promise<void> {
   await lockMigrations(tx);
+  await grantSchemaRights(tx);
   await sql`create table if not exists redoubt_migrations (
     name text primary key,
     applied_by text not null,

@@ -7,6 +7,7 @@ import { openEmbedded } from './embedded/engine';
 import type { EngineOptions } from './engine';
 import { migrate } from './migrate';
 import { openPostgres } from './postgres';
+import { tryScopedQuery } from './schema-rights';
 
 /** For a command that is about existing data, and must not make an empty database by mistake. */
 export function requireDatabase(storage: Storage): void {
@@ -30,6 +31,7 @@ export async function openDatabase(storage: Storage, options: EngineOptions): Pr
   const database = await openAsItIs(storage, options);
   try {
     await migrate(database);
+    await tryScopedQuery(database);
     return database;
   } catch (error) {
     await database.close();

@@ -4,13 +4,9 @@ import { codeOf, reasonOf, StartupError } from '../startup-error';
 import { SECOND } from '../time';
 import { TENANT_ROLE } from './database';
 import { DatabaseUnavailable, type Connection, type Engine, type EngineOptions } from './engine';
+import { cureForConnection } from './postgres-cures';
 import { listenForNotifications } from './postgres-listener';
-
-const CURES: Record<string, string> = {
-  '28000': 'Check the user in DATABASE_URL, and that pg_hba.conf lets it in',
-  '28P01': 'Check the user and password in DATABASE_URL',
-  '3D000': 'Create it with createdb, or correct its name in DATABASE_URL',
-};
+import { findSchema } from './postgres-schema';
 
 const MAX_CONNECTIONS = { server: 10, organization: 8 };
 const WAIT_LIMIT: WaitLimit = {
@@ -28,9 +24,15 @@ export async function openPostgres(url: string, { log }: EngineOptions): Promise
     keepAlive: true,
     types,
   };
-  const location = await examine(settings);
+  const { location, schema } = await examine(settings);
 
-  const pool = new pg.Pool({ ...settings, max: MAX_CONNECTIONS.server });
+  const pool = new pg.Pool({
+    ...settings,
+    max: MAX_CONNECTIONS.server,
+    // The usual path begins with "$user", which means another schema once a transaction changes role.
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- The pool awaits it.
+    onConnect: (client) => client.query(`set search_path = ${pg.escapeIdentifier(schema)}`),
+  });
   const connections = new FairQueue(MAX_CONNECTIONS.server, MAX_CONNECTIONS.organization);
   pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));
   // A connection that breaks while in use fails its query; unheard, it would also end the process.
@@ -72,18 +74,23 @@ function clientFor(settings: pg.ClientConfig): pg.Client {
   try {
     return new pg.Client(settings);
   } catch (error) {
-    const isFile = codeOf(error) === 'ENOENT' || codeOf(error) === 'EACCES';
+    if (['ENOENT', 'EACCES', 'EISDIR'].includes(codeOf(error) ?? '')) {
+      throw new StartupError(
+        `DATABASE_URL names a file that cannot be read (${reasonOf(error)})`,
+        'Check the certificate files that it names',
+      );
+    }
     throw new StartupError(
       'DATABASE_URL is not valid',
-      isFile
-        ? 'Check the certificate files that it names'
+      reasonOf(error).includes('sslrootcert')
+        ? "With sslmode=verify-ca, name the authority's certificate in sslrootcert"
         : 'Write it as postgres://user:password@host:5432/redoubt, with any # / ? or @ in the password percent-encoded',
     );
   }
 }
 
 /** Checks that the database will do, and says where it is. */
-async function examine(settings: pg.ClientConfig): Promise<string> {
+async function examine(settings: pg.ClientConfig): Promise<{ location: string; schema: string }> {
   const client = clientFor(settings);
   const location = `PostgreSQL at ${client.host}:${client.port}/${client.database}`;
   client.on('error', () => undefined);
@@ -111,12 +118,12 @@ async function examine(settings: pg.ClientConfig): Promise<string> {
         `Run ALTER DATABASE "${client.database}" OWNER TO "${client.user}"`,
       );
     }
-    return location;
+    return { location, schema: await findSchema(client, location) };
   } catch (error) {
     if (error instanceof StartupError) throw error;
     throw new StartupError(
       `Cannot connect to the database, ${location} (${reasonOf(error)})`,
-      CURES[codeOf(error) ?? ''] ?? 'Start it, or correct DATABASE_URL',
+      cureForConnection(error),
     );
   } finally {
     await client.end();

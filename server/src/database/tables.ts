@@ -15,6 +15,7 @@ import type { DamageTables } from '../damage/tables';
 import type { NotificationTables } from '../notifications/tables';
 import type { PolicyTables } from '../policies/tables';
 import type { ReleaseTables } from '../releases/tables';
+import type { ClientAuthMethod } from '../sso/client-auth';
 import type { ProviderMetadata } from '../sso/discovery';
 import type { Json, OptionalJson, Tenant } from './columns';
 
@@ -109,6 +110,8 @@ export interface Tables
     issuer: string;
     client_id: string;
     client_secret_sealed: string | null;
+    /** Set once the provider has refused one method and taken the other. */
+    client_auth_method: ClientAuthMethod | null;
     metadata: Json<ProviderMetadata>;
     domains: string[];
     required: boolean;

@@ -6,18 +6,25 @@ import type { Database } from '../database/database';
 import { FolderInUse } from '../database/embedded/lock';
 import { missingMigrations } from '../database/migrate';
 import { openAsItIs } from '../database/open';
+import { checkSchemaRights, tryScopedQuery } from '../database/schema-rights';
 import { storedSetting } from '../database/stored-settings';
 import { reportFailure, terminalLog } from '../process-lifetime';
 import { checkOperatorKey, isSealed } from '../secrets/vault';
 import { fine, warning, type Outcome } from './outcome';
 
-async function examine(config: Config, { unscoped: db, location }: Database): Promise<Outcome[]> {
+async function examine(config: Config, database: Database): Promise<Outcome[]> {
+  const { unscoped: db, location } = database;
+  const { schema, tenantMayUse } = await checkSchemaRights(db);
   const { rows } = await sql<{
     found: boolean;
   }>`select to_regclass('redoubt_migrations') is not null as found`.execute(db);
-  if (!rows[0]?.found) return [fine(`${location} answers. The first start will make the tables.`)];
+  if (!rows[0]?.found)
+    return [
+      fine(`${location} answers. The first start will make the tables, in the schema ${schema}.`),
+    ];
 
   const missing = await missingMigrations(db);
+  if (tenantMayUse) await tryScopedQuery(database);
   const dataKey = await storedSetting(db, 'data_key');
   checkOperatorKey(config, dataKey);
   const isBare =
@@ -28,6 +35,11 @@ async function examine(config: Config, { unscoped: db, location }: Database): Pr
           `${location} is of an older version. The next start will upgrade it: make a backup first.`,
         )
       : fine(`${location} is up to date.`),
+    tenantMayUse
+      ? fine(`Customers' queries work in the schema ${schema}.`)
+      : warning(
+          `Customers' queries cannot use the schema ${schema} yet. The next start will grant that.`,
+        ),
     isBare
       ? warning(
           'REDOUBT_ENCRYPTION_KEY is not set, so whoever reads the database can read its secrets.',

@@ -1,11 +1,12 @@
 import type { Config } from '../config/config';
-import { smtpTransport } from '../mail/delivery';
+import { cureForTls, smtpTransport } from '../mail/smtp';
 import { reasonOf } from '../startup-error';
 import { whyNotWritable } from './disk';
 import { failed, fine, warning, type Outcome } from './outcome';
 
 /** It connects and signs in, and sends nothing. */
-export async function checkMail({ mail: { smtpUrl, outbox } }: Config): Promise<Outcome[]> {
+export async function checkMail(config: Config): Promise<Outcome[]> {
+  const { smtpUrl, outbox } = config.mail;
   if (!smtpUrl) {
     const problem = whyNotWritable(outbox);
     return [
@@ -16,9 +17,10 @@ export async function checkMail({ mail: { smtpUrl, outbox } }: Config): Promise<
   }
   const url = new URL(smtpUrl);
   try {
-    await smtpTransport(url).verify();
+    await smtpTransport(url, config).verify();
     return [fine(`${url.host} answers${url.username ? ', and takes the login' : ''}.`)];
   } catch (error) {
-    return [failed(`${url.host} cannot be used (${reasonOf(error)}). Check REDOUBT_SMTP_URL.`)];
+    const cure = cureForTls(error) ?? 'Check REDOUBT_SMTP_URL';
+    return [failed(`${url.host} cannot be used (${reasonOf(error).trim()}). ${cure}.`)];
   }
 }

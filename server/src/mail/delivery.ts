@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createTransport, type SendMailOptions, type Transporter } from 'nodemailer';
+import { createTransport, type SendMailOptions } from 'nodemailer';
 import type { Queries } from '../database/database';
 import type { Services } from '../services';
-import { SECOND } from '../time';
 import { brandOfMail, type MailBrand } from './brand';
-import { refusedAmong, type RefusedRecipient, type Rejections } from './delivery-refusals';
+import { refusedAmong, type RefusedRecipient } from './delivery-refusals';
 import { render, wordingOf, type Letter, type Notice, type Wording } from './letters';
+import { rethrowWithCure, smtpTransport } from './smtp';
 
 export interface Mail {
   to: string;
@@ -64,7 +64,10 @@ export async function transmit(
     headers: { 'Auto-Submitted': 'auto-generated' },
   };
   const { smtpUrl, outbox } = config.mail;
-  if (smtpUrl) return refusedAmong(to, await smtpTransport(new URL(smtpUrl)).sendMail(message));
+  if (smtpUrl) {
+    const sending = smtpTransport(new URL(smtpUrl), config).sendMail(message);
+    return refusedAmong(to, await sending.catch(rethrowWithCure));
+  }
   await writeToOutbox(
     outbox,
     message,
@@ -72,26 +75,6 @@ export async function transmit(
     now(),
   );
   return [];
-}
-
-export function smtpTransport(url: URL): Transporter<Rejections> {
-  const host = url.hostname.replace(/^\[|\]$/g, '');
-  const secure = url.protocol === 'smtps:';
-  const isLocal = ['localhost', '127.0.0.1', '::1'].includes(host);
-  return createTransport({
-    host,
-    port: Number(url.port) || (secure ? 465 : 587),
-    secure,
-    auth: url.username
-      ? { user: decodeURIComponent(url.username), pass: decodeURIComponent(url.password) }
-      : undefined,
-    // A password never crosses the network in clear. A relay on this machine needs no certificate.
-    requireTLS: !!url.username && !isLocal,
-    ignoreTLS: isLocal,
-    connectionTimeout: 10 * SECOND,
-    greetingTimeout: 15 * SECOND,
-    socketTimeout: 30 * SECOND,
-  });
 }
 
 /** The encoding of a mail breaks long lines, so a plain twin is there to copy the link from. */

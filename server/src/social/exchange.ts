@@ -13,6 +13,8 @@ const REDIRECT_PATH = '/oauth/callback';
 const tokenAnswer = z.object({ access_token: z.string().min(1) });
 const errorAnswer = z.object({ error: z.string().regex(/^[a-z_]{1,50}$/) });
 
+class ClientRefused extends Error {}
+
 function clientFor({ config }: Services, provider: SocialProvider): SocialClient {
   const client = config.social.find(({ id }) => id === provider);
   if (!client) throw notFound(`Sign-in with ${SOCIAL_LABELS[provider]}`);
@@ -33,14 +35,14 @@ export function authorizationFor(services: Services, provider: SocialProvider): 
 /** The operator chose these addresses, so they need no guard. No error repeats an answer's text. */
 async function call(
   url: string,
-  init: { token: string } | { form: URLSearchParams },
+  { form, authorization }: { form?: Record<string, string>; authorization?: string },
 ): Promise<unknown> {
   const response = await fetch(url, {
-    ...('form' in init && { method: 'POST', body: init.form }),
+    ...(form && { method: 'POST', body: new URLSearchParams(form) }),
     headers: {
       accept: 'application/json',
       'user-agent': PRODUCT_NAME,
-      ...('token' in init && { authorization: `Bearer ${init.token}` }),
+      ...(authorization && { authorization }),
     },
     redirect: 'error',
     signal: AbortSignal.timeout(10 * SECOND),
@@ -48,22 +50,29 @@ async function call(
   const answer: unknown = await response.json().catch(() => undefined);
   // GitHub refuses with status 200.
   const error = errorAnswer.safeParse(answer).data?.error;
-  if (!response.ok || error) throw new Error(`${url} answered ${error ?? response.status}`);
-  return answer;
+  if (response.ok && !error) return answer;
+  const Failure = error === 'invalid_client' ? ClientRefused : Error;
+  throw new Failure(`${url} answered ${error ?? response.status}`);
 }
 
 async function profileFor(client: SocialClient, grant: Grant): Promise<Profile> {
-  const { tokenUrl, withoutPkce, readProfile } = protocolOf(client);
-  const form = new URLSearchParams({
+  const { tokenUrl, withoutPkce, mayNeedBasic, readProfile } = protocolOf(client);
+  const { clientId: client_id, clientSecret: client_secret } = client;
+  const form = {
     grant_type: 'authorization_code',
     code: grant.code,
     redirect_uri: grant.redirect_uri,
-    client_id: client.clientId,
-    client_secret: client.clientSecret,
     ...(!withoutPkce && { code_verifier: grant.code_verifier }),
-  });
-  const token = tokenAnswer.parse(await call(tokenUrl, { form })).access_token;
-  return readProfile((url) => call(url, { token }));
+  };
+  const answer = await call(tokenUrl, { form: { ...form, client_id, client_secret } }).catch(
+    (error: unknown) => {
+      if (!mayNeedBasic || !(error instanceof ClientRefused)) throw error;
+      const login = [client_id, client_secret].map(encodeURIComponent).join(':');
+      return call(tokenUrl, { form, authorization: `Basic ${btoa(login)}` });
+    },
+  );
+  const authorization = `Bearer ${tokenAnswer.parse(answer).access_token}`;
+  return readProfile((url) => call(url, { authorization }));
 }
 
 export async function askSocialProvider(

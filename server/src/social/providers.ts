@@ -31,6 +31,8 @@ interface Protocol {
   scope: string;
   /** LinkedIn offers PKCE to native apps only. */
   withoutPkce?: true;
+  /** Each Okta app is set to take its secret in the form or in the Authorization header. */
+  mayNeedBasic?: true;
   readProfile: (get: (url: string) => Promise<unknown>) => Promise<Profile>;
 }
 
@@ -78,7 +80,10 @@ export function protocolOf({ id, url }: SocialClient): Protocol {
     case 'okta': {
       // A custom authorization server has /oauth2/{name} in its address already.
       const base = `${url}${url?.includes('/oauth2/') ? '' : '/oauth2'}/v1`;
-      return openId(`${base}/authorize`, `${base}/token`, `${base}/userinfo`);
+      return {
+        ...openId(`${base}/authorize`, `${base}/token`, `${base}/userinfo`),
+        mayNeedBasic: true,
+      };
     }
     case 'linkedin':
       return {

@@ -5,25 +5,14 @@ import { checkRedirectUri, loginFailed, type Assertion } from '../identities/ide
 import { guardedFetch, OutboundError } from '../outbound/guarded-fetch';
 import type { Services } from '../services';
 import { reasonOf } from '../startup-error';
-import { presentSsoProvider, secretContext, type ProviderRow } from './provider';
+import { isClientRefused, withClientAuth } from './client-auth';
+import { presentSsoProvider, type ProviderRow } from './provider';
 
-const CURES: Record<string, string> = {
-  invalid_client: 'The identity provider refused the client id or secret.',
-  invalid_grant: 'The sign-in has expired or has been used. Try again.',
-};
-
-function clientAuthentication({ vault }: Services, provider: ProviderRow): oidc.ClientAuth {
-  const sealed = provider.client_secret_sealed;
-  if (!sealed) return oidc.None();
-  const secret = vault.open(sealed, secretContext(provider.organization_id));
-  // Providers disagree on how the header is encoded, so the form is safer where it is offered.
-  return provider.metadata.token_endpoint_auth_methods_supported?.includes('client_secret_post')
-    ? oidc.ClientSecretPost(secret)
-    : oidc.ClientSecretBasic(secret);
-}
-
-function clientFor(services: Services, provider: ProviderRow): oidc.Configuration {
-  const authentication = clientAuthentication(services, provider);
+function clientFor(
+  services: Services,
+  provider: ProviderRow,
+  authentication: oidc.ClientAuth,
+): oidc.Configuration {
   const client = new oidc.Configuration(provider.metadata, provider.client_id, {}, authentication);
   client[oidc.customFetch] = (url, { method, headers, body }) =>
     guardedFetch(services.config, url, {
@@ -42,13 +31,17 @@ async function exchange(
   provider: ProviderRow,
   grant: Grant,
 ): Promise<Assertion> {
-  const client = clientFor(services, provider);
   const callback = new URL(grant.redirect_uri);
   callback.searchParams.set('code', grant.code);
   if (grant.iss) callback.searchParams.set('iss', grant.iss);
-  const tokens = await oidc.authorizationCodeGrant(client, callback, {
+  const checks = {
     pkceCodeVerifier: grant.code_verifier,
+    expectedNonce: grant.nonce,
     idTokenExpected: true,
+  };
+  const { client, tokens } = await withClientAuth(services, provider, async (authentication) => {
+    const client = clientFor(services, provider, authentication);
+    return { client, tokens: await oidc.authorizationCodeGrant(client, callback, checks) };
   });
   const claims = tokens.claims();
   if (!claims?.sub || !/^[^\p{Cc}\p{Cs}]{1,255}$/u.test(claims.sub)) {
@@ -77,9 +70,9 @@ function causesOf(error: unknown): unknown[] {
 }
 
 function explain(error: unknown, isForAdmin: boolean): string {
-  if (error instanceof oidc.WWWAuthenticateChallengeError) return CURES.invalid_client ?? '';
+  if (isClientRefused(error)) return 'The identity provider refused the client id or secret.';
   const refusal = error instanceof oidc.ResponseBodyError ? error.error : undefined;
-  if (refusal && Object.hasOwn(CURES, refusal)) return CURES[refusal] ?? '';
+  if (refusal === 'invalid_grant') return 'The sign-in has expired or has been used. Try again.';
   const causes = causesOf(error);
   const unreachable = causes.find((cause) => cause instanceof OutboundError);
   if (isForAdmin)

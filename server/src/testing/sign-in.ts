@@ -61,7 +61,7 @@ export class SignInServer extends TestServer {
   }
 
   /** Goes through a provider's form, and gives what comes back to the callback. */
-  async grant(authorization: Authorization, form: Record<string, string>) {
+  async grant(authorization: Authorization, form: Record<string, string>, nonce?: string) {
     const { authorization_endpoint, client_id, scope, redirect_path } = authorization;
     const code_verifier = randomBytes(32).toString('hex');
     const redirect_uri = this.url + redirect_path;
@@ -73,6 +73,7 @@ export class SignInServer extends TestServer {
       state: 'state',
       code_challenge: createHash('sha256').update(code_verifier).digest('base64url'),
       code_challenge_method: 'S256',
+      ...(nonce && { nonce }),
     })}`;
     const cookies: string[] = [];
     let body: URLSearchParams | undefined;
@@ -91,7 +92,7 @@ export class SignInServer extends TestServer {
       url = new URL(location ?? url, url).href;
     }
     const { code, iss } = Object.fromEntries(new URL(url).searchParams);
-    return { code, iss, redirect_uri, code_verifier };
+    return { code, iss, redirect_uri, code_verifier, nonce };
   }
 
   async socialGrant(provider: string, login: string, form: object = { verified: 'on' }) {
@@ -101,7 +102,7 @@ export class SignInServer extends TestServer {
 
   async ssoGrant(provider: SsoProvider, login: string) {
     const { identity_provider_id } = provider;
-    return { ...(await this.grant(provider, { login })), identity_provider_id };
+    return { ...(await this.grant(provider, { login }, randomUUID())), identity_provider_id };
   }
 }
 

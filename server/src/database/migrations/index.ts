@@ -20,6 +20,7 @@ import { leavers } from './0019-leavers';
 import { allowByParent } from './0020-allow-by-parent';
 import { damagedFiles } from './0021-damaged-files';
 import { policyDigests } from './0022-policy-digests';
+import { clientAuthMethod } from './0023-client-auth-method';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -45,4 +46,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0020-allow-by-parent': allowByParent,
   '0021-damaged-files': damagedFiles,
   '0022-policy-digests': policyDigests,
+  '0023-client-auth-method': clientAuthMethod,
 };

@@ -38,16 +38,18 @@ export function readMail(raw: string, to = ''): Mail {
   return { to, raw, subject, text: plain, html: part('html'), link };
 }
 
-/** A real SMTP server that asks for a password. */
-export async function startInbox() {
+/** A real SMTP server that asks for a password. With `tls` it offers STARTTLS, or is `secure` from the start. */
+export async function startInbox(tls?: { key: string; cert: string; secure?: boolean }) {
   const password = 'p@ss/word';
   const mails: Mail[] = [];
+  const sessions: { greeting: string; secure: boolean }[] = [];
   const taken = new Set<Mail>();
   const toRefuse = new Set<string>();
   const unknown = new Set<string>();
   const server = new SMTPServer({
-    disabledCommands: ['STARTTLS'],
-    allowInsecureAuth: true,
+    ...tls,
+    disabledCommands: tls ? [] : ['STARTTLS'],
+    allowInsecureAuth: !tls,
     disableReverseLookup: true,
     closeTimeout: 100,
     onAuth: (auth, _session, done) =>
@@ -59,7 +61,8 @@ export async function startInbox() {
       else if (toRefuse.delete(address)) refuse(451, 'Busy');
       else done();
     },
-    async onData(stream, { envelope }, done) {
+    async onData(stream, { envelope, hostNameAppearsAs, secure }, done) {
+      sessions.push({ greeting: hostNameAppearsAs, secure });
       const raw = await text(stream);
       mails.push(...envelope.rcptTo.map(({ address }) => readMail(raw, address)));
       done();
@@ -85,9 +88,11 @@ export async function startInbox() {
 
   return {
     settings: {
-      REDOUBT_SMTP_URL: `smtp://redoubt:${encodeURIComponent(password)}@127.0.0.1:${port}`,
+      REDOUBT_SMTP_URL: `${tls?.secure ? 'smtps' : 'smtp'}://redoubt:${encodeURIComponent(password)}@127.0.0.1:${port}`,
     },
     mails,
+    /** How each mail came. */
+    sessions,
     next,
     /** Passes over notices, which have no link. */
     nextLink: async (to: string) => (await next(to, (mail) => mail.link)).link!,

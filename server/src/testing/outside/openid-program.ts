@@ -10,8 +10,9 @@ await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
 const issuer = 'http://127.0.0.1:' + server.address().port;
 const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
 
+const { clients, onlyMethod, addsNonce } = JSON.parse(process.argv[1]);
 const provider = new Provider(issuer, {
-  clients: JSON.parse(process.argv[1]),
+  clients,
   jwks: { keys: [privateKey.export({ format: 'jwk' })] },
   cookies: { keys: [issuer] },
   claims: { openid: ['sub'], email: ['email', 'email_verified'], profile: ['name'] },
@@ -45,10 +46,21 @@ async function interact(request, response) {
   await provider.interactionFinished(request, response, result);
 }
 
+const tokenRequests = [];
 const answer = provider.callback();
 server.on('request', (request, response) => {
   // It remembers nobody, so that every sign-in shows the form.
   request.headers.cookie = request.headers.cookie?.replace(/(^|; )_session[^;]*/g, '');
+  // oidc-provider takes the secret either way, so the stricter providers' check is made here.
+  if (onlyMethod && request.url === '/token') {
+    const method = request.headers.authorization ? 'client_secret_basic' : 'client_secret_post';
+    tokenRequests.push(method);
+    if (method !== onlyMethod)
+      return response.writeHead(401, { 'content-type': 'application/json' }).end('{"error":"invalid_client"}');
+  }
+  if (request.url === '/token-requests') return response.end(JSON.stringify(tokenRequests.splice(0)));
+  if (addsNonce && request.url.startsWith('/auth?') && !request.url.includes('&nonce='))
+    request.url += '&nonce=its-own';
   if (!request.url.startsWith('/interaction/')) return answer(request, response);
   interact(request, response).catch((error) => response.writeHead(400).end(String(error)));
 });

@@ -5,13 +5,23 @@ import { OPENID_PROGRAM } from './openid-program';
 /** What lets the server reach a provider on loopback. */
 export const OPENID_SETTINGS = { REDOUBT_ALLOWED_PRIVATE_NETWORKS: '127.0.0.1' };
 
+interface Habits {
+  /** As Authelia, which offers both and holds each client to one. */
+  onlyMethod?: 'client_secret_basic' | 'client_secret_post';
+  /** As Cognito, where a request has none. */
+  addsNonce?: boolean;
+}
+
 /** A real OpenID provider with one client. Any login name signs in, as subject and as address. */
-export async function startOpenId(redirectUris: string[]) {
+export async function startOpenId(redirectUris: string[], habits: Habits = {}) {
   const client = { client_id: 'redoubt', client_secret: 'openid-client-secret' };
-  const clients = JSON.stringify([{ ...client, redirect_uris: redirectUris }]);
+  const options = JSON.stringify({
+    clients: [{ ...client, redirect_uris: redirectUris }],
+    ...habits,
+  });
   const child = spawn(
     process.execPath,
-    ['--input-type=module', '--eval', OPENID_PROGRAM, clients],
+    ['--input-type=module', '--eval', OPENID_PROGRAM, options],
     {
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     },
@@ -27,6 +37,8 @@ export async function startOpenId(redirectUris: string[]) {
     issuer,
     ...client,
     settings: OPENID_SETTINGS,
+    /** With `onlyMethod`: how the secret came in each request since the last call. */
+    tokenRequests: async () => (await fetch(`${issuer}/token-requests`)).json(),
     async stop() {
       child.kill();
       await ended;

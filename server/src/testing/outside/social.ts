@@ -80,6 +80,17 @@ export async function startSocial() {
       return void response.writeHead(303, { location: back.href });
     }
     if (url.pathname === exchange) {
+      // This Okta app is set to client_secret_basic.
+      if (provider === 'okta') {
+        const basic = request.headers.authorization?.replace('Basic ', '');
+        if (!basic || form.has('client_secret')) {
+          response.statusCode = 401;
+          return { error: 'invalid_client' };
+        }
+        const [id, secret] = atob(basic).split(':').map(decodeURIComponent);
+        form.set('client_id', id);
+        form.set('client_secret', secret);
+      }
       const access_token = trade(provider, form);
       if (access_token) return { access_token, token_type: 'bearer' };
       response.statusCode = provider === 'github' ? 200 : 400;
