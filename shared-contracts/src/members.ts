@@ -89,7 +89,7 @@ export const importBody = z.object({
 const rejectedRow = z.object({
   line: z.int(),
   text: z.string(),
-  /** The header that the row stood under. Paste it again with the corrected row. */
+  /** The header that the row stood under. Paste it again with the corrected row. After 500 rows, only where it changes. */
   header: z.string().optional(),
   reason: z.string(),
 });

@@ -30,7 +30,7 @@ export interface Attempt {
 }
 
 /** One subscriber has a whole IPv6 /64 to send from. */
-function networkOf(address: string | null): string | null {
+export function networkOf(address: string | null): string | null {
   if (!address || !ipaddr.IPv6.isValid(address)) return address;
   return ipaddr.IPv6.parse(address).parts.slice(0, 4).join(':');
 }
@@ -63,8 +63,25 @@ function tooMany(waitMs: number): Refusal {
   );
 }
 
+/**
+ * For the queries that anyone can cause before they are counted. A flood of attempts waits here, and
+ * not for the connections with which agents are recognised. `work` must not call this again.
+ */
+export async function inAddressTurn<Result>(
+  { load }: Services,
+  address: string | null,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const release = await load.attempts.acquire(networkOf(address) ?? '');
+  return work().finally(release);
+}
+
 /** Throws once a limit is reached. */
-export async function countAttempt({ database, now }: Services, attempt: Attempt): Promise<void> {
+export function countAttempt(services: Services, attempt: Attempt): Promise<void> {
+  return inAddressTurn(services, attempt.address, () => addToCounters(services, attempt));
+}
+
+async function addToCounters({ database, now }: Services, attempt: Attempt): Promise<void> {
   const counters = countersFor(attempt);
   const at = now();
   await database.transaction(async (tx) => {

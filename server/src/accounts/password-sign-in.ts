@@ -5,7 +5,7 @@ import { passwordMatches } from '../secrets/passwords';
 import type { Services } from '../services';
 import type { Visitor } from '../sessions/sessions';
 import { findByAddress, lockUser } from './account';
-import { limitAttempts } from './attempts';
+import { inAddressTurn, limitAttempts, networkOf } from './attempts';
 import { answerFor, beginSignIn, recordFailure } from './sign-in';
 
 const wrongPassword = (): Refusal =>
@@ -17,14 +17,17 @@ export async function signInWithPassword(
   visitor: Visitor,
 ): Promise<LoginAnswer> {
   const { database } = services;
-  const found = await findByAddress(database.unscoped, email);
+  const found = await inAddressTurn(services, visitor.address, () =>
+    findByAddress(database.unscoped, email),
+  );
+  const network = networkOf(visitor.address);
   const stored = found?.password_hash;
   const attempt = { secret: 'password', email, stored, address: visitor.address } as const;
   const checked = await limitAttempts(services, attempt, async () => {
-    if ((await passwordMatches(password, stored)) && found) return found;
+    if ((await passwordMatches(password, stored, network)) && found) return found;
     // Also where an account has the address, or signing up and then in would reveal that it does.
     const signup = await findSignup(services, database.unscoped, email);
-    if ((await passwordMatches(password, signup?.password_hash)) && signup) return signup;
+    if ((await passwordMatches(password, signup?.password_hash, network)) && signup) return signup;
     await recordFailure(services, found, 'password', visitor);
     throw wrongPassword();
   });

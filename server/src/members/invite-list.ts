@@ -12,26 +12,52 @@ import { badField, Refusal } from '../http/refusal';
 import type { Services } from '../services';
 import { alreadyInvited, alreadyMember, invite } from './invite';
 import { nameKey } from './pasted-entry';
-import { readPastedList } from './pasted-list';
+import { readPastedList, type PastedList } from './pasted-list';
 
 type Body = z.output<typeof importBody>;
 
 const MAX_PEOPLE = 500;
 
+const STEPS_AT_ONCE = 200;
+
 const byLine = (one: RejectedRow, other: RejectedRow): number => one.line - other.line;
 
+/** Lets other requests in between. */
+async function inSlices<Result>(
+  steps: Generator<undefined, Result>,
+  nextSlice: () => Promise<void>,
+): Promise<Result> {
+  for (let taken = 1; ; taken++) {
+    const { done, value } = steps.next();
+    if (done) return value;
+    if (taken % STEPS_AT_ONCE === 0) await nextSlice();
+  }
+}
+
+/** A long header on each of many short rows would make the answer 500 times as large as the list. */
+function forAnswer(rejected: RejectedRow[]): RejectedRow[] {
+  return rejected
+    .sort(byLine)
+    .map((row, index, rows) =>
+      index >= MAX_PEOPLE && row.header === rows[index - 1]?.header
+        ? { ...row, header: undefined }
+        : row,
+    );
+}
+
 async function readList(
-  { database: { unscoped: db } }: Services,
+  { database: { unscoped: db }, load }: Services,
   { organization }: Scope,
   reach: Reach,
   { text, role }: Body,
-): Promise<ReturnType<typeof readPastedList>> {
+): Promise<PastedList> {
   const others = new Set((await organizationsInReach(db, reach)).map(({ name }) => nameKey(name)));
-  const { people, rejected } = readPastedList(text, {
-    organization: organization.name,
-    others,
-    role,
-  });
+  const { entity_id: id, name } = organization;
+  const { people, rejected } = await load.pastedLists.take(id, () =>
+    inSlices(readPastedList(text, { organization: name, others, role }), () =>
+      load.slices.next(id),
+    ),
+  );
   if (people.length > MAX_PEOPLE) {
     throw badField(
       'text',
@@ -61,7 +87,7 @@ async function readList(
   }
   return {
     people: people.filter(({ person }) => !taken.has(person.email)),
-    rejected: rejected.sort(byLine),
+    rejected,
   };
 }
 
@@ -72,7 +98,10 @@ export async function previewList(
   body: Body,
 ): Promise<ImportPreview> {
   const { people, rejected } = await readList(services, scope, reach, body);
-  return { people: people.map(({ person, place }) => ({ ...person, line: place.line })), rejected };
+  return {
+    people: people.map(({ person, place }) => ({ ...person, line: place.line })),
+    rejected: forAnswer(rejected),
+  };
 }
 
 /** Each person has a transaction of their own, so that a long list holds nothing else up. */
@@ -92,5 +121,5 @@ export async function inviteList(
       rejected.push({ ...place, reason: error.message.replace(/^email: /, '') });
     }
   }
-  return { invited, rejected: rejected.sort(byLine) };
+  return { invited, rejected: forAnswer(rejected) };
 }

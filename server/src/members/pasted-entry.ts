@@ -43,3 +43,6 @@ export function isSameName(one: string, other: string): boolean {
 export function namesAnother({ organization, others }: Destination, text: string): boolean {
   return !isSameName(text, organization) && others.has(nameKey(text));
 }
+
+/** The characters of a name and an address together. */
+export const MAX_MAILBOX = 1000;

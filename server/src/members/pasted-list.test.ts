@@ -2,13 +2,22 @@ import fc from 'fast-check';
 import { nameKey } from './pasted-entry';
 import * as pasted from './pasted-list';
 
+function finish<Result>(steps: Generator<undefined, Result>): Result {
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
 const readPastedList = (text: string, role = 'analyst' as never) => {
   const others = new Set(['Clinic', 'Harbour Ltd'].map(nameKey));
-  const { people, rejected } = pasted.readPastedList(text, {
-    organization: 'Clinic',
-    others,
-    role,
-  });
+  const { people, rejected } = finish(
+    pasted.readPastedList(text, {
+      organization: 'Clinic',
+      others,
+      role,
+    }),
+  );
   return { people: people.map(({ person }) => person), rejected };
 };
 
@@ -164,4 +173,18 @@ test('whatever is pasted, a line with an address in it is never passed over in s
     }),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+test('a row with more cells than anyone means is refused without comparing them', () => {
+  const { rejected } = readPastedList(`${'admin,'.repeat(101)}${A}`);
+  expect(JSON.stringify(rejected)).toMatch('too many columns');
+  expect(readPastedList('a@ '.repeat(6000)).rejected).toHaveLength(1);
+});
+
+test('each row is a step of its own, also a blank one and a header', () => {
+  const to = { organization: 'Clinic', others: new Set<string>(), role: 'analyst' as const };
+  for (const row of ['a@', '', 'email,role'])
+    expect([...pasted.readPastedList(`${row}\n`.repeat(100), to)].length).toBeGreaterThanOrEqual(
+      100,
+    );
 });

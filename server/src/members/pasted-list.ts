@@ -1,7 +1,7 @@
 import { inviteBody, type ListedPerson, type RejectedRow } from '@redoubt/shared-contracts/members';
 import { cut } from '../database/text';
 import { entryByColumns, tableOf, type Table } from './pasted-columns';
-import { hasAddress, isSameName, type Destination, type Entry } from './pasted-entry';
+import { hasAddress, isSameName, MAX_MAILBOX, type Destination, type Entry } from './pasted-entry';
 import { roleOf } from './pasted-roles';
 import { readRows } from './pasted-rows';
 import { entriesByShape } from './pasted-shapes';
@@ -11,6 +11,9 @@ type Person = Omit<ListedPerson, 'line'>;
 
 /** A whole row of an export, so that it can be put right and pasted again. */
 const MAX_ROW_TEXT = 5000;
+
+/** Or addresses, in one row, which is read in one step. That is ten for each person of a full list. */
+const MAX_CELLS = 5000;
 
 function splitMailbox(mailbox: string): { email: string; name: string } {
   const word = /[<([]([^<>()[\]]*@[^<>()[\]]*)[>)\]]$/.exec(mailbox);
@@ -38,7 +41,7 @@ function personOf(entry: Entry, to: Destination, isMixed: boolean): Person | str
     return `This row is for ${cut(entry.organization, 50)}, and you are inviting to ${to.organization}`;
   if (entry.problem) return entry.problem;
   if (!hasAddress(entry.mailbox)) return 'There is no e-mail address here';
-  if (entry.mailbox.length > 1000) return 'This is too long to be a name and an address';
+  if (entry.mailbox.length > MAX_MAILBOX) return 'This is too long to be a name and an address';
   if (isMixed && entry.organization === '')
     return 'The list is for several organizations, and this row names none';
   const role = roleOf(entry.role);
@@ -57,11 +60,30 @@ function personOf(entry: Entry, to: Destination, isMixed: boolean): Person | str
     : 'A name may have 200 characters at most';
 }
 
-function* entriesOf(text: string, to: Destination): Generator<{ entry: Entry; place: Place }> {
+/** It yields undefined before each row, so that rows without an entry are steps too. */
+function* entriesOf(
+  text: string,
+  to: Destination,
+): Generator<{ entry: Entry; place: Place } | undefined> {
   let table: Table | undefined;
+  let headerText = '';
   for (const row of readRows(text, () => table?.separators)) {
+    yield;
+    if (!row) continue;
+    if (Math.max(row.cells.length, row.text.split('@').length) > MAX_CELLS) {
+      const entry = {
+        text: row.text,
+        mailbox: '',
+        problem: 'This line is too long. Put each person on a line of their own.',
+      };
+      yield { entry, place: { line: row.line, text: cut(row.text, MAX_ROW_TEXT) } };
+      continue;
+    }
     const header = tableOf(row);
-    if (header) table = row.cells.length > 1 ? header : undefined;
+    if (header) {
+      table = row.cells.length > 1 ? header : undefined;
+      headerText = cut(header.text, MAX_ROW_TEXT);
+    }
     // How Excel names its separator, and how Microsoft's templates begin.
     if (header || /^(sep=.?|version:v[\d.]+,*)$/i.test(row.text)) continue;
 
@@ -71,19 +93,28 @@ function* entriesOf(text: string, to: Destination): Generator<{ entry: Entry; pl
     const under = isTabular ? table : undefined;
     for (const entry of under ? [entryByColumns(row, under, to)] : entriesByShape(row, to)) {
       const place = { line: row.line, text: cut(entry.text, MAX_ROW_TEXT) };
-      yield { entry, place: under ? { ...place, header: cut(under.text, MAX_ROW_TEXT) } : place };
+      yield { entry, place: under ? { ...place, header: headerText } : place };
     }
   }
 }
 
-/** Every row ends up as people, as a header, or among the rejected with its reason. */
-export function readPastedList(
-  text: string,
-  to: Destination,
-): { people: { person: Person; place: Place }[]; rejected: RejectedRow[] } {
+export interface PastedList {
+  people: { person: Person; place: Place }[];
+  rejected: RejectedRow[];
+}
+
+/**
+ * Every row ends up as people, as a header, or among the rejected with its reason. It yields after
+ * each small step, since a list can have 100,000 rows.
+ */
+export function* readPastedList(text: string, to: Destination): Generator<undefined, PastedList> {
   const people = new Map<string, { person: Person; place: Place }>();
   const rejected: RejectedRow[] = [];
-  const entries = [...entriesOf(text, to)];
+  const entries = [];
+  for (const entry of entriesOf(text, to)) {
+    if (entry) entries.push(entry);
+    yield;
+  }
   const isMixed = entries.some(
     ({ entry: { organization } }) => organization && !isSameName(organization, to.organization),
   );
@@ -94,6 +125,7 @@ export function readPastedList(
     else if (twin)
       rejected.push({ ...place, reason: `This address is already on line ${twin.place.line}` });
     else people.set(person.email, { person, place });
+    yield;
   }
   return { people: [...people.values()], rejected };
 }

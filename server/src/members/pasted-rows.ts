@@ -33,8 +33,11 @@ export function readCells(
   }
 }
 
-/** `fixed` gives a table's separators once its header has been read. */
-export function* readRows(pasted: string, fixed: () => string | undefined): Generator<PastedRow> {
+/** `fixed` gives a table's separators once its header has been read. A blank row is undefined. */
+export function* readRows(
+  pasted: string,
+  fixed: () => string | undefined,
+): Generator<PastedRow | undefined> {
   const text = pasted
     .replace(/[\uFEFF\u200B\u200E\u200F\u202A-\u202E\u2060]/g, '')
     .replace(/\r\n?|[\u2028\u2029]/g, '\n');
@@ -51,7 +54,7 @@ export function* readRows(pasted: string, fixed: () => string | undefined): Gene
     const { cells, next } = readCells(text, separators, start);
     const whole = text.slice(start, next);
     // What has no letter or figure is a blank row, or a rule between rows.
-    if (/[\p{L}\p{N}]/u.test(whole)) yield { line, text: whole.trim(), cells, separators };
+    yield /[\p{L}\p{N}]/u.test(whole) ? { line, text: whole.trim(), cells, separators } : undefined;
     line += whole.split('\n').length - 1;
     start = next;
   }

@@ -1,16 +1,28 @@
 /** Reads a row that has no header, by what its cells look like. */
 import { atLeast } from '../access/reach';
 import { cut } from '../database/text';
-import { hasAddress, isSameName, namesAnother, type Destination, type Entry } from './pasted-entry';
+import {
+  hasAddress,
+  isSameName,
+  MAX_MAILBOX,
+  namesAnother,
+  type Destination,
+  type Entry,
+} from './pasted-entry';
 import { resemblesRole, roleOf } from './pasted-roles';
 import { ANY_SEPARATOR, readCells, type PastedRow } from './pasted-rows';
 
 const USE_A_HEADER = 'Put a header above the list, such as Name,Email,Role.';
 
+/** Of a row without a header. Each is compared with all the others. */
+const MAX_WORDS = 100;
+
 const hasLetter = (cell: string): boolean => /\p{L}/u.test(cell);
 
 /** "name@example.com viewer" is two cells. */
 function withoutRole(cell: string): string[] {
+  // It is refused anyway, and these patterns take quadratic time.
+  if (cell.length > 2 * MAX_MAILBOX) return [cell];
   const [, before, after] = /^(.*@\S*) (?:- )?\(?([^@ ()]+)\)?$/.exec(cell) ?? [];
   if (before && after && (roleOf(after) || resemblesRole(after))) return [before, after];
   const [, role, address] = /^(\S+) ([^\s<]+@\S+)$/.exec(cell) ?? [];
@@ -49,6 +61,8 @@ function onePerson(text: string, cells: string[], mailbox: string, to: Destinati
   // A number beside an address is a row number or a telephone.
   const all = cells.filter((cell) => cell !== mailbox && hasLetter(cell));
   const words = all.filter((word) => all.length < 2 || !isSameName(word, to.organization));
+  if (words.length > MAX_WORDS)
+    return { text, mailbox, problem: `This row has too many columns. ${USE_A_HEADER}` };
   const entry = { text, mailbox, organization: words.find((word) => namesAnother(to, word)) };
   const meaning = (wanted: string): string[] =>
     words.filter((word) => meaningOf(word, cells, words, to) === wanted);

@@ -1,5 +1,6 @@
 import type { Config } from '../config/config';
 import { Backlog } from './backlog';
+import { FairQueue } from './fair-queue';
 import { TimeSlices } from './time-slices';
 import { Turns } from './turns';
 
@@ -23,6 +24,10 @@ export interface LoadControl {
   /** A turn of `batches` lasts for a whole batch, so that an organization's first ones end first. */
   reports: Lane & { batches: Turns };
   logs: Lane;
+  /** Of guesses, and requests for links, that wait to be counted. */
+  attempts: FairQueue;
+  /** Reading one can take tens of megabytes. */
+  pastedLists: Turns;
   slices: TimeSlices;
 }
 
@@ -35,6 +40,9 @@ export function createLoadControl(engine: Config['storage']['engine']): LoadCont
   return {
     reports: { ...lane(reports), batches: new Turns(Infinity, reports.each) },
     logs: lane(logs),
+    // One at a time for an address, whose attempts all lock the same counter.
+    attempts: new FairQueue(2, 1),
+    pastedLists: new Turns(2, 1),
     slices: new TimeSlices(),
   };
 }
