@@ -1,16 +1,12 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
 import { listen } from '../bench/faults/listen';
 import { Api } from '../bench/rig/api';
 import { addCustomer, aFinding, Host } from '../bench/rig/hosts';
 import { Rig } from '../bench/rig/rig';
 import { OWNER } from '../bench/rig/server';
 import { asSysmon, jsonLines, replacements } from '../server/src/ingest/testing/logs';
+import { startNginx } from '../tooling/nginx';
 import { freePort } from '../tooling/ports';
-import { findProgram } from '../tooling/programs';
 import { expect, test } from './fixtures';
 import { expectLive, openSignedIn, rowsOf } from './page-actions';
 
@@ -20,28 +16,6 @@ let rig: Rig;
 test.beforeAll(() => void (rig = new Rig()));
 test.afterAll(() => rig.close());
 test.use({ ignoreHTTPSErrors: true });
-
-/** The example in `deploy`, with our ports and a certificate of its own, in a scratch prefix. */
-function startNginx(port: number, servers: { url: string }[]) {
-  const { folder } = rig;
-  const certificate =
-    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=127.0.0.1';
-  const files = '-keyout privkey.pem -out fullchain.pem';
-  execFileSync('openssl', `${certificate} ${files}`.split(' '), { cwd: folder, stdio: 'pipe' });
-  const site = readFileSync(join(ROOT, 'deploy/nginx.conf'), 'utf8')
-    .replace(/127\.0\.0\.1:400(\d)/g, (_all, number) => new URL(servers[number - 1].url).host)
-    .replace('listen 443', `listen 127.0.0.1:${port}`)
-    .replaceAll('/etc/ssl/redoubt', folder);
-  const scratch = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
-    (name) => `${name}_temp_path ${name};`,
-  );
-  const whole = `daemon off; pid nginx.pid; events {} http { access_log off; ${scratch.join(' ')}\n${site} }`;
-  writeFileSync(join(folder, 'nginx.conf'), whole);
-  const words = ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'];
-  const nginx = spawn(findProgram('nginx') ?? '/usr/sbin/nginx', words, { stdio: 'ignore' });
-  const exited = once(nginx, 'exit');
-  rig.atClose(() => nginx.kill() && exited);
-}
 
 test('two servers behind nginx act as one, and either can go', async ({ page, request }) => {
   const { programs } = await import('../tooling/find-postgres.mjs');
@@ -63,7 +37,8 @@ test('two servers behind nginx act as one, and either can go', async ({ page, re
       expect(await storage.query(made)).toEqual([{ users: 1, organizations: 1 }]);
       return started;
     });
-  startNginx(port, servers);
+  const upstreams = servers.map((server) => new URL(server.url).host);
+  rig.atClose(startNginx({ root: ROOT, folder: rig.folder, port, upstreams }));
   const owner = await servers[0].signIn();
   const customer = await addCustomer(owner, 'Client');
   const at = (n: number, api: Api) => new Api(servers[n % 2].url, api.caller);
