@@ -7,6 +7,7 @@ const LONG = [
   '<rootDir>/src/alerts/volume',
   '<rootDir>/src/backup/',
   '<rootDir>/src/footprint/leavers',
+  '<rootDir>/src/sso/exchange',
   '<rootDir>/src/accounts/across-processes',
 ];
 

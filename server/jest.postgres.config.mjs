@@ -26,7 +26,9 @@ const EMBEDDED_RUN_ONLY = [
   'main.test',
   'monitoring/',
   'mail/smtp',
+  'secrets/key-file',
   'members/pasted-list',
+  'members/invite-list',
 ].map((path) => `<rootDir>/src/${path}`);
 
 export default {

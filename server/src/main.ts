@@ -8,6 +8,7 @@ import { VERSION } from './installation';
 import { addOperatorCommands } from './operator/commands';
 import { reportFailure, stopOnSignal } from './process-lifetime';
 import { addRemoteCommands } from './releases/commands';
+import { addKeyCommands } from './secrets/commands';
 import { startServer } from './server';
 
 const SETTINGS = `
@@ -49,6 +50,7 @@ program
 
 addDoctorCommand(program);
 addBackupCommands(program);
+addKeyCommands(program);
 addIngestCommand(program);
 addOperatorCommands(program);
 addRemoteCommands(program);

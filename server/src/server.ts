@@ -16,7 +16,7 @@ import { deliverInvitation } from './members/invitation-mail';
 import { sendDelivery } from './notifications/send';
 import { createSampleWriter } from './metrics/samples';
 import { createLoadControl } from './overload/load-control';
-import { openVault } from './secrets/vault';
+import { openVault } from './secrets/data-key';
 import type { Services } from './services';
 import { SECOND } from './time';
 
@@ -53,7 +53,7 @@ export async function startServer(given: Config, options: ServerOptions): Promis
 
     const database = await openDatabase(config.storage, { log, onFatal, onProgress });
     cleanups.push(database.close);
-    const { vault, warnings } = await openVault(config, database);
+    const { vault, warnings } = await openVault(config, database, onFatal);
     const live = await startLive({ config, database, vault, log, now });
     cleanups.push(live.stop);
     const jobs = await startJobs({ database, vault, log });

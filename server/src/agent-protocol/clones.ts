@@ -41,9 +41,20 @@ export async function movedTo(
 }
 
 /** The same at every asking, so an answer that is lost or overtaken does no harm. */
-export function identityOfCopy({ vault }: Services, agentId: string): NewIdentity {
-  const credential = tokenFrom('agent', vault.sign(agentId, 'credential of a cloned agent'));
-  return { agent_id: agentId, install_id: agentId, credential };
+export function identityOfCopy(
+  { vault }: Services,
+  { id, credential_hash }: { id: string; credential_hash?: string | null },
+): NewIdentity {
+  const purpose = 'credential of a cloned agent';
+  // The key may have been rotated since the copy was split off.
+  const stored = vault
+    .signatures(id, purpose)
+    .find((each) => digest(tokenFrom('agent', each)) === credential_hash);
+  return {
+    agent_id: id,
+    install_id: id,
+    credential: tokenFrom('agent', stored ?? vault.sign(id, purpose)),
+  };
 }
 
 /** Notes a poll's stream, and splits off a clone once it is certain. The agent must be locked. */
@@ -102,7 +113,7 @@ async function splitOff(
 ): Promise<void> {
   const { live, now } = services;
   const { organization_id, hostname, platform, system, architecture, version } = agent;
-  const { agent_id: id, install_id, credential } = identityOfCopy(services, randomUUID());
+  const { agent_id: id, install_id, credential } = identityOfCopy(services, { id: randomUUID() });
   await tx
     .insertInto('agents')
     .values({

@@ -88,7 +88,7 @@ async function arriveAlone(
   const takesCommands = !contested && !poll.stopping;
   const { news, offer, pollSeconds } = await newsFor(services, tx, agent, poll, takesCommands);
   await recordStatuses(services, tx, [{ agent, poll, offer, pollSeconds }]);
-  if (agent.id !== caller.agentId) news.identity = identityOfCopy(services, agent.id);
+  if (agent.id !== caller.agentId) news.identity = identityOfCopy(services, agent);
   const isNews = news.offer ?? news.commands ?? news.identity;
   if (!mayWait || contested || isNews) return { news, pollSeconds };
   const hold = await tx

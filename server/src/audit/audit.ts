@@ -99,6 +99,7 @@ const LOG_TYPES = {
   'notification_channel.tested': 'alert_notification_change',
   'notification_channel.removed': 'alert_notification_change',
   'organization.model_use_changed': 'organization_update',
+  'platform.encryption_key_rotated': 'organization_update',
   'remote.published': 'release_update',
   'remote.rolled_back': 'release_update',
 } as const;

@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { readConfig, type Config } from '../config/config';
 import { exitOnSignal, reportFailure, terminalLog } from '../process-lifetime';
-import { isSealed, keyFileOf } from '../secrets/vault';
+import { isSealed } from '../secrets/data-key';
+import { keyFileInUse } from '../secrets/operator-key';
 import { backUp, verify, type Job } from './backup';
 import { rowsIn, type Header } from './format';
 import { restore } from './restore';
@@ -15,11 +16,15 @@ function describe(head: Header): string {
   return `${rowsIn(head).toLocaleString('en')} rows in ${head.tables.length} tables, as of ${head.made_at}`;
 }
 
-function keyAdvice(config: Config, { data_key }: Header): string {
+function neededKey({ data_key, key_id }: Header): string {
   if (!isSealed(data_key))
-    return 'No encryption key is set, so whoever reads the backup can read the secrets in it.';
-  const key = (!config.encryptionKey && keyFileOf(config)) || 'REDOUBT_ENCRYPTION_KEY';
-  return `It cannot be restored without the encryption key. Keep a copy of ${key}, in another place.`;
+    return 'No encryption key was set, so whoever reads the backup can read the secrets in it.';
+  return `It cannot be restored without the encryption key ${key_id ? `with the id ${key_id}` : 'that the server had then'}.`;
+}
+
+function keyAdvice(config: Config, head: Header): string {
+  if (!isSealed(head.data_key)) return neededKey(head);
+  return `${neededKey(head)} Keep a copy of ${keyFileInUse(config) ?? 'REDOUBT_ENCRYPTION_KEY'}, in another place.`;
 }
 
 export function addBackupCommands(program: Command): void {
@@ -45,7 +50,10 @@ export function addBackupCommands(program: Command): void {
     .action(async (given: string, { check }: { check?: boolean }) => {
       exitOnSignal();
       const file = resolve(given);
-      if (check) return console.log(`${file} is whole: ${describe(await verify(file, job))}.`);
+      if (check) {
+        const head = await verify(file, job);
+        return console.log(`${file} is whole: ${describe(head)}.\n${neededKey(head)}`);
+      }
       const { location, head } = await restore(readConfig(process.env), file, job);
       console.log(`Restored ${describe(head)}, into ${location}.`);
     });

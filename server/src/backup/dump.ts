@@ -23,6 +23,7 @@ async function headerFor(tx: Queries, shapes: TableShape[], at: Date): Promise<H
     made_at: at.toISOString(),
     migrations: migrations.map(({ name }) => name).sort(),
     data_key: (await storedSetting(tx, 'data_key')) ?? null,
+    key_id: await storedSetting(tx, 'key_id'),
     tables,
   };
 }

@@ -21,6 +21,8 @@ const header = z.object({
   migrations: z.array(z.string()),
   /** As the database holds it, so that a restore can try the operator's key before it begins. */
   data_key: z.string().nullable(),
+  /** Which key that is. Earlier versions wrote none. */
+  key_id: z.string().optional(),
   tables: z.array(z.object({ name: z.string(), columns: z.array(z.string()), rows: z.int() })),
 });
 export type Header = z.infer<typeof header>;

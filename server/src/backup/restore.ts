@@ -6,7 +6,7 @@ import { lockFolder } from '../database/embedded/lock';
 import { syncPath } from '../database/embedded/sync-path';
 import { MIGRATIONS } from '../database/migrations';
 import { openAsItIs } from '../database/open';
-import { checkOperatorKey } from '../secrets/vault';
+import { unlock } from '../secrets/data-key';
 import { reasonOf, StartupError } from '../startup-error';
 import { verify, type Job } from './backup';
 import type { Header } from './format';
@@ -25,13 +25,13 @@ async function loadEmbedded(folder: string, file: string, head: Header, job: Job
   const place = join(folder, 'database');
   try {
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const unlock = await lockFolder(folder, job.onFatal);
+    const unlockFolder = await lockFolder(folder, job.onFatal);
     const workshop = join(folder, `restoring-${randomUUID()}`);
     await withScratch([workshop], async () => {
       await loadInto({ engine: 'embedded', folder: workshop }, file, head, job);
       fs.renameSync(join(workshop, 'database'), place);
       syncPath(folder);
-    }).finally(unlock);
+    }).finally(unlockFolder);
     return folder;
   } catch (error) {
     if (error instanceof StartupError) throw error;
@@ -58,7 +58,7 @@ export async function restore(
       `Restore it with the version that the server ran, ${head.made_by} or later`,
     );
   }
-  checkOperatorKey(config, head.data_key);
+  unlock(config, head, `backup of ${head.made_at}`);
   const location = await (storage.engine === 'embedded'
     ? loadEmbedded(storage.folder, file, head, job)
     : loadInto(storage, file, head, job));

@@ -28,6 +28,8 @@ export interface Config extends SignInConfig {
   port: number;
   storage: Storage;
   encryptionKey?: string;
+  /** Only `rotate-key` uses it. */
+  newEncryptionKey?: string;
   publicUrl?: string;
   apiBaseUrl?: string;
   downloadBaseUrl?: string;
@@ -67,6 +69,7 @@ export function readConfig(environment: Environment): Config {
       ? { engine: 'postgres', url: settings.DATABASE_URL }
       : { engine: 'embedded', folder: resolve(settings.REDOUBT_DATA_DIR) },
     encryptionKey: settings.REDOUBT_ENCRYPTION_KEY,
+    newEncryptionKey: settings.REDOUBT_NEW_ENCRYPTION_KEY,
     publicUrl: settings.REDOUBT_PUBLIC_URL,
     apiBaseUrl: settings.REDOUBT_API_BASE_URL,
     downloadBaseUrl: settings.REDOUBT_DOWNLOAD_BASE_URL,

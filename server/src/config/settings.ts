@@ -73,6 +73,7 @@ const settings = z.object({
     .optional(),
   REDOUBT_DATA_DIR: z.string().default('redoubt-data'),
   REDOUBT_ENCRYPTION_KEY: longSecret.optional(),
+  REDOUBT_NEW_ENCRYPTION_KEY: longSecret.optional(),
 
   REDOUBT_PUBLIC_URL: origin.optional(),
   REDOUBT_API_BASE_URL: baseUrl.optional(),

@@ -15,7 +15,10 @@ type Work<Result> = (tx: Queries) => Promise<Result>;
  */
 export const TENANT_ROLE = 'pg_database_owner';
 
-export interface Database extends Pick<Engine, 'location' | 'broadcast' | 'listen' | 'close'> {
+export interface Database extends Pick<
+  Engine,
+  'location' | 'checkConnections' | 'broadcast' | 'listen' | 'close'
+> {
   /** A transaction that can see and write only the rows of these organizations. */
   scoped: <Result>(organizationIds: readonly string[], work: Work<Result>) => Promise<Result>;
   /** A transaction without row-level security: for accounts, and to find out who is calling. */

@@ -12,6 +12,8 @@ export interface Connection {
   release: () => void;
 }
 
+export type ConnectionCheck = (query: Connection['query']) => Promise<void>;
+
 export interface BroadcastListener {
   onMessage: (payload: string) => void;
   /** Messages may have been missed. */
@@ -24,6 +26,8 @@ export interface Engine {
   location: string;
   /** While connections are short, the organizations that ask for one take turns. */
   connect: (organizationId?: string) => Promise<Connection>;
+  /** From now on, a connection to a shared database is used only once it has passed this check. */
+  checkConnections: (check: ConnectionCheck) => void;
   /** Reaches the listeners of every server process on this database, this one included. */
   broadcast: (topic: string, payload: string) => Promise<void>;
   listen: (topic: string, listener: BroadcastListener) => Promise<void>;

@@ -71,7 +71,7 @@ test('without an encryption key it warns; once one is set it is needed, and secr
   await server.restart({ REDOUBT_ENCRYPTION_KEY: 'k'.repeat(32) });
   expect(server.running.warnings).toEqual([]);
   expect(await server.owner.get('/organization/all')).toMatchObject([{ slack_hook_url }]);
-  await expect(server.restart()).rejects.toThrow("The database's encryption key is missing");
+  await expect(server.restart()).rejects.toThrow('The encryption key is missing');
 });
 
 test('a wrong password, a missing database, a foreign one and a garbled address each get their cure', async () => {

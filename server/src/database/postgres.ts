@@ -3,7 +3,13 @@ import { FairQueue, type WaitLimit } from '../overload/fair-queue';
 import { codeOf, reasonOf, StartupError } from '../startup-error';
 import { SECOND } from '../time';
 import { TENANT_ROLE } from './database';
-import { DatabaseUnavailable, type Connection, type Engine, type EngineOptions } from './engine';
+import {
+  DatabaseUnavailable,
+  type Connection,
+  type ConnectionCheck,
+  type Engine,
+  type EngineOptions,
+} from './engine';
 import { cureForConnection } from './postgres-cures';
 import { listenForNotifications } from './postgres-listener';
 import { findSchema } from './postgres-schema';
@@ -39,9 +45,25 @@ export async function openPostgres(url: string, { log }: EngineOptions): Promise
   pool.on('connect', (client) => client.on('error', () => undefined));
   const stopListening: (() => Promise<void>)[] = [];
 
+  const checked = new WeakSet<pg.PoolClient>();
+  let check: ConnectionCheck | undefined;
+
+  async function checkedClient(): Promise<pg.PoolClient> {
+    const client = await pool.connect();
+    if (!check || checked.has(client)) return client;
+    try {
+      await check((text, parameters) => client.query(text, parameters));
+    } catch (error) {
+      client.release(true);
+      throw error;
+    }
+    checked.add(client);
+    return client;
+  }
+
   async function connect(organizationId?: string): Promise<Connection> {
     const release = await connections.acquire(organizationId, WAIT_LIMIT);
-    const client = await pool.connect().catch((error: unknown) => {
+    const client = await checkedClient().catch((error: unknown) => {
       release();
       throw new DatabaseUnavailable(reasonOf(error));
     });
@@ -57,6 +79,7 @@ export async function openPostgres(url: string, { log }: EngineOptions): Promise
   return {
     location,
     connect,
+    checkConnections: (given) => void (check = given),
     async broadcast(topic, payload) {
       await pool.query('select pg_notify($1, $2)', [topic, payload]);
     },

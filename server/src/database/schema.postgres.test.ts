@@ -40,7 +40,7 @@ async function place(statements: string, { query = '', template = 'template1' } 
     config: readConfig(storage),
     doctor: () => doctorSays(checkDatabase, storage),
     schemas: async () =>
-      (await administer(`select schemaname from pg_tables where tablename = 'alerts'`)).map(
+      (await administer(`select schemaname from pg_tables where tablename = 'agents'`)).map(
         (row) => row.schemaname,
       ),
   };

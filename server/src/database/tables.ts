@@ -40,7 +40,10 @@ export interface Tables
     PolicyTables,
     ReleaseTables {
   redoubt_migrations: { name: string; applied_by: string; applied_at: Generated<Date> };
-  settings: { name: 'data_key' | 'sample_data'; value: string };
+  settings: {
+    name: 'data_key' | 'key_id' | 'key_rotated_at' | 'retired_signing_keys' | 'sample_data';
+    value: string;
+  };
   users: Person & {
     id: string;
     password_hash: string | null;

@@ -7,9 +7,9 @@ import { FolderInUse } from '../database/embedded/lock';
 import { missingMigrations } from '../database/migrate';
 import { openAsItIs } from '../database/open';
 import { checkSchemaRights, tryScopedQuery } from '../database/schema-rights';
-import { storedSetting } from '../database/stored-settings';
 import { reportFailure, terminalLog } from '../process-lifetime';
-import { checkOperatorKey, isSealed } from '../secrets/vault';
+import { storedKeyOf, unlock } from '../secrets/data-key';
+import { keyIdOf } from '../secrets/operator-key';
 import { fine, warning, type Outcome } from './outcome';
 
 async function examine(config: Config, database: Database): Promise<Outcome[]> {
@@ -25,10 +25,8 @@ async function examine(config: Config, database: Database): Promise<Outcome[]> {
 
   const missing = await missingMigrations(db);
   if (tenantMayUse) await tryScopedQuery(database);
-  const dataKey = await storedSetting(db, 'data_key');
-  checkOperatorKey(config, dataKey);
-  const isBare =
-    config.storage.engine === 'postgres' && !config.encryptionKey && !isSealed(dataKey);
+  const { operatorKey } = unlock(config, await storedKeyOf(db));
+  const isBare = config.storage.engine === 'postgres' && !operatorKey;
   return [
     missing.length
       ? warning(
@@ -44,7 +42,11 @@ async function examine(config: Config, database: Database): Promise<Outcome[]> {
       ? warning(
           'REDOUBT_ENCRYPTION_KEY is not set, so whoever reads the database can read its secrets.',
         )
-      : fine('The encryption key fits.'),
+      : fine(
+          operatorKey
+            ? `The encryption key fits. Its id is ${keyIdOf(operatorKey)}.`
+            : 'The next start will make an encryption key.',
+        ),
   ];
 }
 

@@ -53,6 +53,10 @@ export interface Jobs {
   stop: () => Promise<void>;
 }
 
+export function jobContext(queue: string): string {
+  return `job ${queue}`;
+}
+
 function on(db: Queries): PgBoss.Db {
   return {
     executeSql: (text, values: unknown[] = []) =>
@@ -112,7 +116,7 @@ export async function startJobs({
   const warn = (err: unknown): void => log.warn({ err }, 'The job queue failed');
 
   async function enqueue(boss: PgBoss, tx: Queries, queue: Queue, data: unknown): Promise<void> {
-    const sealed = vault.seal(JSON.stringify(data), `job ${queue}`);
+    const sealed = vault.seal(JSON.stringify(data), jobContext(queue));
     const id = await boss.send(queue, { sealed }, { db: on(tx) });
     if (!id) throw new Error(`The ${queue} queue did not take a job`);
   }
@@ -135,7 +139,7 @@ export async function startJobs({
     handle: (data: Data) => Promise<void>,
   ): Promise<void> {
     try {
-      await handle(JSON.parse(vault.open(job.data.sealed, `job ${queue}`)) as Data);
+      await handle(JSON.parse(vault.open(job.data.sealed, jobContext(queue))) as Data);
       await boss.deleteJob(queue, job.id);
     } catch (err) {
       log.warn({ err, job: job.id }, `A job in the ${queue} queue failed`);

@@ -7,12 +7,16 @@ const PERIOD_MS = 30_000;
 
 export const WRONG_CODE = 'That code is wrong, or has been used. Enter the next one.';
 
+export function mfaContext(userId: string): string {
+  return `mfa ${userId}`;
+}
+
 export function sealSecret({ vault }: Services, userId: string, base32: string): string {
-  return vault.seal(base32, `mfa ${userId}`);
+  return vault.seal(base32, mfaContext(userId));
 }
 
 export function openSecret({ vault }: Services, userId: string, sealed: string): Secret {
-  return Secret.fromBase32(vault.open(sealed, `mfa ${userId}`));
+  return Secret.fromBase32(vault.open(sealed, mfaContext(userId)));
 }
 
 /** The 30-second step that the code belongs to. A phone's clock may be one step off. */

@@ -11,12 +11,12 @@ function newCode(): string {
   return Array.from({ length: 4 }, block).join('-');
 }
 
-function hashCode({ vault }: Services, userId: string, code: string): string {
+function signedText(userId: string, code: string): string {
   const bare = code
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[\s\p{Dash}]/gu, '');
-  return vault.sign(`${userId} ${bare}`, 'recovery code');
+  return `${userId} ${bare}`;
 }
 
 export async function removeRecoveryCodes(tx: Queries, userId: string): Promise<void> {
@@ -24,7 +24,7 @@ export async function removeRecoveryCodes(tx: Queries, userId: string): Promise<
 }
 
 export async function replaceRecoveryCodes(
-  services: Services,
+  { vault }: Services,
   tx: Queries,
   userId: string,
 ): Promise<string[]> {
@@ -32,13 +32,18 @@ export async function replaceRecoveryCodes(
   await removeRecoveryCodes(tx, userId);
   await tx
     .insertInto('recovery_codes')
-    .values(codes.map((code) => ({ user_id: userId, code_hash: hashCode(services, userId, code) })))
+    .values(
+      codes.map((code) => ({
+        user_id: userId,
+        code_hash: vault.sign(signedText(userId, code), 'recovery code'),
+      })),
+    )
     .execute();
   return codes;
 }
 
 export async function useUpRecoveryCode(
-  services: Services,
+  { vault }: Services,
   tx: Queries,
   userId: string,
   code: string,
@@ -46,7 +51,7 @@ export async function useUpRecoveryCode(
   const { numDeletedRows } = await tx
     .deleteFrom('recovery_codes')
     .where('user_id', '=', userId)
-    .where('code_hash', '=', hashCode(services, userId, code))
+    .where('code_hash', 'in', vault.signatures(signedText(userId, code), 'recovery code'))
     .executeTakeFirst();
   return numDeletedRows > 0;
 }

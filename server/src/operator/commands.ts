@@ -1,11 +1,7 @@
 import { isIPv6 } from 'node:net';
 import type { Command } from 'commander';
-import { readConfig, withAddress, type Storage } from '../config/config';
-import type { Database } from '../database/database';
-import { FolderInUse } from '../database/embedded/lock';
-import { openDatabase, requireDatabase } from '../database/open';
-import { reportFailure, terminalLog } from '../process-lifetime';
-import { StartupError } from '../startup-error';
+import { readConfig, withAddress } from '../config/config';
+import { openExisting } from './open-existing';
 import {
   liftSsoRequirement,
   makePasswordLink,
@@ -13,19 +9,6 @@ import {
   setEmployee,
   type Recovery,
 } from './recovery';
-
-async function openExisting(storage: Storage): Promise<Database> {
-  requireDatabase(storage);
-  return openDatabase(storage, { log: terminalLog, onFatal: reportFailure }).catch(
-    (error: unknown) => {
-      if (!(error instanceof FolderInUse)) throw error;
-      throw new StartupError(
-        'The embedded database is in use by the server',
-        'Stop the server, run this command, and start the server again',
-      );
-    },
-  );
-}
 
 function run(recovery: Recovery): (subject: string) => Promise<void> {
   return async (subject) => {

@@ -17,7 +17,7 @@ export type Recovery = (
   subject: string,
 ) => Promise<string>;
 
-const OPERATOR: Actor = { kind: 'system', id: null, name: 'Command line', address: null };
+export const OPERATOR: Actor = { kind: 'system', id: null, name: 'Command line', address: null };
 
 async function accountOf(tx: Queries, email: string): Promise<UserRow> {
   const user = await lockAddress(tx, email.trim().toLowerCase());

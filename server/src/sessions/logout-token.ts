@@ -1,7 +1,7 @@
 /** A browser that logs out while the server is away keeps this, and not the session's own token. */
 import { actorFor, lockUser } from '../accounts/account';
 import { auditAccount } from '../audit/audit';
-import { digest } from '../secrets/tokens';
+import { sameSecret } from '../secrets/tokens';
 import type { Services } from '../services';
 import { endSessions, type Visitor } from './sessions';
 
@@ -16,7 +16,8 @@ export async function endByLogoutToken(
   { address }: Visitor,
 ): Promise<void> {
   const [id = ''] = token.split('.');
-  if (digest(token) !== digest(logoutTokenOf(services, id))) return;
+  const signatures = services.vault.signatures(id, 'logout');
+  if (!signatures.some((signature) => sameSecret(token, `${id}.${signature}`))) return;
   await services.database.transaction(async (tx) => {
     const session = await tx
       .selectFrom('sessions')

@@ -45,6 +45,8 @@ export async function openEmbedded(folder: string, options: EngineOptions): Prom
   return {
     location: folder,
     connect,
+    // The folder's lock keeps every other process out.
+    checkConnections: () => undefined,
     broadcast: async (topic, payload) => void broadcasts.emit(topic, payload),
     listen: async (topic, listener) => void broadcasts.on(topic, listener.onMessage),
     async close() {
