@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createSecureContext } from 'node:tls';
 import { Agent, request } from 'undici';
 import { startNginx } from '../../../tooling/nginx';
 import { freePort } from '../../../tooling/ports';
@@ -8,6 +9,7 @@ import { aFinding, enrollAgent, introduction } from '../testing/agent';
 import { eventually } from '../testing/eventually';
 import { useServer } from '../testing/harness';
 import { scratchFolder } from '../testing/run';
+import { MINUTE } from '../time';
 
 /** Each takes two connections, so Debian's 768 are not enough. */
 const POLLS = 400;
@@ -22,6 +24,14 @@ beforeAll(async () => {
   // The polls of a host with an open alert are held however fast they come.
   await agent.report(aFinding());
   policy_version = (await agent.poll()).policy.version;
+
+  // On a slow machine the first holds would otherwise end before the last ones begin.
+  const { heldPolls } = server.running.services;
+  const { watch } = heldPolls;
+  heldPolls.watch = (...who) => {
+    const watched = watch(...who);
+    return { ...watched, hold: (options) => watched.hold({ ...options, ms: 2 * MINUTE }) };
+  };
 });
 
 /** Resolves to how many of the polls reach the server and are held there. */
@@ -32,7 +42,8 @@ async function holdPolls(mainSettings?: string): Promise<number> {
   cleanups.push(
     startNginx({ root: PACKAGE_ROOT, folder, port, upstreams: [host, host], mainSettings }),
   );
-  const dispatcher = new Agent({ connect: { ca: readFileSync(join(folder, 'fullchain.pem')) } });
+  const secureContext = createSecureContext({ ca: readFileSync(join(folder, 'fullchain.pem')) });
+  const dispatcher = new Agent({ connect: { secureContext } });
   cleanups.push(() => dispatcher.destroy());
   const url = `https://127.0.0.1:${port}`;
   await eventually(async () => (await request(`${url}/healthz`, { dispatcher })).body.dump());
@@ -50,11 +61,12 @@ async function holdPolls(mainSettings?: string): Promise<number> {
     authorization: `Bearer ${agent.client.token}`,
     'content-type': 'application/json',
   };
-  for (let sent = 0; sent < POLLS; sent++)
+  for (let sent = 1; sent <= POLLS; sent++) {
     void request(`${url}/api/agent/v1/poll`, { dispatcher, method: 'POST', headers, body })
       .catch(() => undefined)
       .then(() => ended++);
-  await eventually(() => expect(heldPolls.count() + ended).toBe(POLLS));
+    if (sent % 50 === 0) await eventually(() => expect(heldPolls.count() + ended).toBe(sent));
+  }
   return heldPolls.count();
 }
 

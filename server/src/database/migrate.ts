@@ -25,6 +25,13 @@ export async function lockMigrations(tx: Queries): Promise<void> {
   await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(tx);
 }
 
+export async function hasTable(db: Queries, name: string): Promise<boolean> {
+  const { rows } = await sql<{
+    found: boolean;
+  }>`select to_regclass(${name}) is not null as found`.execute(db);
+  return !!rows[0]?.found;
+}
+
 /** The names of those still to be applied. It throws if the database is newer than this program. */
 export async function missingMigrations(db: Queries): Promise<string[]> {
   const applied = await db.selectFrom('redoubt_migrations').selectAll().orderBy('name').execute();

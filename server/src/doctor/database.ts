@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { sql } from 'kysely';
 import type { Config } from '../config/config';
 import type { Database } from '../database/database';
 import { FolderInUse } from '../database/embedded/lock';
-import { missingMigrations } from '../database/migrate';
+import { hasTable, missingMigrations } from '../database/migrate';
 import { openAsItIs } from '../database/open';
 import { checkSchemaRights, tryScopedQuery } from '../database/schema-rights';
 import { reportFailure, terminalLog } from '../process-lifetime';
@@ -15,10 +14,7 @@ import { fine, warning, type Outcome } from './outcome';
 async function examine(config: Config, database: Database): Promise<Outcome[]> {
   const { unscoped: db, location } = database;
   const { schema, tenantMayUse } = await checkSchemaRights(db);
-  const { rows } = await sql<{
-    found: boolean;
-  }>`select to_regclass('redoubt_migrations') is not null as found`.execute(db);
-  if (!rows[0]?.found)
+  if (!(await hasTable(db, 'redoubt_migrations')))
     return [
       fine(`${location} answers. The first start will make the tables, in the schema ${schema}.`),
     ];

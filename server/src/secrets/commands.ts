@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { readConfig, type Config } from '../config/config';
+import { openAsItIs } from '../database/open';
 import { openExisting } from '../operator/open-existing';
 import { exitOnSignal } from '../process-lifetime';
 import { keyFileInUse } from './operator-key';
@@ -51,7 +52,7 @@ export function addKeyCommands(program: Command): void {
     .action(async () => {
       exitOnSignal();
       const config = readConfig(process.env);
-      const database = await openExisting(config.storage);
+      const database = await openExisting(config.storage, openAsItIs);
       console.log(report(config, await rotateKey(config, database).finally(database.close)));
     });
 }

@@ -1,5 +1,6 @@
 import { sql, type RawBuilder } from 'kysely';
 import type { Queries } from '../database/database';
+import { hasTable } from '../database/migrate';
 import { jobContext } from '../jobs/jobs';
 import { mfaContext } from '../mfa/authenticator';
 import { sealedFor } from '../notifications/channels';
@@ -64,10 +65,7 @@ async function* rowsOf(
   place: SealedColumn,
 ): AsyncGenerator<Record<'id' | 'owner' | 'sealed', string>[]> {
   // A restored database has no job tables until a server has started on it.
-  const table = await sql<{
-    found: boolean;
-  }>`select to_regclass(${place.table}) is not null as found`.execute(tx);
-  if (!table.rows[0]?.found) return;
+  if (!(await hasTable(tx, place.table))) return;
   await sql`declare sealed no scroll cursor for
     select id, ${sql.id(place.owner)}::text as owner, ${valueOf(place)} as sealed
     from ${sql.table(place.table)} where ${valueOf(place)} is not null`.execute(tx);

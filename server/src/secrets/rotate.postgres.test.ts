@@ -87,10 +87,17 @@ test('a server that was cut off during the rotation ends before it writes anythi
 test('it is refused without a new key, with a wrong old one, and beside a server of an earlier version', async () => {
   await server.stop();
   const refusal = async (settings = {}) => (await rotateKey(server, settings).ended).stderr;
+  const DATABASE_URL = postgresUrl(await createPostgresDatabase('owner redoubt'));
+  expect(await refusal({ ...next, DATABASE_URL })).toMatch('has no key to rotate');
   expect(await refusal()).toMatch('REDOUBT_NEW_ENCRYPTION_KEY is missing');
   expect(await refusal({ ...next, REDOUBT_ENCRYPTION_KEY: randomUUID() })).toMatch('does not fit');
+  await other.query(`alter table identity_providers drop column client_auth_method;
+    delete from redoubt_migrations where name = '0023-client-auth-method'`);
+  const migrations = async () => (await other.query('select from redoubt_migrations')).rowCount;
+  const before = await migrations();
   await other.query('listen "redoubt_live"');
   expect(await refusal(next)).toMatch('Stop every server');
+  expect(await migrations()).toBe(before);
 });
 
 test("the release's secrets and recovery codes outlast two rotations, and a damaged value stops neither", async () => {

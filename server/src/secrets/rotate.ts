@@ -6,6 +6,7 @@ import { sql } from 'kysely';
 import { auditPlatform } from '../audit/audit';
 import type { Config } from '../config/config';
 import type { Database, Queries } from '../database/database';
+import { applyMigrations, hasTable, lockMigrations } from '../database/migrate';
 import { storedSetting, storeSetting } from '../database/stored-settings';
 import { OPERATOR } from '../operator/recovery';
 import { StartupError } from '../startup-error';
@@ -81,8 +82,10 @@ async function finishEarlierRun(
 }
 
 async function rotateWithin(tx: Queries, config: Config, location: string): Promise<Rotation> {
-  await lockKeys(tx);
-  const stored = await storedKeyOf(tx);
+  await lockMigrations(tx);
+  const isInstalled = await hasTable(tx, 'settings');
+  if (isInstalled) await lockKeys(tx);
+  const stored = isInstalled ? await storedKeyOf(tx) : {};
   if (!stored.data_key) {
     throw new StartupError(
       `No server has started on ${location}, so it has no key to rotate`,
@@ -102,6 +105,8 @@ async function rotateWithin(tx: Queries, config: Config, location: string): Prom
     );
   }
   await excludeServers(tx, location);
+  // Not sooner: an upgrade would put a running server of an earlier version out of service.
+  await applyMigrations(tx);
   const keyId = keyIdOf(newKey);
   const oldKeyId = current && isSealed(stored.data_key) ? keyIdOf(current) : undefined;
   if (file && current) writeKeyFile(retiredFileOf(file, keyIdOf(current)), current);
