@@ -22,6 +22,8 @@ import { recordStatuses, type Poll } from './status';
 const LONGEST_HOLD = 25 * SECOND;
 
 const GATHER_MS = 50;
+/** Each is a row to write, in a transaction that hundreds of polls share. */
+const MAX_ROUTINE_RUNS = 10;
 
 export type PollOutcome = News & Pick<PollAnswer, 'server_time' | 'poll_after_ms'>;
 
@@ -39,7 +41,9 @@ export function pollAnswerer(services: Services): AnswerPoll {
   );
 
   async function arrive(knock: Knock): Promise<Arrival> {
-    const routine = !knock.poll.results?.length && (await takeRoutine(knock));
+    const { results = [], script_activity } = knock.poll;
+    const isLight = !results.length && (script_activity?.runs.length ?? 0) <= MAX_ROUTINE_RUNS;
+    const routine = isLight && (await takeRoutine(knock));
     return (
       routine ||
       database.scoped([knock.caller.organizationId], (tx) => arriveAlone(services, tx, knock))

@@ -13,11 +13,15 @@ import { callerOf } from '../access/enforce';
 import { answers, ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import { sendJson } from '../http/send-json';
+import { statedBytes } from '../overload/backlog';
 import type { Services } from '../services';
 import { enroll } from './enroll';
 import { PolicyText } from './policy-text';
 import { pollAnswerer } from './poll';
 import { bodyLimit, reportsRoute } from './reports-route';
+
+/** A whole fleet's polls are held at once, so only those beyond this count towards a backlog. */
+const MAX_USUAL_POLL_BYTES = 256 * 1024;
 
 export function agentProtocolRoutes(app: App, services: Services): void {
   const answerPoll = pollAnswerer(services);
@@ -46,6 +50,12 @@ export function agentProtocolRoutes(app: App, services: Services): void {
         summary: 'Show a sign of life, and fetch the policy and commands',
         body: pollBody,
         response: answers(pollAnswer),
+      },
+      onRequest(request, reply, done) {
+        const bytes = Math.min(statedBytes(request) ?? 0, bodyLimit);
+        if (bytes > MAX_USUAL_POLL_BYTES)
+          services.load.largePolls.reserve(callerOf(request, 'agent').organizationId, bytes, reply);
+        done();
       },
     },
     async (request, reply) => {

@@ -10,10 +10,10 @@ import type { AlertNews } from '../notifications/news';
 import { notify } from '../notifications/notify';
 import { rulebookOf } from '../policies/rulebook';
 import type { Services } from '../services';
-import { liveKind, openGroup, tallyColumns, updateGroup } from './groups';
-import { byGroupKey, type Siblings } from './program';
+import { addToGroups, type Addition } from './grouping';
+import { liveKind } from './groups';
+import { byGroupKey } from './program';
 import { summarise } from './summary';
-import { combine, tallyOf } from './tally';
 
 interface Batch {
   tx: Queries;
@@ -53,7 +53,8 @@ export async function storeFindings(
     batch,
     findings.filter(({ level }) => level === 'suspicious'),
   );
-  for (const [key, siblings] of byGroup) placed.push(...(await addToGroup(batch, key, siblings)));
+  for (const addition of await addToGroups(tx, host, byGroup, batch.at))
+    placed.push(...announce(batch, addition));
 
   // A parameter for each column costs far less to build and to plan than one for each value.
   const column = (valueOf: (row: Placed) => string | number | null): RawBuilder<unknown> =>
@@ -76,29 +77,9 @@ export async function storeFindings(
   await notify(services, tx, host.organization_id, batch.news);
 }
 
-async function addToGroup(
-  { tx, live, host, at, news }: Batch,
-  key: string,
-  findings: Siblings,
-): Promise<Placed[]> {
+function announce({ live, host, news }: Batch, { id, findings, open, tally }: Addition): Placed[] {
   const [{ variant, drill }] = findings;
   const { organization_id, hostname } = host;
-  const identity = { organization_id, agent_id: host.id, variant, group_key: key };
-  const added = findings.map((finding) => tallyOf(finding, at)).reduce(combine);
-
-  // Only the newest group receives findings, so an older one can always be reopened.
-  const newest = await tx
-    .selectFrom('alert_groups')
-    .selectAll()
-    .where((eb) => eb.and(identity))
-    .orderBy('serial', 'desc')
-    .limit(1)
-    .executeTakeFirst();
-  const open = newest?.dismissed ? undefined : newest;
-  const tally = open ? combine(open, added) : added;
-  if (open) await updateGroup(tx, open, { ...tallyColumns(tally), hostname });
-  const id = open?.id ?? (await openGroup(tx, { ...identity, hostname, drill }, added));
-
   if (tally.severity !== open?.severity) {
     const { severity, rule_title: rule } = tally;
     news.push({

@@ -4,11 +4,11 @@ import {
   DAMAGE_REPORT_LIMITS,
   type DamageReport,
 } from '@redoubt/shared-contracts/damage-report';
-import { fileAction, FINDING_LIMITS } from '@redoubt/shared-contracts/findings';
+import { fileAction, FINDING_LIMITS, type Variant } from '@redoubt/shared-contracts/findings';
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { timeOrEmpty } from '../agent-protocol/read-finding';
-import type { Host } from '../agents/lock';
+import { ofAgent, type Host } from '../agents/lock';
 import { liveKind } from '../alerts/groups';
 import type { Queries } from '../database/database';
 import { json, storable } from '../database/text';
@@ -41,6 +41,30 @@ export function damageReader(
   };
 }
 
+interface Latest {
+  attack_id: string;
+  id: string;
+  group_id: string;
+  variant: Variant;
+}
+
+/** By attack, and only those that belong to an alert. */
+async function latestFindings(
+  tx: Queries,
+  host: Host,
+  reports: DamageReport[],
+): Promise<Map<string, Latest>> {
+  if (!reports.length) return new Map();
+  const attacks = [...new Set(reports.map(({ attack_id }) => attack_id))];
+  const { rows } = await sql<Latest>`select latest.*
+    from unnest(${attacks}::text[]) as attack, lateral (
+      select attack_id, id, group_id, variant from findings
+      where ${ofAgent(host)} and attack_id = attack order by serial desc limit 1
+    ) as latest
+    where group_id is not null`.execute(tx);
+  return new Map(rows.map((row) => [row.attack_id, row]));
+}
+
 /**
  * Files each report under the latest finding of its attack. One that has none, because the program
  * is allowed or its variant is off, is about no alert. The host must be locked.
@@ -51,33 +75,27 @@ export async function storeDamage(
   host: Host,
   reports: DamageReport[],
 ): Promise<void> {
-  const { organization_id, id: agent_id } = host;
-  const filed: FiledReport[] = [];
-  for (const report of reports) {
-    const { attack_id, files, gaps, ended } = report;
-    const finding = await tx
-      .selectFrom('findings')
-      .select(['id', 'group_id', 'variant'])
-      .where((eb) => eb.and({ organization_id, agent_id }))
-      .where(sql<boolean>`attack_id = ${storable(attack_id)}`)
-      .orderBy('serial', 'desc')
-      .limit(1)
-      .executeTakeFirst();
-    if (!finding?.group_id) continue;
-    const stored = await tx
-      .insertInto('damage_reports')
-      .values({
-        organization_id,
-        finding_id: finding.id,
-        received_at: now(),
-        files: json(files, FINDING_LIMITS.text),
-        gaps: json(gaps, FINDING_LIMITS.text),
-        ended,
-      })
-      .returning(['serial', 'received_at'])
-      .executeTakeFirstOrThrow();
-    filed.push({ ...report, ...stored, group_id: finding.group_id });
-    live.hint('update', liveKind(finding.variant, 'alert'), organization_id, [finding.group_id]);
-  }
+  const { organization_id } = host;
+  const latest = await latestFindings(tx, host, reports);
+  const placed = reports.flatMap((report) => {
+    const finding = latest.get(storable(report.attack_id));
+    return finding ? { report, finding } : [];
+  });
+  if (!placed.length) return;
+
+  const received_at = now();
+  const given = placed.map(({ report: { files, gaps, ended }, finding }) => {
+    return { finding_id: finding.id, files, gaps, ended };
+  });
+  const { rows } = await sql<{ serial: number }>`
+    insert into damage_reports (organization_id, received_at, finding_id, files, gaps, ended)
+    select ${organization_id}, ${received_at}, given.*
+    from jsonb_to_recordset(${json(given, FINDING_LIMITS.text)}::jsonb)
+      as given (finding_id uuid, files jsonb, gaps jsonb, ended boolean)
+    returning serial`.execute(tx);
+  const filed = placed.map(({ report, finding: { group_id, variant } }, index): FiledReport => {
+    live.hint('update', liveKind(variant, 'alert'), organization_id, [group_id]);
+    return { ...report, serial: rows[index]!.serial, received_at, group_id };
+  });
   await recordReports(tx, host, filed);
 }

@@ -7,19 +7,17 @@ import { policiesIn } from '../agents/policy';
 import { storeFindings } from '../alerts/ingest';
 import { storeDamage } from '../damage/store';
 import type { Queries } from '../database/database';
-import { chunksOf } from '../database/queries';
 import { judgeLaunches } from '../script-policies/monitored';
 import type { Services } from '../services';
 import { addCounts } from './counts';
 import { withoutDuplicates } from './duplicates';
 import { lockHost, noteArrival, type Shipment } from './hosts';
-import type { Monitors } from './monitors';
-import { Processes, type Attribution } from './processes';
+import { FarBehind, type Monitors } from './monitors';
+import { firstPartOf, MAX_PART_EVENTS } from './part-size';
+import { Processes, readProcesses, type Attribution } from './processes';
 import type { Batch } from './read-batch';
 import type { Sighting } from './sources/adapter';
 
-/** One transaction's worth, which holds the embedded engine only briefly. */
-const AT_ONCE = 1000;
 const UNKNOWN: FindingProcess = { attribution: 'unknown', parents: [] };
 
 type Found = Omit<Finding, 'response'>;
@@ -29,11 +27,22 @@ interface Joined extends Partial<Attribution> {
   event: ShippedEvent | undefined;
 }
 
+type Part = [Sighting, ...Sighting[]];
+type Counts = Partial<Pick<IngestAnswer, 'accepted' | 'duplicate' | 'ignored'>>;
+
 /** Events of one millisecond go by their record numbers, since an export may have the newest first. */
-function byTime(one: Sighting, other: Sighting): number {
-  const number = ({ recordId = '' }: Sighting): number =>
-    /^\d{1,15}$/.test(recordId) ? Number(recordId) : 0;
-  return one.at - other.at || number(one) - number(other);
+function byHostAndTime(sightings: Sighting[]): Sighting[][] {
+  const numbered = sightings.map((sighting) => {
+    const { at, recordId = '' } = sighting;
+    return { sighting, at, number: /^\d{1,15}$/.test(recordId) ? Number(recordId) : 0 };
+  });
+  numbered.sort((one, other) => one.at - other.at || one.number - other.number);
+  const byHost = new Map<string, Sighting[]>();
+  for (const { sighting } of numbered) {
+    const name = sighting.hostname.toLowerCase();
+    if (!byHost.get(name)?.push(sighting)) byHost.set(name, [sighting]);
+  }
+  return [...byHost.values()];
 }
 
 /** If it fails part of the way, the batch is sent again, and what was stored counts as duplicate. */
@@ -43,46 +52,67 @@ export async function takeBatch(
   shipment: Shipment,
   { sightings, counts }: Batch,
 ): Promise<IngestAnswer> {
-  const { organizationId } = shipment;
-  const byHost = new Map<string, Sighting[]>();
-  for (const sighting of sightings.toSorted(byTime)) {
-    const name = sighting.hostname.toLowerCase();
-    if (!byHost.get(name)?.push(sighting)) byHost.set(name, [sighting]);
-  }
-  for (const some of [...byHost.values()].flatMap((own) => [...chunksOf(own, AT_ONCE)])) {
-    const taken = await services.load.logs.turns.take(organizationId, () =>
-      services.database.scoped([organizationId], (tx) =>
-        takeFromHost(services, tx, monitors, shipment, some as [Sighting, ...Sighting[]]),
-      ),
-    );
-    addCounts(counts, taken);
+  for (const own of byHostAndTime(sightings)) {
+    for (let from = 0; from < own.length;) {
+      const offered = own.slice(from, from + MAX_PART_EVENTS) as Part;
+      const taken = await takePart(services, monitors, shipment, offered);
+      addCounts(counts, taken);
+      from += (taken.accepted ?? 0) + (taken.duplicate ?? 0) + (taken.ignored ?? 0);
+    }
   }
   return counts;
+}
+
+/** Takes as many of the first events as suit one transaction. */
+async function takePart(
+  services: Services,
+  monitors: Monitors,
+  shipment: Shipment,
+  offered: Part,
+): Promise<Counts> {
+  const { organizationId } = shipment;
+  const attempt = (judge: Monitors['judge']): Promise<Counts> =>
+    services.load.logs.turns.take(organizationId, () =>
+      services.database.scoped([organizationId], (tx) =>
+        takeFromHost(services, tx, judge, shipment, offered),
+      ),
+    );
+  try {
+    return await attempt((...given) => monitors.judge(...given));
+  } catch (error) {
+    if (!(error instanceof FarBehind)) throw error;
+    return services.load.logs.rebuilds.take(organizationId, async () => {
+      const rebuilt = await monitors.rebuild(error);
+      return attempt((tx, host, showing) => monitors.judge(tx, host, showing, rebuilt));
+    });
+  }
 }
 
 async function takeFromHost(
   services: Services,
   tx: Queries,
-  monitors: Monitors,
+  judge: Monitors['judge'],
   shipment: Shipment,
-  given: [Sighting, ...Sighting[]],
-): Promise<Partial<IngestAnswer>> {
+  offered: Part,
+): Promise<Counts> {
   const at = services.now();
-  const host = await lockHost(services, tx, shipment, given[0]);
-  if (host.revoked_at && !host.removed_at) return { ignored: given.length };
+  const host = await lockHost(services, tx, shipment, offered[0]);
+  if (host.revoked_at && !host.removed_at) return { ignored: offered.length };
+  const stored = await readProcesses(tx, host, offered);
+  const given = firstPartOf(offered, stored);
   const sightings = await withoutDuplicates(tx, host, given, at);
   const counts = { accepted: sightings.length, duplicate: given.length - sightings.length };
   const latest = sightings.at(-1)?.at;
   if (latest === undefined) return counts;
 
   const { policy, settings } = (await policiesIn(tx, host.organization_id, at))(host);
-  const processes = await Processes.of(tx, host, policy, sightings);
+  const processes = new Processes(stored.known, policy, sightings);
   await processes.save(tx, host, at);
   const joined = sightings.map((sighting) => join(sighting, processes.attributionOf(sighting)));
 
   const { sensitivity } = settings;
   const events = joined.flatMap(({ event }) => event ?? []);
-  const { findings, damage, counted, position } = await monitors.judge(tx, host, {
+  const { findings, damage, counted, position } = await judge(tx, host, {
     events,
     sensitivity,
     at,

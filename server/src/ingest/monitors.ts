@@ -10,12 +10,18 @@ import {
   type ShippedEvent,
 } from '@redoubt/detection/shipped';
 import { ofAgent } from '../agents/lock';
-import type { Database, Queries } from '../database/database';
+import type { Queries } from '../database/database';
 import type { Row } from '../database/tables';
 import { json } from '../database/text';
+import { sizeOf } from '../overload/size';
+import type { Services } from '../services';
 
 const FORMAT = 1;
 const JOURNALLED_EVENTS = 10_000;
+/** Larger events count as several, in the journal and in memory. */
+const MAX_EVENT_BYTES = { journalled: 4096, held: 2048 };
+/** In one transaction. */
+const MAX_REPLAYED_EVENTS = 500;
 /** In all the monitors of one process. Each event takes about a kilobyte. */
 const MOST_HELD_EVENTS = 100_000;
 /** What an empty monitor takes, in events. */
@@ -36,18 +42,64 @@ export interface Showing {
   at: Date;
 }
 
+/** The host's monitor has missed more than a transaction should replay. Roll back, and `rebuild` it. */
+export class FarBehind extends Error {
+  constructor(
+    readonly host: Row<'agents'>,
+    /** The time of the first new event. */
+    readonly from: number,
+  ) {
+    super("The host's monitor has to be rebuilt");
+  }
+}
+
+type Entry = Pick<Row<'ingest_journal'>, 'events' | 'sensitivity'>;
+
+function countOf(events: ShippedEvent[], maxBytes: number): number {
+  return Math.max(events.length, Math.floor(sizeOf(events) / maxBytes));
+}
+
+function entriesAfter(
+  tx: Queries,
+  host: Row<'agents'>,
+  from: number,
+  position: number,
+  last: number,
+): Promise<Entry[]> {
+  return tx
+    .selectFrom('ingest_journal')
+    .select(['events', 'sensitivity'])
+    .where(ofAgent(host))
+    .where('position', '>', position)
+    .where('position', '<=', last)
+    .where('format', '=', FORMAT)
+    .where('ended_ms', '>=', from - HASH_KEPT_MS)
+    .orderBy('position')
+    .execute();
+}
+
+/** Their findings were stored when they came. */
+function replay(held: Held, entries: Entry[], position: number): void {
+  for (const { events, sensitivity } of entries) {
+    held.monitor.judge(events, sensitivity);
+    held.weight += countOf(events, MAX_EVENT_BYTES.held);
+  }
+  held.position = position;
+}
+
 export class Monitors {
   /** The one that was used last is last. */
   private readonly held = new Map<string, Held>();
   private weight = 0;
 
-  constructor(private readonly database: Pick<Database, 'afterCommit'>) {}
+  constructor(private readonly services: Pick<Services, 'database' | 'load'>) {}
 
-  /** The host must be locked, and the caller stores the new position on it. */
+  /** The host must be locked, and the caller stores the new position on it. Throws `FarBehind`, unless given a `rebuilt` monitor. */
   async judge(
     tx: Queries,
     host: Row<'agents'>,
     showing: Showing,
+    rebuilt?: Held,
   ): Promise<Judgement & { position: number }> {
     const { sensitivity } = showing;
     const events = showing.events.filter(
@@ -59,13 +111,14 @@ export class Monitors {
 
     // The others would push what the rules need out of the journal.
     const telling = events.filter(isTelling);
-    const held = await this.caughtUp(tx, host, first.at);
+    const held = await this.caughtUp(tx, host, first.at, rebuilt);
     const judgement = held.monitor.judge(events, sensitivity);
-    const position = host.journal_position + telling.length;
+    const position = host.journal_position + countOf(telling, MAX_EVENT_BYTES.journalled);
     await this.journal(tx, host, { ...showing, events: telling }, position);
-    const added = telling.length + (events.length - telling.length) * UNSCORED_WEIGHT;
+    const unscored = events.length - telling.length;
+    const added = countOf(events, MAX_EVENT_BYTES.held) - unscored * (1 - UNSCORED_WEIGHT);
     // After a rollback it has seen what the journal has not, and is not kept.
-    this.database.afterCommit(() =>
+    this.services.database.afterCommit(() =>
       this.keep(host.id, { ...held, position, weight: held.weight + added }),
     );
     return { ...judgement, position };
@@ -100,27 +153,49 @@ export class Monitors {
       .execute();
   }
 
-  private async caughtUp(tx: Queries, host: Row<'agents'>, from: number): Promise<Held> {
-    const kept = this.take(host.id);
-    if (kept?.position === host.journal_position) return kept;
-    // One that is ahead of the journal is from before a backup was restored.
-    const isBehind = kept && kept.position < host.journal_position;
-    const held = isBehind ? kept : { monitor: new Monitor(), position: 0, weight: OVERHEAD };
-    const missed = await tx
-      .selectFrom('ingest_journal')
-      .select(['events', 'sensitivity'])
-      .where(ofAgent(host))
-      .where('position', '>', held.position)
-      .where('format', '=', FORMAT)
-      .where('ended_ms', '>=', from - HASH_KEPT_MS)
-      .orderBy('position')
-      .execute();
-    // Their findings were stored when they came.
-    for (const { events, sensitivity } of missed) {
-      held.monitor.judge(events, sensitivity);
-      held.weight += events.length;
+  /** Replays the journal a little at a time, and without the host's lock. */
+  async rebuild({ host, from }: FarBehind): Promise<Held> {
+    const { database, load } = this.services;
+    const { organization_id, journal_position: end } = host;
+    const held = this.takeOrStart(host);
+    held.position = Math.max(held.position, end - JOURNALLED_EVENTS);
+    while (held.position < end) {
+      const last = Math.min(held.position + MAX_REPLAYED_EVENTS, end);
+      const entries = await load.logs.turns.take(organization_id, () =>
+        database.scoped([organization_id], (tx) =>
+          entriesAfter(tx, host, from, held.position, last),
+        ),
+      );
+      if (entries.length) await load.slices.next(organization_id);
+      replay(held, entries, last);
     }
     return held;
+  }
+
+  private async caughtUp(
+    tx: Queries,
+    host: Row<'agents'>,
+    from: number,
+    rebuilt?: Held,
+  ): Promise<Held> {
+    const end = host.journal_position;
+    const kept = this.takeOrStart(host);
+    // Another request may have gone on while this one was rebuilding.
+    const held = rebuilt && rebuilt.position > kept.position ? rebuilt : kept;
+    if (held.position === end) return held;
+    if (!rebuilt && end - held.position > MAX_REPLAYED_EVENTS) {
+      this.keep(host.id, held);
+      throw new FarBehind(host, from);
+    }
+    replay(held, await entriesAfter(tx, host, from, held.position, end), end);
+    return held;
+  }
+
+  private takeOrStart(host: Row<'agents'>): Held {
+    const kept = this.take(host.id);
+    // One that is ahead of the journal is from before a backup was restored.
+    if (kept && kept.position <= host.journal_position) return kept;
+    return { monitor: new Monitor(), position: 0, weight: OVERHEAD };
   }
 
   private take(id: string): Held | undefined {

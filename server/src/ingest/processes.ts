@@ -13,6 +13,8 @@ import { SECOND } from '../time';
 import { nameIn, type Sighting } from './sources/adapter';
 
 const MAX_PARENTS = 8;
+/** With its parents, one process can take hundreds of kilobytes. */
+const MAX_READ_AT_ONCE = 100;
 /** Until it is this old, a process may be a helper of its parent. */
 const HELPER_AGE = 30 * SECOND;
 /** These start programs for anyone, and are never blamed for them. */
@@ -38,13 +40,43 @@ export interface Attribution {
   lineage: Lineage;
 }
 
-function keyOf(process: ProcessDetails | undefined): string | undefined {
+export function keyOf(process: ProcessDetails | undefined): string | undefined {
   return process?.start_time && `${process.pid} ${process.start_time}`;
 }
 
 function merged(known: Member | undefined, given: ProcessDetails): Member {
   const stated = Object.entries(given).filter(([, value]) => value !== undefined);
   return { ...known, ...Object.fromEntries(stated) };
+}
+
+export interface StoredProcesses {
+  known: Map<string, KnownProcess>;
+  /** The keys that were not looked up. */
+  unread: Set<string>;
+}
+
+/** Those that the first of the events name. */
+export async function readProcesses(
+  tx: Queries,
+  host: Host,
+  sightings: Sighting[],
+): Promise<StoredProcesses> {
+  const named = sightings.flatMap(({ process, parent }) => [keyOf(process), keyOf(parent)]);
+  const keys = [...new Set(named)].filter((key): key is string => !!key);
+  if (!keys.length) return { known: new Map(), unread: new Set() };
+  const rows = await tx
+    .selectFrom('ingest_processes')
+    .select(['key', 'details'])
+    .where(ofAgent(host))
+    .where(sql<boolean>`key = any(${keys}::text[])`)
+    .orderBy(sql`array_position(${keys}::text[], key)`)
+    .limit(MAX_READ_AT_ONCE)
+    .execute();
+  const last = rows[MAX_READ_AT_ONCE - 1];
+  return {
+    known: new Map(rows.map(({ key, details }) => [key, details])),
+    unread: new Set(last && keys.slice(keys.indexOf(last.key) + 1)),
+  };
 }
 
 /** What is known of the processes that one batch of a host's events names. */
@@ -54,27 +86,12 @@ export class Processes {
   /** The interpreters that this batch has shown to be running, each once. */
   readonly launches: ReportedLaunch[] = [];
 
-  private constructor(
+  constructor(
     private readonly known: Map<string, KnownProcess>,
     private readonly rules: ScriptRules,
-  ) {}
-
-  static async of(
-    tx: Queries,
-    host: Host,
-    rules: ScriptRules,
     sightings: Sighting[],
-  ): Promise<Processes> {
-    const named = sightings.flatMap(({ process, parent }) => [keyOf(process), keyOf(parent)]);
-    const rows = await tx
-      .selectFrom('ingest_processes')
-      .select(['key', 'details'])
-      .where(ofAgent(host))
-      .where(sql<boolean>`key = any(${[...new Set(named)].filter(Boolean)}::text[])`)
-      .execute();
-    const processes = new Processes(new Map(rows.map(({ key, details }) => [key, details])), rules);
-    for (const sighting of sightings) processes.learn(sighting);
-    return processes;
+  ) {
+    for (const sighting of sightings) this.learn(sighting);
   }
 
   private learn(sighting: Sighting): void {

@@ -24,26 +24,30 @@ export interface Batch {
   counts: IngestAnswer;
 }
 
-/**
- * Reads all of a request before anything is stored, so that a refusal changes nothing. Before each
- * piece, `admit` is told the size so far after decompression, and may refuse or wait.
- */
+interface Pacing {
+  /** Told the size so far, after decompression. It may throw a refusal. */
+  onSize: (bytes: number) => void;
+  /** Awaited before each short stretch of work. */
+  pause: () => Promise<void>;
+}
+
+/** Reads all of a request before anything is stored, so that a refusal changes nothing. */
 export async function readBatch(
   source: IngestSource,
   body: AsyncIterable<Buffer>,
-  admit: (size: number) => Promise<void>,
+  { onSize, pause }: Pacing,
 ): Promise<Batch> {
   const sightings: Sighting[] = [];
   const counts = noCounts();
   let [size, total] = [0, 0];
-  function onBytes(count: number): Promise<void> {
+  function onBytes(count: number): void {
     size += count;
     if (size > MOST_BYTES) throw tooLarge(BODY_TOO_LARGE);
-    return admit(size);
+    onSize(size);
   }
 
   try {
-    for await (const entries of readEntries(body, { source, onBytes })) {
+    for await (const entries of readEntries(body, { source, onBytes, pause })) {
       total += entries.length;
       if (total > INGEST_LIMITS.events) {
         throw tooLarge(

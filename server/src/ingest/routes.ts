@@ -17,7 +17,7 @@ import { BODY_TOO_LARGE, MOST_BYTES, readBatch, tooLarge } from './read-batch';
 
 /** To be registered in a context of its own, as it reads bodies itself, whatever their stated type. */
 export function ingestRoutes(app: App, services: Services): void {
-  const monitors = new Monitors(services.database);
+  const monitors = new Monitors(services);
   const rate = new EventRate(services.config.ingestRate, services.now);
   const { logs, slices } = services.load;
   app.removeAllContentTypeParsers();
@@ -48,9 +48,9 @@ export function ingestRoutes(app: App, services: Services): void {
         const reservation = logs.backlog.reserve(organizationId, stated, reply);
         return reservation.during(async () => {
           const body = request.raw.iterator({ destroyOnReturn: false });
-          const batch = await readBatch(source, body, (size) => {
-            reservation.growTo(size);
-            return slices.next(organizationId);
+          const batch = await readBatch(source, body, {
+            onSize: reservation.growTo,
+            pause: () => slices.next(organizationId),
           });
           const { ignored, rejected } = batch.counts;
           rate.charge(organizationId, batch.sightings.length + ignored + rejected);

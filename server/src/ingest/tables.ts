@@ -8,7 +8,7 @@ export interface IngestTables {
   /** The last batches that a host's rules were shown. */
   ingest_journal: Tenant & {
     agent_id: string;
-    /** How many of the host's events have been journalled, these included. */
+    /** How many of the host's events have been journalled, these included. Large ones count as several. */
     position: number;
     format: number;
     sensitivity: string;

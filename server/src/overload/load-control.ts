@@ -23,11 +23,13 @@ interface Lane {
 export interface LoadControl {
   /** A turn of `batches` lasts for a whole batch, so that an organization's first ones end first. */
   reports: Lane & { batches: Turns };
-  logs: Lane;
   /** Of guesses, and requests for links, that wait to be counted. */
   attempts: FairQueue;
   /** Reading one can take tens of megabytes. */
   pastedLists: Turns;
+  /** `rebuilds` bounds how many hosts' monitors are being read back into memory. */
+  logs: Lane & { rebuilds: Turns };
+  largePolls: Backlog;
   slices: TimeSlices;
 }
 
@@ -39,10 +41,11 @@ export function createLoadControl(engine: Config['storage']['engine']): LoadCont
   const { reports, logs } = PLACES[engine];
   return {
     reports: { ...lane(reports), batches: new Turns(Infinity, reports.each) },
-    logs: lane(logs),
     // One at a time for an address, whose attempts all lock the same counter.
     attempts: new FairQueue(2, 1),
     pastedLists: new Turns(2, 1),
+    logs: { ...lane(logs), rebuilds: new Turns(logs.all + 1, logs.each) },
+    largePolls: new Backlog(),
     slices: new TimeSlices(),
   };
 }

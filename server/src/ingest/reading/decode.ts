@@ -45,10 +45,10 @@ function encodingOf([first, second]: Buffer): string {
   return first === 0 || (first === 0xfe && second === 0xff) ? 'utf-16be' : 'utf-8';
 }
 
-/** `onBytes` is told the size of each piece after decompression, and may wait, or throw to stop. */
+/** `onBytes` is told the size of each piece after decompression, and may throw to stop. */
 export async function* textOf(
   bytes: Bytes,
-  onBytes?: (count: number) => Promise<void> | void,
+  onBytes?: (count: number) => void,
 ): AsyncGenerator<string> {
   const given = await peek(bytes);
   const isGzip = given.head[0] === 0x1f && given.head[1] === 0x8b;
@@ -57,7 +57,7 @@ export async function* textOf(
   const foreign = binaryFormatOf(head);
   for await (const piece of whole) {
     if (foreign) throw foreign;
-    await onBytes?.(piece.length);
+    onBytes?.(piece.length);
     yield decoder.decode(piece, { stream: true });
   }
   yield decoder.decode();

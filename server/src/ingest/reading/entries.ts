@@ -1,6 +1,7 @@
 /** What the routes and the command both do first: find the events of one source in some bytes. */
 import type { IngestSource } from '@redoubt/shared-contracts/ingest';
 import { SOURCE_NAMES } from '@redoubt/shared-contracts/source-names';
+import { chunksOf } from '../../database/queries';
 import { sourceOf } from '../sources';
 import { textOf } from './decode';
 import { BadEvent, jsonFieldsOf, type Fields } from './fields';
@@ -12,6 +13,8 @@ import { xmlFieldsOf } from './xml-event';
 const HEAD_LENGTH = 1000;
 /** With no event among this many faults, the input is of another format. */
 const PATIENCE = 10_000;
+/** One text can hold thousands of small ones, and each that is unreadable costs an exception. */
+const MAX_PIECES_AT_ONCE = 500;
 
 export interface Event {
   line: number;
@@ -33,13 +36,14 @@ export type Entry = Event | Fault | Extract<Piece, { isIgnored: true }>;
 interface ReadOptions {
   /** Without one, that of the first event. */
   source?: IngestSource;
-  onBytes?: (count: number) => Promise<void> | void;
+  onBytes?: (count: number) => void;
+  pause?: () => Promise<void>;
 }
 
 /** Yields them in order, a few at a time. Throws `Unreadable` if the input is of another format. */
 export async function* readEntries(
   bytes: AsyncIterable<Buffer>,
-  { source, onBytes }: ReadOptions,
+  { source, onBytes, pause }: ReadOptions,
 ): AsyncGenerator<Entry[]> {
   const splitter = new EventSplitter();
   let head = '';
@@ -75,7 +79,13 @@ export async function* readEntries(
   try {
     for await (const text of textOf(bytes, onBytes)) {
       head += text.slice(0, HEAD_LENGTH - head.length);
-      yield [...read(splitter.push(text))];
+      await pause?.();
+      const [first = [], ...others] = chunksOf(splitter.push(text), MAX_PIECES_AT_ONCE);
+      yield [...read(first)];
+      for (const pieces of others) {
+        await pause?.();
+        yield [...read(pieces)];
+      }
     }
   } catch (error) {
     // Damaged gzip data still gives what came before.

@@ -36,11 +36,17 @@ export class Fields {
     return this.values.has(name.toLowerCase());
   }
 
-  /** The fields whose names start with `prefix`, without it. */
-  under(prefix: string): Record<string, unknown> {
+  /** Without a value, it removes the field. */
+  set(name: string, value: unknown): void {
+    if (value === undefined || value === null) this.values.delete(name.toLowerCase());
+    else this.values.set(name.toLowerCase(), value);
+  }
+
+  /** Gives the fields whose names start with `prefix` their names without it as well. */
+  lift(prefix: string): void {
     const start = prefix.toLowerCase();
-    const found = [...this.values].filter(([name]) => name.startsWith(start));
-    return Object.fromEntries(found.map(([name, value]) => [name.slice(start.length), value]));
+    const found = [...this.values.keys()].filter((name) => name.startsWith(start));
+    for (const name of found) this.values.set(name.slice(start.length), this.values.get(name));
   }
 
   /** The first of the named fields that has a value, in full. */

@@ -48,7 +48,9 @@ export function xmlFieldsOf(xml: string): Fields {
   parser.on('text', onText);
   parser.on('cdata', onText);
   parser.write(xml).close();
-  return new Fields(Object.fromEntries(values));
+  const fields = new Fields({});
+  for (const [name, value] of values) fields.set(name, value);
+  return fields;
 }
 
 /** The XML of an event that one of the named fields holds, bare or as a line of the system log. */

@@ -1,5 +1,5 @@
 /** Sysmon's events as Windows exports them, and as each shipper lays them out. */
-import { Fields } from '../reading/fields';
+import type { Fields } from '../reading/fields';
 import { xmlFieldsOf, xmlIn } from '../reading/xml-event';
 import { hostnameIn, type Adapter, type Sighting } from './adapter';
 import { namedInserts, namedLines } from './sysmon-data';
@@ -64,14 +64,21 @@ const FLAT: ShipperLayout = {
 
 /** NXLog puts the data beside its own fields. Fluent Bit sends a map, a bare list or only the message. */
 function flattened(fields: Fields): Fields {
-  const { ProcessID, StringInserts, ...others } = fields.event;
+  const { ProcessID, ProcessId, StringInserts } = fields.event;
   const id = fields.integer('EventID') ?? 0;
   const unnamed =
     (Array.isArray(StringInserts) && namedInserts(id, StringInserts)) ||
     namedLines(id, fields.whole('Message') ?? '');
   // ProcessID is Sysmon's own, unless that has another name. NXLog may drop the event's ProcessId for it.
-  const pid = fields.has('ExecutionProcessID') ? { ProcessID } : {};
-  return new Fields({ ...unnamed, ...pid, ...others, ...fields.under('EventData.') });
+  if (ProcessID !== undefined)
+    fields.set(
+      'ProcessId',
+      ProcessId ?? (fields.has('ExecutionProcessID') ? ProcessID : undefined),
+    );
+  for (const [name, value] of Object.entries(unnamed))
+    if (!fields.has(name)) fields.set(name, value);
+  fields.lift('EventData.');
+  return fields;
 }
 
 /** Where shippers put an event's XML, or the line of the system log that holds it. */
