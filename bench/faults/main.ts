@@ -7,7 +7,6 @@ import { describeMachine, printTable } from '../rig/table';
 import { killAgent } from './agent-kills';
 import { killServer, restartPostgres } from './crashes';
 import { cutPower, DISK_TOOLS, fillDisk } from './disks';
-import { floodServer } from './flood';
 import { hangServices } from './hangs';
 import { isSound, type Outcome } from './ledger';
 import { LIMITS } from './limits';
@@ -50,8 +49,6 @@ const FAULTS = {
   'kill-agent': async (rig, { agentKills }) => killAgent(await postgres(rig), agentKills),
   outage: async (rig, { minutes, hosts }) => stayAway(await postgres(rig), minutes, hosts),
   hang: async (rig, { tries }) => hangServices(rig, await rig.postgres(programs), tries),
-  'flood-embedded': async (rig) => floodServer(await embedded(rig)),
-  'flood-postgres': async (rig) => floodServer(await postgres(rig)),
 } satisfies Record<string, (rig: Rig, size: typeof FULL) => Promise<Outcome>>;
 type Fault = keyof typeof FAULTS;
 

@@ -10,7 +10,7 @@ import { startNeighbour } from './neighbour';
 export const ENGINES = ['postgres', 'embedded'] as const;
 export type Engine = (typeof ENGINES)[number];
 
-const MAX_ALERT_MS: Record<Engine, number> = { postgres: 1000, embedded: 2000 };
+export const MAX_ALERT_MS: Record<Engine, number> = { postgres: 1000, embedded: 2000 };
 const SMALL_HEAP = '--max-old-space-size=1024';
 
 export interface Trial {
