@@ -1,3 +1,5 @@
+import { startsWith } from '../wildcard';
+
 export function isWindowsPath(path: string): boolean {
   return /^([a-z]:[\\/]|\\\\)/i.test(path);
 }
@@ -42,5 +44,5 @@ export function compilePath(pattern: string): PathPattern {
 
 /** A folder covers everything below it, at any depth. */
 export function coversPath({ text, isFolder }: PathPattern, normalised: string): boolean {
-  return isFolder ? normalised.startsWith(text) : normalised === text;
+  return isFolder ? startsWith(normalised, text) : normalised === text;
 }

@@ -16,12 +16,17 @@ import { scopeOf } from '../access/enforce';
 import { answersCsv } from '../exports/csv';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
+import { listAnswer, sendJson } from '../http/send-json';
+import { compiled } from '../http/validation';
+import { inSlices } from '../overload/in-slices';
 import type { Services } from '../services';
 import { updateAgents } from './changes';
 import { exportAgents } from './export';
 import type { Fleet } from './filters';
 import { countAgents, getAgent, listAgents, listTags } from './list';
 import { getFleetSettings } from './policy';
+
+const agentSchema = compiled(agent);
 
 /** The variant decides which mode, open alerts and suspicious processes an agent is shown with. */
 export function agentRoutes(app: App, services: Services, variant: Variant): void {
@@ -30,7 +35,13 @@ export function agentRoutes(app: App, services: Services, variant: Variant): voi
   app.get(
     '/agents',
     route(reader, 'A page of agents', z.array(agent), { querystring: agentsQuery }),
-    async (request) => ok(await listAgents(services, fleetOf(request), request.query)),
+    async (request, reply) => {
+      const fleet = fleetOf(request);
+      const agents = await listAgents(services, fleet, request.query);
+      // Each row has its host's settings, which can be 300 kB.
+      const rows = inSlices(services.load.slices, fleet.organization.entity_id, agents);
+      return sendJson(reply, listAnswer(agentSchema(), rows));
+    },
   );
 
   app.get(

@@ -10,7 +10,7 @@ import { readGroup, type Queue } from '../alerts/queue';
 import type { Queries } from '../database/database';
 import { selectHosts } from '../policies/hosts';
 import { rulebooksOf, type Rulebook } from '../policies/rulebook';
-import type { Transact } from './batches';
+import type { Transact } from '../database/short-transactions';
 import { truePositivesHidden } from './covered';
 import { toRule, type Entry } from './rules';
 

@@ -8,7 +8,7 @@ import { json } from '../database/text';
 import { badField } from '../http/refusal';
 import { revise } from '../policies/revision';
 import type { Services } from '../services';
-import type { Transact } from './batches';
+import type { Transact } from '../database/short-transactions';
 import { groupsCovered, judgeFindings, queuesFor } from './covered';
 import { draftOf, findEntry, type Request } from './draft';
 import type { Keeper } from './keeper';

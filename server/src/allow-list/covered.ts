@@ -6,7 +6,7 @@ import type { Scope } from '../access/scope';
 import { groupsMatching, type Queue } from '../alerts/queue';
 import type { Queries } from '../database/database';
 import { among, chunksOf } from '../database/queries';
-import { batchesOf, type Transact } from './batches';
+import { batchesOf, type Transact } from '../database/short-transactions';
 
 /** In how many of the newest alerts a parent's hash is looked up. */
 const MAX_ALERTS_SEARCHED = 1000;

@@ -19,7 +19,7 @@ import { contains } from '../database/text';
 import { notFound } from '../http/refusal';
 import type { Services } from '../services';
 import { isoOrNull } from '../time';
-import { batchesOf, type Transact } from './batches';
+import { batchesOf, type Transact } from '../database/short-transactions';
 import { givenHostNames } from './host-names';
 import type { Keeper } from './keeper';
 import { revisionOf } from './rules';

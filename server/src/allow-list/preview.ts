@@ -1,7 +1,7 @@
 import type { AllowPreview } from '@redoubt/shared-contracts/allow-list';
 import { readGroups } from '../alerts/queue';
 import type { Services } from '../services';
-import type { Transact } from './batches';
+import type { Transact } from '../database/short-transactions';
 import { breadthWarnings } from './breadth';
 import { countOutdatedAgents, truePositiveWarning } from './cautions';
 import { organizationsOf, queuesOf } from './changes';

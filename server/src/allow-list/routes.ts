@@ -18,12 +18,15 @@ import { queueOf } from '../alerts/routes';
 import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import { listAnswer, sendJson } from '../http/send-json';
+import { compiled } from '../http/validation';
 import type { Services } from '../services';
 import { removeEntry, saveEntry } from './changes';
 import { keeperOf, requireHiddenAccess, type Keeper } from './keeper';
 import { countEntries, listEntries } from './list';
 import { previewEntry } from './preview';
 import { proposeEntry } from './proposal';
+
+const entrySchema = compiled(allowedProcess);
 
 /** Room for the ids of all that a preview can list. */
 const bodyLimit = 5 * 1024 * 1024;
@@ -45,7 +48,7 @@ export function allowListRoutes(app: App, services: Services, variant: Variant):
       async (request, reply) => {
         const query = { ...request.query, hidden };
         const entries = await listEntries(services, await keeper(request, hidden), query);
-        return sendJson(reply, listAnswer(allowedProcess, entries));
+        return sendJson(reply, listAnswer(entrySchema(), entries));
       },
     );
     app.get(

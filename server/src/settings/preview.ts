@@ -8,8 +8,10 @@ import { tagsAfter } from '../agents/labels';
 import { shownName } from '../agents/names';
 import { layersFor } from '../agents/policy';
 import type { Queries } from '../database/database';
+import type { Transact } from '../database/short-transactions';
 import { readMembership } from '../host-groups/groups';
 import { badField } from '../http/refusal';
+import { inSlices } from '../overload/in-slices';
 import { findAmong } from '../policies/edits';
 import { selectHosts, type PolicyHost } from '../policies/hosts';
 import { placed } from '../policies/ordered';
@@ -94,7 +96,7 @@ async function nextProvider(
 }
 
 export async function previewChange(
-  { database, now }: Services,
+  { database, load, now }: Services,
   scope: Scope,
   reach: Reach,
   change: Change,
@@ -109,37 +111,38 @@ export async function previewChange(
       : [own, own];
   const provider = await nextProvider(db, scope, reach, change);
 
-  return database.scoped(concerned, async (tx) => {
-    const hosts = await selectHosts(tx, concerned, change.agents?.entity_ids)
+  const transact: Transact = (work) => database.scoped(concerned, work);
+  const hosts = await transact((tx) =>
+    selectHosts(tx, concerned, change.agents?.entity_ids)
       .where('source', '=', 'agent')
       .where('revoked_at', 'is', null)
       .orderBy(shownName)
-      .execute();
-    const rulebooks = await rulebooksOf(tx, concerned, now());
-    const planned = new Map(
-      [...rulebooks].map(([id, rulebook]) => [id, rulebookAfter(rulebook, change, provider)]),
-    );
-    const leaving: Record<Variant, PolicyHost[]> = { ransomware: [], wiper: [] };
-    for (const host of hosts) {
-      const id = host.organization_id;
-      const before = enforcedOn(host, rulebooks.get(id) as Rulebook);
-      for (const variant of enforcedOn(hostAfter(host, change), planned.get(id) as Rulebook))
-        if (!before.includes(variant)) leaving[variant].push(host);
-    }
+      .execute(),
+  );
+  const rulebooks = await transact((tx) => rulebooksOf(tx, concerned, now()));
+  const planned = new Map(
+    [...rulebooks].map(([id, rulebook]) => [id, rulebookAfter(rulebook, change, provider)]),
+  );
+  const leaving: Record<Variant, PolicyHost[]> = { ransomware: [], wiper: [] };
+  for await (const host of inSlices(load.slices, scope.organization.entity_id, hosts)) {
+    const id = host.organization_id;
+    const before = enforcedOn(host, rulebooks.get(id) as Rulebook);
+    for (const variant of enforcedOn(hostAfter(host, change), planned.get(id) as Rulebook))
+      if (!before.includes(variant)) leaving[variant].push(host);
+  }
 
-    const previews: LeavingAlertOnly[] = [];
-    for (const variant of variants.options.filter((each) => leaving[each].length > 0)) {
-      const agentIds = leaving[variant].map(({ id }) => id);
-      previews.push({
-        variant,
-        host_count: agentIds.length,
-        hosts: leaving[variant]
-          .filter(({ organization_id }) => open.includes(organization_id))
-          .slice(0, MAX_NAMED_HOSTS)
-          .map(({ id, name, hostname }) => ({ entity_id: id, name: name ?? hostname })),
-        withheld: await withheldOn(tx, { organizationIds: open, agentIds }, variant, now()),
-      });
-    }
-    return previews;
-  });
+  const previews: LeavingAlertOnly[] = [];
+  for (const variant of variants.options.filter((each) => leaving[each].length > 0)) {
+    const agentIds = leaving[variant].map(({ id }) => id);
+    previews.push({
+      variant,
+      host_count: agentIds.length,
+      hosts: leaving[variant]
+        .filter(({ organization_id }) => open.includes(organization_id))
+        .slice(0, MAX_NAMED_HOSTS)
+        .map(({ id, name, hostname }) => ({ entity_id: id, name: name ?? hostname })),
+      withheld: await withheldOn(transact, { organizationIds: open, agentIds }, variant, now()),
+    });
+  }
+  return previews;
 }

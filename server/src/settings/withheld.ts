@@ -1,12 +1,14 @@
 import { membersOf } from '@redoubt/detection/policies';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { Withheld, withheldQuery } from '@redoubt/shared-contracts/settings';
-import { sql } from 'kysely';
+import { sql, type SelectQueryBuilder } from 'kysely';
 import type { z } from 'zod';
 import type { Reach } from '../access/reach';
 import type { Scope } from '../access/scope';
 import type { Queries } from '../database/database';
-import { among, totalOf } from '../database/queries';
+import { among, chunksOf } from '../database/queries';
+import type { Transact } from '../database/short-transactions';
+import type { Tables } from '../database/tables';
 import { findAmong } from '../policies/edits';
 import { hostsIn } from '../policies/hosts';
 import { inOrder } from '../policies/ordered';
@@ -16,6 +18,8 @@ import { clientsOf, refuseLayer } from './changes';
 
 const DAYS = 7;
 const LISTED = 20;
+/** In one transaction. */
+const MAX_ALERTS_READ = 1000;
 
 /** Script rules follow ransomware's mode, whichever queue their alerts are filed in. */
 const MODE_OF = sql`(case when rule_id like 'script-policy.%' then 'ransomware' else variant end)`;
@@ -33,32 +37,56 @@ interface Hosts {
 
 /** Dismissed alerts count too: a harmless program that would have been stopped is the point. */
 export async function withheldOn(
-  tx: Queries,
+  transact: Transact,
   { organizationIds, agentIds }: Hosts,
   variant: Variant,
   now: Date,
 ): Promise<Withheld> {
   const since = after(now, -DAYS * DAY);
-  let groups = tx
-    .selectFrom('alert_groups as g')
-    .where(among('g.organization_id', organizationIds))
-    .where(MODE_OF, '=', variant)
-    .where('last_seen', '>', since).where(sql<boolean>`exists (
-      select from findings
-      where organization_id = g.organization_id and group_id = g.id
-        and received_at > ${since} and data -> 'response' -> 'withheld' = 'true'
-    )`);
-  if (agentIds) groups = groups.where(among('agent_id', agentIds));
-  const latest = await groups
-    .innerJoin('organizations as o', 'o.id', 'g.organization_id')
-    .select(['g.id as entity_id', 'organization_id', 'o.name as organization_name'])
-    .select(['hostname', 'agent_name', 'summary', 'last_seen'])
-    .select(['process_name', 'script_name'])
-    .orderBy('last_seen', 'desc')
-    .limit(LISTED)
-    .execute();
+  const alertsIn = (
+    tx: Queries,
+  ): SelectQueryBuilder<Tables & { g: Tables['alert_groups'] }, 'g', object> =>
+    tx.selectFrom('alert_groups as g').where(among('g.organization_id', organizationIds));
+  const { ids } = await transact((tx) =>
+    alertsIn(tx)
+      .where(MODE_OF, '=', variant)
+      .where('last_seen', '>', since)
+      .$if(!!agentIds, (query) => query.where(among('agent_id', agentIds ?? [])))
+      .select(sql<string | null>`string_agg(id::text, ',' order by last_seen desc)`.as('ids'))
+      .executeTakeFirstOrThrow(),
+  );
+
+  const withheld: string[] = [];
+  for (const chunk of chunksOf(ids?.split(',') ?? [], MAX_ALERTS_READ)) {
+    const rows = await transact((tx) =>
+      alertsIn(tx)
+        .where(among('id', chunk))
+        .where(
+          sql<boolean>`(
+          select true from findings
+          where organization_id = g.organization_id and group_id = g.id
+            and received_at > ${since} and data -> 'response' -> 'withheld' = 'true' limit 1
+        )`,
+        )
+        .select('id')
+        .orderBy('last_seen', 'desc')
+        .execute(),
+    );
+    withheld.push(...rows.map(({ id }) => id));
+  }
+
+  const latest = await transact((tx) =>
+    alertsIn(tx)
+      .where(among('g.id', withheld.slice(0, LISTED)))
+      .innerJoin('organizations as o', 'o.id', 'g.organization_id')
+      .select(['g.id as entity_id', 'organization_id', 'o.name as organization_name'])
+      .select(['hostname', 'agent_name', 'summary', 'last_seen'])
+      .select(['process_name', 'script_name'])
+      .orderBy('last_seen', 'desc')
+      .execute(),
+  );
   return {
-    ...(await totalOf(groups)),
+    total: withheld.length,
     alerts: latest.map((alert) => ({ ...alert, last_seen: alert.last_seen.toISOString() })),
   };
 }
@@ -74,9 +102,8 @@ export async function readWithheld(
   const id = scope.organization.entity_id;
   const organizationIds =
     layer === 'provider' ? await clientsOf(database.unscoped, scope, reach) : [id];
-  return database.scoped(organizationIds, async (tx) => {
-    const one = agent_id ? [agent_id] : undefined;
-    const agentIds = hostgroup_id ? await memberIds(tx, id, hostgroup_id) : one;
-    return withheldOn(tx, { organizationIds, agentIds }, variant, now());
-  });
+  const transact: Transact = (work) => database.scoped(organizationIds, work);
+  const one = agent_id ? [agent_id] : undefined;
+  const agentIds = hostgroup_id ? await transact((tx) => memberIds(tx, id, hostgroup_id)) : one;
+  return withheldOn(transact, { organizationIds, agentIds }, variant, now());
 }

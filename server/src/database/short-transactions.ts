@@ -1,5 +1,5 @@
 /** Long work on a list or a queue is done in many short transactions, so that others get their turn. */
-import type { Queries } from '../database/database';
+import type { Queries } from './database';
 
 /** Runs the work in a transaction. */
 export type Transact = <Result>(work: (tx: Queries) => Promise<Result>) => Promise<Result>;
