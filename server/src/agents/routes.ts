@@ -18,7 +18,6 @@ import { ok, route } from '../http/answers';
 import type { App } from '../http/create-app';
 import { listAnswer, sendJson } from '../http/send-json';
 import { compiled } from '../http/validation';
-import { inSlices } from '../overload/in-slices';
 import type { Services } from '../services';
 import { updateAgents } from './changes';
 import { exportAgents } from './export';
@@ -39,7 +38,7 @@ export function agentRoutes(app: App, services: Services, variant: Variant): voi
       const fleet = fleetOf(request);
       const agents = await listAgents(services, fleet, request.query);
       // Each row has its host's settings, which can be 300 kB.
-      const rows = inSlices(services.load.slices, fleet.organization.entity_id, agents);
+      const rows = services.load.slices.each(fleet.organization.entity_id, agents);
       return sendJson(reply, listAnswer(agentSchema(), rows));
     },
   );

@@ -4,6 +4,7 @@ import { Turns } from './turns';
 
 /** A request needs a dozen turns of the event loop, and waits for one slice in each. */
 const MAX_USUAL_SLICE_MS = 10;
+const LOOP_SLICE_MS = 5;
 
 /**
  * Shares the event loop between long computations and everything else. However many are under way,
@@ -25,5 +26,17 @@ export class TimeSlices {
       };
       this.turns.take(organizationId, slice).catch(reject);
     });
+  }
+
+  /** For a long loop that waits for nothing. A short one takes no turn. */
+  async *each<Item>(organizationId: string, items: Iterable<Item>): AsyncGenerator<Item> {
+    let until = performance.now() + LOOP_SLICE_MS;
+    for (const item of items) {
+      if (performance.now() > until) {
+        await this.next(organizationId);
+        until = performance.now() + LOOP_SLICE_MS;
+      }
+      yield item;
+    }
   }
 }

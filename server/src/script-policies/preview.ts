@@ -5,7 +5,6 @@ import type { ScriptPolicyPreview } from '@redoubt/shared-contracts/script-polic
 import type { Launch } from '@redoubt/shared-contracts/script-rules';
 import type { Scope } from '../access/scope';
 import { policiesIn } from '../agents/policy';
-import { inSlices } from '../overload/in-slices';
 import { findAmong } from '../policies/edits';
 import { hostsIn } from '../policies/hosts';
 import { inOrder, placed, startingPoint } from '../policies/ordered';

@@ -16,7 +16,6 @@ import { policiesIn, type HostPolicy } from '../agents/policy';
 import { statusAt } from '../agents/status';
 import { compiledList, type CompiledList } from '../allow-list/compiled';
 import type { Queries } from '../database/database';
-import { inSlices } from '../overload/in-slices';
 import { findAmong } from '../policies/edits';
 import { findHost, type PolicyHost } from '../policies/hosts';
 import { inOrder } from '../policies/ordered';
@@ -138,7 +137,7 @@ export async function testCommand(
   });
 
   const judged: (Start & { action: ReturnType<typeof actionOf>; listed: Listed })[] = [];
-  for await (const start of inSlices(services.load.slices, id, starts)) {
+  for await (const start of services.load.slices.each(id, starts)) {
     const action = actionOf(start.verdict.rule);
     const listed = action === 'allow' ? 'no' : isAllowListed(lists, host, start, seen, now());
     judged.push({ ...start, action, listed });

@@ -11,7 +11,6 @@ import type { Queries } from '../database/database';
 import type { Transact } from '../database/short-transactions';
 import { readMembership } from '../host-groups/groups';
 import { badField } from '../http/refusal';
-import { inSlices } from '../overload/in-slices';
 import { findAmong } from '../policies/edits';
 import { selectHosts, type PolicyHost } from '../policies/hosts';
 import { placed } from '../policies/ordered';
@@ -124,7 +123,7 @@ export async function previewChange(
     [...rulebooks].map(([id, rulebook]) => [id, rulebookAfter(rulebook, change, provider)]),
   );
   const leaving: Record<Variant, PolicyHost[]> = { ransomware: [], wiper: [] };
-  for await (const host of inSlices(load.slices, scope.organization.entity_id, hosts)) {
+  for await (const host of load.slices.each(scope.organization.entity_id, hosts)) {
     const id = host.organization_id;
     const before = enforcedOn(host, rulebooks.get(id) as Rulebook);
     for (const variant of enforcedOn(hostAfter(host, change), planned.get(id) as Rulebook))

@@ -2,7 +2,6 @@ import type { Rollout } from '@redoubt/shared-contracts/settings';
 import type { Scope } from '../access/scope';
 import { hasApplied, offerFor } from '../agents/offer';
 import { policiesIn } from '../agents/policy';
-import { inSlices } from '../overload/in-slices';
 import { hostsIn } from '../policies/hosts';
 import type { Services } from '../services';
 
@@ -16,7 +15,7 @@ export async function readRollout(
     hosts: await hostsIn(tx, [id]),
   }));
   const rollout = { agents: 0, applied: 0, refused: 0, outdated: 0 };
-  for await (const host of inSlices(load.slices, id, hosts)) {
+  for await (const host of load.slices.each(id, hosts)) {
     if (host.revoked_at || host.source !== 'agent') continue;
     const offer = offerFor(policyOf(host), host.capabilities);
     rollout.agents += 1;
