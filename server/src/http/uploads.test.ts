@@ -1,9 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { chmodSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { Agent, request } from 'undici';
+import { startNginx } from '../../../tooling/nginx';
+import { freePort } from '../../../tooling/ports';
+import { PACKAGE_ROOT } from '../installation';
 import { eventually } from '../testing/eventually';
 import { TestServer } from '../testing/harness';
+import { scratchFolder } from '../testing/run';
 import { SECOND } from '../time';
 import { MAX_IDLE_SECONDS } from './uploads';
 
@@ -15,12 +22,11 @@ let everySecond: (() => void)[];
 beforeAll(async () => {
   const timers = jest.spyOn(globalThis, 'setInterval');
   await server.start();
-  const own = timers.mock.calls.flatMap(([tick, ms], index) => {
+  everySecond = timers.mock.calls.flatMap(([tick, ms], index) => {
     if (ms !== SECOND || !String(tick).includes('idleSeconds')) return [];
     clearInterval(timers.mock.results[index].value);
     return tick as () => void;
   });
-  everySecond = own;
   timers.mockRestore();
 });
 afterAll(() => server.stop());
@@ -88,6 +94,36 @@ test('after any early refusal, the connection serves its next request', async ()
   await eventually(async () => expect(statuses()).toHaveLength(refusals.length + 1));
   expect(statuses()).toEqual([...refusals.map(([status]) => status), 200]);
   socket.destroy();
+});
+
+test("behind nginx, a refused upload does not hold up another customer's call", async () => {
+  const [{ shipper }, { asAgent }] = [await customer(), await customer()];
+  const [folder, port, { host }] = [scratchFolder(), await freePort(), new URL(server.url)];
+  // Under root, its worker is another user, and keeps bodies there.
+  chmodSync(folder, 0o755);
+  const stop = startNginx({ root: PACKAGE_ROOT, folder, port, upstreams: [host, host] });
+  const dispatcher = new Agent({ connect: { ca: readFileSync(join(folder, 'fullchain.pem')) } });
+  async function post(path: string, headers: Record<string, string>, body?: Buffer) {
+    const url = `https://127.0.0.1:${port}/api${path}`;
+    const answer = await request(url, { method: 'POST', headers, body, dispatcher });
+    await answer.body.dump();
+    return answer.statusCode;
+  }
+  try {
+    await eventually(() => post('/agent/v1/check', asAgent));
+    // nginx uses a connection again only if it has sent the whole body, as it has with a small one.
+    for (const size of [MB / 4, MB / 2, MB, 8 * MB]) {
+      const body = gzipSync(
+        Buffer.concat([Buffer.from('ElfFile\0'), noise.subarray(0, size)]),
+        quickly,
+      );
+      expect(await post('/ingest/sysmon', shipper, body)).toBe(422);
+      for (let n = 0; n < 2; n++) expect(await post('/agent/v1/check', asAgent)).toBe(200);
+    }
+  } finally {
+    await dispatcher.destroy();
+    await stop();
+  }
 });
 
 test('a sender that asks to close can finish its body, and reads the refusal', async () => {

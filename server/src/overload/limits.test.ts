@@ -163,6 +163,17 @@ test('so do shipped commands that each open an alert', async () => {
   expect(await analyst.get('/alerts/grouped/count')).toEqual({ total: 60 });
 });
 
+test('large polls are bounded too, and a usual one is still answered', async () => {
+  const { id, agent } = await customer();
+  const raw = new EventEmitter() as ServerResponse;
+  server.running.services.load.largePolls.reserve(id, 32 * MB, { raw });
+  const large = { version: '1'.repeat(MB / 2) };
+  await expect(agent.poll(large)).rejects.toThrow('faster than the server can store');
+  await agent.poll();
+  raw.emit('close');
+  await agent.poll(large);
+});
+
 test('small events that inherit long commands are stored a few at a time', async () => {
   const { id, ship } = await customer();
   const line = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((pid) =>
