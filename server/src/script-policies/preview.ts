@@ -69,8 +69,7 @@ export async function previewRule(
 
   const decided: (ScriptPolicyPreview['examples'][number] & { agent_id: string })[] = [];
   let [decided_earlier, unknown_runs] = [0, 0];
-  for await (const { agent_id, launch, count, last_seen } of inSlices(
-    services.load.slices,
+  for await (const { agent_id, launch, count, last_seen } of services.load.slices.each(
     id,
     recent,
   )) {
