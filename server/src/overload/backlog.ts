@@ -4,7 +4,7 @@ import { overloaded } from './refusals';
 
 const MB = 2 ** 20;
 const MAX_BYTES = { organization: 32 * MB, server: 128 * MB };
-/** What a full server still takes from an organization that has nothing under way: any agent's batch. */
+/** What each organization may still have under way in a full server: room for any agent's batch. */
 const MAX_BYTES_WHEN_FULL = 5 * MB;
 /** What a request costs beside its body. */
 const MIN_BYTES = MB / 32;
@@ -60,7 +60,7 @@ export class Backlog {
     const own = (this.byOrganization.get(organizationId) ?? 0) - held;
     if (own >= MAX_BYTES.organization) throw overloaded('organization');
     const isFull = this.total - held >= MAX_BYTES.server;
-    if (isFull && (own > 0 || size > MAX_BYTES_WHEN_FULL)) throw overloaded('server');
+    if (isFull && own + size > MAX_BYTES_WHEN_FULL) throw overloaded('server');
   }
 
   private add(organizationId: string, bytes: number): void {

@@ -70,12 +70,13 @@ describe('the backlog', () => {
     second.growTo(32 * MB);
   });
 
-  test('a full server takes only a small batch, from an organization that has none', () => {
+  test('a full server still takes a little from each organization', () => {
     const backlog = new Backlog();
     for (const name of 'abcd') backlog.reserve(name, 32 * MB, reply());
     const small = backlog.reserve('e', 4 * MB, reply());
     expect(() => small.growTo(6 * MB)).toThrow(refusal(503));
-    expect(() => backlog.reserve('e', 0, reply())).toThrow(refusal(503));
+    backlog.reserve('e', 0, reply());
+    expect(() => backlog.reserve('e', MB, reply())).toThrow(refusal(503));
   });
 
   test('a batch whose sender has left counts until it is stored', async () => {
