@@ -19,6 +19,8 @@ export interface Caller {
   organization?: string;
   /** Whose connections to use. Without it, those that all callers share. */
   connections?: http.Agent;
+  /** How long an answer may take, in milliseconds. */
+  timeout?: number;
 }
 
 /** Calls the API. It is on `node:http`, since the generator shares its cores with what it measures. */
@@ -34,7 +36,7 @@ export class Api {
 
   /** Resolves to the answer's `data`, or to the whole answer where it has none. Text is sent as it is. */
   call<Data>(method: string, path: string, body?: object | string): Promise<Data> {
-    const { token, organization, connections = KEPT_OPEN } = this.caller;
+    const { token, organization, connections = KEPT_OPEN, timeout = PATIENCE_MS } = this.caller;
     const sent = typeof body === 'object' ? JSON.stringify(body) : body;
     const headers = {
       ...(token && { authorization: `Bearer ${token}` }),
@@ -45,7 +47,7 @@ export class Api {
       }),
     };
     return new Promise((resolve, reject) => {
-      const options = { method, headers, agent: connections, timeout: PATIENCE_MS };
+      const options = { method, headers, agent: connections, timeout };
       const request = http.request(`${this.url}/api${path}`, options, (response) => {
         const { statusCode = 0 } = response;
         let text = '';

@@ -7,10 +7,13 @@ import { timedCalls } from './timed';
 
 const ALERTS = TRIAGE_LIMITS.matching;
 const HOSTS = 1000;
+/** One call closes them all, which can take longer than the usual minute. */
+const MAX_CLOSING_MS = 180_000;
 
 /** One entry covers as many open alerts as one save can name. */
 export const previewOnLongQueue: Limit = async (trial) => {
-  const call = timedCalls(trial);
+  const api = trial.customer.api.with({ timeout: MAX_CLOSING_MS });
+  const call = timedCalls({ ...trial, customer: { ...trial.customer, api } });
   const preview = (what: string, entry: object, covered: number): Promise<AllowPreview> =>
     call<AllowPreview>(
       what,

@@ -67,10 +67,15 @@ export async function seedEntries(query: Query, id: string, entries: Entries): P
   );
 }
 
+/** SQL for an id that follows from a text. The API takes only ids with a valid version and variant. */
+function idFrom(text: string): string {
+  return `overlay(overlay(md5(${text}) placing '4' from 13) placing '8' from 17)::uuid`;
+}
+
 /** Copies of the customer's one host, named `host-1.example.com` and so on. */
 export function seedHosts(query: Query, id: string, count: number): Promise<void> {
   return copyRows(query, 'agents', id, count, {
-    id: `md5('host' || n)::uuid`,
+    id: idFrom(`'host' || n`),
     install_id: 'gen_random_uuid()',
     credential_hash: 'md5(random()::text)',
     hostname: `'host-' || n || '.example.com'`,
@@ -84,7 +89,7 @@ export async function seedAlerts(
   count: number,
   hosts: number,
 ): Promise<void> {
-  const [group_id, agent_id] = [`md5('alert' || n)::uuid`, `md5('host' || 1 + n % ${hosts})::uuid`];
+  const [group_id, agent_id] = [idFrom(`'alert' || n`), idFrom(`'host' || 1 + n % ${hosts}`)];
   await copyRows(query, 'alert_groups', id, count, {
     id: group_id,
     agent_id,
