@@ -116,7 +116,7 @@ export async function shipLogs(
     }));
     await takeBatch(
       { ...present, now: () => then },
-      new Monitors(present.database),
+      new Monitors(present),
       { ...key, source },
       { sightings, counts: noCounts() },
     );

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { promisify } from 'node:util';
 import type { Failure } from '@redoubt/shared-contracts/envelope';
 import Fastify from 'fastify';
 import type {
@@ -86,9 +85,13 @@ export function createApp(config: Pick<Config, 'logLevel' | 'trustedProxies'>): 
 }
 
 export function jsonParser(app: App): (request: FastifyRequest, text: string) => Promise<unknown> {
-  const parse = promisify(app.getDefaultJsonParser('remove', 'remove'));
+  const parse = app.getDefaultJsonParser('remove', 'remove');
   // Many clients send the JSON content type on every call, with or without a body.
-  return async (request, text) => (text ? parse(request, text) : undefined);
+  return (request, text) =>
+    new Promise((resolve, reject) => {
+      if (!text) return resolve(undefined);
+      void parse(request, text, (error, value) => (error ? reject(error) : resolve(value)));
+    });
 }
 
 function asRefusal(error: FastifyError, request: FastifyRequest): Refusal {
