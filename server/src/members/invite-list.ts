@@ -9,6 +9,7 @@ import type { z } from 'zod';
 import { organizationsInReach, type Reach } from '../access/reach';
 import type { Scope } from '../access/scope';
 import { badField, Refusal } from '../http/refusal';
+import { inSlices } from '../overload/in-slices';
 import type { Services } from '../services';
 import { alreadyInvited, alreadyMember, invite } from './invite';
 import { nameKey } from './pasted-entry';
@@ -18,20 +19,16 @@ type Body = z.output<typeof importBody>;
 
 const MAX_PEOPLE = 500;
 
-const STEPS_AT_ONCE = 200;
-
 const byLine = (one: RejectedRow, other: RejectedRow): number => one.line - other.line;
 
-/** Lets other requests in between. */
-async function inSlices<Result>(
-  steps: Generator<undefined, Result>,
-  nextSlice: () => Promise<void>,
-): Promise<Result> {
-  for (let taken = 1; ; taken++) {
-    const { done, value } = steps.next();
-    if (done) return value;
-    if (taken % STEPS_AT_ONCE === 0) await nextSlice();
-  }
+async function readInSlices(
+  { load }: Services,
+  organizationId: string,
+  steps: Iterable<PastedList>,
+): Promise<PastedList> {
+  let list: PastedList = { people: [], rejected: [] };
+  for await (const soFar of inSlices(load.slices, organizationId, steps)) list = soFar;
+  return list;
 }
 
 /** A long header on each of many short rows would make the answer 500 times as large as the list. */
@@ -46,17 +43,17 @@ function forAnswer(rejected: RejectedRow[]): RejectedRow[] {
 }
 
 async function readList(
-  { database: { unscoped: db }, load }: Services,
+  services: Services,
   { organization }: Scope,
   reach: Reach,
   { text, role }: Body,
 ): Promise<PastedList> {
+  const db = services.database.unscoped;
   const others = new Set((await organizationsInReach(db, reach)).map(({ name }) => nameKey(name)));
   const { entity_id: id, name } = organization;
-  const { people, rejected } = await load.pastedLists.take(id, () =>
-    inSlices(readPastedList(text, { organization: name, others, role }), () =>
-      load.slices.next(id),
-    ),
+  const steps = readPastedList(text, { organization: name, others, role });
+  const { people, rejected } = await services.load.pastedLists.take(id, () =>
+    readInSlices(services, id, steps),
   );
   if (people.length > MAX_PEOPLE) {
     throw badField(

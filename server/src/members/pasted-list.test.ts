@@ -2,22 +2,15 @@ import fc from 'fast-check';
 import { nameKey } from './pasted-entry';
 import * as pasted from './pasted-list';
 
-function finish<Result>(steps: Generator<undefined, Result>): Result {
-  for (;;) {
-    const { done, value } = steps.next();
-    if (done) return value;
-  }
-}
-
 const readPastedList = (text: string, role = 'analyst' as never) => {
   const others = new Set(['Clinic', 'Harbour Ltd'].map(nameKey));
-  const { people, rejected } = finish(
+  const { people, rejected } = [...(
     pasted.readPastedList(text, {
       organization: 'Clinic',
       others,
       role,
     }),
-  );
+  )].at(-1)!;
   return { people: people.map(({ person }) => person), rejected };
 };
 

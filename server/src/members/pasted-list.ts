@@ -104,28 +104,30 @@ export interface PastedList {
 }
 
 /**
- * Every row ends up as people, as a header, or among the rejected with its reason. It yields after
- * each small step, since a list can have 100,000 rows.
+ * Every row ends up as people, as a header, or among the rejected with its reason. A list can have
+ * 100,000 rows, so it yields what it has so far after each small step.
  */
-export function* readPastedList(text: string, to: Destination): Generator<undefined, PastedList> {
-  const people = new Map<string, { person: Person; place: Place }>();
-  const rejected: RejectedRow[] = [];
+export function* readPastedList(text: string, to: Destination): Generator<PastedList> {
+  const list: PastedList = { people: [], rejected: [] };
   const entries = [];
   for (const entry of entriesOf(text, to)) {
     if (entry) entries.push(entry);
-    yield;
+    yield list;
   }
   const isMixed = entries.some(
     ({ entry: { organization } }) => organization && !isSameName(organization, to.organization),
   );
+  const lineOf = new Map<string, number>();
   for (const { entry, place } of entries) {
     const person = personOf(entry, to, isMixed);
-    const twin = typeof person !== 'string' && people.get(person.email);
-    if (typeof person === 'string') rejected.push({ ...place, reason: person });
-    else if (twin)
-      rejected.push({ ...place, reason: `This address is already on line ${twin.place.line}` });
-    else people.set(person.email, { person, place });
-    yield;
+    const earlier = typeof person !== 'string' && lineOf.get(person.email);
+    if (typeof person === 'string') list.rejected.push({ ...place, reason: person });
+    else if (earlier)
+      list.rejected.push({ ...place, reason: `This address is already on line ${earlier}` });
+    else {
+      lineOf.set(person.email, place.line);
+      list.people.push({ person, place });
+    }
+    yield list;
   }
-  return { people: [...people.values()], rejected };
 }
