@@ -4,13 +4,13 @@ import * as pasted from './pasted-list';
 
 const readPastedList = (text: string, role = 'analyst' as never) => {
   const others = new Set(['Clinic', 'Harbour Ltd'].map(nameKey));
-  const { people, rejected } = [...(
-    pasted.readPastedList(text, {
+  const { people, rejected } = [
+    ...pasted.readPastedList(text, {
       organization: 'Clinic',
       others,
       role,
     }),
-  )].at(-1)!;
+  ].at(-1)!;
   return { people: people.map(({ person }) => person), rejected };
 };
 
