@@ -67,7 +67,11 @@ export async function openDurably(folder: string, onPanic?: OnPanic): Promise<PG
       // The default method, fdatasync, does nothing in this build.
       ...['-c', 'fsync=on', '-c', 'wal_sync_method=fsync'],
     ],
-    parsers: { [types.INT8]: Number },
+    // Its own conversions of bytea go byte by byte, and take a fifth of a second a megabyte.
+    serializers: {
+      [types.BYTEA]: (bytes: Uint8Array) => `\\x${Buffer.from(bytes).toString('hex')}`,
+    },
+    parsers: { [types.INT8]: Number, [types.BYTEA]: (text) => Buffer.from(text.slice(2), 'hex') },
   });
   for (const path of ['global/pg_control', 'postmaster.pid', '.']) syncPath(join(folder, path));
   await database.exec('checkpoint');
