@@ -2,6 +2,7 @@
 import type { Settings } from '@redoubt/shared-contracts/settings';
 import { sql, type RawBuilder } from 'kysely';
 import { ofAgent } from '../agents/lock';
+import { updateGroup, type GroupRow } from '../alerts/groups';
 import { removeDamage } from '../damage/tasks';
 import { deleteAll, deleteSome, untilNoneLeft } from '../database/deletion';
 import { among } from '../database/queries';
@@ -12,7 +13,7 @@ import { settingsOf } from '../settings/layers';
 import { organizationLayers } from '../settings/stored';
 import { after, DAY } from '../time';
 
-const ALERTS_AT_ONCE = 50;
+const AT_ONCE = { alerts: 50, findings: 2000 };
 const FULL_DETAIL_DAYS = 2;
 /** A stream's high-water mark is of use only while its agent may send the same reports again. */
 const STREAM_DAYS = 180;
@@ -58,6 +59,20 @@ async function trim(services: Services, organizationId: string, settings: Settin
   }
 }
 
+/** The count follows, so that an alert which is reopened half way is still in order. */
+async function deleteLatestFindings(
+  tx: Queries,
+  group: Pick<GroupRow, 'organization_id' | 'id' | 'count'>,
+): Promise<void> {
+  const count = group.count - AT_ONCE.findings;
+  await tx
+    .deleteFrom('findings')
+    .where((eb) => eb.and({ organization_id: group.organization_id, group_id: group.id }))
+    .where((eb) => eb.between('position', count + 1, group.count))
+    .execute();
+  await updateGroup(tx, group, { count });
+}
+
 /** The lock keeps an alert from being reopened between its findings' going and its own. */
 function deleteSomeAlerts(
   { database }: Services,
@@ -65,17 +80,24 @@ function deleteSomeAlerts(
   dismissedBefore: Date,
 ): Promise<boolean> {
   return database.transaction(async (tx) => {
-    const groups = await tx
+    const due = await tx
       .selectFrom('alert_groups')
-      .select(['organization_id', 'agent_id', 'id'])
+      .select(['organization_id', 'agent_id', 'id', 'count'])
       .where('organization_id', '=', organizationId)
       .where('dismissed', '=', true)
       .where('dismissed_at', '<', dismissedBefore)
-      .limit(ALERTS_AT_ONCE)
+      .limit(AT_ONCE.alerts)
       .forUpdate()
       .skipLocked()
       .execute();
-    if (!groups.length) return false;
+    const [first] = due;
+    if (!first) return false;
+    if (first.count > AT_ONCE.findings) {
+      await deleteLatestFindings(tx, first);
+      return true;
+    }
+    let findings = 0;
+    const groups = due.filter(({ count }) => (findings += count) <= AT_ONCE.findings);
     const ids = groups.map(({ id }) => id);
     const own = sql<boolean>`organization_id = ${organizationId}`;
     await tx.deleteFrom('findings').where(own).where(among('group_id', ids)).execute();
