@@ -16,7 +16,7 @@ import { notFound } from '../http/refusal';
 import type { Services } from '../services';
 import { liveKind, namesForAudit, type GroupRow } from './groups';
 import { groupsMatching, type Queue } from './queue';
-import { splitOffUnseen } from './split';
+import { splitOffUnseen, tallyAhead } from './split';
 
 /** What is done to some groups: their new columns, and the line in their history. */
 interface Change {
@@ -185,11 +185,12 @@ async function keepLateDecision(
   );
 }
 
-export function dismissGroups(
+export async function dismissGroups(
   services: Services,
   queue: Queue,
   { entity_ids, seen_counts = {}, ...decision }: DismissMultipleBody,
 ): Promise<ChangedAlerts> {
+  const tallies = await tallyAhead(services, queue, seen_counts);
   return withGroups(services, queue, entity_ids, async (tx, groups) => {
     await keepLateDecision(
       services,
@@ -202,7 +203,7 @@ export function dismissGroups(
     for (const group of groups.filter(({ dismissed }) => !dismissed)) {
       const count = Math.min(seen_counts[group.id] ?? Infinity, group.count);
       if (count < group.count) {
-        const unseenId = await splitOffUnseen(tx, group, count);
+        const unseenId = await splitOffUnseen(tx, group, count, tallies);
         services.live.hint('create', liveKind(group.variant, 'alert'), group.organization_id, [
           unseenId,
         ]);
