@@ -44,3 +44,8 @@ export async function copyRows(
     [organizationId],
   );
 }
+
+/** SQL for an id that follows from a text. The API takes only ids with a valid version and variant. */
+export function idFrom(text: string): string {
+  return `overlay(overlay(md5(${text}) placing '4' from 13) placing '8' from 17)::uuid`;
+}

@@ -4,7 +4,7 @@ import type { ReportsAnswer } from '@redoubt/shared-contracts/agent-protocol';
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
 import type { DamageTotals } from '@redoubt/shared-contracts/damage';
 import { DAMAGE_REPORT_LIMITS } from '@redoubt/shared-contracts/damage-report';
-import type { Api } from '../../../rig/api';
+import { Refused, type Api } from '../../../rig/api';
 import { aFinding, type Host } from '../../../rig/hosts';
 import { timeOf as cpuMicroseconds } from '../../../scale/processor-time';
 import { download } from '../download';
@@ -87,8 +87,15 @@ async function timeExport({ customer: { api }, check, stage }: Trial): Promise<v
   check(`CPU ${after} ms a second once its reader left, against ${usual}`, after < usual + 150);
 }
 
-async function filesListed(api: Api): Promise<number> {
-  return (await api.call<DamageTotals>('GET', '/damage/count')).files;
+/** It waits for as long as the server says that the list is being brought up to date. */
+export async function filesListed(api: Api): Promise<number> {
+  try {
+    return (await api.call<DamageTotals>('GET', '/damage/count')).files;
+  } catch (error) {
+    if (error instanceof Refused && error.message.includes('damage_not_ready'))
+      return filesListed(api);
+    throw error;
+  }
 }
 
 export const damage: Limit = async (trial) => {

@@ -6,7 +6,7 @@ import { POLICY_LIMITS } from '@redoubt/shared-contracts/limits';
 import { Refused } from '../../../rig/api';
 import { aFinding, type Customer } from '../../../rig/hosts';
 import { repeat } from '../measure';
-import { copyRows, type Query } from '../seed';
+import { copyRows, idFrom, type Query } from '../seed';
 
 export const MAX_ENTRIES = 2000;
 export const MAX_HASHES = 200;
@@ -65,11 +65,6 @@ export async function seedEntries(query: Query, id: string, entries: Entries): P
     from (select n, gen_random_uuid() as id from generate_series(${first}, ${first + count - 1}) n) entry`,
     [id, allCustomers],
   );
-}
-
-/** SQL for an id that follows from a text. The API takes only ids with a valid version and variant. */
-function idFrom(text: string): string {
-  return `overlay(overlay(md5(${text}) placing '4' from 13) placing '8' from 17)::uuid`;
 }
 
 /** Copies of the customer's one host, named `host-1.example.com` and so on. */
