@@ -9,7 +9,6 @@ import type { z } from 'zod';
 import { organizationsInReach, type Reach } from '../access/reach';
 import type { Scope } from '../access/scope';
 import { badField, Refusal } from '../http/refusal';
-import { inSlices } from '../overload/in-slices';
 import type { Services } from '../services';
 import { alreadyInvited, alreadyMember, invite } from './invite';
 import { nameKey } from './pasted-entry';
@@ -27,7 +26,7 @@ async function readInSlices(
   steps: Iterable<PastedList>,
 ): Promise<PastedList> {
   let list: PastedList = { people: [], rejected: [] };
-  for await (const soFar of inSlices(load.slices, organizationId, steps)) list = soFar;
+  for await (const soFar of load.slices.each(organizationId, steps)) list = soFar;
   return list;
 }
 
