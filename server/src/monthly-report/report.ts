@@ -85,51 +85,60 @@ export async function readMonthlyReport(
   const [start, end] = [startAt(0), startAt(1)];
   const brand = await brandOfOrganization(database.unscoped, organization.managed_by ?? id);
 
-  return database.scoped([id], async (tx) => {
-    const between = (from: Date, to: Date): Groups =>
-      tx
-        .selectFrom('alert_groups')
-        .where('organization_id', '=', id)
-        .where('drill', '=', false)
-        .where('first_seen', '>=', from)
-        .where('first_seen', '<', to);
-    const groups = between(start, end);
-    const byDay = await totalsByDay(groups, dayOf);
-    const { keep_dismissed_alerts_days } = settingsOf(await layersOf(tx, id));
-    const wasStopped = sql`exists (
-      select from findings where organization_id = ${id} and group_id = alert_groups.id
-        and data -> 'response' ->> 'action' in ('suspended', 'killed'))`;
-    return {
-      organization_name: organization.name,
-      provider_name: organization.managed_by_name,
-      brand,
-      month,
-      time_zone,
-      made_at: at.toISOString(),
-      in_progress: month === present,
-      trimmed: start < after(at, -keep_dismissed_alerts_days * DAY),
-      coverage: await coverageOf(tx, organization, start, end, at),
-      alerts: {
-        ...(await groups
+  /** Each figure reads all the month's alerts, so each has a transaction of its own. */
+  function ofAlerts<Result>(
+    read: (groups: Groups) => Promise<Result>,
+    [from, to] = [start, end],
+  ): Promise<Result> {
+    return database.scoped([id], (tx) =>
+      read(
+        tx
+          .selectFrom('alert_groups')
+          .where('organization_id', '=', id)
+          .where('drill', '=', false)
+          .where('first_seen', '>=', from)
+          .where('first_seen', '<', to),
+      ),
+    );
+  }
+  const byDay = await ofAlerts((groups) => totalsByDay(groups, dayOf));
+  const settings = settingsOf(await database.scoped([id], (tx) => layersOf(tx, id)));
+  const wasStopped = sql`exists (
+    select from findings where organization_id = ${id} and group_id = alert_groups.id
+      and data -> 'response' ->> 'action' in ('suspended', 'killed'))`;
+  return {
+    organization_name: organization.name,
+    provider_name: organization.managed_by_name,
+    brand,
+    month,
+    time_zone,
+    made_at: at.toISOString(),
+    in_progress: month === present,
+    trimmed: start < after(at, -settings.keep_dismissed_alerts_days * DAY),
+    coverage: await database.scoped([id], (tx) => coverageOf(tx, organization, start, end, at)),
+    alerts: {
+      ...(await ofAlerts((groups) =>
+        groups
           .select([
             count(sql`true`).as('total'),
             count(sql`not dismissed`).as('open'),
             count(wasStopped).as('stopped'),
           ])
-          .executeTakeFirstOrThrow()),
-        month_before: (await totalOf(between(startAt(-1), start))).total,
-        days: daysOf(month).map((day) => ({ day, total: byDay.get(day) ?? 0 })),
-        dismissal_ms: await dismissalTimes(groups),
-        by_variant: await tally(groups, sql`variant`, variant.options),
-        by_severity: await tally(groups, sql`severity`, severity.options),
-        by_verdict: await tally(
-          groups.where('dismissed', '=', true),
-          sql`coalesce(verdict, 'none')`,
-          [...verdict.options, 'none'],
-        ),
-        rules: await ranking(groups.limit(RANKED), sql`rule_title`),
-        hosts: await ranking(groups.limit(RANKED), shownNameOf('alert_groups')),
-      },
-    };
-  });
+          .executeTakeFirstOrThrow(),
+      )),
+      month_before: (await ofAlerts(totalOf, [startAt(-1), start])).total,
+      days: daysOf(month).map((day) => ({ day, total: byDay.get(day) ?? 0 })),
+      dismissal_ms: await ofAlerts(dismissalTimes),
+      by_variant: await ofAlerts((groups) => tally(groups, sql`variant`, variant.options)),
+      by_severity: await ofAlerts((groups) => tally(groups, sql`severity`, severity.options)),
+      by_verdict: await ofAlerts((groups) =>
+        tally(groups.where('dismissed', '=', true), sql`coalesce(verdict, 'none')`, [
+          ...verdict.options,
+          'none',
+        ]),
+      ),
+      rules: await ofAlerts((groups) => ranking(groups.limit(RANKED), sql`rule_title`)),
+      hosts: await ofAlerts((groups) => ranking(groups.limit(RANKED), shownNameOf('alert_groups'))),
+    },
+  };
 }
