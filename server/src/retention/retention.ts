@@ -4,6 +4,7 @@ import { sql, type RawBuilder } from 'kysely';
 import { ofAgent } from '../agents/lock';
 import { updateGroup, type GroupRow } from '../alerts/groups';
 import { removeDamage } from '../damage/tasks';
+import type { Queries } from '../database/database';
 import { deleteAll, deleteSome, untilNoneLeft } from '../database/deletion';
 import { among } from '../database/queries';
 import type { Tables } from '../database/tables';
