@@ -12,6 +12,7 @@ import type { Services } from '../services';
 import { runningShell } from './bundled';
 import { readCatalogue, type Catalogue } from './catalogue';
 import { prepareFiles } from './files';
+import { withStagedFiles, type Adopt } from './staging';
 
 interface Change {
   actor: Actor;
@@ -76,7 +77,11 @@ export async function publish(
   for (const { path, content } of files) hash.update(`${path} ${content.length} `).update(content);
   const digest = hash.digest('hex');
 
-  async function store(tx: Queries, { bundled, chosen }: Catalogue): Promise<RemoteDescription> {
+  async function store(
+    tx: Queries,
+    { bundled, chosen }: Catalogue,
+    adopt: Adopt,
+  ): Promise<RemoteDescription> {
     const earlier = await findRelease(tx, name, version);
     if (earlier ? earlier.digest !== digest : bundled.get(name)?.version === version) {
       throw conflict(
@@ -92,10 +97,17 @@ export async function publish(
       .values({ name, version, digest, description: json(description), replaces, ...published })
       .onConflict((existing) => existing.columns(['name', 'version']).doUpdateSet({ replaces }))
       .execute();
-    if (!earlier) await tx.insertInto('remote_files').values(files).execute();
+    if (!earlier) await adopt(tx, version);
     return description;
   }
-  return change(services, { actor, action: 'remote.published', name, choose: store });
+  return withStagedFiles(services, files, (adopt) =>
+    change(services, {
+      actor,
+      action: 'remote.published',
+      name,
+      choose: (tx, catalogue) => store(tx, catalogue, adopt),
+    }),
+  );
 }
 
 export function rollBack(

@@ -200,3 +200,27 @@ test('the command takes a build as a desktop leaves it, signs in with a code, an
     (await remote(['list', 'mf-typed'], { REDOUBT_TOKEN: server.owner.token })).stdout,
   ).toMatch(/^REMOTE.*\nmf-typed +1.0.0 +in use +\S+ by .+\n$/);
 });
+
+test('files that were stored for a refused or repeated release, or left by a crash, do not stay', async () => {
+  const db = server.database.unscoped;
+  const empty = Buffer.alloc(0);
+  const left = {
+    name: 'mf-staged',
+    version: 'staged 2020-01-01 x',
+    path: 'a.js',
+    content: empty,
+    brotli: empty,
+    gzip: empty,
+  };
+  await db.insertInto('remote_files').values(left).execute();
+  await Promise.all([publish('mf-staged', '1.0.0'), publish('mf-staged', '1.0.0')]);
+  await expect(publish('mf-staged', '1.0.0', {}, '// other')).rejects.toThrow('never changes');
+  await expect(publish('mf-staged', '2.0.0', { contract: '^99.0.0' })).rejects.toThrow(
+    'does not fit',
+  );
+  const stored = db
+    .selectFrom('remote_files')
+    .select(['version', 'path'])
+    .where('name', '=', 'mf-staged');
+  expect(await stored.execute()).toEqual([{ version: '1.0.0', path: 'entry.js' }]);
+});

@@ -21,6 +21,7 @@ import { allowByParent } from './0020-allow-by-parent';
 import { damagedFiles } from './0021-damaged-files';
 import { policyDigests } from './0022-policy-digests';
 import { clientAuthMethod } from './0023-client-auth-method';
+import { stagedReleaseFiles } from './0024-staged-release-files';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -47,4 +48,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0021-damaged-files': damagedFiles,
   '0022-policy-digests': policyDigests,
   '0023-client-auth-method': clientAuthMethod,
+  '0024-staged-release-files': stagedReleaseFiles,
 };
