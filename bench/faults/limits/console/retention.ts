@@ -38,6 +38,9 @@ retention.prepare = async (stage, { id, enrol }) => {
     from alert_groups g where g.serial > (select min(serial) from alert_groups)`,
     );
     await query(
+      `update alert_groups set count = ${FLOOD + 1} where serial = (select min(serial) from alert_groups)`,
+    );
+    await query(
       `update alert_groups set dismissed = true, dismissed_at = now() - interval '400 days'`,
     );
   });
