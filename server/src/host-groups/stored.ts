@@ -1,4 +1,5 @@
-/** The groups' settings can be 60 MB together, so each is read only when it has changed. */
+/** The groups' settings can be 60 MB together, and their lists 8 MB, so each is read only when it has changed. */
+import type { Membership } from '@redoubt/detection/policies';
 import type { Settings } from '@redoubt/shared-contracts/settings';
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
@@ -6,13 +7,17 @@ import type { Queries } from '../database/database';
 import { among } from '../database/queries';
 import type { Row } from '../database/tables';
 
-const MAX_CACHED_BYTES = 128 * 2 ** 20;
 const ENTRY_OVERHEAD_BYTES = 200;
 
-const byDigest = new LRUCache<string, Partial<Settings>>({
-  maxSize: MAX_CACHED_BYTES,
-  sizeCalculation: (settings) => JSON.stringify(settings).length + ENTRY_OVERHEAD_BYTES,
-});
+function cacheOf<Value extends object>(megabytes: number): LRUCache<string, Value> {
+  return new LRUCache({
+    maxSize: megabytes * 2 ** 20,
+    sizeCalculation: (value) => JSON.stringify(value).length + ENTRY_OVERHEAD_BYTES,
+  });
+}
+
+const byDigest = cacheOf<Partial<Settings>>(128);
+const byRevision = cacheOf<Membership>(32);
 
 /** For a query on `host_groups`. */
 export const SETTINGS_DIGEST = sql<string>`settings_digest`.as('settings_digest');
@@ -36,6 +41,27 @@ export async function withSettings<Group extends { id: string; settings_digest: 
   }));
 }
 
+/** A group that was deleted between the two reads is left out. */
+async function withMembership<Group extends { id: string; revision: number }>(
+  tx: Queries,
+  groups: Group[],
+): Promise<(Group & Membership)[]> {
+  const byId = new Map(groups.map(({ id, revision }) => [id, byRevision.get(`${id} ${revision}`)]));
+  const missing = groups.flatMap(({ id }) => (byId.get(id) ? [] : id));
+  const read = tx
+    .selectFrom('host_groups')
+    .select(['id', 'revision', 'kind', 'agent_ids', 'hostnames', 'systems', 'tags']);
+  const rows = missing.length ? await read.where(among('id', missing)).execute() : [];
+  for (const { id, revision, ...membership } of rows) {
+    byId.set(id, membership);
+    byRevision.set(`${id} ${revision}`, membership);
+  }
+  return groups.flatMap((group) => {
+    const membership = byId.get(group.id);
+    return membership ? { ...group, ...membership } : [];
+  });
+}
+
 export async function groupsInOrder(
   tx: Queries,
   organizationId: string,
@@ -43,9 +69,9 @@ export async function groupsInOrder(
   const groups = await tx
     .selectFrom('host_groups')
     .select(['organization_id', 'id', 'name', 'priority', 'revision', 'updated_by', 'updated_at'])
-    .select(['kind', 'agent_ids', 'hostnames', 'systems', 'tags', SETTINGS_DIGEST])
+    .select(SETTINGS_DIGEST)
     .where('organization_id', '=', organizationId)
     .orderBy('priority')
     .execute();
-  return withSettings(tx, groups);
+  return withSettings(tx, await withMembership(tx, groups));
 }

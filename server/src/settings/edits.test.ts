@@ -119,3 +119,16 @@ test("a group's settings are not read again when another's change", async () => 
   expect(after[0].settings).toBe(before.settings);
   expect(after.map(({ settings }) => settings.exclusions)).toEqual([['*.log'], ['*.wal']]);
 });
+
+test("a group's members are read again when it is edited, and not when another is", async () => {
+  const id = await server.organization('Members');
+  const admin = server.owner.in(id);
+  const read = () => server.database.scoped([id], (tx) => groupsInOrder(tx, id));
+  await admin.post('/hostgroup', { name: 'Web', hostnames: ['web-*'] });
+  const { entity_id } = await admin.post('/hostgroup', { name: 'Db', hostnames: ['db-*'] });
+  const [before] = await read();
+  await admin.put('/hostgroup', { entity_id, hostnames: ['sql-*'], priority: 1 });
+  const after = await read();
+  expect(after.map(({ hostnames }) => hostnames)).toEqual([['sql-*'], ['web-*']]);
+  expect(after[1].hostnames).toBe(before.hostnames);
+});
