@@ -538,4 +538,9 @@ test('findings of groups that take turns are paged in the order of arrival, eith
   expect(await paged('sort_desc=false')).toEqual(oldestFirst);
   expect(await paged('sort_desc=true')).toEqual(oldestFirst.toReversed());
   expect(await paged('sort_by=file_count&sort_desc=true')).toEqual(oldestFirst);
+  const byName = arrivals
+    .toSorted((one, other) => one.program.localeCompare(other.program))
+    .map(({ file_count }) => file_count);
+  expect(await paged('sort_by=process_name&sort_desc=false')).toEqual(byName);
+  expect(await paged('sort_by=process_name&sort_desc=true')).toEqual(byName.toReversed());
 });

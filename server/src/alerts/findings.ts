@@ -4,24 +4,45 @@ import type {
   collapsedAlertsQuery,
 } from '@redoubt/shared-contracts/alerts';
 import type { Total } from '@redoubt/shared-contracts/envelope';
+import { severity } from '@redoubt/shared-contracts/findings';
 import { sql, type RawBuilder, type SelectQueryBuilder } from 'kysely';
 import type { z } from 'zod';
 import type { Queries } from '../database/database';
-import { pageOf } from '../database/queries';
-import type { Tables } from '../database/tables';
+import { among, pageOf } from '../database/queries';
+import type { Row, Tables } from '../database/tables';
 import type { Services } from '../services';
+import { inFindingSlices } from './finding-slices';
 import { processName, scriptName } from './program';
 import { groupsMatching, NAME_ORDERS, type Queue } from './queue';
 
 type Filters = z.output<typeof collapsedAlertFilters>;
 type Query = z.output<typeof collapsedAlertsQuery>;
 
-/** The other orders are all that of arrival. */
-const SORT_KEYS: Partial<Record<Query['sort_by'], RawBuilder<unknown>>> = {
-  severity: sql`(data ->> 'severity')::severity`,
-  ...NAME_ORDERS,
+/** The orders that go by a finding's own data, as numbers. */
+const RANKS: Partial<Record<Query['sort_by'], RawBuilder<number>>> = {
+  severity: sql`array_position(${severity.options}::text[], data ->> 'severity')`,
   file_count: sql`(data ->> 'file_count')::bigint`,
 };
+
+/** The orders that go by its alert. The rest are all that of arrival. */
+const NAMES: Partial<Record<Query['sort_by'], RawBuilder<string>>> = NAME_ORDERS;
+
+/** A page further down than this is left to the database, which can sort on disk. */
+const MAX_RANKED = 100_000;
+
+type Listed = Pick<
+  CollapsedAlert,
+  'entity_id' | 'group_id' | 'hostname' | 'agent_name' | 'organization_id' | 'agent_id'
+> &
+  Pick<Row<'findings'>, 'received_at' | 'data'>;
+
+interface Ranked {
+  id: string;
+  rank: number;
+  received_at: Date;
+  group_serial: number;
+  position: number;
+}
 
 function groupsOf(
   tx: Queries,
@@ -37,17 +58,15 @@ function groupsOf(
     : groupsMatching(tx, queue, filters);
 }
 
-export async function listFindings(
-  { database }: Services,
-  queue: Queue,
-  query: Query,
-): Promise<CollapsedAlert[]> {
+function pageInOneQuery({ database }: Services, queue: Queue, query: Query): Promise<Listed[]> {
   const direction = query.sort_desc ? 'desc' : 'asc';
-  const key = SORT_KEYS[query.sort_by];
-  // By arrival, the first so many findings are among the first so many of the first so many groups.
-  const reach = key ? null : query.page * query.per_page;
-  const rows = await database.scoped(queue.organizationIds, (tx) => {
-    const groups = groupsOf(tx, queue, query)
+  const [rank, name] = [RANKS[query.sort_by], NAMES[query.sort_by]];
+  const key = rank ?? name;
+  // Except by rank, the first so many findings are among the first so many of the first so many groups.
+  const reach = rank ? null : query.page * query.per_page;
+  return database.scoped(queue.organizationIds, (tx) => {
+    const matching = groupsOf(tx, queue, query);
+    const groups = (name ? matching.orderBy(name, direction) : matching)
       .select([
         'organization_id',
         'id',
@@ -86,6 +105,67 @@ export async function listFindings(
       .orderBy('position', direction)
       .execute();
   });
+}
+
+function compareRanked(one: Ranked, other: Ranked): number {
+  return (
+    one.rank - other.rank ||
+    one.received_at.getTime() - other.received_at.getTime() ||
+    one.group_serial - other.group_serial ||
+    one.position - other.position
+  );
+}
+
+/** No index gives this order, so every finding is read, and the first of each slice are merged. */
+async function pageByRank(
+  services: Services,
+  queue: Queue,
+  query: Query,
+  rank: RawBuilder<number>,
+): Promise<Listed[]> {
+  const reach = query.page * query.per_page;
+  const [direction, sign] = query.sort_desc ? [sql`desc`, -1] : [sql`asc`, 1];
+  const slices = inFindingSlices<Ranked>(
+    services,
+    queue.organizationIds,
+    (tx) => groupsOf(tx, queue, query),
+    (findings) => sql`select id, ${rank} as rank, received_at, group_serial, position
+      from ${findings}
+      order by rank ${direction}, received_at ${direction}, group_serial ${direction}, position ${direction}
+      limit ${reach}`,
+  );
+  let first: Ranked[] = [];
+  for await (const slice of slices) {
+    const merged = first.concat(slice).sort((one, other) => sign * compareRanked(one, other));
+    first = merged.slice(0, reach);
+  }
+
+  const ids = first.slice(reach - query.per_page).map(({ id }) => id);
+  const rows = await services.database.scoped(queue.organizationIds, (tx) =>
+    tx
+      .selectFrom('findings as f')
+      .innerJoin('alert_groups as g', (join) =>
+        join.onRef('g.organization_id', '=', 'f.organization_id').onRef('g.id', '=', 'f.group_id'),
+      )
+      .select(['f.id as entity_id', 'g.id as group_id', 'hostname', 'agent_name'])
+      .select(['f.organization_id', 'f.agent_id', 'received_at', 'data'])
+      .where(among('f.organization_id', queue.organizationIds))
+      .where(among('f.id', ids))
+      .execute(),
+  );
+  const byId = new Map(rows.map((row) => [row.entity_id, row]));
+  return ids.flatMap((id) => byId.get(id) ?? []);
+}
+
+export async function listFindings(
+  services: Services,
+  queue: Queue,
+  query: Query,
+): Promise<CollapsedAlert[]> {
+  const rank = RANKS[query.sort_by];
+  const rows = await (rank && query.page * query.per_page <= MAX_RANKED
+    ? pageByRank(services, queue, query, rank)
+    : pageInOneQuery(services, queue, query));
   return rows.map(({ data, received_at, ...row }) => ({
     ...data,
     ...row,

@@ -12,13 +12,15 @@ import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from 'kys
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
 import type { Queries } from '../database/database';
-import { among, pageOf, totalOf } from '../database/queries';
+import { among, chunksOf, pageOf, totalOf } from '../database/queries';
 import type { Tables } from '../database/tables';
 import { notFound, Refusal } from '../http/refusal';
 import type { Services } from '../services';
 import { isoOrNull, storableTime } from '../time';
 import type { GroupRow } from './groups';
 import { inColumns, matchesSearch } from './search';
+
+const REFERENCES_AT_ONCE = 2000;
 
 /** The alerts of one variant in a scope. */
 export type Queue = Scope & { variant: Variant };
@@ -155,26 +157,32 @@ export async function referencesMatching(
   queue: Queue,
   filters: Filters,
 ): Promise<AlertReference[]> {
-  const found = await database.scoped(queue.organizationIds, (tx) =>
+  const matches = await database.scoped(queue.organizationIds, (tx) =>
     groupsMatching(tx, queue, filters)
-      .select([
-        'id as entity_id',
-        'organization_id',
-        'agent_id',
-        'hostname',
-        'agent_name',
-        'count',
-        SOURCE,
-      ])
+      .select('id')
       .limit(TRIAGE_LIMITS.matching + 1)
       .execute(),
   );
-  if (found.length <= TRIAGE_LIMITS.matching) return found;
-  throw new Refusal(
-    400,
-    `More than ${TRIAGE_LIMITS.matching.toLocaleString('en')} alerts match. Narrow the filters.`,
-    { code: 'too_many' },
-  );
+  if (matches.length > TRIAGE_LIMITS.matching) {
+    throw new Refusal(
+      400,
+      `More than ${TRIAGE_LIMITS.matching.toLocaleString('en')} alerts match. Narrow the filters.`,
+      { code: 'too_many' },
+    );
+  }
+  const references: AlertReference[] = [];
+  const ids = matches.map(({ id }) => id);
+  for (const chunk of chunksOf(ids, REFERENCES_AT_ONCE)) {
+    const found = await database.scoped(queue.organizationIds, (tx) =>
+      groupsMatching(tx, queue)
+        .where(among('id', chunk))
+        .select(['id as entity_id', 'organization_id', 'agent_id', 'hostname', 'agent_name'])
+        .select(['count', SOURCE])
+        .execute(),
+    );
+    references.push(...found);
+  }
+  return references;
 }
 
 /** In the order of `ids`, without those that are not there. */

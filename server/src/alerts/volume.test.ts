@@ -5,6 +5,7 @@ import { aFinding, findingBy } from '../testing/agent';
 import { useServer } from '../testing/harness';
 import { SENT, useWebhooks } from '../testing/webhooks';
 import { MINUTE } from '../time';
+import { FINDINGS_PER_SLICE } from './finding-slices';
 import { storeFindings } from './ingest';
 
 const server = useServer({ REDOUBT_ALLOWED_PRIVATE_NETWORKS: '127.0.0.1' });
@@ -72,6 +73,37 @@ test("50,000 findings of one process are one group with that count, and one mess
   await logShows([SENT]);
 }, 180_000);
 
+test('findings are ranked, and stopped alerts counted, across the slices in which they are read', async () => {
+  const { agent, analyst } = hooks.customer;
+  const marked = new Map([
+    [1, 7],
+    [FINDINGS_PER_SLICE, 9],
+    [FINDINGS_PER_SLICE + 1, 6],
+    [FINDINGS_PER_SLICE + 500, 8],
+  ]);
+  for (let first = 1; first <= FINDINGS_PER_SLICE + 500; first += 500) {
+    const batch = Array.from({ length: 500 }, (_, n) => {
+      const file_count = marked.get(first + n) ?? 1;
+      const response = { action: file_count > 1 ? 'suspended' : 'none' };
+      return aFinding({ files: [], signals: [], file_count, response });
+    });
+    await agent.report(...batch);
+  }
+  await agent.report(findingBy('other', { severity: 'critical', file_count: 5 }));
+  const page = async (query) =>
+    (await analyst.get(`/collapsed-alerts/paginated?sort_desc=true&per_page=3&${query}`)).map(
+      ({ file_count }) => file_count,
+    );
+  expect(await page('sort_by=file_count')).toEqual([9, 8, 7]);
+  expect(await page('sort_by=file_count&page=2')).toEqual([6, 5, 1]);
+  expect(await page('sort_by=severity')).toEqual([5, 8, 1]);
+  expect(await page('sort_by=severity&page=1000000')).toEqual([]);
+
+  const month = server.running.services.now().toISOString().slice(0, 7);
+  const { alerts } = await analyst.get(`/reports/monthly?month=${month}`);
+  expect(alerts).toMatchObject({ total: 2, stopped: 1 });
+});
+
 test('25,000 matches are 25,000 rows, in the order of the screen', async () => {
   const { id, agent, analyst } = hooks.customer;
   await agent.report(aFinding());
@@ -98,4 +130,6 @@ test('25,000 matches are 25,000 rows, in the order of the screen', async () => {
     const shown = await analyst.get(`/alerts?${query}&per_page=500&page=${page}`);
     expect(exported.slice((page - 1) * 500, page * 500)).toEqual(shown.map((group) => group.id));
   }
+  const selected = await analyst.get(`/alerts/grouped/matching?${query}`);
+  expect(selected.map(({ entity_id }) => entity_id).sort()).toEqual(exported.toSorted());
 });

@@ -7,6 +7,7 @@ import type { Scope } from '../access/scope';
 import { shownNameOf } from '../agents/names';
 import { countProtection } from '../agents/protection';
 import { statusAt } from '../agents/status';
+import { inFindingSlices } from '../alerts/finding-slices';
 import { brandOfOrganization } from '../branding/find-brand';
 import { dismissalTimes, totalsByDay, type Groups } from '../dashboard/history';
 import type { Queries } from '../database/database';
@@ -72,11 +73,29 @@ async function tally<Value extends string>(
   >;
 }
 
+async function countStopped(
+  services: Services,
+  organizationId: string,
+  alerts: (tx: Queries) => Groups,
+): Promise<number> {
+  const slices = inFindingSlices<{ group_id: string }>(
+    services,
+    [organizationId],
+    alerts,
+    (findings) => sql`select distinct group_id from ${findings}
+      where data -> 'response' ->> 'action' in ('suspended', 'killed')`,
+  );
+  const stopped = new Set<string>();
+  for await (const slice of slices) for (const { group_id } of slice) stopped.add(group_id);
+  return stopped.size;
+}
+
 export async function readMonthlyReport(
-  { database, now }: Services,
+  services: Services,
   { organization }: Scope,
   { time_zone, ...query }: z.output<typeof monthlyReportQuery>,
 ): Promise<MonthlyReport> {
+  const { database, now } = services;
   const [id, at, dayOf] = [organization.entity_id, now(), calendarOf(time_zone)];
   const present = dayOf(at.getTime()).slice(0, 7);
   const month = query.month ?? monthAfter(present, -1);
@@ -85,27 +104,25 @@ export async function readMonthlyReport(
   const [start, end] = [startAt(0), startAt(1)];
   const brand = await brandOfOrganization(database.unscoped, organization.managed_by ?? id);
 
+  function alertsIn(tx: Queries, [from, to] = [start, end]): Groups {
+    return tx
+      .selectFrom('alert_groups')
+      .where('organization_id', '=', id)
+      .where('drill', '=', false)
+      .where('first_seen', '>=', from)
+      .where('first_seen', '<', to);
+  }
   /** Each figure reads all the month's alerts, so each has a transaction of its own. */
   function ofAlerts<Result>(
     read: (groups: Groups) => Promise<Result>,
-    [from, to] = [start, end],
+    period?: [Date, Date],
   ): Promise<Result> {
-    return database.scoped([id], (tx) =>
-      read(
-        tx
-          .selectFrom('alert_groups')
-          .where('organization_id', '=', id)
-          .where('drill', '=', false)
-          .where('first_seen', '>=', from)
-          .where('first_seen', '<', to),
-      ),
-    );
+    return database.scoped([id], (tx) => read(alertsIn(tx, period)));
   }
+  // Before the total, so that alerts which arrive meanwhile cannot make it the larger of the two.
+  const stopped = await countStopped(services, id, alertsIn);
   const byDay = await ofAlerts((groups) => totalsByDay(groups, dayOf));
   const settings = settingsOf(await database.scoped([id], (tx) => layersOf(tx, id)));
-  const wasStopped = sql`exists (
-    select from findings where organization_id = ${id} and group_id = alert_groups.id
-      and data -> 'response' ->> 'action' in ('suspended', 'killed'))`;
   return {
     organization_name: organization.name,
     provider_name: organization.managed_by_name,
@@ -119,13 +136,10 @@ export async function readMonthlyReport(
     alerts: {
       ...(await ofAlerts((groups) =>
         groups
-          .select([
-            count(sql`true`).as('total'),
-            count(sql`not dismissed`).as('open'),
-            count(wasStopped).as('stopped'),
-          ])
+          .select([count(sql`true`).as('total'), count(sql`not dismissed`).as('open')])
           .executeTakeFirstOrThrow(),
       )),
+      stopped,
       month_before: (await ofAlerts(totalOf, [startAt(-1), start])).total,
       days: daysOf(month).map((day) => ({ day, total: byDay.get(day) ?? 0 })),
       dismissal_ms: await ofAlerts(dismissalTimes),
