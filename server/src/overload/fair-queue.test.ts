@@ -29,6 +29,26 @@ test('callers without a key do not wait for a turn of the others between each tw
   expect(started).toEqual(['a1', 'a2', 'x', 'y', 'a3']);
 });
 
+test('a key that gives way lets another take several turns, and waits for nobody when it is alone', async () => {
+  const queue = new FairQueue(1);
+  const started: string[] = [];
+  const run = async (name: string) => {
+    const release = await queue.acquire(name[0]);
+    started.push(name);
+    if (name[0] === 'a') queue.giveWay('a', 1);
+    release();
+  };
+  const request = async () => {
+    for (const step of ['b1', 'b2', 'b3']) await run(step);
+  };
+  await Promise.all([run('a1'), run('a2'), request()]);
+  expect(started).toEqual(['a1', 'b1', 'b2', 'b3', 'a2']);
+
+  void run('a3');
+  await Promise.resolve();
+  expect(started.at(-1)).toBe('a3');
+});
+
 test("an organization's transaction does not wait behind another's long line", async () => {
   const [busy, other] = [await server.organization('Busy'), await server.organization('Other')];
   const started: string[] = [];

@@ -13,6 +13,7 @@ export class FairQueue {
   private readonly waiting = new Map<Key, Set<() => void>>();
   private waitingInAll = 0;
   private readonly held = new Map<Key, number>();
+  private readonly paused = new Set<Key>();
 
   constructor(
     private free: number,
@@ -44,8 +45,18 @@ export class FairQueue {
     });
   }
 
+  /** If others are waiting, the key gets no place for a time, in which they can take several turns. */
+  giveWay(key: Key, ms: number): void {
+    if (this.waitingInAll === (this.waiting.get(key)?.size ?? 0)) return;
+    this.paused.add(key);
+    setTimeout(() => {
+      this.paused.delete(key);
+      for (let places = this.free; places > 0; places--) this.startNext();
+    }, ms);
+  }
+
   private hasRoomFor(key: Key): boolean {
-    return this.free > 0 && (this.held.get(key) ?? 0) < this.maxPerKey;
+    return this.free > 0 && !this.paused.has(key) && (this.held.get(key) ?? 0) < this.maxPerKey;
   }
 
   private count(key: Key, change: 1 | -1): void {

@@ -16,6 +16,8 @@ const WAIT_LIMIT: WaitLimit = {
   ms: 20 * SECOND,
   error: () => new DatabaseUnavailable('The embedded database is too busy'),
 };
+/** A request needs the connection several times, and should wait for one long transaction, not for one each time. */
+const GIVE_WAY = { afterMs: 250, forMs: 100 };
 
 export async function openEmbedded(folder: string, options: EngineOptions): Promise<Engine> {
   const { thread, unlock } = await openFolder(folder, options);
@@ -25,7 +27,13 @@ export async function openEmbedded(folder: string, options: EngineOptions): Prom
   const connection = new FairQueue(1);
 
   async function connect(organizationId?: string): Promise<Connection> {
-    const release = await connection.acquire(organizationId, WAIT_LIMIT);
+    const free = await connection.acquire(organizationId, WAIT_LIMIT);
+    const began = performance.now();
+    function release(): void {
+      if (organizationId && performance.now() - began > GIVE_WAY.afterMs)
+        connection.giveWay(organizationId, GIVE_WAY.forMs);
+      free();
+    }
     try {
       return { query: await thread.query(), release };
     } catch (error) {
