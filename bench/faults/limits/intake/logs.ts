@@ -87,7 +87,10 @@ export const eventRate: Limit = async ({ customer, check }) => {
   const seconds = (): number => (performance.now() - began) / 1000;
   let taken = 0;
   await repeat(8, 8, async () => {
-    while (seconds() < 10) taken += (await shipper.send('sysmon', body)).ignored;
+    while (seconds() < 10) {
+      const { ignored } = await shipper.send('sysmon', body);
+      taken += ignored;
+    }
   });
   const burst = RATE.perSecond * RATE.burstSeconds;
   const allowed = burst + RATE.perSecond * seconds() + 8 * batch;
