@@ -41,7 +41,11 @@ export async function writeHistory({ query }: PostgresStorage): Promise<void> {
   const indexes = await query<{ name: string; definition: string }>(
     `select indexname as name, indexdef as definition from pg_indexes where tablename = 'findings'`,
   );
-  await query('alter table findings drop constraint findings_pkey, disable trigger all');
+  const foreignKeys = await query<{ restore: string }>(
+    `select format('alter table %s add constraint %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid)) as restore
+    from pg_constraint where confrelid = 'findings'::regclass`,
+  );
+  await query('alter table findings drop constraint findings_pkey cascade, disable trigger all');
   for (const { name } of indexes) await query(`drop index if exists ${name}`);
   const finding = aFinding('openssl');
   await query(FINDINGS, [{ ...finding, files: finding.files.slice(0, 1) }]);
@@ -49,6 +53,7 @@ export async function writeHistory({ query }: PostgresStorage): Promise<void> {
     indexes.map(({ definition }) => query(`set maintenance_work_mem = '1GB'; ${definition}`)),
   );
   await query('alter table findings add primary key using index findings_pkey, enable trigger all');
+  for (const { restore } of foreignKeys) await query(restore);
   // As autovacuum would have.
   await query('vacuum analyze alert_groups');
   await query('analyze findings');
