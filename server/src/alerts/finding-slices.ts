@@ -1,12 +1,10 @@
 /** Reads all the findings of many alerts in short transactions, so that other customers get between. */
-import { sql, type RawBuilder, type SelectQueryBuilder } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import type { Queries } from '../database/database';
-import type { Tables } from '../database/tables';
 import type { Services } from '../services';
+import type { Groups } from './queue';
 
 export const FINDINGS_PER_SLICE = 5000;
-
-type Groups = SelectQueryBuilder<Tables, 'alert_groups', object>;
 
 interface Alert {
   organization_id: string;
@@ -34,7 +32,7 @@ function* slicesOf(alerts: Alert[]): Generator<Span[]> {
   if (slice.length) yield slice;
 }
 
-/** As one value, which the embedded engine hands over much faster than as many rows. */
+/** As one value, which the embedded engine hands over faster than as many rows. */
 async function alertsIn(tx: Queries, groups: Groups): Promise<Alert[]> {
   const { alerts } = await tx
     .selectFrom(groups.select(['organization_id', 'id', 'serial', 'count']).as('alert'))

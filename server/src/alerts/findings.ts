@@ -5,15 +5,15 @@ import type {
 } from '@redoubt/shared-contracts/alerts';
 import type { Total } from '@redoubt/shared-contracts/envelope';
 import { severity } from '@redoubt/shared-contracts/findings';
-import { sql, type RawBuilder, type SelectQueryBuilder } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import type { z } from 'zod';
 import type { Queries } from '../database/database';
 import { among, pageOf } from '../database/queries';
-import type { Row, Tables } from '../database/tables';
+import type { Row } from '../database/tables';
 import type { Services } from '../services';
 import { inFindingSlices } from './finding-slices';
 import { processName, scriptName } from './program';
-import { groupsMatching, NAME_ORDERS, type Queue } from './queue';
+import { groupsMatching, NAME_ORDERS, type Groups, type Queue } from './queue';
 
 type Filters = z.output<typeof collapsedAlertFilters>;
 type Query = z.output<typeof collapsedAlertsQuery>;
@@ -44,11 +44,7 @@ interface Ranked {
   position: number;
 }
 
-function groupsOf(
-  tx: Queries,
-  queue: Queue,
-  { group_id, ...filters }: Filters,
-): SelectQueryBuilder<Tables, 'alert_groups', object> {
+function groupsOf(tx: Queries, queue: Queue, { group_id, ...filters }: Filters): Groups {
   return group_id
     ? groupsMatching(tx, queue, { ...filters, dismissed: 'any' }).where(
         'alert_groups.id',

@@ -27,7 +27,7 @@ export type Queue = Scope & { variant: Variant };
 
 export type Filters = z.output<typeof alertFilters>;
 type Sorting = Pick<z.output<typeof sortedAlerts>, 'sort_by' | 'sort_desc'>;
-type Groups = SelectQueryBuilder<Tables, 'alert_groups', object>;
+export type Groups = SelectQueryBuilder<Tables, 'alert_groups', object>;
 
 function assignedTo(who: string, { actor }: Queue): Expression<SqlBool> {
   if (who === 'nobody') return sql`assignee_id is null`;

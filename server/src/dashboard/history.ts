@@ -1,9 +1,8 @@
 import type { AlertHistory, alertHistoryQuery } from '@redoubt/shared-contracts/alert-history';
-import { sql, type RawBuilder, type SelectQueryBuilder } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import type { z } from 'zod';
 import type { Scope } from '../access/scope';
-import { groupsMatching } from '../alerts/queue';
-import type { Tables } from '../database/tables';
+import { groupsMatching, type Groups } from '../alerts/queue';
 import { badField } from '../http/refusal';
 import type { Services } from '../services';
 import { calendarOf, DAY, SLOT, storableTime } from '../time';
@@ -11,8 +10,6 @@ import { calendarOf, DAY, SLOT, storableTime } from '../time';
 type Query = z.output<typeof alertHistoryQuery>;
 
 const MOST_DAYS = 400;
-
-export type Groups = SelectQueryBuilder<Tables, 'alert_groups', object>;
 
 /** A bare day is taken in UTC, and an end includes its day. */
 function rangeOf({ start, end }: Query, now: Date): [number, number] {
