@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
+import { descendantsOf } from '../../agent/src/testing/process-tree';
 import type { User } from './host';
 import type { Lab } from './lab';
 import { codeProject } from './ordinary';
@@ -52,7 +53,7 @@ export function idle(
     );
     const startSeconds = (performance.now() - start) / 1000;
     await sleep(SETTLE_MS);
-    const pids = [child.pid, ...childrenOf(child.pid)];
+    const pids = [child.pid, ...descendantsOf(child.pid!)];
     const total = (measure: (pid: number | undefined) => number): number =>
       pids.reduce((sum: number, pid) => sum + measure(pid), 0);
     const before = total(cpuMs);
@@ -104,14 +105,6 @@ export function compile(lab: Lab, user: User): Promise<Compile> {
       agentPercent: 100 * median(rounds.map(({ agent, watched }) => agent / watched)),
     };
   });
-}
-
-export function childrenOf(pid: number | undefined): number[] {
-  return fs
-    .readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8')
-    .split(' ')
-    .filter(Boolean)
-    .map(Number);
 }
 
 export function megabytesOf(pid: number | undefined, field: 'VmRSS' | 'VmHWM'): number {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { childrenOf, TIME_LIMIT } from '../testing/guarded-host';
+import { TIME_LIMIT } from '../testing/guarded-host';
+import { childrenOf } from '../testing/process-tree';
 import { testWithKernel } from '../testing/kernel';
 import { startNode } from '../testing/programs';
 import { useBuiltPrograms } from '../testing/real-server';

@@ -6,6 +6,7 @@ import net, { type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { attempt } from '../failure';
+import { descendantsOf } from './process-tree';
 
 const START_TIMEOUT_MS = 30_000;
 
@@ -24,12 +25,6 @@ export async function freePort(): Promise<number> {
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
   return port;
-}
-
-function descendantsOf(pid: number): number[] {
-  const listed = attempt(() => fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8')) ?? '';
-  const children = listed.split(' ').filter(Boolean).map(Number);
-  return children.flatMap((child) => [child, ...descendantsOf(child)]);
 }
 
 function isListening(pid: number, port: number): boolean {

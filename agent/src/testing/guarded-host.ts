@@ -3,6 +3,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { childrenOf } from './process-tree';
 import { buildAgent, startNode } from './programs';
 import { afterTest, eventually, scratchFolder, shell, temporaryFolder } from './scratch';
 
@@ -150,12 +151,4 @@ export function guardedHost(agentFile: string, places: { folder?: string; state?
         return copies();
       }),
   };
-}
-
-export function childrenOf(pid: number) {
-  return fs
-    .readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8')
-    .split(' ')
-    .filter(Boolean)
-    .map(Number);
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Policy } from '@redoubt/shared-contracts/agent-protocol';
 import { printTable } from '../../rig/table';
-import { childrenOf } from '../costs';
+import { childrenOf } from '../../../agent/src/testing/process-tree';
 import { until, type Host, type Job } from '../host';
 import type { Plan } from '../plan';
 import { onDisk } from './disks';
@@ -117,7 +117,7 @@ async function guardOf({ child, output }: Job): Promise<number> {
     }
   };
   let guard: number | undefined;
-  await until(() => (guard = childrenOf(child.pid).find(hasMarks)) !== undefined, 30_000);
+  await until(() => (guard = childrenOf(child.pid!).find(hasMarks)) !== undefined, 30_000);
   if (guard === undefined) throw new Error(`No guard came back:\n${output().slice(-2000)}`);
   return guard;
 }

@@ -1,8 +1,9 @@
 /** What the agent and its guard together cost ordinary work. */
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { descendantsOf } from '../../../agent/src/testing/process-tree';
 import { median, printTable } from '../../rig/table';
-import { idle, IDLE_FILES, writeLargeTree } from '../costs';
+import { cpuMs, idle, IDLE_FILES, writeLargeTree } from '../costs';
 import type { Host } from '../host';
 import { codeProject } from '../ordinary';
 import type { Plan } from '../plan';
@@ -93,7 +94,9 @@ function loads(): Load[] {
 
 export async function overhead({ lab, users, isChosen }: Plan): Promise<string[]> {
   if (!users.includes('root')) return [];
-  const rows = [['Work', 'Unwatched', 'Guarded', 'Slower by', 'More for each file']];
+  const rows = [
+    ['Work', 'Unwatched', 'Guarded', 'Slower by', 'More for each file', 'Our CPU time'],
+  ];
   const missed: string[] = [];
   const chosen = loads().filter(({ name }) => isChosen(name));
   const tree = chosen.some(({ files }) => files) ? writeLargeTree(lab) : '';
@@ -102,7 +105,7 @@ export async function overhead({ lab, users, isChosen }: Plan): Promise<string[]
       missed.push(`${load.name} needs ${load.needs.join(' and ')}`);
       continue;
     }
-    const { alone, guarded, ratio, alerts } = await lab.onHost('root', (host) =>
+    const { alone, guarded, ratio, cpu, alerts } = await lab.onHost('root', (host) =>
       compare(host, load, tree),
     );
     const msPerFile = load.files && (guarded - alone) / load.files;
@@ -111,6 +114,7 @@ export async function overhead({ lab, users, isChosen }: Plan): Promise<string[]
       ...[alone, guarded].map((ms) => `${(ms / 1000).toFixed(2)} s`),
       msPerFile ? `${ratio.toFixed(1)} times` : `${(100 * (ratio - 1)).toFixed(1)}%`,
       msPerFile ? `${msPerFile.toFixed(3)} ms` : '',
+      `${(cpu / 1000).toFixed(2)} s`,
     ]);
     console.error(rows.at(-1)?.join(', '));
     const isMet = msPerFile
@@ -128,7 +132,7 @@ async function compare(
   host: Host,
   { prepare, server, reset = '', timed, rounds }: Load,
   tree: string,
-): Promise<{ alone: number; guarded: number; ratio: number; alerts: number }> {
+): Promise<{ alone: number; guarded: number; ratio: number; cpu: number; alerts: number }> {
   const places = { alone: 'cd ~/unwatched', guarded: 'cd .' };
   await host.shell('mkdir ~/unwatched');
   for (const place of Object.values(places)) await host.shell(`TREE=${tree}; ${place}; ${prepare}`);
@@ -136,24 +140,31 @@ async function compare(
   const servers = server
     ? Object.values(places).map((place) => host.start('bash', ['-c', `${place}; ${server}`]))
     : [];
-  const time = async (place: keyof typeof places): Promise<number> => {
+  const time = async (place: keyof typeof places): Promise<{ ms: number; cpu: number }> => {
     await host.shell(`${places[place]}; ${reset}`);
     await sleep(SETTLE_MS);
     if (place === 'alone') child.kill('SIGSTOP');
+    const cpuBefore = cpuSoFar();
     const start = performance.now();
     await host.shell(`${places[place]}; ${timed}`);
     child.kill('SIGCONT');
-    return performance.now() - start;
+    return { ms: performance.now() - start, cpu: cpuSoFar() - cpuBefore };
   };
   const pairs = [];
-  for (let round = 0; round < rounds; round++)
-    pairs.push({ alone: await time('alone'), guarded: await time('guarded') });
+  const cpuSoFar = (): number =>
+    [child.pid, ...descendantsOf(child.pid!)].reduce((sum: number, pid) => sum + cpuMs(pid), 0);
+  for (let round = 0; round < rounds; round++) {
+    const alone = await time('alone');
+    const guarded = await time('guarded');
+    pairs.push({ alone: alone.ms, guarded: guarded.ms, cpu: guarded.cpu });
+  }
   for (const each of servers) each.child.kill('SIGINT');
   await Promise.all(servers.map(({ ended }) => ended));
   return {
     alone: median(pairs.map(({ alone }) => alone)),
     guarded: median(pairs.map(({ guarded }) => guarded)),
     ratio: median(pairs.map(({ alone, guarded }) => guarded / alone)),
+    cpu: median(pairs.map(({ cpu }) => cpu)),
     alerts: host.alerts().length,
   };
 }
