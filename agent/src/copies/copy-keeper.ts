@@ -80,6 +80,10 @@ export class CopyKeeper {
     return this.policy?.copies !== undefined && !this.supervisor.problem;
   }
 
+  get guardPid(): number | undefined {
+    return this.supervisor.running?.pid;
+  }
+
   get isKeeping(): boolean {
     return this.supervisor.readySince !== Infinity;
   }

@@ -86,6 +86,7 @@ export interface GuardListener {
 export type GuardedFolder = [path: RawPath, device: number];
 
 export interface RunningGuard {
+  readonly pid: number | undefined;
   configure(settings: GuardSettings): void;
   /** Each covers the files in that folder, and none below it. */
   watch(folders: GuardedFolder[]): void;

@@ -4,8 +4,7 @@ import type { DamageReport } from '@redoubt/shared-contracts/damage-report';
 import { variant, type Finding } from '@redoubt/shared-contracts/findings';
 import type { FileEvent } from '@redoubt/shared-contracts/telemetry';
 import { assembleClients, type ClientParts } from '../clients/assemble';
-import { Claims } from '../copies/claims';
-import { CopyKeeper } from '../copies/copy-keeper';
+import type { Claims } from '../copies/claims';
 import { DecoyMaintainer } from '../decoys/decoy-maintainer';
 import { Decoys } from '../decoys/decoys';
 import { DrillRunner } from '../drill/drill-runner';
@@ -13,13 +12,13 @@ import { DrillTracker } from '../drill/drill-tracker';
 import type { Platform } from '../platform/platform';
 import { Enforcer } from '../response/enforcer';
 import { Responder } from '../response/responder';
-import { ReportOutbox } from '../restore/report-outbox';
 import { RestoreRecognizer } from '../restore/restore-lock';
-import { RestoreRunner } from '../restore/restore-runner';
+import type { RestoreRunner } from '../restore/restore-runner';
 import { ScriptGuard } from '../scripts/script-guard';
 import { Sensors } from '../sensor/sensors';
 import type { StateFolder } from '../state/state-folder';
 import { say } from '../terminal';
+import { assembleCopies, type CopyParts } from './assemble-copies';
 import { CoverageReporter } from './coverage-reporter';
 import { damageSourceOf } from './damage-source';
 import { findingLine } from './finding-line';
@@ -64,24 +63,18 @@ export function assembleProtection(
 
   const responder = new Responder(platform, state.folder, () => void onStatusChange());
   const enforcer = new Enforcer(platform, responder, chosenFolders !== undefined);
-  const keeper: CopyKeeper = new CopyKeeper(platform.guard, {
+  const { keeper, claims, restoreRunner, checkCopies }: CopyParts = assembleCopies(platform, {
     stateDir: state.folder,
-    isScanning: () => sensors.folders.watchingSince === Infinity,
-    processOf: (pid) => sensors.processOf(pid),
-    judge: (pids) => {
-      sensors.folders.inspectNow();
-      for (const pid of pids) if (sensors.processOf(pid)) clients.stoppedClients.check(pid);
-      return pipeline.isSuspicious;
-    },
-    checksNewWriters: () => clients.stoppedClients.isActive,
+    parts: () => ({ sensors, pipeline, stoppedClients: clients.stoppedClients }),
     onStatusChange: () => {
       coverage.updateStatusFile();
       void onStatusChange();
     },
-  });
-  const claims = new Claims(state.folder, keeper, (damage) => {
-    options.onDamage(damage);
-    drillTracker.recordCopies(damage);
+    onDamage: (damage) => {
+      options.onDamage(damage);
+      drillTracker.recordCopies(damage);
+    },
+    onRestore: (restored) => options.onRestore(restored),
   });
   const restores = new RestoreRecognizer(state.folder);
   const drillTracker = new DrillTracker(processes, state.folder, () => keeper.isKeeping);
@@ -120,7 +113,13 @@ export function assembleProtection(
     decoyCount: () => decoys.count,
     copies: () => keeper.status,
   });
-  const scripts = new ScriptGuard(platform, sensors.launches, responder, report);
+  const scripts = new ScriptGuard(
+    platform,
+    sensors.launches,
+    responder,
+    report,
+    () => keeper.guardPid,
+  );
   const pipeline: Pipeline = new Pipeline(processes, {
     namesWriters: sensors.namesWriters,
     isAllowed: (process) => variant.options.some((each) => enforcer.isAllowed(process, each)),
@@ -147,25 +146,12 @@ export function assembleProtection(
 
   const decoyMaintainer = new DecoyMaintainer(decoys, sensors.folders);
   const drillRunner = new DrillRunner(platform, state.folder, () => coverage.current().folders);
-  const restoreRunner = new RestoreRunner(platform, {
-    stateDir: state.folder,
-    catchUp: () => {
-      sensors.folders.inspectNow();
-      pipeline.flushDamage();
-      return claims.settled();
-    },
-    onReport: (restored) => options.onRestore(restored),
-  });
-  const outbox = new ReportOutbox(state.folder);
   const parts = { keeper, sensors, pipeline, enforcer, responder, scripts, coverage, ...clients };
   const protection = new Protection(parts, {
     chosenFolders,
     organizationName,
     onStatusChange,
-    onCheck: () => {
-      claims.check();
-      outbox.takeAll((restored) => options.onRestore(restored));
-    },
+    onCheck: checkCopies,
     onMaintenance: (policy) => decoyMaintainer.refresh(policy?.decoys ?? false),
   });
   return { ...parts, protection, drillRunner, drillTracker, claims, restoreRunner };

@@ -39,6 +39,8 @@ export class ScriptGuard {
     private readonly launches: LaunchEvents | undefined,
     private readonly responder: Responder,
     private readonly onFinding: (finding: Finding) => void,
+    /** No rule applies to the process that keeps copies, or to its children. */
+    private readonly exemptPid: () => number | undefined = () => undefined,
   ) {
     launches?.subscribe((pid, program) => this.check(pid, program));
   }
@@ -78,6 +80,8 @@ export class ScriptGuard {
     const verdict = launch && evaluate(policy, launch, false);
     if (!launch || !verdict || isOwnCommand(launch, program)) return;
     const status = processes.statusOf(pid);
+    const exempt = this.exemptPid();
+    if (exempt && (pid === exempt || status?.parent === exempt)) return;
     if (!this.isNew(pid, JSON.stringify([status?.start_time, program]))) return;
 
     this.activity.add({ ...launch, interpreter_id: verdict.interpreter.id });

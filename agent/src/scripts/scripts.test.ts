@@ -5,10 +5,12 @@ import { join } from 'node:path';
 import { policy as policySchema } from '@redoubt/shared-contracts/agent-protocol';
 import { finding as findingSchema, type Finding } from '@redoubt/shared-contracts/findings';
 import { linux } from '../platform/linux';
+import { readProc } from '../platform/linux/proc';
 import { Responder } from '../response/responder';
 import { Sensors, type LaunchEvents } from '../sensor/sensors';
 import { testWithKernel } from '../testing/kernel';
 import { privateFolder } from '../testing/private-folder';
+import { childrenOf } from '../testing/process-tree';
 import { afterTest, eventually, scratchFolder } from '../testing/scratch';
 import { RunCounter } from './run-counter';
 import { ScriptGuard } from './script-guard';
@@ -23,12 +25,16 @@ const BASH = {
 };
 
 /** Its rules name only its own folder, so it can end only what this test starts there. */
-function guarded(launches?: LaunchEvents) {
+function guarded(launches?: LaunchEvents, exemptPid?: () => number) {
   const folder = fs.realpathSync(scratchFolder());
   const findings: Finding[] = [];
   const responder = new Responder(linux, privateFolder(), () => {});
-  const guard = new ScriptGuard(linux, launches, responder, (finding) =>
-    findings.push(findingSchema.parse(finding)),
+  const guard = new ScriptGuard(
+    linux,
+    launches,
+    responder,
+    (finding) => findings.push(findingSchema.parse(finding)),
+    exemptPid,
   );
   afterTest(() => guard.close());
   const apply = (changes = {}) =>
@@ -58,7 +64,11 @@ function guarded(launches?: LaunchEvents) {
     });
     afterTest(() => child.kill('SIGKILL'));
     const signal = once(child, 'exit').then(([, signal]) => signal);
-    return { signal, release: () => ((child.stdio[3] as fs.WriteStream).end('\n'), signal) };
+    return {
+      pid: child.pid,
+      signal,
+      release: () => ((child.stdio[3] as fs.WriteStream).end('\n'), signal),
+    };
   }
   const seen = (script: string) =>
     eventually(() => {
@@ -151,4 +161,20 @@ test('a batch of runs is sent until it is answered, and a known script waits for
   for (let batch; (batch = activity.unsent()); activity.markSent(batch)) runs.push(...batch.runs);
   expect(runs).toHaveLength(1001);
   expect(runs.reduce((sum, { count }) => sum + count, 0)).toBe(1501);
+});
+
+test("no rule ends the process that keeps copies, or that one's child", async () => {
+  let exempt = 0;
+  const { findings, start } = guarded(undefined, () => exempt);
+  const keeper = start('bash', ['-c', 'bash job.sh; exec bash job.sh']);
+  exempt = keeper.pid;
+  await eventually(() => expect(childrenOf(exempt)).toHaveLength(1));
+  const [child] = childrenOf(exempt);
+  await eventually(() => expect(readProc(child, 'cmdline')).toBe('bash\0job.sh\0'));
+  expect(await start('bash', ['job.sh']).signal).toBe('SIGKILL');
+  process.kill(child, 'SIGTERM');
+  await eventually(() => expect(readProc(exempt, 'cmdline')).toBe('bash\0job.sh\0'));
+  expect(await start('bash', ['job.sh']).signal).toBe('SIGKILL');
+  expect(await keeper.release()).toBeNull();
+  expect(findings.map(({ process }) => process.pid)).not.toContain(child);
 });

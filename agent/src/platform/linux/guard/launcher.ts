@@ -82,6 +82,10 @@ class GuardProcess implements RunningGuard {
     this.configure(settings);
   }
 
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
   configure(settings: GuardSettings): void {
     this.send({ kind: 'configure', settings });
   }
