@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { readProc } from '../platform/linux/proc';
 import { smallDisk } from '../testing/disk';
 import {
   guardedHost,
@@ -11,6 +12,7 @@ import {
   writeReports,
 } from '../testing/guarded-host';
 import { testWithKernel } from '../testing/kernel';
+import { descendantsOf } from '../testing/process-tree';
 import { afterTest, eventually, scratchFolder, shell } from '../testing/scratch';
 
 const built = useBuiltAgent();
@@ -104,6 +106,54 @@ testWithKernel(
   },
 );
 
+testWithKernel.each(['SIGKILL', 'SIGSTOP'])(
+  'opens pass after %s to a guard that has a thread stuck on a frozen disk',
+  async (signal) => {
+    const disk = await loopDisk('ext4', 64);
+    fs.mkdirSync(join(disk, 'state'));
+    const { folder, agent } = await guarded({ state: join(disk, 'state') });
+    const guard = agent.guardPid();
+    const states = () =>
+      fs.readdirSync(`/proc/${guard}/task`).map((id) => readProc(id, 'stat')?.split(') ')[1][0]);
+    await shell(disk, 'fsfreeze --freeze .');
+    afterTest(() => shell(disk, 'fsfreeze --unfreeze .'));
+    const held = shell(folder, EDIT);
+    await eventually(() => expect(states()).toContain('D'));
+    process.kill(agent.pid, 'SIGSTOP');
+    process.kill(guard, signal);
+
+    await Promise.all([held, shell(folder, EDIT)]);
+    expect(states().sort()).toEqual(['D', 'Z']);
+    await shell(folder, EDIT);
+  },
+);
+
+testWithKernel('no process outlives a guard that is killed', async () => {
+  const { agent } = await guarded();
+  const helpers = descendantsOf(agent.guardPid());
+  expect(helpers).not.toEqual([]);
+  process.kill(agent.guardPid(), 'SIGKILL');
+  await eventually(() => expect(helpers.filter((pid) => readProc(pid, 'cmdline'))).toEqual([]));
+});
+
+testWithKernel(
+  'a folder that is opened over and over has its files kept, then and later',
+  async () => {
+    const { folder, recent } = await guarded();
+    const reopen = 'for n in range(50): os.close(os.open("part0", os.O_RDONLY))';
+    await python(folder, `import os\n${reopen}\nopen("part0/report0.txt", "w")`);
+    expect(recent()).toHaveLength(1);
+
+    const outside = join(scratchFolder(), 'moved.txt');
+    fs.writeFileSync(outside, 'Only a new listing finds this.');
+    await python(
+      folder,
+      `import os, time\n${reopen}\nos.link("${outside}", "part0/a"); time.sleep(1.5); os.listdir("part0"); os.unlink("part0/a")`,
+    );
+    await eventually(() => expect(recent()).toHaveLength(2));
+  },
+);
+
 testWithKernel('a burst of deletions that are not kept leaves the guard running', async () => {
   const host = guardedHost(built.agent);
   await shell(
@@ -142,6 +192,33 @@ print(fcntl.fcntl(fd, fcntl.F_GETLEASE) == fcntl.F_WRLCK, broken, open('/proc/lo
   );
   expect(held).toBe('True [] 2\n');
 });
+
+testWithKernel(
+  'a non-blocking open does not wait for a lease, after which the file is kept again',
+  async () => {
+    const { folder, recent, agent } = await guarded();
+    const result = await python(
+      folder,
+      `
+import fcntl, glob, os, signal, time
+signal.signal(signal.SIGIO, lambda *_: None)
+fd = os.open('part0/report0.txt', os.O_RDONLY)
+fcntl.fcntl(fd, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+mark = f'fanotify ino:{os.fstat(fd).st_ino:x} '
+def is_muted():
+    lines = [line for path in glob.glob('/proc/${agent.guardPid()}/fdinfo/??') for line in os.popen(f'cat {path} 2>&1')]
+    return any(mark in line and 'ignored_mask:10000 ' in line for line in lines)
+while not is_muted(): time.sleep(0.05)
+try: os.open('part0/report0.txt', os.O_RDONLY | os.O_NONBLOCK)
+except BlockingIOError: print('would block')
+os.close(fd)
+while is_muted(): time.sleep(0.05)
+open('part0/report0.txt', 'w')`,
+    );
+    expect(result).toBe('would block\n');
+    expect(recent()).toHaveLength(1);
+  },
+);
 
 testWithKernel('an open that waits for a lease is not denied, and holds up no other', async () => {
   const { folder, agent } = await guarded();

@@ -23,6 +23,12 @@ export function hasWriteLease(inode: number): boolean {
   return cached.leases.some((lease) => lease.inode === String(inode));
 }
 
+/** Takes a descriptor's path in /proc. Unlike the kernel's list, this costs other programs nothing. */
+export function holdsWriteLease(path: string): boolean {
+  const facts = attempt(() => fs.readFileSync(path.replace('/fd/', '/fdinfo/'), 'latin1')) ?? '';
+  return parse(facts.replaceAll('lock:\t', '')).length > 0;
+}
+
 /** Callers that ask at the same time share one read. */
 export function writeLeases(): Promise<WriteLease[]> {
   reading ??= fs.promises

@@ -7,8 +7,10 @@ import { readProc } from '../proc';
 import { AgentChannel } from './agent-channel';
 import type { GuardContext } from './context';
 import { Copier } from './copier';
+import { Failsafe } from './failsafe';
 import { Folders, type Folder } from './folders';
 import { HeldCalls } from './held-calls';
+import { LeasedFiles } from './leased-files';
 import { Listings } from './listings';
 import type { ToGuard } from './messages';
 import { OpenFiles } from './open-files';
@@ -35,6 +37,8 @@ export class GuardService {
   private readonly watchdog: Watchdog;
   private readonly opens: PermissionGroup;
   private readonly accesses: PermissionGroup;
+  private readonly failsafe: Failsafe;
+  private readonly leasedFiles: LeasedFiles;
   private readonly store: RecentCopies;
   private readonly openFiles: OpenFiles;
   private readonly removals: Removals;
@@ -56,8 +60,12 @@ export class GuardService {
     this.accesses = new PermissionGroup(calls, ACCESSES, (call) =>
       this.held.onAccess(this.accesses, call),
     );
+    this.failsafe = new Failsafe(calls, this.opens, this.accesses);
+    this.leasedFiles = new LeasedFiles(calls, this.opens, this.accesses);
     this.store = new RecentCopies(calls, settings);
-    this.openFiles = new OpenFiles(calls, this.accesses);
+    this.openFiles = new OpenFiles(calls, this.accesses, (path) =>
+      this.leasedFiles.muteIfLeased(path),
+    );
     const pins = new Pins(calls, (pin) => this.openFiles.forget(pin));
     const copier = new Copier(calls, this.store);
     this.context = {
@@ -67,7 +75,7 @@ export class GuardService {
       isExcluded: () => false,
       folders: new Folders(calls, (folder) => this.mark(folder)),
       pins,
-      listings: new Listings(calls, pins),
+      listings: new Listings(calls, pins, this.opens),
       copier,
       verdicts: new Verdicts((pids) => channel.send({ kind: 'judge', pids })),
       send: (message) => channel.send(message),
@@ -78,7 +86,7 @@ export class GuardService {
     const writes = new Writes(copier, this.store, this.openFiles, () => this.context.settings);
     this.held = new HeldCalls(this.context, this.openFiles, writes, () => this.removals.drain());
     this.configure(settings);
-    this.orders = this.openFiles.muteLeased();
+    this.orders = this.leasedFiles.muteEarlier();
     void this.store.load().then(() => setInterval(() => void this.tidy(), TIDY_MS));
     setInterval(() => this.tick(), TICK_MS);
   }
@@ -108,6 +116,7 @@ export class GuardService {
   letAllPass(): void {
     this.opens.close();
     this.accesses.close();
+    this.failsafe.cancel();
   }
 
   private configure(settings: GuardSettings): void {
@@ -148,7 +157,9 @@ export class GuardService {
     const isStalled = this.context.calls.longestWaitMs > STALLED_DISK_MS;
     if (areReading.includes(false) || isStalled || this.isAgentStuck()) return this.end();
     this.watchdog.reset();
+    this.failsafe.reset();
     this.openFiles.checkDue();
+    this.leasedFiles.unmuteReleased();
     this.context.pins.expire();
   }
 

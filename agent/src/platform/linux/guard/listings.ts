@@ -2,10 +2,12 @@ import fs from 'node:fs';
 import { constants } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { attempt } from '../../../failure';
 import type { RawPath } from '../../raw-path';
 import { fileStatus, type FileStatus } from '../kernel/file-status';
-import { AT_FDCWD, cPath, O_PATH, type Syscalls } from '../kernel/syscalls';
+import { AT_FDCWD, cPath, O_PATH, pathOfDescriptor, type Syscalls } from '../kernel/syscalls';
 import type { Folder } from './folders';
+import type { PermissionGroup } from './permission-group';
 import type { Pins } from './pins';
 
 const { O_DIRECTORY, O_NOFOLLOW } = fs.constants;
@@ -15,6 +17,8 @@ const BUFFER_BYTES = 32 * 1024;
 const PINS_PER_TURN = 200;
 /** Some programs open a folder for each file that they make in it, and those are pinned as they are made. */
 const RELIST_MS = 1000;
+/** After so many opens within that time, the rest of them are not held. */
+const MUTED_AFTER_OPENS = 8;
 const UNASKED_MS = { pinned: 60_000, expired: 2000 };
 const MAX_LISTINGS = 4;
 
@@ -27,6 +31,8 @@ const LIST = openHow(O_DIRECTORY, RESOLVE.NO_SYMLINKS);
 interface Listing {
   at: number;
   pinCount: number;
+  opens: number;
+  unmute?: () => void;
   done: Promise<void> | undefined;
 }
 
@@ -41,6 +47,7 @@ export class Listings {
   constructor(
     private readonly calls: Syscalls,
     private readonly pins: Pins,
+    private readonly opens: PermissionGroup,
   ) {}
 
   /** The descriptor must stay open until that is done, or until `isWanted` turns false. */
@@ -53,8 +60,12 @@ export class Listings {
     const last = this.last.get(folder);
     const at = performance.now();
     if (last?.done) return last.done;
-    if (last && at - last.at < RELIST_MS) return undefined;
-    const listing: Listing = { at, pinCount: 0, done: undefined };
+    if (last && at - last.at < RELIST_MS) {
+      if (++last.opens === MUTED_AFTER_OPENS) this.mute(last, descriptor, last.at + RELIST_MS - at);
+      return undefined;
+    }
+    last?.unmute?.();
+    const listing: Listing = { at, pinCount: 0, opens: 1, done: undefined };
     this.last.set(folder, listing);
     listing.done = this.queue(async () => {
       await this.pinEntries(folder, descriptor, status.mount, isWanted);
@@ -74,6 +85,7 @@ export class Listings {
   invalidate(folder: Folder): void {
     const last = this.last.get(folder);
     if (last) last.at = -Infinity;
+    last?.unmute?.();
   }
 
   /** For a folder that nobody has listed. Returns nothing if its files are pinned already. */
@@ -89,6 +101,20 @@ export class Listings {
       () => (listing.done = undefined),
     );
     return listing.done;
+  }
+
+  /** A database opens its folder for each transaction. The descriptor finds it again after a rename. */
+  private mute(listing: Listing, opened: number, forMs: number): void {
+    const descriptor = attempt(() => fs.openSync(pathOfDescriptor(opened), O_PATH));
+    if (descriptor === undefined) return;
+    this.opens.setFolderMuted(pathOfDescriptor(descriptor), true);
+    const timer = setTimeout(() => listing.unmute?.(), forMs);
+    listing.unmute = () => {
+      listing.unmute = undefined;
+      clearTimeout(timer);
+      this.opens.setFolderMuted(pathOfDescriptor(descriptor), false);
+      void this.calls.inBackground('close', descriptor);
+    };
   }
 
   private async openAndPin(folder: Folder): Promise<void> {

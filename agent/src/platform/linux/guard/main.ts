@@ -15,6 +15,8 @@ const STARTING_MS = 3000;
 /** The guard's process. It ends with the agent, and at any fault, as that lets every open through. */
 export function runGuard(excluder: Excluder): void {
   process.title = TITLE;
+  // Nothing is logged, and a failed read of /proc would otherwise cost a stack trace.
+  Error.stackTraceLimit = 0;
   attempt(() => setPriority(NICENESS));
   let service: GuardService | undefined;
   const end = (): void => {

@@ -8,8 +8,9 @@ import type {
 } from '../../guard';
 import type { RawPath } from '../../raw-path';
 
-/** The argument with which the agent's own file runs as the guard. */
+/** The arguments with which the agent's own file runs as the guard, or as its failsafe. */
 export const GUARD_ARGUMENT = '--as-guard';
+export const FAILSAFE_ARGUMENT = '--as-failsafe';
 
 /** The guard exits with this if the kernel has no permission events. */
 export const UNSUPPORTED_EXIT_CODE = 69;

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { attempt } from '../../../failure';
 import { fileStatus } from '../kernel/file-status';
 import { pathOfDescriptor, type Syscalls } from '../kernel/syscalls';
-import { writeLeases } from '../leases';
 import type { HeldCall, PermissionGroup } from './permission-group';
 import type { Pin } from './pins';
 
@@ -27,6 +26,8 @@ export class OpenFiles {
   constructor(
     private readonly calls: Syscalls,
     private readonly accesses: PermissionGroup,
+    /** Gets the path in /proc of a file that just one process still has open. */
+    private readonly onSoleOpener: (path: string) => void,
   ) {}
 
   opened(call: HeldCall, pin: Pin, pid: number): void {
@@ -55,10 +56,12 @@ export class OpenFiles {
   check(pid: number): void {
     const opener = this.openers.get(pid);
     if (!opener) return;
-    const open = opener.pins.size > 0 ? this.identitiesOpenIn(pid) : undefined;
+    const open = opener.pins.size > 0 ? this.filesOpenIn(pid) : undefined;
     const now = performance.now();
     for (const pin of opener.pins) {
-      if (open?.has(pin.identity) || now < (pin.openingUntil ?? 0)) continue;
+      const path = pin.identity && open?.get(pin.identity);
+      if (path && pin.openers?.size === 1) this.onSoleOpener(path);
+      if (path || now < (pin.openingUntil ?? 0)) continue;
       opener.pins.delete(pin);
       pin.openers?.delete(pid);
       if (pin.openers?.size) continue;
@@ -79,21 +82,14 @@ export class OpenFiles {
     }
   }
 
-  /** A file that was opened under an earlier guard raises accesses, and no open has muted it here. */
-  async muteLeased(): Promise<void> {
-    for (const { pid, inode } of await writeLeases()) {
-      for (const path of descriptorsOf(pid)) {
-        if (fileStatus(this.calls, path)?.identity.endsWith(`:${inode}`)) this.accesses.mute(path);
-      }
-    }
-  }
-
-  private identitiesOpenIn(pid: number): Set<string | undefined> {
-    return new Set(descriptorsOf(pid).map((path) => fileStatus(this.calls, path)?.identity));
+  /** By identity, the path in /proc of each file that it has open. */
+  private filesOpenIn(pid: number): Map<string | undefined, string> {
+    const paths = descriptorPathsOf(pid);
+    return new Map(paths.map((path) => [fileStatus(this.calls, path)?.identity, path]));
   }
 }
 
-function descriptorsOf(pid: number): string[] {
+export function descriptorPathsOf(pid: number): string[] {
   const folder = `/proc/${pid}/fd`;
   return (attempt(() => fs.readdirSync(folder)) ?? []).map((name) => `${folder}/${name}`);
 }

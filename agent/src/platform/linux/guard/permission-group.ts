@@ -5,7 +5,7 @@ import { FAN } from '../kernel/fanotify';
 import { AT_FDCWD, cPath, type Syscalls } from '../kernel/syscalls';
 
 const INIT = { CLOEXEC: 0x1, UNLIMITED_QUEUE: 0x10, UNLIMITED_MARKS: 0x20, REPORT_TID: 0x100 };
-const MARK = { ADD: 0x1, REMOVE: 0x2, FOLDER: 0xc, IGNORE: 0x440, EVICTABLE: 0x200 };
+const MARK = { ADD: 0x1, REMOVE: 0x2, FOLDER: 0xc, FLUSH: 0x80, IGNORE: 0x440, EVICTABLE: 0x200 };
 const ALLOW = 1;
 const POLLIN = 1;
 const STALL_CHECK_MS = 20;
@@ -46,6 +46,11 @@ export function hasPermissionEvents(calls: Syscalls): boolean {
   return result === -constants.errno.ENOENT;
 }
 
+function newGroup(calls: Syscalls, kind: Kind): number {
+  const flags = Object.values(INIT).reduce((all, each) => all | each, kind.class);
+  return calls.libc.call('fanotify_init', flags, fs.constants.O_NOATIME);
+}
+
 /**
  * A fanotify group that holds calls until they are allowed. It has no way to deny one.
  *
@@ -54,9 +59,8 @@ export function hasPermissionEvents(calls: Syscalls): boolean {
  * whenever events wait behind those that have stalled.
  */
 export class PermissionGroup {
-  private readonly descriptor: number;
   private readonly placeholder = fs.openSync('/dev/null', 'r');
-  private readonly answer = Buffer.alloc(8);
+  private readonly response = Buffer.alloc(8);
   private readonly poll = Buffer.alloc(8);
   private readonly noTime = Buffer.alloc(16);
   private reads = 0;
@@ -67,10 +71,9 @@ export class PermissionGroup {
     private readonly calls: Syscalls,
     private readonly kind: Kind,
     private readonly onCall: (call: HeldCall) => void,
+    readonly descriptor: number = newGroup(calls, kind),
   ) {
-    const flags = Object.values(INIT).reduce((all, each) => all | each, kind.class);
-    this.descriptor = calls.libc.call('fanotify_init', flags, fs.constants.O_NOATIME);
-    this.answer.writeUInt32LE(ALLOW, 4);
+    this.response.writeUInt32LE(ALLOW, 4);
     this.poll.writeInt32LE(this.descriptor);
     this.poll.writeInt16LE(POLLIN, 4);
     this.startRead();
@@ -83,6 +86,16 @@ export class PermissionGroup {
 
   unmarkFolder(path: RawPath): void {
     this.mark(MARK.REMOVE | MARK.FOLDER, this.folderEvents, path);
+  }
+
+  unmarkAll(): void {
+    this.calls.tryCall('fanotify_mark', this.descriptor, MARK.FLUSH, 0, AT_FDCWD, null);
+  }
+
+  /** Opening the folder itself raises no event, while opening its files still does. Linux 6.0 and newer. */
+  setFolderMuted(path: RawPath, isMuted: boolean): void {
+    const action = isMuted ? MARK.ADD : MARK.REMOVE;
+    this.mark(action | MARK.IGNORE, this.kind.event | this.kind.onFolder, path);
   }
 
   /** The file raises no events, until `unmute` or until the kernel drops it from its cache. */
@@ -100,9 +113,14 @@ export class PermissionGroup {
    */
   allow({ descriptor }: HeldCall): void {
     this.calls.tryCall('dup3', this.placeholder, descriptor, 0);
-    this.answer.writeInt32LE(descriptor);
-    this.calls.tryCall('write', this.descriptor, this.answer, this.answer.length);
+    this.answer(descriptor);
     this.calls.tryCall('close', descriptor);
+  }
+
+  /** Allows the call whose event had this descriptor, if there is one. */
+  answer(descriptor: number): void {
+    this.response.writeInt32LE(descriptor);
+    this.calls.tryCall('write', this.descriptor, this.response, this.response.length);
   }
 
   /** To be called regularly. False if events wait and no further read can be started. */
@@ -119,6 +137,7 @@ export class PermissionGroup {
 
   /** Every waiting call is allowed once the threads that read events have ended too. */
   close(): void {
+    this.unmarkAll();
     this.calls.tryCall('close', this.descriptor);
   }
 

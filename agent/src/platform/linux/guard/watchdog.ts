@@ -1,8 +1,15 @@
 import { constants } from 'node:os';
 import type { Syscalls } from '../kernel/syscalls';
 
-const CLOCK_MONOTONIC = 1;
-const TIMEOUT_SECONDS = 1n;
+export const CLOCK_MONOTONIC = 1;
+export const WATCHDOG_MS = 1000;
+const TIMEOUT = timerOf(WATCHDOG_MS);
+
+/** An `itimerspec` that fires once. */
+export function timerOf(ms: number): Buffer {
+  const fields = [0, 0, Math.floor(ms / 1000), (ms % 1000) * 1e6];
+  return Buffer.from(BigInt64Array.from(fields, BigInt).buffer);
+}
 
 /**
  * A timer in the kernel that kills this process unless it is reset every second. It fires even while
@@ -10,8 +17,6 @@ const TIMEOUT_SECONDS = 1n;
  */
 export class Watchdog {
   private readonly timer: number;
-  /** `itimerspec`: no interval, then the timeout. */
-  private readonly timeout = Buffer.from(BigInt64Array.of(0n, 0n, TIMEOUT_SECONDS, 0n).buffer);
 
   constructor(private readonly calls: Syscalls) {
     const [event, id] = [Buffer.alloc(64), Buffer.alloc(4)];
@@ -22,6 +27,6 @@ export class Watchdog {
   }
 
   reset(): void {
-    this.calls.call('timer_settime', this.timer, 0, this.timeout, 0);
+    this.calls.call('timer_settime', this.timer, 0, TIMEOUT, 0);
   }
 }

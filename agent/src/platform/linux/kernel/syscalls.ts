@@ -15,6 +15,8 @@ const CALLS = {
   ioctl: [16, 29, 'nnn'],
   fanotify_mark: [301, 263, 'nnnnp'],
   openat2: [437, 437, 'nppn'],
+  pidfd_getfd: [438, 438, 'nnn'],
+  pidfd_open: [434, 434, 'nn'],
   ppoll: [271, 73, 'pnpn'],
   prlimit64: [302, 261, 'nnnp'],
   read: [0, 63, 'npn'],
@@ -23,6 +25,8 @@ const CALLS = {
   statx: [332, 291, 'npnnp'],
   timer_create: [222, 107, 'npp'],
   timer_settime: [223, 110, 'nnpn'],
+  timerfd_create: [283, 85, 'nn'],
+  timerfd_settime: [286, 86, 'nnpn'],
   utimensat: [280, 88, 'nnpn'],
   write: [1, 64, 'npn'],
 } as const;
