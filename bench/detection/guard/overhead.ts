@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { descendantsOf } from '../../../agent/src/testing/process-tree';
-import { median, printTable } from '../../rig/table';
+import { median, percentile, printTable } from '../../rig/table';
 import { cpuMs, idle, IDLE_FILES, writeLargeTree } from '../costs';
 import type { Host } from '../host';
 import { codeProject } from '../ordinary';
@@ -95,7 +95,15 @@ function loads(): Load[] {
 export async function overhead({ lab, users, isChosen }: Plan): Promise<string[]> {
   if (!users.includes('root')) return [];
   const rows = [
-    ['Work', 'Unwatched', 'Guarded', 'Slower by', 'More for each file', 'Our CPU time'],
+    [
+      'Work',
+      'Unwatched',
+      'Guarded',
+      'Slower by',
+      'Middle half of the pairs',
+      'More for each file',
+      'Our CPU time',
+    ],
   ];
   const missed: string[] = [];
   const chosen = loads().filter(({ name }) => isChosen(name));
@@ -105,14 +113,18 @@ export async function overhead({ lab, users, isChosen }: Plan): Promise<string[]
       missed.push(`${load.name} needs ${load.needs.join(' and ')}`);
       continue;
     }
-    const { alone, guarded, ratio, cpu, alerts } = await lab.onHost('root', (host) =>
+    const { alone, guarded, ratios, cpu, alerts } = await lab.onHost('root', (host) =>
       compare(host, load, tree),
     );
+    const ratio = median(ratios);
+    const slower = (each: number): string =>
+      load.files ? `${each.toFixed(1)} times` : `${(100 * (each - 1)).toFixed(1)}%`;
     const msPerFile = load.files && (guarded - alone) / load.files;
     rows.push([
       load.name,
       ...[alone, guarded].map((ms) => `${(ms / 1000).toFixed(2)} s`),
-      msPerFile ? `${ratio.toFixed(1)} times` : `${(100 * (ratio - 1)).toFixed(1)}%`,
+      slower(ratio),
+      [0.25, 0.75].map((share) => slower(percentile(ratios, share))).join(' to '),
       msPerFile ? `${msPerFile.toFixed(3)} ms` : '',
       `${(cpu / 1000).toFixed(2)} s`,
     ]);
@@ -132,7 +144,7 @@ async function compare(
   host: Host,
   { prepare, server, reset = '', timed, rounds }: Load,
   tree: string,
-): Promise<{ alone: number; guarded: number; ratio: number; cpu: number; alerts: number }> {
+): Promise<{ alone: number; guarded: number; ratios: number[]; cpu: number; alerts: number }> {
   const places = { alone: 'cd ~/unwatched', guarded: 'cd .' };
   await host.shell('mkdir ~/unwatched');
   for (const place of Object.values(places)) await host.shell(`TREE=${tree}; ${place}; ${prepare}`);
@@ -163,7 +175,7 @@ async function compare(
   return {
     alone: median(pairs.map(({ alone }) => alone)),
     guarded: median(pairs.map(({ guarded }) => guarded)),
-    ratio: median(pairs.map(({ alone, guarded }) => guarded / alone)),
+    ratios: pairs.map(({ alone, guarded }) => guarded / alone),
     cpu: median(pairs.map(({ cpu }) => cpu)),
     alerts: host.alerts().length,
   };

@@ -27,7 +27,7 @@ const STALLED_DISK_MS = 3000;
 const TIDY_MS = 1000;
 const FOLDERS_PER_TURN = 20;
 /** The agent has opened a leased file, and waits for as long as the lease's holder likes. */
-const AGENT_STUCK_TICKS = 8;
+const AGENT_STUCK = { ticks: 8, checkedEvery: 4 };
 
 export type Excluder = (patterns: string[]) => (path: RawPath) => boolean;
 
@@ -45,7 +45,7 @@ export class GuardService {
   private readonly held: HeldCalls;
   /** Orders about folders take a while, and must keep their order. */
   private orders: Promise<unknown>;
-  private agent = { calls: 0, stuckTicks: 0 };
+  private agent = { calls: 0, quietTicks: 0 };
   private lastUsage = '';
 
   constructor(
@@ -165,11 +165,13 @@ export class GuardService {
 
   private isAgentStuck(): boolean {
     const { agentCalls } = this.held;
-    const isWaiting =
-      agentCalls === this.agent.calls &&
-      readProc(this.context.agentPid, 'wchan')?.includes('fanotify');
-    this.agent = { calls: agentCalls, stuckTicks: isWaiting ? this.agent.stuckTicks + 1 : 0 };
-    return this.agent.stuckTicks >= AGENT_STUCK_TICKS;
+    const ticks = agentCalls === this.agent.calls ? this.agent.quietTicks + 1 : 0;
+    const isRunning =
+      ticks > 0 &&
+      ticks % AGENT_STUCK.checkedEvery === 0 &&
+      !readProc(this.context.agentPid, 'wchan')?.includes('fanotify');
+    this.agent = { calls: agentCalls, quietTicks: isRunning ? 0 : ticks };
+    return this.agent.quietTicks >= AGENT_STUCK.ticks;
   }
 
   private async tidy(): Promise<void> {

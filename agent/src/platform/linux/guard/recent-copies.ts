@@ -13,7 +13,9 @@ import type { Syscalls } from '../kernel/syscalls';
 
 /** For a larger file, the disk's free space is read again first. */
 const LARGE_BYTES = 1024 * 1024;
+const STALE_MS = 2000;
 const MAX_REMOVALS = 2;
+const IDLE_MEASURE_MS = 10_000;
 
 type Limits = Pick<GuardSettings, 'storeFolder' | 'roomBytes' | 'lifeMs'>;
 
@@ -27,6 +29,7 @@ export class RecentCopies {
   /** The disk's free space beyond what it must keep. */
   private spareBytes = 0;
   private measuring: Promise<void> | undefined;
+  private measuredAt = -Infinity;
   private count = 0;
   private readonly prefix = `${Date.now().toString(36)}-${process.pid}`;
   private readonly removals = pLimit(MAX_REMOVALS);
@@ -59,7 +62,8 @@ export class RecentCopies {
   /** A name for a new copy, which `settle` must be told of, or why there is no room. */
   async reserve(size: number): Promise<{ name: string } | { code: CopyCode }> {
     const bytes = storedBytes(size);
-    if (bytes > LARGE_BYTES || bytes > this.spareBytes) await this.measureDisk();
+    const isStale = performance.now() - this.measuredAt > STALE_MS;
+    if (isStale || bytes > LARGE_BYTES || bytes > this.spareBytes) await this.measureDisk();
     if (this.writingBytes + bytes > this.limits.roomBytes) return { code: 'store_full' };
     if (bytes > this.spareBytes + this.bytes - this.writingBytes) return { code: 'disk_full' };
     const removals = this.makeRoom(bytes);
@@ -103,6 +107,8 @@ export class RecentCopies {
       if (Math.abs(Date.now() - at) < this.limits.lifeMs) break;
       void this.remove(name);
     }
+    // Without copies there is no room to give up, and only the agent's row needs the figure.
+    if (this.copies.size === 0 && performance.now() - this.measuredAt < IDLE_MEASURE_MS) return;
     await this.measureDisk();
     if (this.removals.activeCount === 0) await Promise.all(this.makeRoom(0));
   }
@@ -129,6 +135,7 @@ export class RecentCopies {
       )
       .then((spareBytes) => {
         this.spareBytes = spareBytes;
+        this.measuredAt = performance.now();
         this.measuring = undefined;
       });
     return this.measuring;
