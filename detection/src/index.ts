@@ -8,7 +8,7 @@ export { isByProduct, isDocument } from './files/kinds';
 export { ancestorOf, sharedOrigin } from './processes/actors';
 export type { Evidence } from './signals/signal';
 export { isRoutine } from './signals/routine';
-export { signalOfCommand } from './signals/commands';
+export { isLeadUp, isNotableCommand } from './signals/lead-up';
 export { withinVariants } from './scoring/variants';
 export { memoize } from './memoize';
 export { compileWildcard } from './wildcard';

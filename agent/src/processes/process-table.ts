@@ -1,4 +1,4 @@
-import { signalOfCommand } from '@redoubt/detection';
+import { isNotableCommand } from '@redoubt/detection';
 import { FINDING_LIMITS, type ProcessDetails } from '@redoubt/shared-contracts/findings';
 import type { Writer } from '@redoubt/shared-contracts/telemetry';
 import type { ClientSession, FileServers, ServerProcess } from '../platform/file-servers';
@@ -142,7 +142,7 @@ class TrackedProcess implements PossibleSession, ServerProcess {
 
 /** Who is whose parent, updated from the system's process events and filled in by inspection. */
 export class ProcessTable implements ProcessTracker, SessionSource {
-  /** Called for each command that destroys backups. */
+  /** Called for each command that destroys backups, or that often comes before an attack. */
   onCommand: (writer: Writer) => void = () => undefined;
   /** Called for each program that starts. */
   onLaunch: (pid: number, program: Program) => void = () => undefined;
@@ -191,7 +191,8 @@ export class ProcessTable implements ProcessTracker, SessionSource {
     const known = this.find(pid);
     if (!known) return;
     const program = known.executed();
-    if (signalOfCommand(program.args, program.path)) this.onCommand(known.asWriter());
+    if (isNotableCommand(program.args, program.path, known.parent?.program?.path))
+      this.onCommand(known.asWriter());
     this.onLaunch(pid, program);
   }
 

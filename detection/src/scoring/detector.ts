@@ -8,6 +8,7 @@ import type { Evidence } from '../signals/signal';
 import { SignalEvaluator } from '../signals/signal-evaluator';
 import { ActiveAttack } from './active-attack';
 import { DeletionBurst } from './deletion-burst';
+import { LeadUps } from './lead-ups';
 import { verdictOn, type Detection } from './report';
 import { Suspicions } from './suspicions';
 import { GRADUAL_KEPT_MS, scoreOf, Tally, type Entry, type ScoredEvidence } from './tally';
@@ -52,13 +53,19 @@ export class Detector {
   private readonly tallies = new Recent<Tally>(GRADUAL_KEPT_MS, MAX_ACTORS);
   private readonly attacks = new Recent<ActiveAttack>(GRADUAL_KEPT_MS, MAX_ACTORS);
   private readonly suspicions = new Suspicions();
+  private readonly leadUps = new LeadUps();
   private readonly unreported = new Set<ActiveAttack>();
   /** A target that has the points for an alert, and waits to see whether it keeps them. */
   private waiting: { target: ScoreTarget; burst: DeletionBurst } | undefined;
 
   /** Whether a later `collect` may have something to give, even if no more events arrive. */
   get hasUnreported(): boolean {
-    return this.unreported.size > 0 || this.waiting !== undefined || this.suspicions.hasWaiting;
+    return (
+      this.unreported.size > 0 ||
+      this.waiting !== undefined ||
+      this.suspicions.hasWaiting ||
+      this.leadUps.hasWaiting
+    );
   }
 
   /**
@@ -69,6 +76,7 @@ export class Detector {
     event: TelemetryEvent,
     guess?: Guess,
   ): Readonly<Pick<ScoredEvidence, 'alerted' | 'evidence'>> | undefined {
+    if (event.kind === 'process.started') this.leadUps.observe(event);
     const evidence = this.evaluator.observe(event);
     return evidence ? this.add(evidence, guess) : void this.withdrawIfRestored(event);
   }
@@ -105,6 +113,7 @@ export class Detector {
     return [
       ...this.alerts(now, (attack) => all || attack.isDue(now)),
       ...this.suspicions.collect(now, SUSPICIOUS_SCORE, all),
+      ...this.leadUps.take(),
     ];
   }
 

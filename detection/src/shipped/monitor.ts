@@ -9,6 +9,7 @@ import { Recent } from '../recent';
 import { Detector, type Detection } from '../scoring/detector';
 import { GRADUAL_KEPT_MS } from '../scoring/tally';
 import { destructiveCommand } from '../signals/commands';
+import { leadUpRulesOf } from '../signals/lead-up';
 import { inEvaluationOrder, evaluationTimeOf, type ShippedEvent } from './evaluation-order';
 import { RecentHashes } from './recent-hashes';
 
@@ -18,7 +19,8 @@ const MAX_PATHS = 30_000;
 
 /** Whether any rule has a use for the event. Most of what a host logs is of none. */
 export function isRelevant(event: ShippedEvent): boolean {
-  if (event.kind === 'process.started') return destructiveCommand(event) !== undefined;
+  if (event.kind === 'process.started')
+    return destructiveCommand(event) !== undefined || leadUpRulesOf(event).length > 0;
   return !isByProduct(event) || isArchive(event.path);
 }
 

@@ -10,8 +10,8 @@ import { splitCommandLine } from '../policies/command-line';
 import { RULES, SIGNALS, type SignalKind } from './catalogue';
 import { originOf, type Evidence } from './signal';
 
-const MAX_QUOTED_CHARACTERS = 200;
-const ONLY_ASKS = /--(dry-run|help)\b|(^| )(\/\?|-whatif)( |$)/;
+export const MAX_QUOTED_CHARACTERS = 200;
+export const ONLY_ASKS = /--(dry-run|help)\b|(^| )(\/\?|-whatif)( |$)/;
 
 type Extent = 'all' | 'one' | 'some';
 
@@ -68,21 +68,20 @@ function mostSevereHarm(invocations: Invocation[], targets: Target[]): Harm | un
   return undefined;
 }
 
-/**
- * What a command does to backups, if anything. Its first word is the program as it was called.
- * A sensor that sees the writes to a disk has no need of the commands that clear one.
- */
-export function signalOfCommand(words: string[], path = ''): SignalKind | undefined {
-  return mostSevereHarm(invocationsOf(words, [path]), [BACKUPS])?.signals[0];
+/** A sensor that sees the writes to a disk has no need of the commands that clear one. */
+export function harmsBackups(invocations: Invocation[]): boolean {
+  return mostSevereHarm(invocations, [BACKUPS]) !== undefined;
+}
+
+export function invocationsIn({ process, original_name = '' }: ProcessStarted): Invocation[] {
+  const { command_line = '', path = '' } = process;
+  return invocationsOf(splitCommandLine(command_line, true), [path, original_name]);
 }
 
 /** A command that removes backups or clears a disk. Whether it succeeded is not known. */
 export function destructiveCommand(event: ProcessStarted): Evidence | undefined {
-  const { command_line: line = '', path = '', pid } = event.process;
-  const invocations = invocationsOf(splitCommandLine(line, true), [
-    path,
-    event.original_name ?? '',
-  ]);
+  const { command_line: line = '', pid } = event.process;
+  const invocations = invocationsIn(event);
   const harm = mostSevereHarm(invocations, [BACKUPS, DISKS]);
   if (!harm) return undefined;
   return {
