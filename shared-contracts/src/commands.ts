@@ -71,6 +71,9 @@ export const restoreData = z.object({
   alert_id: entityId
     .optional()
     .describe('Without it, every alert of the host that hit the folder or the paths'),
+  incident_id: entityId
+    .optional()
+    .describe("In place of an alert: all of this incident's on the host"),
   folder: damagedPath.optional().describe('Only the files in exactly this folder'),
   paths: z
     .array(damagedPath)

@@ -20,6 +20,22 @@ export const COMMAND_LIMITS = { minutes: 7 * 24 * 60, processes: 500 } as const;
 
 /** At this skew or more, an endpoint's clock counts as wrong. */
 export const NOTABLE_SKEW_MS = 60_000;
+export const INCIDENT_LIMITS = {
+  /** Two alerts join if what they share occurs within this long, by the events' own times. */
+  joinHours: 6,
+  /** An event that claims to be older than this on arrival has a wrong clock. */
+  believedDays: 365,
+  leadUpHours: 72,
+  /** In one answer, or in one call. */
+  alerts: 20_000,
+  alertsOfHost: 100,
+  leadUp: 500,
+  history: 500,
+  indicators: 500,
+  merged: 100,
+  targetMinutes: { least: 1, most: 30 * 24 * 60 },
+} as const;
+
 export const TRIAGE_LIMITS = { perCall: 500, matching: 100_000, note: 4000 } as const;
 
 /** A sample with a value above its threshold is a performance alert. */

@@ -30,6 +30,7 @@ export const LIVE_KINDS = [
     'notification',
     'policy',
     'release',
+    'incident',
   ] as const),
 ];
 export type LiveKind = (typeof LIVE_KINDS)[number];

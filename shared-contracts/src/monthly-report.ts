@@ -16,6 +16,16 @@ export const monthlyReportQuery = alertHistoryQuery.pick({ time_zone: true }).ex
 
 const ranked = z.array(z.object({ name: z.string(), total: z.int() }));
 
+const responseTimes = z.object({
+  /** As it is now. Each incident is judged by the target that it had. */
+  target_minutes: z.int(),
+  met: z.int(),
+  missed: z.int(),
+  /** Of those for which the step was taken. */
+  median_ms: z.number().nullable(),
+});
+export type ResponseTimes = z.infer<typeof responseTimes>;
+
 /** One organization's month. Alerts count by when they were first seen, and drills do not count. */
 export const monthlyReport = z.object({
   organization_name: z.string(),
@@ -43,6 +53,19 @@ export const monthlyReport = z.object({
       /** For each variant that is turned on. */
       protection: z.array(organizationProtection.omit({ organization_id: true })),
     }),
+  }),
+  /** They count by when their first alert arrived. */
+  incidents: z.object({
+    total: z.int(),
+    open: z.int(),
+    /** Closed as true positives. */
+    confirmed: z.int(),
+    /** The month's alerts that were dismissed before the server kept incidents. */
+    alerts_without_incident: z.int(),
+    /** The severities that have any, the highest first. */
+    by_severity: z.array(
+      z.object({ severity, total: z.int(), acknowledge: responseTimes, contain: responseTimes }),
+    ),
   }),
   alerts: alertHistory.pick({ total: true, open: true, days: true, dismissal_ms: true }).extend({
     month_before: z.int(),

@@ -19,6 +19,15 @@ export const menuItem = z.object({
 });
 export type MenuItem = z.infer<typeof menuItem>;
 
+/** What a view's `banner` path answers. While `total` is above 0, every screen shows the message as a link. */
+export const banner = z.object({
+  total: z.int(),
+  message: z.string().optional(),
+  /** A path of the console. */
+  to: z.string().optional(),
+});
+export type Banner = z.infer<typeof banner>;
+
 export const viewDescription = z.object({
   id: z.string(),
   title: z.string(),
@@ -33,6 +42,8 @@ export const viewDescription = z.object({
   menu: menuItem.optional(),
   /** For a view with no menu item: the path of the item that is marked while it is open. */
   within: z.string().optional(),
+  /** For what cannot wait: an API path that answers a `Banner`, and the live kind that refreshes it. */
+  banner: z.object({ path: z.string(), refresh_on: z.string() }).optional(),
 });
 export type ViewDescription = z.infer<typeof viewDescription>;
 

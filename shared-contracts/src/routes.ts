@@ -74,6 +74,21 @@ import type {
   SsoProvider,
   SsoTestResult,
 } from './identity';
+import type { IncidentDamage, IncidentReport } from './incident-report';
+import type {
+  ChecklistStep,
+  ClosedIncident,
+  Incident,
+  IncidentCounts,
+  IncidentDetails,
+  IncidentElsewhere,
+  IncidentHostDetails,
+  IncidentState,
+  Indicator,
+  ResponseTargets,
+  SentCommands,
+  TargetsInForce,
+} from './incidents';
 import type { HostSource, IngestAnswer, SourceActivity } from './ingest';
 import type { CrashLog, SuspiciousProcess } from './logs';
 import type {
@@ -99,7 +114,7 @@ import type {
 import type { EmployeeBody, StaffMember } from './platform';
 import type { OrganizationProtection, ProtectionState } from './protection';
 import type { Release, ReleaseChange, RollbackBody } from './releases';
-import type { RemoteDescription } from './remote';
+import type { Banner, RemoteDescription } from './remote';
 import type { Restore, RestoreKey, RestoreResult } from './restores';
 import type { SavedView, SavedViewBody } from './saved-views';
 import type {
@@ -666,6 +681,86 @@ export interface GetRoutes {
     answer: HostGroup[];
   };
   '/hostgroup/count': { query?: { search?: string }; answer: { total: number } };
+  '/incidents': {
+    query?: {
+      scope?: 'organization' | 'managed';
+      state?: IncidentState[];
+      severity?: Severity[];
+      search?: string;
+      customer_id?: string[];
+      agent_id?: string;
+      alert_id?: string;
+      owner?: (('me' | 'others' | 'nobody') | string)[];
+      opened_at_start?: string;
+      opened_at_end?: string;
+      page?: number;
+      per_page?: number;
+      sort_by?:
+        'urgency' | 'severity' | 'organization_name' | 'host_count' | 'opened_at' | 'last_event_at';
+      sort_desc?: boolean;
+    };
+    answer: Incident[];
+  };
+  '/incidents/banner': { query?: { scope?: 'organization' | 'managed' }; answer: Banner };
+  '/incidents/count': {
+    query?: {
+      scope?: 'organization' | 'managed';
+      state?: IncidentState[];
+      severity?: Severity[];
+      search?: string;
+      customer_id?: string[];
+      agent_id?: string;
+      alert_id?: string;
+      owner?: (('me' | 'others' | 'nobody') | string)[];
+      opened_at_start?: string;
+      opened_at_end?: string;
+    };
+    answer: IncidentCounts;
+  };
+  '/incidents/owners': { answer: Assignee[] };
+  '/incidents/targets': { answer: TargetsInForce };
+  '/incidents/{entity_id}': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    answer: IncidentDetails;
+  };
+  '/incidents/{entity_id}/damage': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    answer: IncidentDamage;
+  };
+  '/incidents/{entity_id}/elsewhere': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    answer: IncidentElsewhere[];
+  };
+  '/incidents/{entity_id}/evidence': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    file: true;
+    answer: Blob;
+  };
+  '/incidents/{entity_id}/hosts/{agent_id}': {
+    params: { entity_id: string; agent_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    answer: IncidentHostDetails;
+  };
+  '/incidents/{entity_id}/indicators': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    answer: Indicator[];
+  };
+  '/incidents/{entity_id}/indicators/export': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    file: true;
+    answer: Blob;
+  };
+  '/incidents/{entity_id}/report': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    answer: IncidentReport;
+  };
   '/ingest/sources': { query?: { scope?: 'organization' | 'managed' }; answer: SourceActivity[] };
   '/live/channel': { answer: { channel: string } };
   '/log_alerts': {
@@ -1005,6 +1100,59 @@ export interface PostRoutes {
     answer: HostGroup;
   };
   '/hostgroup/preview': { body?: MembershipBody; answer: GroupPreview };
+  '/incidents/{entity_id}/acknowledge': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    answer: Incident;
+  };
+  '/incidents/{entity_id}/checklist': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    body: { agent_ids: string[]; step: ChecklistStep; done: boolean };
+    answer: Incident;
+  };
+  '/incidents/{entity_id}/close': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    body: { verdict: Verdict; note?: string; seen_counts?: { [k: string]: number } };
+    answer: ClosedIncident;
+  };
+  '/incidents/{entity_id}/contain': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    body?: { agent_ids?: string[]; isolate?: { minutes?: number } };
+    answer: SentCommands;
+  };
+  '/incidents/{entity_id}/merge': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    body: { incident_ids: string[] };
+    answer: Incident;
+  };
+  '/incidents/{entity_id}/notes': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    body: { note: string };
+    answer: Incident;
+  };
+  '/incidents/{entity_id}/reopen': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    body?: { alert_ids?: string[] };
+    answer: Incident;
+  };
+  '/incidents/{entity_id}/restore': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    body?: { agent_ids?: string[] };
+    answer: SentCommands;
+  };
+  '/incidents/{entity_id}/split': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    body?: { agent_ids?: string[]; alert_ids?: string[] };
+    answer: Incident;
+  };
   '/ingest/falco': { answer: IngestAnswer };
   '/ingest/sysmon': { answer: IngestAnswer };
   '/ingest/wazuh': { answer: IngestAnswer };
@@ -1246,6 +1394,16 @@ export interface PutRoutes {
       revision?: number;
     };
     answer: HostGroup;
+  };
+  '/incidents/targets': {
+    body: { targets: ResponseTargets; revision?: number };
+    answer: TargetsInForce;
+  };
+  '/incidents/{entity_id}': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    body?: { owner_id?: string | null; summary?: string; revision?: number };
+    answer: Incident;
   };
   '/organization': { body?: UpdateOrganizationBody; answer: Organization };
   '/organization/analysis-preferences': {

@@ -51,6 +51,9 @@ test('the backup of format 1 comes back with every row, and serves', async () =>
   expect(slack_hook_url).toBe('https://hooks.example/sample');
   expect(await owner.in(managed_by).get('/organization/brand')).toMatchObject({ product_name: 'Watchtower' });
   expect(await owner.get('/alerts?search=openssl')).toMatchObject([{ hostname: 'files-01', note: null }]);
+  const open = [...(await owner.get('/alerts?drill=false')), ...(await owner.get('/wiper/alerts?drill=false'))];
+  for (const alert of open) expect(await owner.get(`/incidents?alert_id=${alert.id}`)).toMatchObject([{ state: 'new' }]);
+  expect(open).not.toEqual([]);
   expect(await owner.get('/wiper/damage/count')).toMatchObject({ files: 60 });
   for (const path of ['/script_policy', '/hostgroup', '/process-list', '/crash_logs', '/commands'])
     expect([path, (await owner.get(path)).length > 0]).toEqual([path, true]);

@@ -14,6 +14,7 @@ import {
 } from './callers';
 import { DAMAGE_ROUTES } from './damage';
 import { FLEET_ROUTES } from './fleet';
+import { INCIDENT_ROUTES } from './incidents';
 import { POLICY_ROUTES } from './policies';
 import { TRIAGE_ROUTES } from './triage';
 
@@ -123,6 +124,7 @@ const TABLE: RouteTable = [
   ...FLEET_ROUTES,
   ...TRIAGE_ROUTES,
   ...DAMAGE_ROUTES,
+  ...INCIDENT_ROUTES,
   ...POLICY_ROUTES,
 ];
 

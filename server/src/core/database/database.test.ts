@@ -3,13 +3,19 @@ import { aFinding } from '../../testing/agent';
 import { fillFleetTables } from '../../testing/fleet';
 import { useServer, type Customer } from '../../testing/harness';
 import { insertIdentityProvider } from '../../testing/identity-provider';
+import { fillIncidentTables } from '../../testing/incidents';
 import { fillPolicyTables } from '../../testing/policies';
 import { fillRestoreTables } from '../../testing/restores';
 import { fillTriageTables } from '../../testing/triage';
+import { addIncidentTasks } from '../../triage/alerts/incident-tasks';
 import { removeDamage } from '../../triage/damage/tasks';
 import { json } from './text';
 
-// It would do the damage tasks, and leave their table empty.
+// They would do the tasks, and leave their tables empty.
+jest.mock('../../triage/incidents/joining/worker', () => ({
+  ...jest.requireActual('../../triage/incidents/joining/worker'),
+  incidentScheduler: () => () => undefined,
+}));
 jest.mock('../../operations/serve/housekeeping', () => ({
   startHousekeeping: () => () => undefined,
 }));
@@ -26,7 +32,11 @@ beforeAll(async () => {
     await fillFleetTables(server, id, agent);
     await fillTriageTables(server, id, agent);
     await fillPolicyTables(server, id, agent);
+    await fillIncidentTables(server, id, agent);
     await removeDamage(server.database.unscoped, [{ organization_id: id, agent_id: agent.id, id }]);
+    await addIncidentTasks(server.database.unscoped, [
+      { organization_id: id, agent_id: agent.id, id },
+    ]);
     await server.owner.post(`/organization/${id}/user`, { email: 'invited@example.com' });
     await insertIdentityProvider(server, id);
     await sql`insert into former_members select ${id}::uuid, id, now() from users limit 1`.execute(

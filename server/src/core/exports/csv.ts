@@ -15,19 +15,22 @@ function toCsv(rows: Cell[][]): string {
   });
 }
 
+type Batches = AsyncIterable<Cell[][]> | Iterable<Cell[][]>;
+
+export async function* csvLines(...parts: Batches[]): AsyncGenerator<string> {
+  // The byte-order mark tells a spreadsheet that this is UTF-8.
+  yield '\uFEFF';
+  for (const batches of parts) for await (const rows of batches) yield toCsv(rows);
+}
+
 /** Sends rows as they come, so that an export of any length takes little memory. */
 export function streamCsv(
   reply: FastifyReply,
   name: string,
   header: string[],
-  batches: AsyncIterable<Cell[][]> | Iterable<Cell[][]>,
+  batches: Batches,
 ): FastifyReply {
-  async function* lines(): AsyncGenerator<string> {
-    // The byte-order mark tells a spreadsheet that this is UTF-8.
-    yield `\uFEFF${toCsv([header])}`;
-    for await (const rows of batches) yield toCsv(rows);
-  }
-  return sendDownload(reply, `${name}.csv`, 'text/csv', lines());
+  return sendDownload(reply, `${name}.csv`, 'text/csv', csvLines([[header]], batches));
 }
 
 export function sendCsv(

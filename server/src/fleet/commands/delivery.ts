@@ -30,11 +30,12 @@ function storableOutput(output: object): string {
 
 /** A result that comes after the expiry still counts: it tells what really happened on the host. */
 export async function takeResults(
-  { live, now }: Services,
+  { hooks, live, now }: Services,
   tx: Queries,
   agent: AgentKey,
   results: CommandResult[],
 ): Promise<void> {
+  if (results.some(({ state }) => state !== 'running')) await hooks.commandEnded(tx, agent);
   for (const { id, state, message, output } of results) {
     const command = tx
       .updateTable('commands')

@@ -4,11 +4,12 @@ import type {
   CommandBatch,
   commandBody,
   CommandData,
+  CommandType,
   organizationCommandBody,
   processCommandsBody,
 } from '@redoubt/shared-contracts/commands';
 import type { z } from 'zod';
-import { audit } from '../../core/audit/audit';
+import { audit, auditAll } from '../../core/audit/audit';
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
 import { conflict, notFound } from '../../core/http/api-error';
@@ -27,6 +28,7 @@ import {
   RECIPIENT_COLUMNS,
   type CommandRequest,
   type Dispatch,
+  type Queued,
   type Recipient,
 } from './queue';
 import {
@@ -83,31 +85,59 @@ async function lockRecipients(
   };
 }
 
-/** Answers with the ids of the commands, whether they are new or were sent before. */
+/** Answers with the commands, whether they are new or were sent before. */
 async function sendEach(
   services: Services,
   tx: Queries,
   dispatch: Dispatch,
   orders: CommandRequest[],
-): Promise<string[]> {
-  const ids: string[] = [];
+): Promise<Queued[]> {
+  const all: Queued[] = [];
   for (const organizationId of new Set(orders.map(({ agent }) => agent.organization_id))) {
     const own = orders.filter(({ agent }) => agent.organization_id === organizationId);
     const queued = await queueCommands(services, tx, organizationId, dispatch, own);
-    for (const { order, id, outcome } of queued) {
-      ids.push(id);
-      if (outcome === 'repeated') continue;
-      const { agent, data } = order;
-      await audit(tx, organizationId, {
-        action: 'command.sent',
-        actor: dispatch.actor,
-        at: services.now(),
-        targetId: id,
-        after: { command_type: dispatch.type, data, hostname: agent.hostname, agent_id: agent.id },
-      });
-    }
+    all.push(...queued);
+    await auditAll(
+      tx,
+      queued
+        .filter(({ outcome }) => outcome !== 'repeated')
+        .map(({ id, order: { agent, data } }) => ({
+          organizationId,
+          action: 'command.sent',
+          actor: dispatch.actor,
+          at: services.now(),
+          targetId: id,
+          after: {
+            command_type: dispatch.type,
+            data,
+            hostname: agent.hostname,
+            agent_id: agent.id,
+          },
+        })),
+    );
   }
-  return ids;
+  return all;
+}
+
+export interface HostOrder extends Pick<CommandRequest, 'data' | 'alertId'> {
+  agentId: string;
+}
+
+/** Within the caller's transaction. Says whether any command is new. */
+export async function sendToHosts(
+  services: Services,
+  tx: Queries,
+  scope: Scope,
+  command_type: CommandType,
+  orders: HostOrder[],
+): Promise<boolean> {
+  if (!orders.length) return false;
+  const recipient = await lockRecipients(tx, scope, [
+    ...new Set(orders.map(({ agentId }) => agentId)),
+  ]);
+  const requests = orders.map(({ agentId, ...order }) => ({ ...order, agent: recipient(agentId) }));
+  const queued = await sendEach(services, tx, dispatchOf(scope, { command_type }), requests);
+  return queued.some(({ outcome }) => outcome !== 'repeated');
 }
 
 export function sendToAgent(
@@ -128,8 +158,8 @@ export function sendToAgent(
         : await dataOf(services, tx, fleet, owner, body);
     const order = { agent, data, alertId: data.alert_id ?? body.alert_id };
     await saveOwnSetting(services, tx, fleet.actor, agent, order.data);
-    const [id = ''] = await sendEach(services, tx, dispatchOf(fleet, body), [order]);
-    return readCommand(tx, fleet, id, services.now());
+    const [sent] = await sendEach(services, tx, dispatchOf(fleet, body), [order]);
+    return readCommand(tx, fleet, sent?.id ?? '', services.now());
   });
 }
 
@@ -148,7 +178,8 @@ export function sendToProcesses(
       const agent = recipient(agent_id);
       orders.set(`${agent.id} ${data.pid} ${data.start_time}`, { agent, data, alertId: alert_id });
     }
-    const ids = await sendEach(services, tx, dispatchOf(scope, body), [...orders.values()]);
+    const sent = await sendEach(services, tx, dispatchOf(scope, body), [...orders.values()]);
+    const ids = sent.map(({ id }) => id);
     const commands = commandsIn(tx, scope).where(among('id', ids)).orderBy('serial');
     return fetchCommands(commands, services.now());
   });

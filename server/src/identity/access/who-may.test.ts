@@ -6,6 +6,7 @@ import type { Client } from '../../testing/client';
 import { commandOf, fillFleetTables, fleetRequest } from '../../testing/fleet';
 import { useServer } from '../../testing/harness';
 import { insertIdentityProvider } from '../../testing/identity-provider';
+import { incidentRequest } from '../../testing/incidents';
 import { aPng } from '../../testing/png';
 import { fillPolicyTables, policyRequest } from '../../testing/policies';
 import { fillTriageTables, triageRequest } from '../../testing/triage';
@@ -18,7 +19,7 @@ const MARK = 'ours-alone';
 const callers: Record<string, Client> = {};
 const homes: Record<string, string> = {};
 const ours = {} as Record<
-  'id' | 'provider' | 'alert' | 'agent' | 'key' | 'user' | 'session' | 'channel',
+  'id' | 'provider' | 'alert' | 'incident' | 'agent' | 'key' | 'user' | 'session' | 'channel',
   string
 >;
 let logo: string;
@@ -56,6 +57,7 @@ beforeAll(async () => {
     user: bystander.id,
     session: (await bystander.get('/sessions'))[0].entity_id,
     alert: (await bystander.get('/alerts/grouped/paginated'))[0].entity_id,
+    incident: (await bystander.get('/incidents'))[0].entity_id,
     key: (await server.owner.post(`/organization/${ours.id}/api_keys`, { label: MARK })).entity_id,
     channel: (await bystander.get('/live/channel')).channel,
   });
@@ -63,15 +65,20 @@ beforeAll(async () => {
   policies = await fillPolicyTables(server, ours.id, agent, MARK);
   logo = await aPng('logo');
   identityProvider = await insertIdentityProvider(server, ours.id);
+  // So that no task is left to change our rows later.
+  await bystander.get('/incidents');
 });
 
 /** A well-formed call, about `organization` and the things in `ids`, named in every place that could take them. */
 async function send(route: string, caller: Client, organization: string, ids = ours) {
   const [method, pattern] = route.split(' ');
   const thing =
-    { '/alerts': ids.alert, '/sessions': ids.session, '/commands': commandOf(ids.agent) }[
-      /^\/\w+/.exec(pattern)[0]
-    ] ?? ids.key;
+    {
+      '/alerts': ids.alert,
+      '/incidents': ids.incident,
+      '/sessions': ids.session,
+      '/commands': commandOf(ids.agent),
+    }[/^\/\w+/.exec(pattern)[0]] ?? ids.key;
   const values = {
     id: organization,
     entity_id: thing,
@@ -130,6 +137,7 @@ async function send(route: string, caller: Client, organization: string, ids = o
     },
     ...fleetRequest(route, ids.agent),
     ...triageRequest(route, ids.alert, ids === ours ? triage : undefined),
+    ...incidentRequest(route, ids.agent),
     ...policyRequest(route, ids.agent, ids === ours ? policies : undefined),
   };
   const response = await fetch(
@@ -212,9 +220,15 @@ test('an outsider who names our organization, or our ids from within their own, 
       for (const organization of [ours.id, homes[name]]) {
         const { status, text } = await send(route, callers[name], organization);
         const counted = /"total":[1-9]/.test(text) && !OWN_COUNTS.includes(route);
-        const named = [MARK, ours.id, ours.alert, ours.agent, ours.key, ours.user].some((secret) =>
-          text.includes(secret),
-        );
+        const named = [
+          MARK,
+          ours.id,
+          ours.alert,
+          ours.incident,
+          ours.agent,
+          ours.key,
+          ours.user,
+        ].some((secret) => text.includes(secret));
         if (status >= 500 || counted || named) leaks.push(`${route} as ${name}: ${status} ${text}`);
       }
     }
@@ -228,6 +242,7 @@ test('whoever the table names is let in', async () => {
   const absent = {
     ...ours,
     alert: randomUUID(),
+    incident: randomUUID(),
     agent: randomUUID(),
     key: randomUUID(),
     user: randomUUID(),

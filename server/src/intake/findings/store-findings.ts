@@ -13,6 +13,7 @@ import { addToGroups, type Addition } from '../../triage/alerts/grouping';
 import { byGroupKey } from '../../triage/alerts/program';
 import { summarise } from '../../triage/alerts/summary';
 import { recordFindings } from '../../triage/damage/record';
+import { recordLeadUp } from '../../triage/incidents/lead-up';
 import { notify } from '../../triage/notifications/notify';
 import { withoutAllowed } from './suppress';
 
@@ -77,6 +78,9 @@ export async function storeFindings(
     group_id ? { data: finding, group_id, serial: rows[index]!.serial, received_at: batch.at } : [],
   );
   await recordFindings(tx, host, alerting);
+  await recordLeadUp(services, tx, host, findings, batch.at);
+  if (alerting.length)
+    services.hooks.incidentTasksAdded(host.organization_id, batch.news.length > 0);
   await notify(services, tx, host.organization_id, batch.news);
 }
 

@@ -64,6 +64,9 @@ test('every sign-in leads to a month of history, apart from real data and kept f
     36,
   );
 
+  const [outbreak] = await clients[0].get('/incidents?scope=managed&sort_by=host_count');
+  expect(outbreak).toMatchObject({ host_count: 12, first_host: 'freight-ws-14', state: 'new' });
+
   const alert = open.find(({ process_name }) => process_name === 'updater');
   const customer = clients[0].in(alert.organization_id);
   const recovery = () => customer.get(`/damage/recovery?alert_id=${alert.entity_id}`);

@@ -15,6 +15,7 @@ import { findingOf, SAMPLE_ATTACKS } from './attacks';
 import { addCommand, addCrash, addMetrics } from './health';
 import { enrollHosts, pollFor, type SampleHost } from './hosts';
 import { nth } from './nth';
+import { addOutbreak } from './outbreak';
 import { addOwner, addUser, type Person, type SignIn } from './people';
 import { setProviderDefaults, setUpPolicies } from './policies';
 import { CLIENTS, PROVIDER, USERS } from './sample-names';
@@ -60,6 +61,7 @@ export async function seed(present: Services, setupLink: string): Promise<Sample
 
   const hosts: SampleHost[] = [];
   const keys: string[] = [];
+  const shippers: string[] = [];
   for (const client of CLIENTS) {
     const { entity_id } = await createOrganization(services, owner.caller, {
       organization_name: client.name,
@@ -77,6 +79,7 @@ export async function seed(present: Services, setupLink: string): Promise<Sample
     keys.push(secret);
     hosts.push(...(await enrollHosts(services, client, secret)));
     const shipper = await saveKey(services, scope, { label: 'Log shipping', scopes: ['ingest'] });
+    shippers.push(shipper.secret ?? '');
     await shipLogs(present, client, shipper.secret ?? '');
   }
 
@@ -99,6 +102,15 @@ export async function seed(present: Services, setupLink: string): Promise<Sample
   const desk = await scopeIn(present, analyst, provider.entity_id);
   await addTriageData(present, desk, analyst.caller.access, online);
   await setProviderDefaults(present, desk);
+  const [hit = '', other = ''] = [CLIENTS[1], CLIENTS[2]].map(({ name }) => ids.get(name));
+  const hostsOf = (id: string): SampleHost[] =>
+    online.filter(({ agent, quirk }) => agent.organizationId === id && !quirk);
+  await addOutbreak(present, {
+    scope: await scopeIn(present, analyst, hit),
+    secret: nth(shippers, 1),
+    servers: hostsOf(hit),
+    elsewhere: nth(hostsOf(other), 0),
+  });
   for (const { name, prefix } of CLIENTS) {
     const id = ids.get(name) ?? '';
     const own = hosts.filter(({ agent }) => agent.organizationId === id);

@@ -11,7 +11,7 @@ import { nameIn, type ParsedEvent } from '../../intake/shipped-logs/sources/adap
 import { nth } from './nth';
 import { CLIENTS, type SampleClient } from './sample-names';
 
-type SampleAction = Pick<ParsedEvent, 'act' | 'process' | 'parent' | 'notice'>;
+export type SampleAction = Pick<ParsedEvent, 'act' | 'process' | 'parent' | 'notice'>;
 
 interface Scenario {
   source: IngestSource;
@@ -23,18 +23,18 @@ interface Scenario {
   routine: SampleAction;
 }
 
-function program(pid: number, path: string, words = ''): ProcessDetails {
+export function program(pid: number, path: string, words = ''): ProcessDetails {
   const name = nameIn(path);
   return { pid, start_time: `sample-${pid}`, name, path, command_line: `${name} ${words}`.trim() };
 }
 
-const start = (process: ProcessDetails, parent?: ProcessDetails): SampleAction => ({
+export const start = (process: ProcessDetails, parent?: ProcessDetails): SampleAction => ({
   act: { kind: 'process.started' },
   process,
   parent,
 });
 
-const documentPaths = (folder: string, count: number): string[] =>
+export const documentPaths = (folder: string, count: number): string[] =>
   Array.from(
     { length: count },
     (_, n) => `${folder}\\${2400 + n}.${nth(['pdf', 'xlsx', 'docx'], n)}`,

@@ -13,6 +13,7 @@ import { settingsOf } from '../../policy/layers/layers';
 import { organizationLayers } from '../../policy/layers/stored';
 import { updateGroup, type GroupRow } from '../../triage/alerts/groups';
 import { removeDamage } from '../../triage/damage/tasks';
+import { trimIncidents } from '../../triage/incidents/retention';
 import { deleteOldRestores } from '../../triage/restores/retention';
 
 const BATCH_SIZE = { alerts: 50, findings: 2000 };
@@ -39,6 +40,7 @@ async function trim(services: Services, organizationId: string, settings: Settin
       'findings',
       sql`group_id is null and received_at < ${ago(settings.keep_suspicious_processes_days)}`,
     ],
+    ['lead_up_events', sql`received_at < ${ago(settings.keep_suspicious_processes_days)}`],
     ['crash_logs', sql`received_at < ${ago(settings.keep_crash_logs_days)}`],
     ['commands', sql`coalesce(ended_at, expires_at) < ${ago(settings.keep_commands_days)}`],
     ['deliveries', sql`coalesce(sent_at, due_at) < ${ago(settings.keep_deliveries_days)}`],
@@ -51,6 +53,7 @@ async function trim(services: Services, organizationId: string, settings: Settin
   await untilNoneLeft(() =>
     deleteSomeAlerts(services, organizationId, ago(settings.keep_dismissed_alerts_days)),
   );
+  await trimIncidents(services, organizationId);
   await deleteOldRestores(db, organizationId, ago(settings.keep_commands_days));
 
   // Agent by agent, so that the key of the samples serves, and they need no index by time.

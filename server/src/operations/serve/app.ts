@@ -38,6 +38,7 @@ import { triageRoutes } from '../../triage/alerts/triage-routes';
 import { allowListRoutes } from '../../triage/allow-list/routes';
 import { analysisPreferenceRoutes, analysisRoutes } from '../../triage/analysis/routes';
 import { damageRoutes } from '../../triage/damage/routes';
+import { incidentRoutes } from '../../triage/incidents/routes';
 import { notificationRoutes } from '../../triage/notifications/routes';
 import { restoreRoutes } from '../../triage/restores/routes';
 import { savedViewRoutes } from '../../triage/saved-views/routes';
@@ -120,6 +121,7 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
       releaseRoutes(api, services);
       auditRoutes(api, services);
       analysisPreferenceRoutes(api, services);
+      incidentRoutes(api, services);
       savedViewRoutes(api, services);
       notificationRoutes(api, services);
       dashboardRoutes(api, services);

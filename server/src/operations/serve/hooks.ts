@@ -6,6 +6,8 @@ import {
   withAlertOnlyModes,
 } from '../../policy/settings/organization-modes';
 import { renameHostInAlerts } from '../../triage/alerts/groups';
+import { noteCommandResult } from '../../triage/incidents/containment';
+import { incidentScheduler } from '../../triage/incidents/joining/worker';
 import { offerSlackChannel } from '../../triage/notifications/channels';
 import { restoreOrderFor } from '../../triage/restores/order';
 
@@ -17,6 +19,8 @@ export function createHooks(services: () => Services): Hooks {
     organizationUpdated: (tx, update) => applyOrganizationUpdate(services(), tx, update),
     slackHookAdded: (tx, organization) => offerSlackChannel(services(), tx, organization),
     agentRenamed: (tx, agent, name) => renameHostInAlerts(services(), tx, agent, name),
+    commandEnded: (tx, agent) => noteCommandResult(services(), tx, agent),
+    incidentTasksAdded: incidentScheduler(services),
     restoreOrderFor,
   };
 }

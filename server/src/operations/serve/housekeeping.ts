@@ -4,6 +4,8 @@ import { expireCommands } from '../../fleet/commands/endings';
 import { trimShippedEvents } from '../../intake/shipped-logs/trim';
 import { eraseDeleted } from '../../tenancy/organizations/deletion';
 import { workOnDamageTasks } from '../../triage/damage/tasks';
+import { noteEndedIsolations } from '../../triage/incidents/containment';
+import { workOnIncidentTasks } from '../../triage/incidents/joining/worker';
 import { notifyOfSilence, releaseDigests } from '../../triage/notifications/notify';
 import { applyRetention } from '../retention/retention';
 
@@ -27,6 +29,8 @@ const TASKS: [interval: number, task: (services: Services) => Promise<void>][] =
   [MINUTE, notifyOfSilence],
   [10 * SECOND, releaseDigests],
   [10 * SECOND, workOnDamageTasks],
+  [10 * SECOND, noteEndedIsolations],
+  [10 * SECOND, workOnIncidentTasks],
 ];
 
 export function startHousekeeping(services: Services): () => void {

@@ -6,10 +6,12 @@ import { makePasswordLink } from '../../operations/operator/recovery';
 import { aFinding } from '../../testing/agent';
 import { Client } from '../../testing/client';
 import { OWNER, PASSWORD } from '../../testing/harness';
+import { hit, incidentRequest } from '../../testing/incidents';
 import { startOpenId } from '../../testing/outside/openid';
 import { aPng } from '../../testing/png';
 import { fillPolicyTables } from '../../testing/policies';
 import { aRelease } from '../../testing/releases';
+import { RESTORING } from '../../testing/restores';
 import { newAddress, partsOf, pathOfLink, useSignInServer } from '../../testing/sign-in';
 import { CHANNELS, fillTriageTables } from '../../testing/triage';
 
@@ -170,6 +172,34 @@ async function useFleetAndAlerts(id: string) {
   await owner.put('/organization/analysis-preferences', { use_model: true });
 }
 
+async function useIncidents(id: string, provider: string) {
+  const owner = server.owner.in(id);
+  const agent = await server.agent(id, 'hit');
+  await agent.poll(RESTORING);
+  await agent.report(
+    hit(server, 1, { name: 'a' }, { attack_id: 'a' }),
+    hit(server, 1, { name: 'b' }),
+  );
+  const [{ entity_id }] = await owner.get(`/incidents?agent_id=${agent.id}`);
+  const [alert] = await owner.get(`/alerts?agent_id=${agent.id}`);
+  const path = `/incidents/${entity_id}`;
+  await owner.put(path, { summary: 'So far' });
+  const part = await owner.post(`${path}/split`, { alert_ids: [alert.id] });
+  const body = { ...incidentRequest(path, agent.id), incident_ids: [part.entity_id] };
+  for (const act of [
+    'merge',
+    'acknowledge',
+    'notes',
+    'contain',
+    'restore',
+    'checklist',
+    'close',
+    'reopen',
+  ])
+    await owner.post(`${path}/${act}`, body);
+  await owner.in(provider).put('/incidents/targets', body);
+}
+
 async function usePolicies(id: string) {
   const owner = server.owner.in(id);
   const { group, rule } = await fillPolicyTables(server, id, await server.agent(id));
@@ -217,6 +247,7 @@ test('every route that changes something writes an audit entry', async () => {
   const id = await server.organization('Client', 'client', provider);
   await useAccounts();
   await useFleetAndAlerts(id);
+  await useIncidents(id, provider);
   await usePolicies(id);
   await useOrganizations(id, provider);
   await server.owner.post('/remotes', aRelease('mf-notes', '1.0.0'));

@@ -19,6 +19,8 @@ import { inFindingSlices } from '../../triage/alerts/finding-slices';
 import type { Groups } from '../../triage/alerts/queue';
 import { dismissalTimes, totalsByDay } from '../dashboard/history';
 import { daysOf, monthAfter, startOf } from './calendar';
+import { incidentsIn } from './incidents';
+import { catchUp } from '../../triage/incidents/joining/worker';
 
 const RANKED = 5;
 
@@ -120,6 +122,7 @@ export async function readMonthlyReport(
   ): Promise<Result> {
     return database.scoped([id], (tx) => read(alertsIn(tx, period)));
   }
+  await catchUp(services, [id]);
   // Before the total, so that alerts which arrive meanwhile cannot make it the larger of the two.
   const stopped = await countStopped(services, id, alertsIn);
   const byDay = await ofAlerts((groups) => totalsByDay(groups, dayOf));
@@ -134,6 +137,7 @@ export async function readMonthlyReport(
     in_progress: month === present,
     trimmed: start < after(at, -settings.keep_dismissed_alerts_days * DAY),
     coverage: await database.scoped([id], (tx) => coverageOf(tx, organization, start, end, at)),
+    incidents: await database.scoped([id], (tx) => incidentsIn(tx, id, [start, end], at)),
     alerts: {
       ...(await ofAlerts((groups) =>
         groups

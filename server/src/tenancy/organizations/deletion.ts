@@ -121,6 +121,8 @@ const ERASED_FIRST = [
   'recovery_sums',
   'restore_results',
   'findings',
+  'lead_up_events',
+  'alert_indicators',
   'alert_groups',
 ] as const;
 

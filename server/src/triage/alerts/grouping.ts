@@ -57,6 +57,7 @@ async function openGroupsOf(tx: Queries, host: Host, byKey: Keyed): Promise<Map<
   return new Map(newest.filter((row) => !row.dismissed).map((row) => [row.group_key, row]));
 }
 
+/** The same statement notes the change for their incidents. */
 async function saveGroups(tx: Queries, host: Host, additions: Addition[]): Promise<void> {
   const { organization_id, id: agent_id, hostname } = host;
   const changes = additions.map(({ tally }) => {
@@ -68,9 +69,12 @@ async function saveGroups(tx: Queries, host: Host, additions: Addition[]): Promi
   });
   const columns = sql.raw(Object.keys(rows[0] ?? {}).join(', '));
   const updates = Object.keys(changes[0] ?? {}).map((name) => `${name} = excluded.${name}`);
-  await sql`insert into alert_groups (agent_name, ${columns})
+  await sql`with saved as (insert into alert_groups (agent_name, ${columns})
     select (select name from agents where organization_id = ${organization_id} and id = ${agent_id}),
       ${columns}
     from jsonb_populate_recordset(null::alert_groups, ${json(rows)}::jsonb)
-    on conflict (organization_id, id) do update set ${sql.raw(updates.join(', '))}`.execute(tx);
+    on conflict (organization_id, id) do update set ${sql.raw(updates.join(', '))}
+    returning organization_id, agent_id, id, drill)
+    insert into incident_tasks (organization_id, agent_id, group_id)
+    select organization_id, agent_id, id from saved where not drill`.execute(tx);
 }

@@ -8,6 +8,12 @@ const DETECTION_FINDING = 2004;
 const SEVERITY_IDS = { low: 2, medium: 3, high: 4, critical: 5 };
 const VERDICT_IDS = { false_positive: 1, true_positive: 2, benign: 5, test: 6 };
 
+export interface ExportedAlert extends AlertGroup {
+  /** The events' own time, corrected by the host's known skew. */
+  first_event_at: string;
+  incident_id: string | null;
+}
+
 export interface Source {
   productName: string;
   publicUrl: string;
@@ -53,7 +59,7 @@ function stateOf({ dismissed, assignee_id }: AlertGroup): {
 }
 
 /** A group as a Detection Finding of OCSF 1.4, with its host and incident profiles. */
-export function toOcsf(group: AlertGroup, { productName, publicUrl }: Source): object {
+export function toOcsf(group: ExportedAlert, { productName, publicUrl }: Source): object {
   const { rule, severity, verdict, process } = group;
   const state = stateOf(group);
   return {
@@ -64,6 +70,7 @@ export function toOcsf(group: AlertGroup, { productName, publicUrl }: Source): o
     class_name: 'Detection Finding',
     type_uid: DETECTION_FINDING * 100 + state.activity_id,
     time: Date.parse(group.dismissed_at ?? group.last_seen),
+    start_time: Date.parse(group.first_event_at),
     severity_id: SEVERITY_IDS[severity],
     message: group.summary,
     count: group.count,
@@ -100,6 +107,7 @@ export function toOcsf(group: AlertGroup, { productName, publicUrl }: Source): o
       drill: group.drill,
       file_count: group.file_count,
       folder: group.folder ?? undefined,
+      incident_id: group.incident_id ?? undefined,
       response: group.response.action,
       script: process.script,
       process: process.pid === undefined ? process : undefined,

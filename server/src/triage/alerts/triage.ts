@@ -16,6 +16,7 @@ import type { Services } from '../../core/services';
 import { HARMLESS_VERDICTS } from '../damage/scope';
 import { recountDamage } from '../damage/tasks';
 import { namesForAudit, type GroupRow } from './groups';
+import { addIncidentTasks } from './incident-tasks';
 import { groupsMatching, type Queue } from './queue';
 import { precomputeTallies, splitOffUnseen } from './split';
 
@@ -42,7 +43,7 @@ export async function lockGroups(tx: Queries, queue: Queue, ids: string[]): Prom
 }
 
 async function apply(
-  { live, now }: Services,
+  { hooks, live, now }: Services,
   tx: Queries,
   { actor }: Queue,
   groups: GroupRow[],
@@ -78,6 +79,9 @@ async function apply(
     const isHarmless = HARMLESS_VERDICTS.includes(event.verdict ?? null);
     const changed = groups.filter((was) => HARMLESS_VERDICTS.includes(was.verdict) !== isHarmless);
     await recountDamage(tx, changed);
+    await addIncidentTasks(tx, groups);
+    for (const id of new Set(groups.map((group) => group.organization_id)))
+      hooks.incidentTasksAdded(id, true);
   }
   await auditAll(
     tx,
@@ -205,6 +209,7 @@ export async function dismissGroups(
       const count = Math.min(seen_counts[group.id] ?? Infinity, group.count);
       if (count < group.count) {
         const unseenId = await splitOffUnseen(tx, group, count, tallies);
+        await addIncidentTasks(tx, [{ ...group, id: unseenId }]);
         services.live.hint('create', liveKind(group.variant, 'alert'), group.organization_id, [
           unseenId,
         ]);

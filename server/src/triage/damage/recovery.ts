@@ -17,7 +17,7 @@ import { recoveryCode, stateOf, withRecoveryFacts } from './recovery-code';
 import { alertsOf, allOf, IS_HARMLESS, type DamageScope, type Filters } from './scope';
 import { slicesOf } from './slices';
 
-interface Share {
+export interface Share {
   code: string;
   state: RecoveryState;
   files: number;
@@ -44,7 +44,7 @@ function sumsIn(scope: DamageScope, filters: Filters, places?: Place[]): RawBuil
     where recovery_overridden_by & classes = 0) as counted`;
 }
 
-function countsOf(shares: Pick<Share, 'state' | 'files'>[]): RecoveryCounts {
+export function countsOf(shares: Pick<Share, 'state' | 'files'>[]): RecoveryCounts {
   const counts = { restorable: 0, restored: 0, backup: 0 };
   for (const { state, files } of shares) counts[state] += files;
   const { restorable, restored, backup } = counts;
@@ -111,12 +111,7 @@ async function otherAlertsOf(services: Services, scope: DamageScope, id: string)
   return row?.count ?? 0;
 }
 
-export async function recoveryOf(
-  services: Services,
-  scope: DamageScope,
-  filters: Filters,
-): Promise<DamageRecovery> {
-  const shares = await sharesOf(services, scope, filters);
+export function recoveryFrom(shares: Share[]): Omit<DamageRecovery, 'other_alerts'> {
   const byReason = new Map<string, number>();
   let keptUntil: Date | null = null;
   for (const { code, state, files, kept_until } of shares) {
@@ -130,6 +125,16 @@ export async function recoveryOf(
       .map(([code, files]) => ({ code, reason: recoverySentence(code), files }))
       .sort((one, other) => other.files - one.files || one.code.localeCompare(other.code)),
     kept_until: isoOrNull(keptUntil),
+  };
+}
+
+export async function recoveryOf(
+  services: Services,
+  scope: DamageScope,
+  filters: Filters,
+): Promise<DamageRecovery> {
+  return {
+    ...recoveryFrom(await sharesOf(services, scope, filters)),
     other_alerts: filters.alert_id ? await otherAlertsOf(services, scope, filters.alert_id) : 0,
   };
 }

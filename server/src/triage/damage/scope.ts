@@ -9,7 +9,7 @@ import { storableTime } from '../../core/time';
 import type { Scope } from '../../identity/access/scope';
 import { ALERT_CLASSES } from './hits';
 
-export type Filters = z.output<typeof damageFilters>;
+export type Filters = z.output<typeof damageFilters> & { incident_id?: string };
 
 export interface DamageScope extends Pick<Scope, 'organizationIds'> {
   variant: Variant;
@@ -36,7 +36,7 @@ export function alertsOf(
   filters: Filters,
   agentIds?: string[],
 ): RawBuilder<unknown> {
-  const { agent_id, alert_id, all_variants, drill } = filters;
+  const { agent_id, alert_id, incident_id, all_variants, drill } = filters;
   const { ransomware, wiper, real } = ALERT_CLASSES;
   const variants = all_variants ? ransomware | wiper : ALERT_CLASSES[scope.variant];
   const drills =
@@ -51,6 +51,8 @@ export function alertsOf(
       among('g.organization_id', scope.organizationIds),
       !all_variants && sql`g.variant = ${scope.variant}`,
       alert_id ? sql`g.id = ${alert_id}` : sql`not ${IS_HARMLESS}`,
+      incident_id &&
+        sql`g.id in (select group_id from incident_alerts where ${among('organization_id', scope.organizationIds)} and incident_id = ${incident_id})`,
       agent_id && sql`g.agent_id = ${agent_id}`,
       agentIds && among('g.agent_id', agentIds),
       drill !== undefined && sql`g.drill = ${drill}`,

@@ -12,12 +12,21 @@ import { damageNotReady } from '../damage/read';
 import { IS_HARMLESS } from '../damage/scope';
 
 /** One that is named counts whatever its verdict, as it does in the list of damage. */
-async function alertsToUndo(tx: Queries, host: AgentKey, alertId?: string): Promise<string[]> {
+async function alertsToUndo(
+  tx: Queries,
+  host: AgentKey,
+  { alert_id: alertId, incident_id }: RestoreData,
+): Promise<string[]> {
   const alerts = await tx
     .selectFrom('alert_groups as g')
     .select('id')
     .where(ofAgent(host))
     .where(alertId ? sql<boolean>`id = ${alertId}` : sql<boolean>`not ${IS_HARMLESS}`)
+    .$if(!!incident_id, (all) =>
+      all.where(
+        sql<boolean>`id in (select group_id from incident_alerts where ${ofAgent(host)} and incident_id = ${incident_id})`,
+      ),
+    )
     .where(
       sql<boolean>`variant in (select unnest(variants) from organizations where id = g.organization_id)`,
     )
@@ -54,12 +63,12 @@ export async function restoreOrderFor(
   host: AgentKey,
   chosen: RestoreData,
 ): Promise<CommandData> {
-  const { alert_id, folder, paths } = chosen;
+  const { alert_id, incident_id, folder, paths } = chosen;
   if (folder && paths) throw badField('data.paths', 'Give either a folder or paths');
-  if (!alert_id && !folder && !paths)
+  if (!alert_id && !incident_id && !folder && !paths)
     throw badField('data.alert_id', 'Name an alert, a folder or paths');
 
-  const named = await alertsToUndo(tx, host, alert_id);
+  const named = await alertsToUndo(tx, host, chosen);
   const alertIds = folder || paths ? await alertsThatHit(tx, host, named, chosen) : named;
   // From the findings, which are right even while a split is still changing the list of damage.
   const attacks = await tx

@@ -24,6 +24,7 @@ import { clientAuthMethod } from './0023-client-auth-method';
 import { stagedReleaseFiles } from './0024-staged-release-files';
 import { restores } from './0025-restores';
 import { remoteClients } from './0026-remote-clients';
+import { incidents } from './0027-incidents';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -53,4 +54,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0024-staged-release-files': stagedReleaseFiles,
   '0025-restores': restores,
   '0026-remote-clients': remoteClients,
+  '0027-incidents': incidents,
 };

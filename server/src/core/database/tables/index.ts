@@ -6,6 +6,7 @@ import type { AllowListTables } from './allow-list';
 import type { OptionalJson } from './columns';
 import type { DamageTables } from './damage';
 import type { IdentityTables } from './identity';
+import type { IncidentTables } from './incidents';
 import type { LogTables } from './logs';
 import type { NotificationTables } from './notifications';
 import type { PolicyTables } from './policies';
@@ -25,6 +26,7 @@ export interface Tables
     AllowListTables,
     DamageTables,
     RestoreTables,
+    IncidentTables,
     NotificationTables,
     IngestTables,
     ReleaseTables {

@@ -1,0 +1,111 @@
+/** The damage of all of an incident's alerts. */
+import type { IncidentDamage } from '@redoubt/shared-contracts/incident-report';
+import { recoverySentence } from '@redoubt/shared-contracts/recovery-codes';
+import { sql, type RawBuilder } from 'kysely';
+import type { Row } from '../../../core/database/tables';
+import type { Cell } from '../../../core/exports/csv';
+import { shownNameOf } from '../../../core/hosts/names';
+import type { Services } from '../../../core/services';
+import { damageKind } from '@redoubt/shared-contracts/damage';
+import { listGaps } from '../../damage/gaps';
+import { rowsIn } from '../../damage/read';
+import { countsOf, recoveryFrom, type Share } from '../../damage/recovery';
+import { recoveryCode, stateOf, withRecoveryFacts } from '../../damage/recovery-code';
+import type { DamageScope } from '../../damage/scope';
+import type { IncidentKey } from '../store';
+import { ofIncident } from './hosts';
+
+const FILES_PER_READ = 2000;
+
+function damageScope({ now }: Services, incident: IncidentKey, signal: AbortSignal): DamageScope {
+  return { organizationIds: [incident.organization_id], variant: 'ransomware', now: now(), signal };
+}
+
+/** For a table of damage. An alert that was judged harmless destroyed nothing. */
+function isOfIncident(incident: IncidentKey): RawBuilder<boolean> {
+  return sql`organization_id = ${incident.organization_id}
+    and group_id in (select group_id from incident_alerts where ${ofIncident(incident)} and not is_harmless)`;
+}
+
+/** The sums serve for the files that no other alert overrides. Each of the rest counts unless it has already. */
+function countedFiles(incident: IncidentKey): RawBuilder<unknown> {
+  return sql`(
+    with contested as (
+      select agent_id from recovery_sums where ${isOfIncident(incident)} and recovery_overridden_by > 0 group by 1
+    )
+    select organization_id, agent_id, attack_id, recovery, files from recovery_sums
+    where ${isOfIncident(incident)} and recovery_overridden_by = 0 and agent_id not in (select agent_id from contested)
+    union all
+    (select distinct on (agent_id, path_key) organization_id, agent_id, attack_id, recovery, 1 from damaged_files
+      where ${isOfIncident(incident)} and agent_id = any(array(select agent_id from contested))
+      order by agent_id, path_key, recovery_overridden_by)
+  ) as counted`;
+}
+
+export async function damageOf(
+  services: Services,
+  incident: IncidentKey,
+  signal: AbortSignal,
+): Promise<IncidentDamage> {
+  const scope = damageScope(services, incident, signal);
+  const shares = await rowsIn(
+    services,
+    scope,
+    sql<Share & { agent_id: string }>`
+      select agent_id, code, ${stateOf(sql`code`)} as state, sum(files) as files, min(kept_until) as kept_until
+      from (select agent_id, files, kept_until, ${recoveryCode(scope)} as code
+        from ${countedFiles(incident)} ${withRecoveryFacts(scope)}) as coded
+      group by agent_id, code`,
+  );
+  const hosts = [...new Set(shares.map(({ agent_id }) => agent_id))].map((id) => ({
+    agent_id: id,
+    ...countsOf(shares.filter(({ agent_id }) => agent_id === id)),
+  }));
+  const filters = { scope: 'organization', all_variants: true, incident_id: incident.id } as const;
+  return { ...recoveryFrom(shares), hosts, gaps: await listGaps(services, scope, filters) };
+}
+
+type File = Pick<
+  Row<'damaged_files'>,
+  'agent_id' | 'group_id' | 'path_key' | 'long_path' | 'kind' | 'new_path' | 'damaged_at'
+> & { hostname: string; code: string; state: string };
+
+/** A header, and then a row for each file. */
+export async function* damagedFileTable(
+  services: Services,
+  incident: IncidentKey,
+  agentIds: string[],
+  signal: AbortSignal,
+): AsyncGenerator<Cell[][]> {
+  const scope = damageScope(services, incident, signal);
+  yield [
+    ['host', 'path', 'damage', 'damaged_at_by_host_clock', 'now_at', 'recovery', 'why', 'alert_id'],
+  ];
+  for (const agentId of agentIds) {
+    for (let cursor: string | undefined = ''; cursor !== undefined;) {
+      const files: File[] = await rowsIn(
+        services,
+        scope,
+        sql<File>`select *, ${stateOf(sql`code`)} as state from (
+          select agent_id, group_id, path_key, long_path, kind, new_path, damaged_at,
+            ${shownNameOf('files')} as hostname, ${recoveryCode(scope)} as code
+          from (select distinct on (path_key) * from damaged_files
+            where ${isOfIncident(incident)} and agent_id = ${agentId} and path_key > ${cursor}
+            order by path_key, recovery_overridden_by limit ${FILES_PER_READ}) as files
+          ${withRecoveryFacts(scope, [agentId])}
+        ) as coded order by path_key`,
+      );
+      yield files.map((file) => [
+        file.hostname,
+        file.long_path ?? file.path_key,
+        damageKind.options[file.kind] ?? null,
+        file.damaged_at,
+        file.new_path,
+        file.state,
+        recoverySentence(file.code),
+        file.group_id,
+      ]);
+      cursor = files.length === FILES_PER_READ ? files.at(-1)?.path_key : undefined;
+    }
+  }
+}

@@ -1,0 +1,12 @@
+/** "1 host", "1,200 hosts". */
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}
+
+const MAX_NAMED = 10;
+
+/** "a, b, c and 4 more". */
+export function listOf(names: string[]): string {
+  const more = names.length - MAX_NAMED;
+  return names.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
