@@ -13,6 +13,7 @@ const MANUAL = ['docs', 'docs/api-reference'];
 const SCREENS = [
   'organizations/brand',
   'organizations',
+  'incidents',
   'alerts',
   'alerts/allow-list',
   'alerts/notifications',

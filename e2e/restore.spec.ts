@@ -1,6 +1,5 @@
-import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { ENCRYPT } from '../agent/src/testing/scratch';
@@ -8,9 +7,8 @@ import { expect, test } from './fixtures';
 import { goTo, openSignedIn, press, rowsOf } from './page-actions';
 import { watchPage } from './watch-page';
 import type { Api } from './world/api';
-import { ROOT, type World } from './world/world';
-
-const AGENT = `node '${ROOT}/agent/dist/redoubt-agent.cjs'`;
+import { AGENT, filesIn, writeDocuments } from './world/documents';
+import type { World } from './world/world';
 
 /** It acts only on the scratch folders below where it is started, and then stays alive. */
 const SCRIPT = `#!/bin/sh
@@ -22,34 +20,6 @@ echo 'These scratch files were encrypted by a test.' > reports/NOTE.txt
 echo Finished
 sleep 120
 `;
-
-function writeDocuments(root: string) {
-  for (const [folder, count] of Object.entries({ reports: 30, letters: 10 })) {
-    fs.mkdirSync(join(root, folder), { recursive: true });
-    for (let number = 0; number < count; number++) {
-      const path = join(root, folder, `scratch ${number}.txt`);
-      const text = `A line of the scratch document ${randomUUID()}.\n`.repeat(100 + number);
-      fs.writeFileSync(path, text, { mode: number % 2 ? 0o640 : 0o604 });
-      fs.chownSync(path, 1000 + number, 1000);
-      fs.utimesSync(path, 1_700_000_000, 1_700_000_000 + number);
-    }
-  }
-}
-
-/** Every file below the folder, with its hash, owner, mode and time. */
-function filesIn(root: string) {
-  const entries = fs.readdirSync(root, { recursive: true, withFileTypes: true });
-  return Object.fromEntries(
-    entries
-      .filter((entry) => !entry.isDirectory())
-      .map(({ parentPath, name }) => {
-        const path = join(parentPath, name);
-        const { uid, gid, mode, mtimeMs } = fs.statSync(path);
-        const hash = createHash('sha256').update(fs.readFileSync(path)).digest('hex');
-        return [relative(root, path), { hash, uid, gid, mode, mtimeMs }];
-      }),
-  );
-}
 
 async function expectAccessible(page: Page) {
   const { violations } = await new AxeBuilder({ page })

@@ -6,6 +6,7 @@ import { measureConsole } from './console';
 import type { Part, PartOptions } from './figure';
 import { measureEmbedded, measureFleet } from './fleet';
 import { measureFlood } from './flood';
+import { measureIncidents } from './incidents';
 import { measureIntake } from './intake';
 import { measureQueue } from './queue';
 import { measureShipping } from './shipping';
@@ -18,6 +19,7 @@ const PARTS = {
   shipping: measureShipping,
   queue: measureQueue(50_000, 100),
   'queue-large': measureQueue(500_000, 300),
+  incidents: measureIncidents,
   embedded: measureEmbedded,
 } satisfies Record<string, Part>;
 

@@ -45,7 +45,7 @@ function callsFor(group: string): Record<string, string> {
   };
 }
 
-async function p95Of(api: Api, path: string, rounds: number): Promise<number> {
+export async function p95Of(api: Api, path: string, rounds: number): Promise<number> {
   const times: number[] = [];
   // The first call warms the caches, and does not count.
   for (let round = 0; round <= rounds; round++) {

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 export class Command {
   output = '';
   readonly ended: Promise<number | null>;
-  private readonly child: ChildProcess;
+  readonly child: ChildProcess;
   private running = true;
 
   constructor(line: string, options: { cwd: string; env: NodeJS.ProcessEnv }) {

@@ -55,6 +55,7 @@ export const queue: QueueDefinition = {
   drawer: {
     tabs: [tab.overview, tab.files, tab.analysis, tab.history, tab.json],
     actions: [
+      drawerActions.contain,
       drawerActions.dismiss,
       drawerActions.reopen,
       drawerActions.verdict,

@@ -1,6 +1,7 @@
 import { combineSlices } from '@reduxjs/toolkit';
 import { brand } from './appearance/brand';
 import { preferences } from './appearance/preferences';
+import { banners } from './live/banners';
 import { counts } from './live/counts';
 import { live } from './live/live-slice';
 import { notices } from './notices/notices-slice';
@@ -17,6 +18,7 @@ export const reducer = combineSlices(
   brand,
   live,
   counts,
+  banners,
   releases,
   notices,
 );

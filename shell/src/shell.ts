@@ -8,6 +8,7 @@ import { savePreferencesSaga } from './appearance/preferences';
 import type { Services } from './core/services';
 import { createHostManager, type HostManager } from './host/host-manager';
 import { createRequest } from './host/request';
+import { bannersSaga } from './live/banners';
 import { countsSaga } from './live/counts';
 import { pushSaga, type ConnectPush } from './live/push-saga';
 import { reducer } from './reducer';
@@ -42,6 +43,7 @@ export function createShell(config: ConsoleConfig, connectPush: ConnectPush): Sh
   for (const saga of [
     brandSaga,
     countsSaga,
+    bannersSaga,
     releasesSaga,
     savePreferencesSaga,
     logoutSaga,

@@ -7,7 +7,7 @@ import { TESTS } from './tests.mjs';
 const remotes = readdirSync(new URL('../..', import.meta.url)).filter((folder) =>
   folder.startsWith('mf-'),
 );
-const withScreens = ['mf-alerts', 'mf-agents', 'mf-logs', 'mf-wiper'];
+const withScreens = ['mf-alerts', 'mf-agents', 'mf-incidents', 'mf-logs', 'mf-wiper'];
 
 /**
  * Which of our packages each package may import.

@@ -1,4 +1,5 @@
 import { PrintRegular } from '@fluentui/react-icons/svg/print';
+import { PrintStyles, usePrintedTitle } from '@redoubt/shared-screens/data';
 import {
   Button,
   Loaded,
@@ -7,28 +8,12 @@ import {
   useSearchParams,
 } from '@redoubt/shared-ui';
 import { dayOf, Page, Select, useRead } from '@redoubt/shared-ui/workbench';
-import { useEffect, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { formatMonth, monthsUpTo } from './months';
-import { PrintStyles } from './report-styles';
 import { ReportSheet } from './ReportSheet';
 
 const MONTHS_OFFERED = 25;
 const REFRESH_MS = 5 * 60_000;
-
-/** Browsers print the page's title in the margin, and name a PDF after it. */
-function usePrintedTitle(title: string): void {
-  useEffect(() => {
-    let original = document.title;
-    const ended = new AbortController();
-    const swap = (): void => {
-      original = document.title;
-      document.title = title;
-    };
-    addEventListener('beforeprint', swap, ended);
-    addEventListener('afterprint', () => (document.title = original), ended);
-    return () => ended.abort();
-  }, [title]);
-}
 
 export function Report(): ReactElement {
   const { name, organization_type } = useOrganization();

@@ -1,10 +1,12 @@
 import type { MonthlyReport } from '@redoubt/shared-contracts/monthly-report';
+import { Columns, Headlines, Sheet, SHEET_ID, StatisticsTable } from '@redoubt/shared-screens/data';
 import { VERDICTS } from '@redoubt/shared-screens/triage';
 import { resolveBrand } from '@redoubt/shared-ui';
 import { formatCount, formatDuration, plural, printable } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
+import { Bars } from './Bars';
+import { IncidentTimes } from './IncidentTimes';
 import { formatMonth } from './months';
-import { Bars, Columns, Headlines, Sheet, SHEET_ID, StatisticsTable } from './report-styles';
 
 const MAX_BAR_HEIGHT = 64;
 const THREATS = { ransomware: 'ransomware', wiper: 'wipers' };
@@ -82,7 +84,7 @@ function AlertSections({ alerts }: Pick<MonthlyReport, 'alerts'>): ReactElement 
           ]}
         />
         <Section
-          title="Verdicts"
+          title="Verdicts on alerts"
           statistics={[
             ...verdicts,
             ['Dismissed without a verdict', by_verdict.none],
@@ -109,13 +111,15 @@ function AlertSections({ alerts }: Pick<MonthlyReport, 'alerts'>): ReactElement 
 
 /** It names the provider and its brand, and never the product. */
 export function ReportSheet({ report }: { report: MonthlyReport }): ReactElement {
-  const { organization_name, provider_name, brand, month, time_zone, coverage, alerts } = report;
+  const { organization_name, provider_name, brand, month, time_zone, coverage, incidents, alerts } =
+    report;
   const { name, logo, accent } = resolveBrand(brand, provider_name ?? '');
   const headlines: Statistic[] = [
     ['Hosts', coverage.hosts],
+    ['Incidents', incidents.total],
+    ['Confirmed threats', incidents.confirmed],
     ['Alerts', alerts.total],
     ['Stopped by an agent', alerts.stopped],
-    ['Confirmed threats', alerts.by_verdict.true_positive],
   ];
   const day = new Date(report.made_at).toLocaleDateString('en', {
     dateStyle: 'long',
@@ -146,6 +150,9 @@ export function ReportSheet({ report }: { report: MonthlyReport }): ReactElement
           ? 'This month brought no alert'
           : `This month brought ${plural(alerts.total, 'alert')}`}
         . The month before had {alerts.month_before ? formatCount(alerts.month_before) : 'none'}.
+        {incidents.total > 0 && ' The alerts of one attack count as one incident.'}
+        {incidents.alerts_without_incident > 0 &&
+          ` Incidents and threats leave out ${plural(incidents.alerts_without_incident, 'alert')} from before incidents were recorded.`}
         {report.trimmed && (
           <strong>
             {' '}
@@ -154,6 +161,7 @@ export function ReportSheet({ report }: { report: MonthlyReport }): ReactElement
           </strong>
         )}
       </p>
+      {incidents.total > 0 && <IncidentTimes incidents={incidents} />}
       <Columns>
         <Section
           title="Coverage in the month"

@@ -13,10 +13,12 @@ export { ExportButton, exportQuery } from './ExportButton';
 export { lazyPart } from './lazy-part';
 export { InlinePager, Line, Lines } from './lines';
 export { Meter } from './Meter';
+export { Columns, Headlines, PrintStyles, Sheet, SHEET_ID, StatisticsTable } from './report-styles';
 export { ScopeSelect, useCanAct, useCustomerFilter, useScope, type ListScope } from './scope';
 export { useCustomerNames } from './use-customer-names';
 
 export { useOpenRow } from './use-open-row';
 export { usePhoneWidth } from './use-phone-width';
-export { forVariant, useVariant, type VariantSettings } from './variant';
+export { usePrintedTitle } from './use-printed-title';
+export { forVariant, InVariant, useVariant, type VariantSettings } from './variant';
 export { VariantLink } from './VariantLink';

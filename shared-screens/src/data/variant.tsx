@@ -25,6 +25,17 @@ export function useVariant(): VariantSettings {
   return variant;
 }
 
+/** For a screen that belongs to neither variant, around a part that needs one. */
+export function InVariant({
+  variant,
+  children,
+}: {
+  variant: VariantSettings;
+  children: ReactElement;
+}): ReactElement {
+  return <VariantContext value={variant}>{children}</VariantContext>;
+}
+
 /** Makes a view for `defineRemote` that shows `screen` with the variant's data. */
 export function forVariant(variant: VariantSettings, screen: ReactElement): () => ReactElement {
   return function VariantView() {

@@ -9,6 +9,7 @@ export { KeepCopiesOffer } from './agents/KeepCopiesOffer';
 export { LoadedAgent } from './agents/LoadedAgent';
 export { IfVariantOn, RecentEntries, recentEntriesOf } from './agents/RecentEntries';
 export { ClientCommandButton } from './agents/ClientCommandButton';
+export { COMMAND_NAMES, COMMAND_STATES } from './command-wording';
 export * as commandColumns from './commands/command-columns';
 export { CommandLines } from './commands/CommandLines';
 export { CommandList } from './commands/CommandList';

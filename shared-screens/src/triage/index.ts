@@ -1,9 +1,13 @@
+export { draftField, useNoteDraft } from './actions/use-note-draft';
 export { agentAlertsTab } from './alerts/agent-alerts-tab';
 export { Severity, SEVERITY_FILTER } from './alerts/Severity';
-export { VERDICTS } from './alerts/verdicts';
+export { VERDICT_CHOICES, VERDICTS } from './alerts/verdicts';
 export { QUEUE_WORDING } from './alerts/wording';
 export * as allowListColumns from './allow-list/allow-list-columns';
 export { AllowList } from './allow-list/AllowList';
+export { ContainDialog } from './contain/ContainDialog';
+export { obstacleOf } from './contain/host-plan';
+export { LeftOutHosts } from './contain/LeftOutHosts';
 export * as damageColumns from './damage/damage-columns';
 export { Damage } from './damage/Damage';
 export type {
@@ -21,6 +25,8 @@ export * as alertTabs from './drawer/alert-tabs';
 export * as drawerActions from './drawer/drawer-actions';
 export { FileEvidence } from './evidence/FileEvidence';
 export { ProcessEvidence } from './evidence/ProcessEvidence';
+export type { ProcessLine } from './evidence/process-forest';
+export { ProcessTree } from './evidence/ProcessTree';
 export { RuleEvidence } from './evidence/RuleEvidence';
 export * as alertColumns from './queue/alert-columns';
 export { AlertQueue } from './queue/AlertQueue';
@@ -30,3 +36,4 @@ export * as outbreakColumns from './queue/outbreak-columns';
 export * as queueShortcuts from './queue/queue-shortcuts';
 export * as rowActions from './queue/row-actions';
 export * as selectionActions from './queue/selection-actions';
+export { RecoverySummary } from './recovery/RecoverySummary';

@@ -12,6 +12,7 @@ import { KeyRegular } from '@fluentui/react-icons/svg/key';
 import { PeopleRegular } from '@fluentui/react-icons/svg/people';
 import { SettingsRegular } from '@fluentui/react-icons/svg/settings';
 import { ShieldErrorRegular } from '@fluentui/react-icons/svg/shield-error';
+import { TimelineRegular } from '@fluentui/react-icons/svg/timeline';
 
 /** The names that a remote's description may use. They are part of the contract with remotes. */
 const ICONS = new Map<string, FluentIcon>([
@@ -24,6 +25,7 @@ const ICONS = new Map<string, FluentIcon>([
   ['document', DocumentTextRegular],
   ['download', ArrowDownloadRegular],
   ['history', HistoryRegular],
+  ['incident', TimelineRegular],
   ['key', KeyRegular],
   ['people', PeopleRegular],
   ['settings', SettingsRegular],

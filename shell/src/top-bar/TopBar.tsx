@@ -10,6 +10,7 @@ import { Jump } from '../jump/Jump';
 import { OrganizationDropdown } from '../organization/OrganizationDropdown';
 import { About } from '../remotes/About';
 import { AccountMenu } from './AccountMenu';
+import { Banners } from './Banners';
 import { LiveIndicator } from './LiveIndicator';
 import { NotificationsMenu } from './NotificationsMenu';
 
@@ -17,14 +18,21 @@ const Bar = styled.header`
   display: flex;
   flex: none;
   align-items: center;
-  gap: ${tokens.spacingHorizontalS};
+  gap: 0 ${tokens.spacingHorizontalS};
   box-sizing: border-box;
-  height: 48px;
+  min-height: 48px;
   padding: 0 ${tokens.spacingHorizontalL} 0 ${tokens.spacingHorizontalXXL};
   border-bottom: 1px solid ${tokens.colorNeutralStroke2};
 
   @media (max-width: 1263px) {
     padding: 0 ${tokens.spacingHorizontalS};
+  }
+
+  /* A banner takes a second line. The others shrink rather than wrap. */
+  @media (max-width: 1023px) {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr) auto;
+    grid-template-rows: 47px;
   }
 `;
 
@@ -54,6 +62,7 @@ export function TopBar({ onOpenMenu }: { onOpenMenu?: () => void }): ReactElemen
         <IconButton label="Open the menu" icon={<NavigationRegular />} onClick={onOpenMenu} />
       )}
       <OrganizationDropdown />
+      <Banners />
       <End $nowrap>
         <Jump />
         {config.sample_data && (

@@ -76,8 +76,8 @@ export function RestoreRunDialog({ run, onClose }: RestoreRunDialogProps): React
   // The agent gives its reason only as a sentence.
   const stillRuns = command?.state === 'failed' && /still run/i.test(command.result ?? '');
 
-  function sendAgain({ data: { alert_id, folder, paths } }: Command): void {
-    send({ alert_id, folder, paths }).then(
+  function sendAgain({ data: { alert_id, incident_id, folder, paths } }: Command): void {
+    send({ alert_id, incident_id, folder, paths }).then(
       ({ entity_id }) => follow(entity_id),
       ignoreReportedError,
     );

@@ -1,4 +1,3 @@
-import type { AlertReference } from '@redoubt/shared-contracts/alerts';
 import { useSession, type FieldControl } from '@redoubt/shared-ui';
 import { useSyncExternalStore } from 'react';
 
@@ -17,10 +16,10 @@ interface NoteDraft {
 }
 
 /**
- * The user's unsaved note on these alerts. The drawer and the dialogs share it. It is kept in
+ * The user's unsaved note on these alerts, or on an incident. The drawer and the dialogs share it. It is kept in
  * sessionStorage, so it survives closing the drawer, losing the row and reloading the page.
  */
-export function useNoteDraft(alerts: readonly AlertReference[]): NoteDraft {
+export function useNoteDraft(alerts: readonly { entity_id: string }[]): NoteDraft {
   const { user } = useSession();
   const key = `redoubt_note_draft:${user.entity_id}:${alerts[0]?.entity_id}:${alerts.length}`;
   const read = (): string => sessionStorage.getItem(key) ?? '';

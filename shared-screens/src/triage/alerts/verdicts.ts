@@ -1,11 +1,7 @@
+import { VERDICT_LABELS } from '@redoubt/shared-contracts/alert-labels';
 import type { Verdict } from '@redoubt/shared-contracts/alerts';
 
-export const VERDICTS: Record<Verdict, string> = {
-  true_positive: 'True positive',
-  false_positive: 'False positive',
-  benign: 'Benign',
-  test: 'Test',
-};
+export const VERDICTS: Record<Verdict, string> = VERDICT_LABELS;
 
 export const VERDICT_CHOICES = Object.entries(VERDICTS).map(([value, label]) => ({
   value: value as Verdict,

@@ -15,6 +15,10 @@ export { AlertClient as Client } from './AlertClient';
 export { AlertHistory as History } from './AlertHistory';
 export { OtherHosts } from './OtherHosts';
 
+export const Incident = lazyPart<AlertSectionProps>(
+  async () => (await import('../contain/AlertIncident')).IncidentLink,
+);
+
 export const Recovery = lazyPart<AlertSectionProps>(
   async () => (await import('../recovery/AlertRecovery')).AlertRecovery,
 );

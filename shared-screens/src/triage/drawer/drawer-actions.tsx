@@ -1,12 +1,28 @@
 /** The actions for the alert that is open in the drawer. */
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
 import type { ReactElement } from 'react';
+import { lazyPart } from '../../data';
 import type { QueueActionProps, BasicAction } from '../definition/definition';
 import { RespondToAlerts } from '../definition/RespondToAlerts';
 
+const ContainAlertDialog = lazyPart(
+  async () => (await import('../contain/AlertIncident')).ContainAlertDialog,
+);
+
+/** It acts on every host of the alert's incident. */
+export const contain: BasicAction<AlertGroup> = {
+  label: 'Contain…',
+  primary: true,
+  when: (group) => !group.dismissed && !group.drill,
+  run: (group, { alertActions }) =>
+    alertActions.openDialog({
+      kind: 'custom',
+      render: (onClose) => <ContainAlertDialog group={group} onClose={onClose} />,
+    }),
+};
+
 export const dismiss: BasicAction<AlertGroup> = {
   label: 'Dismiss alert',
-  primary: true,
   when: (group) => !group.dismissed,
   run: (group, { alertActions }) => alertActions.dismiss([group]),
 };

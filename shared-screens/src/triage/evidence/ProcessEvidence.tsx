@@ -1,20 +1,21 @@
 import type { FindingProcess } from '@redoubt/shared-contracts/findings';
-import { Muted, Stack } from '@redoubt/shared-ui';
+import { Muted } from '@redoubt/shared-ui';
 import { DrawerSection, Facts, Mono, PathText, printable } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
+import { lazyPart } from '../../data';
 import { ATTRIBUTION_NOTES } from '../alerts/ProcessName';
+
+const ProcessTree = lazyPart(async () => (await import('./ProcessTree')).ProcessTree);
 
 const TITLES = { certain: 'Process', probable: 'Process (probable)', unknown: 'Process (unknown)' };
 
 export function ProcessEvidence({ process }: { process: FindingProcess }): ReactElement {
   const { attribution, name, pid, path, script, command_line, user, sha256, signer, parents } =
     process;
-  const ancestry = parents.map((parent, index) => (
-    <Mono key={index}>
-      {printable(parent.name ?? parent.path ?? '')} {parent.pid !== undefined && `(${parent.pid})`}{' '}
-      <Muted>{printable(parent.command_line ?? '')}</Muted>
-    </Mono>
-  ));
+  const mark = {
+    label: attribution === 'certain' ? 'Raised this alert' : 'May have raised this alert',
+    isThreat: true,
+  };
   return (
     <DrawerSection title={TITLES[attribution]}>
       <Muted>{ATTRIBUTION_NOTES[attribution]}</Muted>
@@ -28,9 +29,11 @@ export function ProcessEvidence({ process }: { process: FindingProcess }): React
           User: user && printable(user),
           'SHA-256': sha256 && <Mono>{sha256}</Mono>,
           Signer: signer && printable(signer),
-          Parents: ancestry.length > 0 && <Stack $gap="none">{ancestry}</Stack>,
         }}
       />
+      {(attribution !== 'unknown' || parents.length > 0) && (
+        <ProcessTree lines={[{ process, mark }]} />
+      )}
     </DrawerSection>
   );
 }

@@ -31,7 +31,7 @@ export function AlertRecovery({ group }: { group: AlertGroup }): ReactNode {
   return (
     <Stack $gap="small">
       <RecoveryPanel source={recovery}>
-        <RestoreButton target={filesToTry(recovery.data) > 0 ? target : undefined} isPrimary>
+        <RestoreButton target={filesToTry(recovery.data) > 0 ? target : undefined}>
           Restore…
         </RestoreButton>
       </RecoveryPanel>

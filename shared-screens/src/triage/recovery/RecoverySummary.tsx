@@ -24,7 +24,11 @@ export function filesToTry({ restorable, reasons }: DamageRecovery): number {
   return restorable + (reasons.find(({ code }) => code === 'failed')?.files ?? 0);
 }
 
-export function RecoverySummary({ recovery }: { recovery: DamageRecovery }): ReactElement {
+export function RecoverySummary({
+  recovery,
+}: {
+  recovery: Omit<DamageRecovery, 'other_alerts'>;
+}): ReactElement {
   const { files, restorable, restored, reasons, kept_until } = recovery;
   const left = files - restorable - restored;
   return (

@@ -1,0 +1,106 @@
+import type { IncidentDetails } from '@redoubt/shared-contracts/incidents';
+import { useCanAct } from '@redoubt/shared-screens/data';
+import { Severity } from '@redoubt/shared-screens/triage';
+import { Button, Callout, Row, Stack, toFailure, tokens } from '@redoubt/shared-ui';
+import { Page, printable, useRead, type Read } from '@redoubt/shared-ui/workbench';
+import { useMemo, useState, type ReactElement } from 'react';
+import { styled } from 'styled-components';
+import { callTo } from '../story/call-to';
+import { progressOf } from '../story/progress';
+import { State, TimeLeft } from '../story/status';
+import { Checklist } from './Checklist';
+import { Damage } from './Damage';
+import { Handover } from './Handover';
+import { HeaderActions } from './HeaderActions';
+import { History } from './History';
+import { HostProcesses } from './HostProcesses';
+import { Indicators } from './Indicators';
+import { Overview } from './Overview';
+import { Elsewhere, Reasons } from './Reasons';
+import { goToSection } from './Section';
+import { TimelineSection } from './TimelineSection';
+import { useDialogs } from './use-dialogs';
+
+const Columns = styled.div`
+  display: grid;
+  flex: none;
+  grid-template-columns: minmax(0, 1fr);
+  align-items: start;
+  gap: ${tokens.spacingVerticalM};
+  padding-bottom: ${tokens.spacingVerticalL};
+
+  @media (min-width: 1100px) {
+    grid-template-columns: minmax(0, 1fr) clamp(19rem, 28%, 28rem);
+  }
+`;
+
+interface IncidentPageProps {
+  incident: IncidentDetails;
+  source: Read<IncidentDetails>;
+}
+
+export function IncidentPage({ incident, source }: IncidentPageProps): ReactElement {
+  const mayAct = useCanAct()(incident);
+  const damage = useRead(
+    { ...callTo(incident), path: '/incidents/{entity_id}/damage', quiet: true },
+    ['incident', 'alert', 'wiper_alert', 'command'],
+  );
+  const progress = useMemo(() => progressOf(incident, damage.data), [incident, damage.data]);
+  const { open, dialog } = useDialogs(incident, progress);
+  const [chosenHost, chooseHost] = useState<string>();
+  const parts = { incident, mayAct, open };
+
+  const facts = (
+    <Row $gap="medium">
+      <Severity level={incident.severity} />
+      <State state={incident.state} />
+      <strong>{incident.organization_name}</strong>
+      <TimeLeft incident={incident} />
+    </Row>
+  );
+  return (
+    <Page
+      title={printable(`#${incident.number} ${incident.title}`)}
+      actions={<HeaderActions {...parts} />}
+    >
+      {facts}
+      {Boolean(source.error) && (
+        <Callout
+          intent="warning"
+          title="This may be out of date."
+          actions={
+            <Button size="small" onClick={() => void source.refetch()}>
+              Retry
+            </Button>
+          }
+        >
+          {toFailure(source.error).message}
+        </Callout>
+      )}
+      <Overview {...parts} progress={progress} files={damage.data?.files} />
+      <Elsewhere incident={incident} />
+      <Columns>
+        <Stack>
+          <TimelineSection incident={incident} />
+          <Checklist
+            {...parts}
+            progress={progress}
+            onShowProcesses={(agentId) => {
+              chooseHost(agentId);
+              goToSection('processes');
+            }}
+          />
+          <HostProcesses {...parts} chosen={chosenHost} onChoose={chooseHost} />
+        </Stack>
+        <Stack>
+          <Handover {...parts} />
+          <Damage {...parts} source={damage} />
+          <Reasons incident={incident} />
+          <Indicators incident={incident} />
+          <History {...parts} />
+        </Stack>
+      </Columns>
+      {dialog}
+    </Page>
+  );
+}

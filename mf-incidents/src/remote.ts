@@ -1,0 +1,11 @@
+import { defineRemote } from '@redoubt/shared-ui';
+import { queryCache } from '@redoubt/shared-ui/workbench';
+
+export default defineRemote({
+  views: {
+    incidents: async () => (await import('./list/IncidentList')).IncidentList,
+    incident: async () => (await import('./page/IncidentScreen')).IncidentScreen,
+    report: async () => (await import('./report/ReportScreen')).ReportScreen,
+  },
+  api: queryCache,
+});

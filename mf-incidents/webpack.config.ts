@@ -1,0 +1,4 @@
+import { remote } from '../tooling/webpack/preset';
+import { outline } from './src/outline';
+
+export default remote(__dirname, outline);
