@@ -194,7 +194,7 @@ test('an outbreak goes from the banner through containment and restore to the re
   await test.step('one confirmation suspends both real processes, and lists the hosts that it cannot reach', async () => {
     await byKeyboard(page, button('Contain…', next));
     await expect(dialog).toContainText(
-      /suspends 2 processes on files-01, files-02.*cannot contain 10 hosts.*monitor-only.*WS-1, WS-2/,
+      /suspends 2 processes on files-01, files-02.*cannot contain 10 hosts.*WS-1, WS-2.*monitor-only/,
     );
     await byKeyboard(page, button('Contain 2 hosts', dialog));
     await expect(rowsOf(page, 'Hosts').filter({ hasText: 'Suspended' })).toHaveText([
@@ -346,8 +346,8 @@ test('wrong clocks, missing and circular parents, and markup in names give a sen
   ];
   const on = (host: string, at: number) => ({ host, at, ...a });
   await ship([
-    started('</svg><b>a</b>', { ...on('circle', now - 9 * MINUTE), parent: b }),
     started('b', { ...on('circle', now - 9 * MINUTE), ...b, parent: a }),
+    started('</svg><b>a</b>', { ...on('circle', now - 9 * MINUTE), parent: b }),
     ...replacements(7, on('circle', now - 5 * MINUTE)),
     ...replacements(7, on('past', Date.UTC(2001, 0))),
     ...replacements(7, on('future', Date.UTC(2090, 0))),

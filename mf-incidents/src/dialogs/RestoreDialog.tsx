@@ -18,7 +18,7 @@ export function RestoreDialog({
   const running = ready.filter(({ host }) => host.running_processes > 0);
   const withoutCopies = progress.flatMap(({ host: { hostname }, files }) =>
     files && files.files > files.restorable + files.restored
-      ? { hostname, reason: 'Some or all of their files have no copy' }
+      ? { hostname, reason: 'Some or all of their files have no copy.' }
       : [],
   );
   const form = useForm({

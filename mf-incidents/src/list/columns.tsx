@@ -27,7 +27,7 @@ export const COLUMNS: ListColumn<Incident>[] = [
   {
     id: 'title',
     header: 'Incident',
-    width: 230,
+    width: 270,
     grow: true,
     cell: (incident) => <Title incident={incident} />,
   },
@@ -35,7 +35,7 @@ export const COLUMNS: ListColumn<Incident>[] = [
   {
     id: 'urgency',
     header: 'Time left',
-    width: 216,
+    width: 244,
     sort: 'descending',
     cell: (incident) =>
       incident.verdict && incident.closed_at ? (
@@ -71,7 +71,7 @@ export const COLUMNS: ListColumn<Incident>[] = [
   {
     id: 'opened_at',
     header: 'Opened',
-    width: 96,
+    width: 104,
     sort: 'descending',
     optional: 3,
     cell: ({ opened_at }) => <Time value={opened_at} />,

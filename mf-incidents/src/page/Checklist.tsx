@@ -7,7 +7,7 @@ import { styled } from 'styled-components';
 import { callTo } from '../story/call-to';
 import type { HostProgress } from '../story/progress';
 import { ChecklistRow } from './ChecklistRow';
-import { Section } from './Section';
+import { goToSection, Section } from './Section';
 import type { PartProps } from './use-dialogs';
 import { usePage } from './use-page';
 
@@ -42,6 +42,11 @@ const Table = styled.table`
     tbody tr {
       display: grid;
     }
+
+    td::before {
+      content: attr(data-label);
+      font-size: ${tokens.fontSizeBase200};
+    }
   }
 `;
 
@@ -73,6 +78,8 @@ export function Checklist({ progress, ...props }: ChecklistProps): ReactElement 
     });
 
   function tickAll(ids: string[], step: ChecklistStep): void {
+    // The button is about to go, and would take the keyboard's focus with it.
+    goToSection('checklist');
     const undo = {
       label: 'Undo',
       run: () => void tick(ids, step, false).catch(ignoreReportedError),

@@ -42,14 +42,15 @@ const Cell = styled.div`
 `;
 
 interface StepCellProps {
+  label: string;
   step: Step;
   tick: { label: string; isTicked: boolean; onChange: (done: boolean) => void } | undefined;
   children?: ReactNode;
 }
 
-function StepCell({ step, tick, children }: StepCellProps): ReactElement {
+function StepCell({ label, step, tick, children }: StepCellProps): ReactElement {
   return (
-    <td>
+    <td data-label={label}>
       <Cell>
         {tick ? (
           <Checkbox
@@ -110,9 +111,9 @@ export function ChecklistRow(props: ChecklistRowProps): ReactElement {
           {source !== 'agent' && `, through ${SOURCE_NAMES[source]}`}
         </Caption>
       </th>
-      <StepCell step={contained} tick={tickFor('contained', contained)} />
+      <StepCell label="Contained" step={contained} tick={tickFor('contained', contained)} />
       {restored ? (
-        <StepCell step={restored} tick={tickFor('restored', restored)}>
+        <StepCell label="Restored" step={restored} tick={tickFor('restored', restored)}>
           {mayAct && !!files?.restorable && restored.stage !== 'waiting' && (
             <Button
               size="small"

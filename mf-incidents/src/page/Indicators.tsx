@@ -30,7 +30,7 @@ function IndicatorLines({ indicators }: { indicators: Indicator[] }): ReactEleme
             key={`${kind} ${value}`}
             style={{ flexWrap: 'nowrap', justifyContent: 'space-between' }}
           >
-            <div>
+            <div style={{ flex: 1 }}>
               <Caption as="div">
                 {INDICATOR_KINDS[kind]}, on {plural(host_count, 'host')}
                 {is_common && '; every host has it'}

@@ -88,7 +88,7 @@ export function ReportSheet({
     Hosts: incident.host_count,
     'Files damaged': damage.files,
     'Restored and verified': damage.restored,
-    'Not restored from copies': damage.files - damage.restored,
+    'Without a copy': damage.files - damage.restored - damage.restorable,
   };
   const entryRows = (rows: typeof entries, most: number): ReactNode[][] =>
     rows.slice(0, most).map(({ from, hostname, text }) => [when(from), hostname, text]);
@@ -116,7 +116,7 @@ export function ReportSheet({
       <Part title="What happened">
         <p>{whatHappened(incident, damage.files)}</p>
         <p>
-          It began on {exact(incident.first_event_at)}, and the first alert arrived on{' '}
+          The first host was hit on {exact(incident.first_event_at)}, and the first alert arrived on{' '}
           {exact(incident.opened_at)}. {describeOutcome(incident)}
         </p>
       </Part>

@@ -97,7 +97,7 @@ export function nextStepOf({ state }: IncidentDetails, progress: HostProgress[])
   if (count('contained', 'manual', 'failed'))
     return {
       text: `Contain ${hosts('contained', 'manual', 'failed')} by hand, and tick each on the checklist.`,
-      action: 'checklist',
+      action: state === 'new' ? 'contain' : 'checklist',
     };
   if (count('contained', 'waiting'))
     return { text: `Wait for ${hosts('contained', 'waiting')} to answer.` };

@@ -128,7 +128,10 @@ export function Timeline({ lanes, account, page }: TimelineProps): ReactElement 
   const dayOf = (time: number): string => format(time, { day: 'numeric', month: 'short' });
   const days = new Set(axis.ticks(0.02).map(({ time }) => dayOf(time)));
   const ticks = axis.ticks(LABEL_PX[days.size > 1 ? 'withDay' : 'time'] / width);
-  const timeStyle = ticks.every(({ time }) => time % 60_000 === 0) ? 'short' : 'medium';
+  const timeStyle =
+    new Set(ticks.map(({ time }) => Math.floor(time / 60_000))).size === ticks.length
+      ? 'short'
+      : 'medium';
   const first = (page - 1) * LANES_SHOWN;
 
   return (
@@ -178,18 +181,6 @@ export function Timeline({ lanes, account, page }: TimelineProps): ReactElement 
               <Marks marks={marks} axis={axis} />
             </Line>
           ))}
-        {axis.pauses.length > 0 && (
-          <Line>
-            <Name>Pauses, cut short</Name>
-            <Track>
-              {axis.pauses.map(({ from, to, left, right }) => (
-                <Label key={from} style={{ left: percent((left + right) / 2), translate: '-50%' }}>
-                  {formatDuration(to - from)}
-                </Label>
-              ))}
-            </Track>
-          </Line>
-        )}
       </div>
       <Legend>
         {Object.entries(LEGEND).map(([kind, label]) => (
@@ -200,6 +191,12 @@ export function Timeline({ lanes, account, page }: TimelineProps): ReactElement 
         {account && (
           <span>
             <PersonFilled /> {printable(account)}
+          </span>
+        )}
+        {axis.pauses.length > 0 && (
+          <span>
+            Hatched pauses:{' '}
+            {axis.pauses.map(({ from, to }) => formatDuration(to - from)).join(', ')}
           </span>
         )}
       </Legend>

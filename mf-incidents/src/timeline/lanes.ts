@@ -21,6 +21,9 @@ export interface Lane {
   marks: Mark[];
 }
 
+/** Without its domain, as the server compares accounts. */
+const nameOf = (account: string): string => account.toLowerCase().replace(/^.*\\|@.*$/g, '');
+
 function at(time: string, kind: Mark['kind'], text: string): Mark {
   return { kind, from: Date.parse(time), to: Date.parse(time), text: printable(text) };
 }
@@ -37,6 +40,7 @@ function markOf({ command_type, state, actor_name, at: time, result }: IncidentR
 
 /** The hosts in the order in which they were hit, and then those that have only a lead-up. */
 export function lanesOf({ hosts, responses, lead_up, account }: IncidentDetails): Lane[] {
+  const isAccount = (user = ''): boolean => !!account && nameOf(user) === nameOf(account);
   const lanes = new Map<string, Lane>();
   for (const [index, host] of hosts.entries()) {
     const { agent_id: id, hostname, alerts, ticks, accounts, is_clock_wrong } = host;
@@ -53,7 +57,7 @@ export function lanesOf({ hosts, responses, lead_up, account }: IncidentDetails)
       hostname: printable(hostname),
       notes: is_clock_wrong ? ['wrong clock'] : [],
       isFirst: index === 0 && hosts.length > 1,
-      hasAccount: accounts.some((each) => each.toLowerCase() === account?.toLowerCase()),
+      hasAccount: accounts.some(isAccount),
       marks,
     });
   }
@@ -67,7 +71,7 @@ export function lanesOf({ hosts, responses, lead_up, account }: IncidentDetails)
       hasAccount: false,
       marks: [],
     };
-    lane.hasAccount ||= !!account && process.user?.toLowerCase() === account.toLowerCase();
+    lane.hasAccount ||= isAccount(process.user);
     lane.marks.push(
       at(time, 'lead-up', `${rule.title}: ${process.command_line ?? process.name ?? ''}`),
     );

@@ -9,7 +9,7 @@ const RESPONSE = `var(--accent, ${tokens.colorBrandForeground1})`;
 const FAINT = 'color-mix(in srgb, currentColor 12%, transparent)';
 
 export const Figure = styled.figure`
-  --names: clamp(7rem, 30%, 15rem);
+  --names: clamp(7rem, 25%, 15rem);
 
   margin: 0;
   font-size: ${tokens.fontSizeBase200};
@@ -30,13 +30,17 @@ export const Line = styled.div`
 export const Name = styled.div`
   display: flex;
   align-items: center;
-  gap: 4px;
+  gap: 0 4px;
   min-width: 0;
   padding-right: 8px;
   white-space: nowrap;
 
   > :not(:first-child) {
     flex: none;
+  }
+
+  @media screen and (max-width: 640px) {
+    flex-wrap: wrap;
   }
 `;
 

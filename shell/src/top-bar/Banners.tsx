@@ -45,6 +45,12 @@ const Message = styled(Link)`
   &:hover {
     text-decoration: underline;
   }
+
+  @media (max-width: 1023px) {
+    > span {
+      white-space: normal;
+    }
+  }
 `;
 
 export function Banners(): ReactElement {

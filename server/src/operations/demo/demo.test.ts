@@ -66,6 +66,14 @@ test('every sign-in leads to a month of history, apart from real data and kept f
 
   const [outbreak] = await clients[0].get('/incidents?scope=managed&sort_by=host_count');
   expect(outbreak).toMatchObject({ host_count: 12, first_host: 'freight-ws-14', state: 'new' });
+  const incident = `/incidents/${outbreak.entity_id}`;
+  expect(await clients[0].get('/incidents/banner?scope=managed')).toMatchObject({ to: incident });
+  await clients[0].post(`${incident}/contain?scope=managed`, { isolate: {} });
+  await eventually(async () =>
+    expect(await clients[0].get(`${incident}?scope=managed`)).toMatchObject({
+      contained_host_count: 3,
+    }),
+  );
 
   const alert = open.find(({ process_name }) => process_name === 'updater');
   const customer = clients[0].in(alert.organization_id);

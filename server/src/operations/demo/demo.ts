@@ -6,12 +6,12 @@ import { lockFolder } from '../../core/database/embedded/lock';
 import { POLL_INTERVAL } from '../../core/hosts/status';
 import { SECOND } from '../../core/time';
 import { startServer, type RunningServer, type ServerOptions } from '../serve/server';
+import { carryOutCommands } from './commands';
 import { pollFor } from './hosts';
-import { carryOutRestores } from './restores';
 import { seed, type Sample } from './seed';
 
 /** Raise it when the sample data changes, and every demo makes its own anew. */
-const SAMPLE_VERSION = 4;
+const SAMPLE_VERSION = 5;
 const SAMPLE_FILE = 'sample.json';
 
 export interface Demo {
@@ -76,7 +76,7 @@ export async function startDemo(
     }, ms);
   const timers = [
     every(POLL_INTERVAL, pollForAll),
-    every(SECOND, () => carryOutRestores(services, online)),
+    every(SECOND, () => carryOutCommands(services, online)),
   ];
 
   async function stop(): Promise<void> {

@@ -26,9 +26,11 @@ export interface SampleHost {
   policyVersion?: string;
   /** From its policy, while that has it keep copies. */
   copiesBudget?: number;
+  isolatedUntilMs?: number;
 }
 
 const CAPABILITIES = [SCRIPT_POLICIES, NAMES_WRITERS];
+export const SAMPLE_COMMANDS = ['suspend', 'isolate', 'release', 'restore_files'] as const;
 const HOST_ROLES = ['files', 'app', 'db', 'web', 'desk', 'backup'];
 const SYSTEMS = [
   'Debian GNU/Linux 12',
@@ -89,7 +91,7 @@ function copiesOf({
   if (quirk === 'old agent') return {};
   const used_bytes = Math.round((copiesBudget * ((facts.hostname.length * 17) % 60)) / 100);
   return {
-    capabilities: [...CAPABILITIES, commandCapability('restore_files')],
+    capabilities: [...CAPABILITIES, ...SAMPLE_COMMANDS.map(commandCapability)],
     copies: {
       state: copiesBudget > 0 ? 'on' : 'off',
       used_bytes,
@@ -121,6 +123,7 @@ export async function pollFor(
       folders: host.folders,
       problems: host.quirk === 'out of watches' ? [outOfWatches] : [],
     },
+    isolated_for_ms: Math.max(0, (host.isolatedUntilMs ?? 0) - at.getTime()),
     dropped_reports: 0,
     max_wait_ms: 0,
     stopping: host.status === 'stopped',

@@ -10,9 +10,11 @@ import { takeReports } from '../../intake/agent-protocol/reports';
 import { noCounts } from '../../intake/shipped-logs/counts';
 import { takeBatch } from '../../intake/shipped-logs/intake';
 import { Monitors } from '../../intake/shipped-logs/monitors';
+import { hostsOf } from '../../triage/incidents/reading/hosts';
 import { listIncidents } from '../../triage/incidents/reading/list';
-import { changeIncident } from '../../triage/incidents/working/change';
+import { acknowledge, changeIncident } from '../../triage/incidents/working/change';
 import { setSummary } from '../../triage/incidents/working/edit';
+import { tick } from '../../triage/incidents/working/respond';
 import { attackReports } from './attack-reports';
 import { findingOf, type SampleAttack } from './attacks';
 import type { SampleHost } from './hosts';
@@ -23,8 +25,8 @@ const NAME = 'statement-viewer';
 const ACCOUNT = 'FREIGHT\\dispatch-admin';
 const SYSTEM32 = 'C:\\Windows\\System32';
 /** In minutes before the present. */
-const WORKSTATIONS_HIT = [19, 15.5, 15, 14.2, 12, 11.6, 9, 8.4, 6];
-const SERVERS_HIT = [13, 10, 4];
+const WORKSTATIONS_HIT = [15, 11.5, 11, 10.2, 8.6, 8, 6.4, 5.8, 4.5];
+const SERVERS_HIT = [9, 7, 3];
 
 const ON_LINUX: SampleAttack = {
   path: `/var/tmp/${NAME}`,
@@ -107,8 +109,6 @@ async function hitServer(present: Services, host: SampleHost, minutesAgo: number
 }
 
 export interface OutbreakPlaces {
-  /** An analyst's, in the client. */
-  scope: Scope;
   /** The client's key for shipping logs. */
   secret: string;
   servers: SampleHost[];
@@ -118,20 +118,39 @@ export interface OutbreakPlaces {
 
 export async function addOutbreak(
   present: Services,
-  { scope, secret, servers, elsewhere }: OutbreakPlaces,
+  { secret, servers, elsewhere }: OutbreakPlaces,
 ): Promise<void> {
   for (const index of WORKSTATIONS_HIT.keys())
     await hitWorkstation(present, secret, (index + 1) % WORKSTATIONS_HIT.length);
   for (const [index, minutesAgo] of SERVERS_HIT.entries())
     await hitServer(present, nth(servers, index), minutesAgo);
   await hitServer(present, elsewhere, 3);
+}
 
+/** The provider's desk has dealt with every open incident but the outbreak, mostly in time. */
+export async function workIncidents(present: Services, desk: Scope): Promise<void> {
+  const query = incidentsQuery.parse({ sort_by: 'host_count', per_page: 500 });
+  const [outbreak, ...others] = await listIncidents(present, desk, query);
   const summary =
     "The client's desk is unplugging the workstations. The account is not yet disabled.";
-  for (const { entity_id } of await listIncidents(
-    present,
-    scope,
-    incidentsQuery.parse({ search: NAME }),
-  ))
-    await changeIncident(present, scope, entity_id, (change) => setSummary(change, { summary }));
+  if (outbreak)
+    await changeIncident(present, desk, outbreak.entity_id, (change) =>
+      setSummary(change, { summary }),
+    );
+
+  for (const [index, { entity_id, opened_at, last_event_at }] of others.entries()) {
+    const later = (time: string, minutes: number): Services => {
+      const moment = after(new Date(time), minutes * MINUTE);
+      return moment < present.now() ? { ...present, now: () => moment } : present;
+    };
+    await changeIncident(later(opened_at, 2 + ((index * 7) % 16)), desk, entity_id, acknowledge);
+    const then = later(last_event_at, 20 + ((index * 13) % 50));
+    if (then === present) continue;
+    await changeIncident(then, desk, entity_id, async (change) => {
+      const agent_ids = (await hostsOf(change.tx, change.incident, change.at)).map(
+        (host) => host.agent_id,
+      );
+      await tick(change, { agent_ids, step: 'contained', done: true });
+    });
+  }
 }

@@ -10,7 +10,6 @@ import {
 } from '@redoubt/shared-contracts/copies';
 import { chunksOf } from '../../core/database/queries';
 import type { Services } from '../../core/services';
-import { isOpenAt } from '../../fleet/commands/state';
 import { takeReports } from '../../intake/agent-protocol/reports';
 import { folderOf } from '../../triage/damage/paths';
 import { pollFor, type SampleHost } from './hosts';
@@ -48,7 +47,7 @@ async function resultsFor(
   );
 }
 
-async function restore(
+export async function restore(
   services: Services,
   host: SampleHost,
   { id, data }: DeliveredCommand,
@@ -73,19 +72,4 @@ async function restore(
   const restored = results.filter(({ outcome }) => outcome === 'restored').length;
   const message = `Restored ${restored} of ${results.length} sample files.`;
   await pollFor(services, host, { results: [{ id, state: 'done', message }] });
-}
-
-export async function carryOutRestores(services: Services, hosts: SampleHost[]): Promise<void> {
-  const waiting = await services.database.unscoped
-    .selectFrom('commands')
-    .select('agent_id')
-    .where('command_type', '=', 'restore_files')
-    .where(isOpenAt(services.now()))
-    .execute();
-  for (const host of hosts) {
-    if (!waiting.some(({ agent_id }) => agent_id === host.agent.agentId)) continue;
-    const commands = await pollFor(services, host);
-    const command = commands.find(({ type }) => type === 'restore_files');
-    if (command) await restore(services, host, command);
-  }
 }

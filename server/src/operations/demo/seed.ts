@@ -15,7 +15,7 @@ import { findingOf, SAMPLE_ATTACKS } from './attacks';
 import { addCommand, addCrash, addMetrics } from './health';
 import { enrollHosts, pollFor, type SampleHost } from './hosts';
 import { nth } from './nth';
-import { addOutbreak } from './outbreak';
+import { addOutbreak, workIncidents } from './outbreak';
 import { addOwner, addUser, type Person, type SignIn } from './people';
 import { setProviderDefaults, setUpPolicies } from './policies';
 import { CLIENTS, PROVIDER, USERS } from './sample-names';
@@ -106,11 +106,11 @@ export async function seed(present: Services, setupLink: string): Promise<Sample
   const hostsOf = (id: string): SampleHost[] =>
     online.filter(({ agent, quirk }) => agent.organizationId === id && !quirk);
   await addOutbreak(present, {
-    scope: await scopeIn(present, analyst, hit),
     secret: nth(shippers, 1),
     servers: hostsOf(hit),
     elsewhere: nth(hostsOf(other), 0),
   });
+  await workIncidents(present, { ...desk, organizationIds: [...ids.values()] });
   for (const { name, prefix } of CLIENTS) {
     const id = ids.get(name) ?? '';
     const own = hosts.filter(({ agent }) => agent.organizationId === id);

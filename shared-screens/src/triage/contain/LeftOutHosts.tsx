@@ -1,5 +1,5 @@
 import { Callout } from '@redoubt/shared-ui';
-import { formatCount, printable } from '@redoubt/shared-ui/workbench';
+import { printable } from '@redoubt/shared-ui/workbench';
 import type { ReactNode } from 'react';
 
 interface LeftOutHostsProps {
@@ -18,8 +18,7 @@ export function LeftOutHosts({ title, hosts }: LeftOutHostsProps): ReactNode {
           .map(({ hostname }) => hostname);
         return (
           <div key={reason}>
-            {printable(reason)} ({formatCount(names.length)}):{' '}
-            <strong>{printable(names.join(', '))}</strong>
+            <strong>{printable(names.join(', '))}</strong>: {printable(reason)}
           </div>
         );
       })}

@@ -49,7 +49,7 @@ export async function reasonsOf(
   // A program's hash and its name are one reason.
   const repeatsName = (each: Shared): boolean =>
     each.kind === 'hash' &&
-    rows.some(({ kind, alert_count }) => kind === 'program' && alert_count === each.alert_count);
+    rows.some(({ kind, alert_count }) => kind === 'program' && alert_count >= each.alert_count);
   return rows
     .filter((each) => !repeatsName(each))
     .slice(0, MAX_REASONS)

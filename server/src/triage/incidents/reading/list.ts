@@ -116,13 +116,14 @@ export function present(row: NamedIncident): Incident {
   };
 }
 
-/** The most urgent is a critical one with a target running, and then the one with the least time left. */
+/** The most urgent is a critical one that is new, then one that is not contained, and then the one with the least time left. */
 function sorted(incidents: Incidents, query: z.output<typeof incidentsQuery>): Incidents {
   const [down, up] = query.sort_desc ? (['desc', 'asc'] as const) : (['asc', 'desc'] as const);
   const ordered =
     query.sort_by === 'urgency'
       ? incidents
-          .orderBy(sql`severity = 'critical' and (state = 'new' or ${DUE_AT} is not null)`, down)
+          .orderBy(sql`severity = 'critical' and state = 'new'`, down)
+          .orderBy(sql`severity = 'critical' and state = 'acknowledged'`, down)
           .orderBy(DUE_AT, up)
           .orderBy(sql`closed_at is null`, down)
       : incidents.orderBy(

@@ -138,7 +138,7 @@ test('a tick holds for logs that come late, and not for what happens after it', 
 
 test('a host that was removed is listed as out of reach, and a closed incident is not contained', async () => {
   const { id, analyst, hosts, path } = await attacked({}, {});
-  await server.owner.in(id).delete(`/agents/${hosts[1].id}`);
+  await server.owner.in(id).put('/agents', { entity_id: hosts[1].id, removed: true });
   expect(await analyst.post(`${path}/contain`)).toMatchObject({
     host_count: 1,
     left_out: [{ hostname: 'h1', reason: 'The agent is revoked.' }],
