@@ -16,7 +16,7 @@ function hasBrowser(): boolean {
 
 const missing = [
   ...(hasBrowser() ? [] : ['chromium-headless-shell']),
-  ...['curl', 'oathtool', 'openssl'].filter((program) => !findProgram(program)),
+  ...['curl', 'oathtool', 'openssl', 'unzip'].filter((program) => !findProgram(program)),
   ...(findProgram('nft') ? [] : ['nftables']),
   ...(findProgram('ip') ? [] : ['iproute2']),
   ...(findProgram('nginx') ? [] : ['nginx-light']),

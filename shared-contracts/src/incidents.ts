@@ -120,8 +120,10 @@ export const incidentHost = z.object({
   contained_by: z.array(containedBy),
   /** The processes that its alerts name, and that are not known to be stopped. */
   running_processes: z.int(),
-  /** An alert that is not contained names no process exactly, so suspending is not enough. */
-  has_unnamed_process: z.boolean(),
+  /** The names of those among them that are only a guess at the writer. */
+  guessed_programs: z.array(z.string()),
+  /** Why suspending is not enough for an alert that is not contained, as a sentence. */
+  needs_isolation: z.string().nullable(),
   isolated_until: timestamp.nullable(),
   /** Why no such command can be sent to it, as a sentence. */
   cannot_suspend: z.string().nullable(),

@@ -135,7 +135,7 @@ export const LEAD_UP_RULES: LeadUpRule[] = [
       gsutil: /(^| )(rsync|cp(?=.* -r\b)) (?!(-\S+ )*gs:).+ gs:\/\//,
       s5cmd: /(^| )(cp|sync) (?!s3:).+ s3:\/\//,
       'mega-put': ANY,
-      'mega-sync': /\S+ \S/,
+      'mega-sync': /\S \S/,
       megaclient: /^(put|sync) /,
       megacopy: /^(?!(.* )?(-d|--download)\b)/,
       winscp: /[/-]command\b.* (put|synchronize remote) /,

@@ -72,14 +72,14 @@ function containmentOf(host: IncidentHost, responses: IncidentResponse[]): Step 
     stops.findLast(({ command_type }) => command_type === type);
   const failure =
     (host.running_processes > 0 && failureOf(lastOf('suspend'))) ||
-    (host.has_unnamed_process && failureOf(lastOf('isolate')));
+    (host.needs_isolation && failureOf(lastOf('isolate')));
   if (failure) return failure;
   const obstacle = obstacleOf(host, true);
   if (obstacle) return { stage: 'manual', text: obstacle };
   const text =
     host.running_processes > 0
       ? `${plural(host.running_processes, 'process', 'processes')} may still run${isolated_until ? ', though it is isolated' : ''}`
-      : 'No process is named exactly, so it needs isolation';
+      : (host.needs_isolation ?? 'Not contained');
   return { stage: 'ready', text };
 }
 

@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
-import type { NamedProcess } from '../../core/database/tables/incidents';
+import type { IsolationReason, NamedProcess } from '../../core/database/tables/incidents';
 import { json } from '../../core/database/text';
 import type { AgentKey } from '../../core/hosts/keys';
 import type { Services } from '../../core/services';
@@ -15,11 +15,14 @@ const CLOCK_TOLERANCE = 2 * SECOND;
 /** Agents give this reason only as a sentence. A command that fails so has reached its aim. */
 export const HAS_ENDED = sql<boolean>`(state = 'failed' and result like 'Process % has already ended.')`;
 
+const RESUMES: unknown[] = ['resume', 'resume_client'];
+
 type Member = Row<'incident_alerts'>;
 type Agent = Pick<Row<'agents'>, 'id' | 'suspended' | 'isolated_until' | 'last_poll'>;
 interface Outcome extends Pick<Row<'commands'>, 'agent_id' | 'subject' | 'command_type'> {
   ended_at: Date;
   has_ended: boolean;
+  address: string | null;
 }
 interface Containment {
   by: ContainedBy;
@@ -40,14 +43,14 @@ function stopOf(
     if (stop?.by === 'killed') break;
     if (has_ended) stop = { by: 'ended', atMs: since };
     else if (command_type === 'kill') stop = { by: 'killed', atMs: since };
-    else if (command_type === 'resume') stop = stop && stop.atMs > atMs ? stop : undefined;
+    else if (RESUMES.includes(command_type)) stop = stop && stop.atMs > atMs ? stop : undefined;
     // One that has written since was continued on the host.
     else if (last_event_ms <= atMs + CLOCK_TOLERANCE) stop = { by: 'suspended', atMs: since };
   }
   const isListed = agent.suspended.some(
     (each) => each.pid === pid && each.start_time === start_time,
   );
-  const isResumed = outcomes.at(-1)?.command_type === 'resume';
+  const isResumed = RESUMES.includes(outcomes.at(-1)?.command_type);
   return stop ?? (isListed && !isResumed ? { by: 'suspended', atMs: fallbackMs } : undefined);
 }
 
@@ -73,24 +76,55 @@ export function tickOf(
     : undefined;
 }
 
-/** Isolation does not stop a process, so it is enough only where none can be named. */
+/** Resuming a client resumes its sessions. */
+function outcomesOf({ pid, start_time, client_address }: NamedProcess, all: Outcome[]): Outcome[] {
+  return all.filter(
+    ({ subject, address }) =>
+      subject === `process ${pid} ${start_time}` || address === client_address,
+  );
+}
+
+/** Only an agent that has stopped a session by itself keeps its client out, until that is resumed. */
+function canReconnect(sessions: NamedProcess[], outcomes: Outcome[]): boolean {
+  const stoppedMs = Math.max(0, ...sessions.map(({ response }) => response?.at_ms ?? 0));
+  const isResumed = sessions
+    .flatMap((each) => outcomesOf(each, outcomes))
+    .some(({ command_type, ended_at }) => RESUMES.includes(command_type) && +ended_at >= stoppedMs);
+  return !stoppedMs || isResumed;
+}
+
+function isolationReasonOf(
+  { processes, has_more_processes }: Member,
+  outcomes: Outcome[],
+): IsolationReason | null {
+  const sessions = processes.filter(({ client_address }) => client_address);
+  if (!processes.length) return 'unnamed';
+  if (sessions.length && canReconnect(sessions, outcomes)) return 'client';
+  if (has_more_processes) return 'too_many';
+  return processes.some(({ is_guess }) => is_guess) ? 'guessed' : null;
+}
+
+/** Isolation does not stop a process, so those that are named must be stopped in any case. */
 function reviewed(
   member: Member,
   siblings: Member[],
   agent: Agent,
-  outcomesOf: (subject: string) => Outcome[],
+  outcomes: Outcome[],
   now: Date,
 ): Member {
   const unchangedSince = (member.contained_at ?? now).getTime();
   const stops = member.processes.map((each) =>
-    stopOf(each, agent, outcomesOf(`process ${each.pid} ${each.start_time}`), unchangedSince),
+    stopOf(each, agent, outcomesOf(each, outcomes), unchangedSince),
   );
-  const made = stops
-    .filter((stop) => stop !== undefined)
-    .sort((one, other) => one.atMs - other.atMs);
-  const byCommand = stops.length
-    ? made.length === stops.length && made.at(-1)
-    : isolationOf(agent, outcomesOf('isolation').at(-1), now);
+  const isolation_reason = isolationReasonOf(member, outcomes);
+  const lastIsolation = outcomes.findLast(({ subject }) => subject === 'isolation');
+  const needed = isolation_reason ? [...stops, isolationOf(agent, lastIsolation, now)] : stops;
+  const byCommand: Containment | false = needed.every((each) => each !== undefined) && {
+    by: isolation_reason
+      ? 'isolated'
+      : needed.toSorted((one, other) => other.atMs - one.atMs)[0]!.by,
+    atMs: Math.max(...needed.map(({ atMs }) => atMs)),
+  };
   const tick = tickOf(siblings, 'contained', member.last_event_at);
   const containment: Containment | undefined =
     byCommand ||
@@ -99,6 +133,7 @@ function reviewed(
   return {
     ...member,
     processes: member.processes.map((each, index) => ({ ...each, is_stopped: !!stops[index] })),
+    isolation_reason,
     contained_by: containment?.by ?? null,
     contained_at: containment ? new Date(containment.atMs) : null,
   };
@@ -131,9 +166,17 @@ export async function reviewContainment(
   const outcomes = await tx
     .selectFrom('commands')
     .select(['agent_id', 'subject', 'command_type', 'ended_at', HAS_ENDED.as('has_ended')])
+    .select(sql<string | null>`data ->> 'address'`.as('address'))
     .where(own)
     .where(among('agent_id', agentIds))
-    .where('command_type', 'in', ['suspend', 'resume', 'kill', 'isolate', 'release'])
+    .where('command_type', 'in', [
+      'suspend',
+      'resume',
+      'resume_client',
+      'kill',
+      'isolate',
+      'release',
+    ])
     .where((eb) => eb('state', '=', 'done').or(HAS_ENDED))
     .orderBy('ended_at')
     .orderBy('serial')
@@ -145,17 +188,16 @@ export async function reviewContainment(
       rows.filter(({ agent_id }) => agent_id === agent.id),
     ) as [Member[], Outcome[]];
     const ticked = ofHost.filter(({ ticks }) => ticks.contained);
-    const outcomesOf = (subject: string): Outcome[] =>
-      answered.filter((each) => each.subject === subject);
     return ofHost.flatMap((was) => {
       const siblings = ticked.filter((each) => each.incident_id === was.incident_id);
-      const is = reviewed(was, siblings, agent, outcomesOf, now);
+      const is = reviewed(was, siblings, agent, answered, now);
       return json(is) === json(was) ? [] : is;
     });
   });
   if (!changes.length) return [];
   await sql`update incident_alerts m
-    set (processes, contained_by, contained_at) = (given.processes, given.contained_by, given.contained_at)
+    set processes = given.processes, isolation_reason = given.isolation_reason,
+      contained_by = given.contained_by, contained_at = given.contained_at
     from jsonb_populate_recordset(null::incident_alerts, ${json(changes)}::jsonb) as given
     where m.organization_id = ${organizationId} and m.group_id = given.group_id
       and ${among(

@@ -37,19 +37,22 @@ type Sums = Pick<
   | 'closed_at'
   | 'closed_by'
   | 'verdict'
->;
+> & { last_verdict: Verdict | null };
 
 /** Alerts that were judged harmless count toward the story only if all were. */
 async function sumsOf(tx: Queries, organizationId: string, ids: string[]): Promise<Sums[]> {
   const preferReal = (aggregate: string): unknown =>
     sql.raw(`coalesce(${aggregate} filter (where not is_harmless), ${aggregate})`);
   const { rows } = await sql<Sums>`
-    select wanted.id, sums.* from unnest(${ids}::uuid[]) as wanted (id), lateral (
+    select wanted.id, sums.*, (
+      select ${preferReal('mode() within group (order by account collate "C")')} from incident_alerts
+      where organization_id = ${organizationId} and incident_id = wanted.id and program = sums.program
+    ) as account
+    from unnest(${ids}::uuid[]) as wanted (id), lateral (
       select ${preferReal('max(severity)')} as severity,
         array_agg(distinct variant) as variants,
         coalesce(mode() within group (order by program collate "C") filter (where not is_program_common and not is_harmless),
           ${preferReal('mode() within group (order by program collate "C")')}) as program,
-        mode() within group (order by account collate "C") as account,
         (array_agg(agent_id order by is_harmless, first_event_at, hostname collate "C", agent_id))[1] as first_agent_id,
         count(distinct agent_id) as host_count,
         count(distinct agent_id) - count(distinct agent_id) filter (where contained_at is null) as contained_host_count,
@@ -62,6 +65,7 @@ async function sumsOf(tx: Queries, organizationId: string, ids: string[]): Promi
           then max(contained_at) filter (where contained_by <> 'harmless') end as contained_at,
         max(dismissed_at) as closed_at,
         (array_agg(dismissed_by order by dismissed_at desc) filter (where dismissed))[1] as closed_by,
+        (array_agg(verdict order by dismissed_at desc) filter (where dismissed))[1] as last_verdict,
         (${VERDICTS}::text[])[min(array_position(${VERDICTS}::text[], verdict))] as verdict
       from incident_alerts m, lateral (
         select severity, variant, hostname, first_seen, dismissed, dismissed_at, dismissed_by, verdict
@@ -82,8 +86,10 @@ function stateOf(incident: IncidentRow): IncidentState {
 }
 
 function refreshed(was: IncidentRow, sums: Sums, targets: ResponseTargets): IncidentRow {
-  const { closed_at, closed_by, verdict, contained_at, opened_at, ...counts } = sums;
+  const { closed_at, closed_by, verdict, last_verdict, contained_at, opened_at, ...counts } = sums;
   if (was.state === 'closed') return { ...was, ...counts, verdict: was.verdict ?? verdict };
+  // A closing has announced its verdict, which holds only if it was the one to dismiss the last alerts.
+  const final = was.verdict && was.verdict === last_verdict ? was.verdict : verdict;
   const due = dueTimes(targets, sums.severity, opened_at);
   const isSameStart = +was.opened_at === +opened_at && was.severity === sums.severity;
   const is: IncidentRow = {
@@ -93,7 +99,7 @@ function refreshed(was: IncidentRow, sums: Sums, targets: ResponseTargets): Inci
     contained_at: contained_at && contained_at < opened_at ? opened_at : contained_at,
     acknowledge_due_at: was.acknowledged_at ? was.acknowledge_due_at : due.acknowledge_due_at,
     contain_due_at: was.contained_at && isSameStart ? was.contain_due_at : due.contain_due_at,
-    ...(sums.open_alert_count === 0 && { closed_at, closed_by, verdict: was.verdict ?? verdict }),
+    ...(sums.open_alert_count === 0 && { closed_at, closed_by, verdict: final }),
   };
   return { ...is, state: stateOf(is) };
 }

@@ -67,15 +67,20 @@ export async function openIncidents(
   at: Date,
 ): Promise<(IncidentKey & Pick<IncidentRow, 'number'>)[]> {
   if (count === 0) return [];
-  const { highest } = await tx
-    .selectFrom('incidents')
-    .select(sql<number>`coalesce(max(number), 0)`.as('highest'))
-    .where('organization_id', '=', organization_id)
+  const { number: last } = await tx
+    .insertInto('incident_numbers')
+    .values({ organization_id, number: count })
+    .onConflict((conflict) =>
+      conflict
+        .column('organization_id')
+        .doUpdateSet({ number: sql`incident_numbers.number + ${count}` }),
+    )
+    .returning('number')
     .executeTakeFirstOrThrow();
   const rows = Array.from({ length: count }, (_, index) => ({
     organization_id,
     id: randomUUID(),
-    number: highest + index + 1,
+    number: last - count + index + 1,
     first_event_at: at,
     last_event_at: at,
     opened_at: at,
@@ -107,22 +112,25 @@ export async function mergeIncidents(
     .where((eb) => eb.or([among('id', ids), among('merged_into', ids)]))
     .execute();
 
-  const earliest = (column: 'acknowledged_at' | 'summary_at'): IncidentRow[] =>
+  const earliest = (
+    column: 'acknowledged_at' | 'acknowledge_due_at' | 'summary_at',
+  ): IncidentRow[] =>
     all.filter((each) => each[column]).sort((one, other) => +one[column]! - +other[column]!);
   const { owner_id, owner_name } = all.find((each) => each.owner_id) ?? into;
   const { summary_by, summary_at } = earliest('summary_at').at(-1) ?? into;
   const [acknowledged = into] = earliest('acknowledged_at');
   const isCriticalSeen = all.some((each) => each.acknowledged_severity === 'critical');
-  const splits = all.flatMap((each) => each.splits);
+  const splits = new Set(all.flatMap((each) => each.splits));
   await updateIncident(tx, into, {
     owner_id,
     owner_name,
     summary: [...new Set(all.map(({ summary }) => summary))].filter(Boolean).join('\n\n'),
     summary_by,
     summary_at,
+    acknowledge_due_at: earliest('acknowledge_due_at')[0]?.acknowledge_due_at,
     acknowledged_at: acknowledged.acknowledged_at,
     acknowledged_severity: isCriticalSeen ? 'critical' : acknowledged.acknowledged_severity,
-    splits: splits.filter((split) => splits.indexOf(split) === splits.lastIndexOf(split)),
+    splits: [...splits].filter((split) => !splits.has(-split)),
   });
   const numbers = listOf(others.map(({ number }) => `#${number}`));
   const description = by.actor_name

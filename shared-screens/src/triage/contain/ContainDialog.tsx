@@ -95,6 +95,9 @@ export function ContainDialog({
   const reached = hosts.filter((host) => canSuspend(host) || (isolate && !host.cannot_isolate));
   const away = reached.filter(({ status }) => status !== 'online');
   const processes = suspending.reduce((sum, host) => sum + host.running_processes, 0);
+  const guesses = suspending.flatMap(({ guessed_programs, hostname }) =>
+    guessed_programs.length > 0 ? `${guessed_programs.join(', ')} on ${hostname}` : [],
+  );
   const leftOut = hosts.flatMap((host) => {
     const reason = obstacleOf(host, isolate);
     return reason ? { hostname: host.hostname, reason } : [];
@@ -128,6 +131,11 @@ export function ContainDialog({
           ? `This suspends ${plural(processes, 'process', 'processes')} on ${namesOf(suspending)}. A suspended process does nothing until it is resumed or killed.`
           : 'No process is left that can be suspended from here.'}
       </span>
+      {guesses.length > 0 && (
+        <Callout intent="warning" title="Only a guess at the writer, but suspended too:">
+          {printable(guesses.join('; '))}.
+        </Callout>
+      )}
       <CheckboxField
         {...form.field('isolate')}
         disabled={isolable.length === 0}

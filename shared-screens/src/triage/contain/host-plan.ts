@@ -1,7 +1,5 @@
 import type { IncidentHost } from '@redoubt/shared-contracts/incidents';
 
-const NO_PROCESS = 'An alert names no process exactly, so only isolation can contain it.';
-
 /** All of its alerts were dismissed as benign or as false positives. */
 export function isCleared({ contained_at, contained_by }: IncidentHost): boolean {
   return !!contained_at && contained_by.every((by) => by === 'harmless');
@@ -15,7 +13,7 @@ export function canSuspend({ running_processes, cannot_suspend }: IncidentHost):
 export function obstacleOf(host: IncidentHost, mayIsolate: boolean): string | undefined {
   if (host.contained_at) return undefined;
   if (host.cannot_suspend) return host.cannot_suspend;
-  if (!host.has_unnamed_process) return undefined;
-  if (host.cannot_isolate) return `${NO_PROCESS} ${host.cannot_isolate}`;
-  return mayIsolate ? undefined : NO_PROCESS;
+  if (!host.needs_isolation || host.isolated_until) return undefined;
+  if (host.cannot_isolate) return `${host.needs_isolation} ${host.cannot_isolate}`;
+  return mayIsolate ? undefined : host.needs_isolation;
 }

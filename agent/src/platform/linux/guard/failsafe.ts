@@ -56,6 +56,8 @@ export class Failsafe {
 export async function runFailsafe(args: string[]): Promise<void> {
   const [guard, ...numbers] = args.map(Number);
   if (guard !== process.ppid) return;
+  // It may have reset its watchdog just before it stalled, and must not go on without its marks.
+  attempt(() => process.kill(guard, 'SIGKILL'));
   const calls = new Syscalls(Libc.load());
   const thread = remainingThread(calls, guard);
   if (!thread) return;

@@ -11,8 +11,8 @@ export const incidents = `
     state text not null default 'new'
       check (state in ('new', 'acknowledged', 'contained', 'closed', 'merged')),
     merged_into uuid,
-    -- Each split adds one value to both of its parts. Two that share a value never merge by themselves.
-    splits uuid[] not null default '{}',
+    -- A split adds a value to one part, and its negative to the other. Such two never merge by themselves.
+    splits integer[] not null default '{}',
     severity severity not null default 'low',
     variants text[] not null default '{}',
     program text not null default '',
@@ -45,6 +45,13 @@ export const incidents = `
   create index incidents_by_state on incidents (organization_id, state, opened_at);
   ${tenantTable('incidents', RIGHTS)}
 
+  -- The last that was given, which outlasts its incident.
+  create table incident_numbers (
+    organization_id uuid primary key references organizations on delete cascade,
+    number integer not null
+  );
+  ${tenantTable('incident_numbers', 'select, insert, update')}
+
   create table incident_alerts (
     organization_id uuid not null,
     group_id uuid not null,
@@ -61,6 +68,10 @@ export const incidents = `
     clock_skew_ms bigint not null,
     is_clock_wrong boolean not null,
     processes jsonb not null,
+    -- One that may still run was left out of processes.
+    has_more_processes boolean not null,
+    -- Why stopping its processes is not enough.
+    isolation_reason text,
     contained_by text,
     contained_at timestamptz,
     ticks jsonb not null default '{}',

@@ -11,14 +11,20 @@ import type {
 import type { Generated, GeneratedAlways } from 'kysely';
 import type { Json, JsonWithDefault, Tenant } from './columns';
 
-/** A process that an alert names exactly. Times are epoch milliseconds. */
+/** A process that an alert names by id and start time. Times are epoch milliseconds. */
 export interface NamedProcess extends ProcessTarget {
   /** Its latest event's own time, corrected. */
   last_event_ms: number;
   /** What its agent last did to it by itself, and when that was first reported. */
   response?: { action: 'suspended' | 'killed'; at_ms: number };
+  /** Its attribution is only `probable`. */
+  is_guess?: boolean;
+  /** It is a file server's session for this client. */
+  client_address?: string;
   is_stopped?: boolean;
 }
+
+export type IsolationReason = 'unnamed' | 'guessed' | 'client' | 'too_many';
 
 export type IndicatorKind = 'host' | 'account' | 'program' | 'hash' | 'path' | 'address';
 
@@ -34,7 +40,7 @@ export interface IncidentTables {
       number: number;
       state: Generated<IncidentState | 'merged'>;
       merged_into: string | null;
-      splits: Generated<string[]>;
+      splits: Generated<number[]>;
       severity: Generated<Severity>;
       variants: Generated<Variant[]>;
       program: Generated<string>;
@@ -60,6 +66,7 @@ export interface IncidentTables {
       summary_by: string | null;
       summary_at: Date | null;
     };
+  incident_numbers: Tenant & { number: number };
   incident_alerts: Tenant &
     EventTimes & {
       group_id: string;
@@ -73,6 +80,8 @@ export interface IncidentTables {
       clock_skew_ms: number;
       is_clock_wrong: boolean;
       processes: Json<NamedProcess[]>;
+      has_more_processes: boolean;
+      isolation_reason: IsolationReason | null;
       contained_by: ContainedBy | null;
       contained_at: Date | null;
       ticks: JsonWithDefault<IncidentHost['ticks']>;

@@ -30,8 +30,7 @@ test('the order within a step plays no part', () => {
 test('an alert that matches both parts of a split goes to the one with its host', () => {
   const stored = [at('left', 'alice', 0), at('right', 'alice', 0), at('right', 'h1', 0, 'host')];
   const added = [at('new', 'alice', 1), at('new', 'h1', 1, 'host')];
-  expect(setsOf(clustersOf(added, stored, (node) => (node === 'new' ? [] : ['split'])))).toEqual([
-    'left',
-    'new,right',
-  ]);
+  expect(
+    setsOf(clustersOf(added, stored, (node) => ({ left: [2], right: [-2] })[node] ?? [])),
+  ).toEqual(['left', 'new,right']);
 });

@@ -22,7 +22,7 @@ export type Occurrence = Pick<IndicatorRow, 'key' | 'kind' | 'first_event_at' | 
 
 export interface Cluster {
   nodes: string[];
-  splits: string[];
+  splits: number[];
 }
 
 function isNear(one: Occurrence, other: Occurrence): boolean {
@@ -31,11 +31,11 @@ function isNear(one: Occurrence, other: Occurrence): boolean {
   return Math.max(gap(one, other), gap(other, one)) <= JOIN_WINDOW;
 }
 
-/** Each node of `added` is in one cluster. Nodes that share a value in `splitsOf` stay apart. */
+/** Each node of `added` is in one cluster. Nodes with opposite values in `splitsOf` stay apart. */
 export function clustersOf(
   added: Occurrence[],
   stored: Occurrence[],
-  splitsOf: (node: string) => string[],
+  splitsOf: (node: string) => number[],
 ): Cluster[] {
   const clusters = new Map<string, Cluster>();
   function clusterOf(node: string): Cluster {
@@ -44,7 +44,7 @@ export function clustersOf(
     return cluster;
   }
   function unite(one: Cluster, other: Cluster): void {
-    if (one === other || one.splits.some((split) => other.splits.includes(split))) return;
+    if (one === other || one.splits.some((split) => other.splits.includes(-split))) return;
     one.nodes.push(...other.nodes);
     one.splits = [...one.splits, ...other.splits];
     for (const node of other.nodes) clusters.set(node, one);

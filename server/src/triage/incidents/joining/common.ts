@@ -31,7 +31,7 @@ const PROGRAMS = words(`
 const PROGRAM_FAMILY = /^(systemd-|containerd-shim|gnome-session|tmux:)/;
 /** Where systems and their packages install programs. */
 const INSTALLED =
-  /^(\/(usr|bin|sbin|lib\w*|opt|snap|nix)\/|[a-z]:\\(windows\\(?!temp\\|tasks\\)|program files))/i;
+  /^(\/(usr|bin|sbin|lib\w*|opt|snap|nix)\/|[a-z]:\\(windows\\(explorer\.exe$|(system32|syswow64|sysnative|winsxs|ccm)\\(?!tasks\\|spool\\))|program files))/i;
 
 /** `CORP\Alice`, `alice@corp.example` and `alice` are one account. Undefined for one that every host has. */
 export function normaliseAccount(user: string, hostname: string): string | undefined {
@@ -49,7 +49,7 @@ export function normaliseProgram(name: string): string {
 }
 
 export function isCommonName(name: string): boolean {
-  const unversioned = normaliseProgram(name).replace(/[\d.]+$/, '');
+  const unversioned = normaliseProgram(name).replace(/(?<![\d.])[\d.]+$/, '');
   return PROGRAMS.has(unversioned) || PROGRAM_FAMILY.test(unversioned);
 }
 

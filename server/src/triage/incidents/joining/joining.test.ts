@@ -43,6 +43,11 @@ describe('two hosts', () => {
       ...Array(2).fill({ name: 'svchost.exe', path: 'C:\\Temp\\svchost.exe' }),
     ],
     [
+      'program',
+      'C:\\Windows\\svchost.exe',
+      ...Array(2).fill({ name: 'svchost.exe', path: 'C:\\Windows\\svchost.exe' }),
+    ],
+    [
       'ancestor',
       'dropper',
       { name: 'a', parents: [SHELL, { name: 'dropper' }] },
@@ -157,6 +162,39 @@ test('a known skew is corrected, and a clock that is years off is placed by arri
     start_time: Date.parse(ago(5 * 365 * 24)),
     finding_info: { first_seen_time: server.now.getTime() },
   });
+});
+
+test('reopening keeps the times of a host whose clock has been set since', async () => {
+  const { analyst, hosts, only } = await customerWith(server, 2);
+  const clockSays = (hoursAgo: number) =>
+    hosts[1].poll({ sent_at: new Date(server.now.getTime() - hoursAgo * HOUR).toISOString() });
+  await clockSays(3);
+  await hosts[0].report(hit(server, 1));
+  await hosts[1].report(hit(server, 3.5));
+  const path = await only();
+  const { first_event_at } = await analyst.get(path);
+  await analyst.post(`${path}/close`, { verdict: 'test' });
+  await clockSays(0);
+  expect(await analyst.post(`${path}/reopen`)).toMatchObject({ first_host: 'h0', first_event_at });
+});
+
+test("one customer's alerts that cannot be joined hold up no other's", async () => {
+  const providerId = await server.organization('Provider', 'mssp');
+  const [broken, sound] = [
+    await customerWith(server, 1, providerId),
+    await customerWith(server, 1, providerId),
+  ];
+  const { unscoped } = server.running.services.database;
+  await sql`insert into incident_numbers values (${broken.id}, 2147483647)`.execute(unscoped);
+  for (const { hosts } of [broken, sound]) await hosts[0].report(hit(server, 1));
+  const analyst = await server.user({ [providerId]: 'analyst' });
+  expect(await analyst.get('/incidents?scope=managed')).toMatchObject([
+    { organization_id: sound.id },
+  ]);
+  await sql`update incident_numbers set number = 0 where organization_id = ${broken.id}`.execute(
+    unscoped,
+  );
+  expect(await analyst.get('/incidents?scope=managed')).toHaveLength(2);
 });
 
 test('the lead-up of its hosts and accounts is on the incident, and is none by itself', async () => {

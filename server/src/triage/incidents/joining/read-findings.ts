@@ -12,7 +12,6 @@ import { HARMLESS_VERDICTS } from '../../damage/scope';
 import { eventTime, JOIN_WINDOW } from './event-time';
 import { indicatorsOf } from './indicators';
 
-/** An alert with more has a loop of short-lived ones, of which only the latest can still run. */
 const MAX_PROCESSES = 50;
 
 export type Member = Row<'incident_alerts'>;
@@ -87,8 +86,23 @@ function withProcess(known: NamedProcess[], run: FindingRun, lastMs: number): Na
     response: isStop
       ? { action, at_ms: earlier?.response?.at_ms ?? first_received_at.getTime() }
       : undefined,
+    is_guess: run.process.attribution === 'probable' && (!earlier || !!earlier.is_guess),
+    client_address: run.remote_client?.address,
   };
-  return [...known.filter((each) => each !== earlier), process].slice(-MAX_PROCESSES);
+  return [...known.filter((each) => each !== earlier), process];
+}
+
+/** The latest, and those that may still run before any other. */
+function limited(
+  all: NamedProcess[],
+  hadMore: boolean,
+): Pick<Member, 'processes' | 'has_more_processes'> {
+  const mayRun = ({ is_stopped, response }: NamedProcess): boolean => !(is_stopped ?? response);
+  const running = all.filter(mayRun);
+  return {
+    processes: [...all.filter((each) => !mayRun(each)), ...running].slice(-MAX_PROCESSES),
+    has_more_processes: hadMore || running.length > MAX_PROCESSES,
+  };
 }
 
 /** Gives the alert's row, and the indicators of these runs. `incident_id` is empty for a new member. */
@@ -98,8 +112,10 @@ export function withRuns(
   range: FindingRange,
   runs: FindingRun[],
 ): { member: Member; indicators: IndicatorRow[] } {
-  const { organization_id, id: group_id, agent_id, hostname, clock_skew_ms, remote_client } = alert;
+  const { organization_id, id: group_id, agent_id, hostname, remote_client } = alert;
   const kept = range.after > 0 ? earlier : undefined;
+  // The host's clock may have been set since the findings that are read again.
+  const { clock_skew_ms } = earlier && range.last <= earlier.findings_read ? earlier : alert;
   const moments = kept ? [kept.first_event_at.getTime(), kept.last_event_at.getTime()] : [];
   const rows = new Map<string, IndicatorRow>();
   let [processes, is_clock_wrong] = [kept?.processes ?? [], kept?.is_clock_wrong ?? false];
@@ -132,6 +148,7 @@ export function withRuns(
   const own = indicators.filter(({ joins, is_ancestor }) => joins && !is_ancestor);
   const member: Member = {
     incident_id: '',
+    isolation_reason: null,
     contained_by: null,
     contained_at: null,
     ticks: {},
@@ -148,9 +165,9 @@ export function withRuns(
     account: kept?.account ?? own.find(({ kind }) => kind === 'account')?.value ?? null,
     first_event_at: new Date(Math.min(...moments)),
     last_event_at: new Date(Math.max(...moments)),
-    clock_skew_ms: runs.length || !kept ? clock_skew_ms : kept.clock_skew_ms,
+    clock_skew_ms,
     is_clock_wrong,
-    processes,
+    ...limited(processes, kept?.has_more_processes ?? false),
   };
   return { member, indicators };
 }

@@ -18,6 +18,10 @@ const READER_WAIT = 2 * SECOND;
 /** By organization, the step that this process is taking. Others share it, and hold no connection meanwhile. */
 const running = new WeakMap<Database, Map<string, Promise<boolean>>>();
 
+function logFailure({ stopping, log }: Services, err: unknown): undefined {
+  if (!stopping.aborted) log.warn({ err }, 'Joining alerts failed');
+}
+
 function advance(services: Services, organizationId: string): Promise<boolean> {
   const steps = running.get(services.database) ?? new Map<string, Promise<boolean>>();
   const step =
@@ -27,13 +31,14 @@ function advance(services: Services, organizationId: string): Promise<boolean> {
   return step;
 }
 
-/** Works through the tasks of these organizations, or of all, a step of each in turn. */
+/** Works through the tasks of these organizations, or of all, a step of each in turn. One that fails holds up no other. */
 export async function catchUp(
   services: Services,
   organizationIds?: readonly string[],
   maxMs = READER_WAIT,
 ): Promise<void> {
   const timeout = AbortSignal.timeout(maxMs);
+  const failed = new Set<string>();
   while (!timeout.aborted && !services.stopping.aborted) {
     const waiting = await services.database.unscoped
       .selectFrom('incident_tasks')
@@ -42,9 +47,16 @@ export async function catchUp(
       .groupBy('organization_id')
       .orderBy(sql`min(serial)`)
       .execute();
-    if (!waiting.length) return;
-    for (const { organization_id } of waiting)
-      if (!timeout.aborted) await advance(services, organization_id);
+    const ids = waiting.map((row) => row.organization_id).filter((id) => !failed.has(id));
+    if (!ids.length) return;
+    for (const id of ids) {
+      if (timeout.aborted) return;
+      await advance(services, id).catch((err: unknown) => {
+        if (organizationIds?.length === 1) throw err;
+        failed.add(id);
+        logFailure(services, err);
+      });
+    }
   }
 }
 
@@ -73,9 +85,9 @@ export function incidentScheduler(
         .get(services().database)
         ?.get(id)
         ?.catch(() => undefined);
-      const hasMore = await advance(services(), id).catch((err: unknown) => {
-        if (!services().stopping.aborted) services().log.warn({ err }, 'Joining alerts failed');
-      });
+      const hasMore = await advance(services(), id).catch((err: unknown) =>
+        logFailure(services(), err),
+      );
       if (hasMore) queue.add(id);
     }
     isWorking = false;

@@ -4,6 +4,7 @@ import { INCIDENT_LIMITS } from '@redoubt/shared-contracts/limits';
 import { sql, type RawBuilder } from 'kysely';
 import type { Queries } from '../../../core/database/database';
 import { among } from '../../../core/database/queries';
+import type { IsolationReason } from '../../../core/database/tables/incidents';
 import { shownName } from '../../../core/hosts/names';
 import { statusAt } from '../../../core/hosts/status';
 import { isoOrNull } from '../../../core/time';
@@ -15,12 +16,20 @@ import type { IncidentKey, IncidentRow } from '../store';
 const RESPONSES = [
   'suspend',
   'resume',
+  'resume_client',
   'kill',
   'isolate',
   'release',
   'block_address',
   'restore_files',
 ];
+
+const NEEDS_ISOLATION: Record<IsolationReason, string> = {
+  unnamed: 'An alert names no process exactly, so only isolation can contain it.',
+  guessed: 'An alert only guesses at its process, so the host needs isolation too.',
+  client: "A file server's client can connect again. Isolate the host, or keep the client out.",
+  too_many: 'An alert has more processes than are followed, so the host needs isolation too.',
+};
 
 /** For a query on `incident_alerts`. */
 export function ofIncident({ organization_id, id }: IncidentKey): RawBuilder<boolean> {
@@ -33,11 +42,12 @@ const iso = (column: string): unknown =>
 
 interface HostSums extends Omit<
   IncidentHost,
-  'first_event_at' | 'last_event_at' | 'contained_at' | 'ticks'
+  'first_event_at' | 'last_event_at' | 'contained_at' | 'needs_isolation' | 'ticks'
 > {
   first_event_at: Date;
   last_event_at: Date;
   contained_at: Date | null;
+  needs_isolation: IsolationReason | null;
   ticks: IncidentHost['ticks'][];
 }
 
@@ -53,7 +63,7 @@ async function sumsByHost(tx: Queries, incident: IncidentKey): Promise<HostSums[
         order by first_event_at) filter (where place <= ${INCIDENT_LIMITS.alerts}), '[]') as alerts,
       case when bool_and(contained_at is not null) then max(contained_at) end as contained_at,
       coalesce(array_agg(distinct contained_by) filter (where contained_by is not null), '{}') as contained_by,
-      coalesce(bool_or(contained_at is null and processes = '[]'), false) as has_unnamed_process,
+      min(isolation_reason) filter (where contained_at is null) as needs_isolation,
       coalesce(json_agg(ticks) filter (where ticks <> '{}'), '[]') as ticks
     from (
       select m.*, severity, dismissed, least(count, findings_read) as count,
@@ -75,13 +85,15 @@ export interface RunningProcess {
   pid: number;
   start_time: string;
   name: string | null;
+  is_guess: boolean;
 }
 
 /** Those that alerts name, and that are not known to be stopped. Two alerts may name one process. */
 export function runningProcesses(incident: IncidentKey): RawBuilder<RunningProcess> {
-  return sql`select distinct on (agent_id, pid, start_time) agent_id, group_id as alert_id, pid, start_time, name
+  return sql`select distinct on (agent_id, pid, start_time) agent_id, group_id as alert_id, pid, start_time, name, is_guess
     from incident_alerts,
-      jsonb_to_recordset(processes) as process (pid bigint, start_time text collate "C", name text, is_stopped boolean)
+      jsonb_to_recordset(processes) as process (pid bigint, start_time text collate "C", name text,
+        is_guess boolean, is_stopped boolean)
     where ${ofIncident(incident)} and not is_harmless and is_stopped is not true`;
 }
 
@@ -104,12 +116,12 @@ export async function hostsOf(
       ),
     )
     .execute();
-  const running = await sql<{ agent_id: string; total: number }>`
-    select agent_id, count(*) as total from (${runningProcesses(incident)}) as running group by 1`.execute(
-    tx,
-  );
+  const running = await sql<{ agent_id: string; total: number; guessed: string[] | null }>`
+    select agent_id, count(*) as total,
+      array_agg(distinct coalesce(name, 'process ' || pid)) filter (where is_guess) as guessed
+    from (${runningProcesses(incident)}) as running group by 1`.execute(tx);
   const byId = new Map(agents.map((agent) => [agent.id, agent]));
-  const runningOn = new Map(running.rows.map(({ agent_id, total }) => [agent_id, total]));
+  const runningOn = new Map(running.rows.map((row) => [row.agent_id, row]));
 
   const hosts = sums.map((host): IncidentHost => {
     const agent = byId.get(host.agent_id)!;
@@ -123,7 +135,9 @@ export async function hostsOf(
       first_event_at: host.first_event_at.toISOString(),
       last_event_at: host.last_event_at.toISOString(),
       contained_at: isoOrNull(host.contained_at),
-      running_processes: runningOn.get(host.agent_id) ?? 0,
+      running_processes: runningOn.get(host.agent_id)?.total ?? 0,
+      guessed_programs: runningOn.get(host.agent_id)?.guessed ?? [],
+      needs_isolation: host.needs_isolation && NEEDS_ISOLATION[host.needs_isolation],
       isolated_until: isolated_until && isolated_until > now ? isolated_until.toISOString() : null,
       cannot_suspend: whyNotOffered(agent, 'suspend') ?? null,
       cannot_isolate: whyNotOffered(agent, 'isolate') ?? null,

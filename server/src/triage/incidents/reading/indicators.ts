@@ -26,7 +26,7 @@ const REASON_KINDS: Record<IndicatorKind, JoinReason['kind']> = {
 };
 
 function indicatorsIn(incident: IncidentKey): RawBuilder<unknown> {
-  return sql`(select m.agent_id, a.* from (select * from incident_alerts where ${ofIncident(incident)}) as m,
+  return sql`(select m.agent_id, m.is_harmless, a.* from (select * from incident_alerts where ${ofIncident(incident)}) as m,
     lateral (select * from alert_indicators
       where (organization_id, group_id) = (m.organization_id, m.group_id) offset 0) as a) as indicators`;
 }
@@ -59,7 +59,7 @@ export async function reasonsOf(
     }));
 }
 
-/** Programs that every host has are left out, as blocking one would do harm. */
+/** Programs that every host has, and harmless alerts among real ones, are left out: blocking those would do harm. */
 export async function listIndicators(
   tx: Queries,
   incident: IncidentKey,
@@ -69,6 +69,7 @@ export async function listIndicators(
     select kind, value, kind <> 'path' and not bool_or(joins) as is_common,
       count(distinct agent_id) as host_count, min(first_event_at) as first_event_at
     from ${indicatorsIn(incident)} where kind not in ('host', 'program')
+      and is_harmless = (select bool_and(is_harmless) from incident_alerts where ${ofIncident(incident)})
     group by kind, value order by is_common, host_count desc, kind, value limit ${limit}`.execute(
     tx,
   );

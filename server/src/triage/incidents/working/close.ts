@@ -9,7 +9,7 @@ import { TRIAGE_LIMITS } from '@redoubt/shared-contracts/limits';
 import type { z } from 'zod';
 import type { Queries } from '../../../core/database/database';
 import { chunksOf } from '../../../core/database/queries';
-import { conflict } from '../../../core/http/api-error';
+import { conflict, type ApiError } from '../../../core/http/api-error';
 import type { Services } from '../../../core/services';
 import { SECOND } from '../../../core/time';
 import type { Scope } from '../../../identity/access/scope';
@@ -18,7 +18,7 @@ import type { Queue } from '../../alerts/queue';
 import { dismissGroups, reopenGroups } from '../../alerts/triage';
 import { catchUp } from '../joining/worker';
 import { fromIncident } from '../reading/list';
-import { updateIncident, type IncidentKey } from '../store';
+import { updateIncident, type IncidentKey, type IncidentRow } from '../store';
 import { auditChange, changeIncident, record } from './change';
 
 /** Shorter than a proxy's timeout. */
@@ -58,6 +58,10 @@ async function inBatches(
   return changed;
 }
 
+function closedAlready({ closed_by, number }: IncidentRow): ApiError {
+  return conflict('incident_closed', `${closed_by} has closed incident #${number} already.`);
+}
+
 export async function closeIncident(
   services: Services,
   scope: Scope,
@@ -66,11 +70,7 @@ export async function closeIncident(
 ): Promise<ClosedIncident> {
   const { result } = await changeIncident(services, scope, id, async (change) => {
     const { tx, incident } = change;
-    if (incident.state === 'closed')
-      throw conflict(
-        'incident_closed',
-        `${incident.closed_by} has closed incident #${incident.number} already.`,
-      );
+    if (incident.state === 'closed') throw closedAlready(incident);
     // It takes the place of the verdict that would follow from the alerts.
     await updateIncident(tx, incident, { verdict });
     if (note) await record(change, 'noted', 'Added a note.', { note });
@@ -94,8 +94,10 @@ export async function closeIncident(
   );
 
   const { incident } = await changeIncident(services, scope, id, async (change) => {
-    if (change.incident.state === 'closed') await auditChange(change, 'closed', { verdict });
-    else await updateIncident(change.tx, change.incident, { verdict: null });
+    const { tx, incident } = change;
+    if (incident.state !== 'closed') return updateIncident(tx, incident, { verdict: null });
+    if (!alert_ids.length) throw closedAlready(incident);
+    await auditChange(change, 'closed', { verdict });
   });
   const unseen = open.filter((alert) => alert.count > (counts[alert.id] ?? 0)).length;
   return { incident, alert_ids, unseen: Math.max(unseen, incident.open_alert_count) };

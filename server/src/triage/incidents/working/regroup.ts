@@ -1,5 +1,4 @@
 /** Merging and splitting by hand. */
-import { randomUUID } from 'node:crypto';
 import type { Incident, splitBody } from '@redoubt/shared-contracts/incidents';
 import { sql } from 'kysely';
 import type { z } from 'zod';
@@ -55,10 +54,9 @@ export async function split(
   if (moved.length === alert_count)
     throw conflict('nothing_left', `Leave at least one alert in incident #${number}.`);
 
-  const splits = [...incident.splits, randomUUID()];
-  const { owner_id, owner_name } = incident;
-  await updateIncident(tx, incident, { splits });
-  await updateIncident(tx, part, { splits, owner_id, owner_name });
+  const { splits, owner_id, owner_name } = incident;
+  await updateIncident(tx, incident, { splits: [...splits, -part.number] });
+  await updateIncident(tx, part, { splits: [...splits, part.number], owner_id, owner_name });
   await refreshIncidents(services, tx, organization_id, [part.id]);
   const made = await readIncident(tx, part);
   if (incident.acknowledged_at) {

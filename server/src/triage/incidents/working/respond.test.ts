@@ -118,6 +118,70 @@ test("the agent's own suspension contains a host until it is resumed, or writes 
   });
 });
 
+describe('suspending is not enough, and isolation completes it', () => {
+  const CLIENT = { remote_client: { address: '192.0.2.7', user: 'clerk' } };
+  test.each([
+    [
+      'for a guess',
+      /only guesses/,
+      ['locker'],
+      () => [hit(server, 1, { attribution: 'probable' })],
+    ],
+    ["for a client's session", /connect again/, [], () => [hit(server, 1, {}, CLIENT)]],
+    [
+      'for 51 processes',
+      /more processes/,
+      [],
+      () => Array.from({ length: 51 }, () => hit(server, 1)),
+    ],
+  ])('%s', async (_name, reason, guessed_programs, findings) => {
+    const { analyst, hosts, only } = await customerWith(server, 1);
+    await poll(hosts[0]);
+    await hosts[0].report(...findings());
+    const path = await only();
+    expect((await analyst.get(path)).hosts).toMatchObject([{ guessed_programs }]);
+    expect((await analyst.post(`${path}/contain`)).left_out[0].reason).toMatch(reason);
+    while ((await answer(hosts[0])).length);
+    expect(await analyst.get(path)).toMatchObject({
+      state: 'acknowledged',
+      hosts: [{ running_processes: 0 }],
+    });
+    await analyst.post(`${path}/contain`, { isolate: { minutes: 30 } });
+    await answer(hosts[0], undefined, { isolated_for_ms: 30 * MINUTE });
+    expect(await analyst.get(path)).toMatchObject({ state: 'contained' });
+  });
+
+  test('for a client that its agent had stopped, once it is resumed', async () => {
+    const { analyst, hosts, only } = await customerWith(server, 1);
+    const status = { capabilities: [...ABLE.capabilities, 'command:resume_client'] };
+    await hosts[0].report(hit(server, 0, {}, { ...CLIENT, response: { action: 'suspended' } }));
+    await poll(hosts[0], status);
+    const path = await only();
+    expect(await analyst.get(path)).toMatchObject({ contained_host_count: 1 });
+    server.advance(MINUTE);
+    await analyst.post(`/command/${hosts[0].id}`, {
+      command_type: 'resume_client',
+      data: CLIENT.remote_client,
+    });
+    await answer(hosts[0]);
+    expect((await analyst.get(path)).hosts).toMatchObject([
+      {
+        contained_at: null,
+        running_processes: 1,
+        needs_isolation: expect.stringMatching(/connect again/),
+      },
+    ]);
+  });
+});
+
+test('Contain does not cut a longer isolation short', async () => {
+  const { analyst, hosts, path } = await attacked({});
+  await poll(hosts[0], { isolated_for_ms: 24 * HOUR });
+  const isolate = async (minutes: number) =>
+    (await analyst.post(`${path}/contain`, { isolate: { minutes } })).commands.isolate;
+  expect([await isolate(240), await isolate(2880)]).toEqual([0, 1]);
+});
+
 test('a tick holds for logs that come late, and not for what happens after it', async () => {
   const { analyst, hosts, path, checklist } = await attacked({});
   const tick = (done: boolean) =>

@@ -10,6 +10,7 @@ import type { z } from 'zod';
 import { among } from '../../../core/database/queries';
 import { json } from '../../../core/database/text';
 import { ApiError, conflict } from '../../../core/http/api-error';
+import { MINUTE } from '../../../core/time';
 import { whyNotOffered } from '../../../fleet/commands/offered';
 import { sendToHosts, type HostOrder } from '../../../fleet/commands/send';
 import { restoreOrderFor } from '../../restores/order';
@@ -17,8 +18,6 @@ import { reviewContainment } from '../containment';
 import { hostsOf, ofIncident, runningProcesses } from '../reading/hosts';
 import { counted, listOf } from '../wording';
 import { acknowledge, record, requireOpen, type Change } from './change';
-
-const NO_PROCESS = 'An alert names no process exactly, so only isolation can contain it.';
 
 /** Those that a colleague has split off meanwhile are left alone. */
 async function chosenHosts(
@@ -50,7 +49,7 @@ export async function contain(
   change: Change,
   { agent_ids, isolate }: z.output<typeof containBody>,
 ): Promise<SentCommands> {
-  const { services, scope, tx, incident } = change;
+  const { services, scope, tx, incident, at } = change;
   requireOpen(incident);
   const hosts = (await chosenHosts(change, agent_ids)).filter(
     ({ contained_at, contained_by }) =>
@@ -61,17 +60,22 @@ export async function contain(
   );
   const suspensions = (await runningProcesses(incident).execute(tx)).rows
     .filter(({ agent_id }) => suspending.has(agent_id))
-    .map(({ agent_id, alert_id, name, ...process }): HostOrder => ({
+    .map(({ agent_id, alert_id, pid, start_time, name }): HostOrder => ({
       agentId: agent_id,
       alertId: alert_id,
-      data: { ...process, name: name ?? undefined },
+      data: { pid, start_time, name: name ?? undefined },
     }));
-  const isolations = hosts.flatMap(({ agent_id, cannot_isolate }): HostOrder[] =>
-    isolate && !cannot_isolate ? [{ agentId: agent_id, data: isolate }] : [],
+  // A new isolation takes the place of the present one, so it must not cut a longer one short.
+  const isLonger = (until: string | null): boolean =>
+    !!until && Date.parse(until) > at.getTime() + (isolate?.minutes ?? 0) * MINUTE;
+  const isolations = hosts.flatMap(({ agent_id, cannot_isolate, isolated_until }): HostOrder[] =>
+    isolate && !cannot_isolate && !isLonger(isolated_until)
+      ? [{ agentId: agent_id, data: isolate }]
+      : [],
   );
   const left_out = hosts.flatMap((host) => {
     const cannotIsolate = isolate ? host.cannot_isolate : undefined;
-    const needsIsolation = host.has_unnamed_process && !isolate ? NO_PROCESS : undefined;
+    const needsIsolation = !isolate && !host.isolated_until && host.needs_isolation;
     const reason = (!host.contained_at && host.cannot_suspend) || cannotIsolate || needsIsolation;
     return reason ? leftOut(host, reason) : [];
   });

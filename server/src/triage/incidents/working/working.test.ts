@@ -149,6 +149,32 @@ describe('closing', () => {
     });
   });
 
+  test("of two people who close at once, one is refused, and the verdict is the other's", async () => {
+    const { analyst, path } = await outbreak();
+    const verdicts = ['true_positive', 'false_positive'];
+    const answers = await Promise.allSettled(
+      verdicts.map((verdict) => analyst.post(`${path}/close`, { verdict })),
+    );
+    const accepted = verdicts.filter((_, index) => answers[index].status === 'fulfilled');
+    const { verdict, hosts } = await analyst.get(path);
+    expect([verdict]).toEqual(accepted);
+    expect(await analyst.get(`/alerts/grouped/${hosts[0].alerts[0].entity_id}`)).toMatchObject({
+      verdict,
+    });
+  });
+
+  test('the story and the indicators blame nothing that was judged harmless', async () => {
+    const { analyst, hosts, only } = await customerWith(server, 2);
+    for (const host of hosts) await host.report(hit(server, 1));
+    await hosts[0].report(hit(server, 1, { name: 'syncer', user: 'alice' }));
+    const path = await only();
+    expect(await analyst.get(path)).toMatchObject({ program: 'locker', account: null });
+    const noise = (await analyst.get('/alerts')).find((each) => each.process_name === 'syncer');
+    await analyst.post('/alerts/dismiss', { entity_id: noise.id, verdict: 'false_positive' });
+    const values = (await analyst.get(`${path}/indicators`)).map(({ value }) => value);
+    expect(values.sort()).toEqual(['/tmp/locker', 'root']);
+  });
+
   test('it never swallows an alert, or a finding, that arrived unseen', async () => {
     const { analyst, hosts, path } = await outbreak();
     const seen_counts = seenIn(await analyst.get(path));
@@ -221,6 +247,28 @@ test('parts that were split stay apart as alerts arrive, until they are merged',
   expect(merged.summary.split('\n\n').sort()).toEqual(['Of the first', 'Of the second']);
 });
 
+test('a split outlasts the merging of another part', async () => {
+  const { analyst, hosts, path } = await outbreak(3);
+  await analyst.post(`${path}/split`, { agent_ids: [hosts[2].id] });
+  const part = await analyst.post(`${path}/split`, { agent_ids: [hosts[1].id] });
+  await analyst.post(`${path}/merge`, { incident_ids: [part.entity_id] });
+  for (const host of hosts) await host.report(hit(server, 0));
+  expect(await hostSets(analyst)).toEqual(['h0 h1', 'h2']);
+});
+
+test('a target that was missed stays missed in a merge', async () => {
+  const { analyst, hosts } = await customerWith(server, 2);
+  await hosts[0].report(hit(server, 0, { name: 'a' }, CRITICAL));
+  const [late] = await analyst.get('/incidents');
+  server.advance(40 * MINUTE);
+  await analyst.post(`/incidents/${late.entity_id}/acknowledge`);
+  await hosts[1].report(hit(server, 0, { name: 'b' }, CRITICAL));
+  const [newer] = await analyst.get('/incidents?state=new');
+  expect(
+    await analyst.post(`/incidents/${newer.entity_id}/merge`, { incident_ids: [late.entity_id] }),
+  ).toMatchObject({ acknowledge_due_at: late.acknowledge_due_at });
+});
+
 test("only a provider's staff see the program at other customers, whose incidents cannot be merged", async () => {
   const provider = await server.organization('Provider', 'mssp');
   const [ours, sibling] = [await outbreak(1, provider), await outbreak(2, provider)];
@@ -264,8 +312,8 @@ test('the monthly report counts an outbreak once, and gives the times against th
   });
 });
 
-test('an incident goes with the last of its alerts', async () => {
-  const { id, analyst, path } = await outbreak();
+test('an incident goes with the last of its alerts, and its number is not given again', async () => {
+  const { id, analyst, hosts, path } = await outbreak();
   const [one, other] = await analyst.get('/alerts');
   await server.owner.in(id).put('/settings', { settings: { keep_dismissed_alerts_days: 1 } });
   const reader = await server.key(id, 'write');
@@ -279,4 +327,6 @@ test('an incident goes with the last of its alerts', async () => {
     await applyRetention(server.running.services);
     expect(await reader.get('/incidents?state=new&state=closed')).toMatchObject(left);
   }
+  await hosts[0].report(hit(server, 0));
+  expect(await reader.get('/incidents')).toMatchObject([{ number: 2 }]);
 });
