@@ -60,6 +60,23 @@ testWithKernel(
   },
 );
 
+testWithKernel(
+  'files that are made anew are not taken as emptied while their opens wait',
+  async () => {
+    const { folder, start, reports, run } = guardedHost(built.agent);
+    const originals = scratchFolder();
+    for (const each of [folder, originals]) writeReports(each, 30);
+    await start();
+    const findings = () => reports('finding').filter((each) => each.folder);
+    // As a compiler does: it removes its output, and then opens it.
+    const renew = `ls */*.txt | xargs -P4 -I{} cp --remove-destination ${originals}/{} {}`;
+    await run(`for n in $(seq 8); do ${renew}; sleep 0.2; done`).ended;
+    expect(findings()).toEqual([]);
+    run('truncate -s 0 */*.txt');
+    await eventually(() => expect(findings()).not.toEqual([]));
+  },
+);
+
 testWithKernel('the guard ends with its agent', async () => {
   const { folder, agent } = await guarded();
   const guard = agent.guardPid();

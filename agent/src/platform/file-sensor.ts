@@ -22,6 +22,8 @@ export interface RawChange {
   written: boolean;
   /** The latest report is of a write, and the file was not closed after it. */
   isOpen?: boolean;
+  /** The latest report is of its creation, so the call that opens it may not have returned yet. */
+  isOpening?: boolean;
   /** Who last made it or moved it in, and who last removed it or moved it out. */
   creator?: KnownProcess;
   remover?: KnownProcess;

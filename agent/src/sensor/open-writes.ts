@@ -47,8 +47,10 @@ export class OpenWrites {
     if (now - since > MAX_HELD_MS[hasShrunk ? 'shrunk' : 'otherwise']) return false;
 
     const writer = change?.actors.at(-1);
+    // While an open waits for the guard, its new file is empty, and no descriptor shows who has it.
+    const isOpening = change?.isOpening && seen.size === 0 && now - since < WAIT_MS;
     const isDone = writer
-      ? isFinished(this.processes, path, seen, [writer.pid])
+      ? !isOpening && isFinished(this.processes, path, seen, [writer.pid])
       : now - since >= WAIT_MS &&
         isFinished(this.processes, path, seen, this.holdersOf(path, since));
     if (!isDone) this.files.set(path, { since, dueAt: now + WAIT_MS, change, recheck });

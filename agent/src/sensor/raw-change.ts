@@ -14,6 +14,7 @@ export function merged(earlier: RawChange | undefined, later: RawChange): RawCha
     movers: later.movers ?? earlier.movers,
     written: earlier.written || later.written,
     isOpen: later.isOpen,
+    isOpening: later.isOpening,
     creator: later.creator ?? earlier.creator,
     remover: later.remover ?? earlier.remover,
     isGone: later.isGone,

@@ -12,7 +12,7 @@ import { GUARDED } from './policy';
 const GRACE_MS = 300;
 
 interface Run {
-  /** By path, each file's hash. */
+  /** By path, each file's hash, or that the workload has left it alone. */
   files: Map<string, string>;
   fault?: string;
 }
@@ -44,8 +44,16 @@ function run(
   return lab.onHost('root', async (host) => {
     host.addCorpus();
     if (prepare) await host.shell(prepare);
+    const prepared = hashesBelow(host.folder);
+    const outcome = (): Run['files'] =>
+      new Map(
+        [...hashesBelow(host.folder)].map(([path, hash]) => [
+          path,
+          prepared.get(path) === hash ? 'as prepared' : hash,
+        ]),
+      );
     if (!isGuarded && decoys) await host.startAgent({ decoys });
-    if (!isGuarded) return { files: await host.shell(script).then(() => hashesBelow(host.folder)) };
+    if (!isGuarded) return { files: await host.shell(script).then(outcome) };
 
     await host.startAgent({ ...GUARDED, decoys });
     const failure = await host
@@ -60,7 +68,7 @@ function run(
     const fault = alert
       ? `alert: ${alert}`
       : failure && `failed: ${failure.message.trim().split('\n').at(-1)}`;
-    return { files: hashesBelow(host.folder), fault: fault ?? undefined };
+    return { files: outcome(), fault: fault ?? undefined };
   });
 }
 

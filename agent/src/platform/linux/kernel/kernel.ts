@@ -82,6 +82,7 @@ function changeOf(mask: number, actor: KnownProcess | undefined): RawChange {
     closer: onlyClosed ? actor : undefined,
     written: (mask & FAN.MODIFY) !== 0,
     isOpen: (mask & WRITES) === FAN.MODIFY,
+    isOpening: (mask & (FAN.CREATE | WRITES)) === FAN.CREATE,
     creator: mask & ADDITIONS ? actor : undefined,
     remover: mask & REMOVALS ? actor : undefined,
     isGone: (mask & FAN.DELETE) !== 0 && (mask & ADDITIONS) === 0,
