@@ -69,7 +69,9 @@ describe.each([
         groups: [{ entity_id }],
         outbreaks: [{ script_name: 'tidy.sh' }],
         counts: [{ total: 1 }, { total: 1 }],
-        exported: [expect.stringMatching(/,files-01,.*,Reception PC,\/opt\/jobs\/tidy\.sh,,$/)],
+        exported: [
+          expect.stringMatching(/,files-01,.*,Reception PC,\/opt\/jobs\/tidy\.sh,,,[^,]+Z,[^,]*$/),
+        ],
       });
     }
   });

@@ -126,14 +126,14 @@ async function save(
       last_event_at = greatest(known.last_event_at, excluded.last_event_at)`.execute(tx);
 }
 
-/** Gives the ids of the incidents that have changed. */
+/** Gives the ids of the incidents that have changed, and whether an alert has findings left to read. */
 async function followAlerts(
   tx: Queries,
   organizationId: string,
   ids: string[],
   at: Date,
-): Promise<string[]> {
-  if (!ids.length) return [];
+): Promise<{ changed: string[]; hasUnread: boolean }> {
+  if (!ids.length) return { changed: [], hasUnread: false };
   const alerts = await readAlerts(tx, organizationId, ids);
   const known = new Map<string, Member>();
   const closed = new Set<string>();
@@ -174,14 +174,13 @@ async function followAlerts(
     .map(({ group_id }) => group_id)
     .filter((id) => known.has(id) && unread.some((each) => each.group_id === id && !each.after));
   await save(tx, organizationId, members, indicators, readAgain);
-  await addIncidentTasks(
-    tx,
-    [...ranges].flatMap(([alert, { last }]) => (last < alert.count ? alert : [])),
-  );
-  return [...merged, ...members.map(({ incident_id }) => incident_id)];
+  const unfinished = [...ranges].flatMap(([alert, { last }]) => (last < alert.count ? alert : []));
+  await addIncidentTasks(tx, unfinished);
+  const changed = [...merged, ...members.map(({ incident_id }) => incident_id)];
+  return { changed, hasUnread: unfinished.length > 0 };
 }
 
-/** Says whether tasks are left. */
+/** Says whether it may have left tasks. */
 export function takeStep(services: Services, organizationId: string): Promise<boolean> {
   return services.database.scoped([organizationId], async (tx) => {
     await lockIncidents(tx, organizationId);
@@ -189,11 +188,10 @@ export function takeStep(services: Services, organizationId: string): Promise<bo
     if (!tasks.length) return false;
     const at = services.now();
     const alertIds = [...new Set(tasks.flatMap(({ group_id }) => group_id ?? []))];
-    const changed = await followAlerts(tx, organizationId, alertIds, at);
+    const { changed, hasUnread } = await followAlerts(tx, organizationId, alertIds, at);
     const hosts = [...new Set(tasks.map(({ agent_id }) => agent_id))];
     changed.push(...(await reviewContainment(tx, organizationId, hosts, at)));
     await refreshIncidents(services, tx, organizationId, changed);
-    const left = tx.selectFrom('incident_tasks').where('organization_id', '=', organizationId);
-    return !!(await left.select('serial').limit(1).executeTakeFirst());
+    return hasUnread || tasks.length === STEP.tasks;
   });
 }
