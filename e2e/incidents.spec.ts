@@ -38,6 +38,9 @@ echo Finished
 sleep 200
 `;
 
+/** A shell under the name of an upload tool, whose script `copy` only waits. */
+const FAKE_UPLOAD = `cd "$(mktemp -dp .)"; cp /bin/sh rclone; echo 'sleep 2' > copy; ./rclone copy reports offsite:all; echo Finished`;
+
 const section = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 const banner = (page: Page) => page.getByRole('link', { name: /not acknowledged$/ });
 
@@ -162,6 +165,7 @@ test('an outbreak goes from the banner through containment and restore to the re
         parent: word,
       }),
     ]);
+    await world.run(FAKE_UPLOAD, {}, world.home).prints(/Finished/);
     for (const server of servers) {
       scripts.push(server.attack());
       await scripts.at(-1).prints(/Finished/);
@@ -234,6 +238,7 @@ test('an outbreak goes from the banner through containment and restore to the re
     await expect(report.getByRole('table', { name: 'Actions' })).toContainText(
       /Sample analyst.*suspend 2 processes.*restore the files of 2 hosts/,
     );
+    await expect(report).toContainText(/files-01.*rclone copy reports offsite:all/);
     await expect(report).not.toContainText(/redoubt(?!-e2e)/i);
     await expectAccessible(page);
 

@@ -21,7 +21,9 @@ import { goToSection } from './Section';
 import { TimelineSection } from './TimelineSection';
 import { useDialogs } from './use-dialogs';
 
+/** Positioned, so that the texts for screen readers scroll with it and do not lengthen the document. */
 const Columns = styled.div`
+  position: relative;
   display: grid;
   flex: none;
   grid-template-columns: minmax(0, 1fr);

@@ -70,8 +70,8 @@ test('exports and notifications name the client', async () => {
 
   const download = (format: string) => analyst.download(`/alerts/export?format=${format}`);
   const [header, row] = (await download('csv')).trim().split('\r\n');
-  expect(header).toMatch(/,client_address,client_user$/);
-  expect(row).toMatch(/,192\.0\.2\.7,"?'=alice"?$/);
+  expect(header).toMatch(/,client_address,client_user,first_event_at,incident_id$/);
+  expect(row).toMatch(/,192\.0\.2\.7,"?'=alice"?,[^,]+Z,[^,]*$/);
   expect(JSON.parse(await download('ocsf')).evidences).toMatchObject([
     { src_endpoint: { ip: ALICE.address }, user: { name: '=alice' }, process: { pid: 4321 } },
   ]);

@@ -11,6 +11,7 @@ const READ_AS: Record<string, string> = {
   severity: 'string',
   _text: 'string[]',
   _uuid: 'string[]',
+  _int4: 'number[]',
   int2: 'number',
   int4: 'number',
   int8: 'number',
