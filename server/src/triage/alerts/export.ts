@@ -1,4 +1,4 @@
-import type { alertExportQuery, AlertGroup } from '@redoubt/shared-contracts/alerts';
+import type { alertExportQuery } from '@redoubt/shared-contracts/alerts';
 import type { FastifyReply } from 'fastify';
 import { sql } from 'kysely';
 import type { z } from 'zod';

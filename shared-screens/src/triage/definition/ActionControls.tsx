@@ -10,10 +10,11 @@ interface ActionControlsProps<Target> extends QueueActionProps<Target> {
 
 /**
  * It stays the same while other actions come and go, so that a control keeps its focus and its open
- * menu. A primary action takes over the button of the one that it replaces, as Reopen does Contain's.
+ * menu. A primary action takes over the button of the one that it replaces.
  */
 function keyOf<Target>(action: QueueAction<Target>, all: readonly QueueAction<Target>[]): string {
   if (!isBasic(action)) return `component ${all.filter((each) => !isBasic(each)).indexOf(action)}`;
+  if (action.control) return `control ${action.control}`;
   if (!action.primary) return action.label;
   return `primary ${all.filter((each) => isBasic(each) && each.primary).indexOf(action)}`;
 }

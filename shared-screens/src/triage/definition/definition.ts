@@ -10,6 +10,8 @@ export interface BasicAction<Target> {
   label: string;
   /** Highlighted. For an outbreak, shown beside its menu. */
   primary?: boolean;
+  /** Actions that are offered in turn, and name the same control, share one button. */
+  control?: string;
   /** For an outbreak: the key that runs it on the row under the cursor. */
   key?: string;
   /** It changes nothing, so viewers are offered it too. */

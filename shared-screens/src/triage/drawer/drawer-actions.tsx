@@ -23,12 +23,14 @@ export const contain: BasicAction<AlertGroup> = {
 
 export const dismiss: BasicAction<AlertGroup> = {
   label: 'Dismiss alert',
+  control: 'dismissal',
   when: (group) => !group.dismissed,
   run: (group, { alertActions }) => alertActions.dismiss([group]),
 };
 
 export const reopen: BasicAction<AlertGroup> = {
   label: 'Reopen alert',
+  control: 'dismissal',
   primary: true,
   when: (group) => group.dismissed,
   run: (group, { alertActions }) => alertActions.reopen([group]),
