@@ -175,7 +175,7 @@ export async function responsesOf(
       select agent_id, null, case response ->> 'action' when 'killed' then 'kill' else 'suspend' end, 'done',
         count(distinct pid), null, to_timestamp(min((response ->> 'at_ms')::bigint) / 1000.0), null, 0
       from incident_alerts, jsonb_to_recordset(processes) as process (pid bigint, response jsonb)
-      where ${ofIncident(incident)} and response is not null
+      where ${ofIncident(incident)} and processes @> '[{"response": {}}]' and response is not null
       group by 1, 3
     ) as responses order by responses.at, serial`.execute(tx);
   return rows;

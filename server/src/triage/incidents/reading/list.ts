@@ -44,11 +44,15 @@ function matchesSearch(text: string, scope: Scope): Expression<SqlBool> {
   const inScope = among('organization_id', scope.organizationIds);
   // In one customer's list its name would match every row.
   const customer = scope.organizationIds.length > 1 ? [CUSTOMER] : [];
+  // The "C" collation folds only ASCII's letters, and does so twice as fast.
+  const isAscii = /^[ -~]*$/.test(text);
+  const has = (column: string): Expression<SqlBool> =>
+    contains([isAscii ? sql<string>`${sql.ref(column)} collate "C"` : column], text);
   return sql`(${contains(['program', 'summary', 'owner_name', ...customer], text)}
     or id in (select incident_id from incident_events where ${inScope} and ${contains(['note'], text)})
     or ${withMember(
-      sql`(${contains(['m.program'], text)}
-        or group_id in (select group_id from alert_indicators where ${inScope} and ${contains(['value'], text)})
+      sql`(${has('m.program')}
+        or group_id in (select group_id from alert_indicators where ${inScope} and ${has('value')})
         or agent_id in (select id from agents where ${inScope} and ${contains(['name'], text)}))`,
       scope,
     )})`;
