@@ -3,6 +3,7 @@ import type { FileAction } from '@redoubt/shared-contracts/findings';
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/time';
 import { scriptName } from '../../fleet/process-names';
 import type { Tally } from './tally';
+import { counted } from '../wording';
 
 const VERBS: Record<FileAction, string> = {
   rewritten: 'rewrote',
@@ -53,7 +54,7 @@ export function summarise(tally: Tally): string {
   }
   if (file_count === 0) return `${subject} set off the rule "${tally.rule_title}"${outcome}`;
 
-  const files = `${file_count.toLocaleString('en')} ${file_count === 1 ? 'file' : 'files'}`;
+  const files = counted(file_count, 'file');
   const where = folder ? ` in ${folder}` : '';
   const howFast = file_count > 1 ? ` ${duration(tally.ended_ms - tally.started_ms)}` : '';
   return `${subject} ${VERBS[tally.file_action]} ${files}${where}${howFast}${outcome}`;

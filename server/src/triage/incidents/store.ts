@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { among, chunksOf } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
-import { listOf } from './wording';
+import { listOf } from '../wording';
 
 /** "inci" in ASCII. */
 const LOCK_CLASS = 0x696e6369;

@@ -2,6 +2,7 @@ import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { NotificationBatch, NotificationItem } from '../../core/database/tables/notifications';
 import type { Wording } from '../../core/mail/templates';
 import { queueLink } from '../queue-link';
+import { counted } from '../wording';
 
 export interface Customer {
   entity_id: string;
@@ -12,8 +13,8 @@ export type Message = Required<Wording>;
 
 const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
-function counted(count: number, noun: string): string {
-  return count ? `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}` : '';
+function countedIfAny(count: number, noun: string): string {
+  return count ? counted(count, noun) : '';
 }
 
 function headline(news: NotificationItem): string {
@@ -33,7 +34,7 @@ export function subjectOf(
 ): string {
   if (!first) return `${customer}: Test message`;
   if (alerts + silent_agents === 1) return `${customer}: ${headline(first)}`;
-  const parts = [counted(alerts, 'new alert'), counted(silent_agents, 'silent agent')];
+  const parts = [countedIfAny(alerts, 'new alert'), countedIfAny(silent_agents, 'silent agent')];
   const worst = first.kind === 'alert' ? `, the most severe ${first.severity}` : '';
   return `${customer}: ${parts.filter(Boolean).join(' and ')}${worst}`;
 }

@@ -20,7 +20,7 @@ import { isoOrNull, storableTime } from '../../../core/time';
 import type { Scope } from '../../../identity/access/scope';
 import { catchUp } from '../joining/worker';
 import type { IncidentKey, IncidentRow } from '../store';
-import { counted } from '../wording';
+import { counted } from '../../wording';
 
 type Filters = Partial<z.output<typeof incidentFilters>>;
 type Incidents = SelectQueryBuilder<Tables, 'incidents', object>;

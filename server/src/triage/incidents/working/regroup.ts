@@ -8,7 +8,7 @@ import { ofIncident } from '../reading/hosts';
 import { present, readIncident, type NamedIncident } from '../reading/list';
 import { refreshIncidents } from '../refresh';
 import { addEvents, mergeIncidents, openIncidents, readIncidents, updateIncident } from '../store';
-import { counted } from '../wording';
+import { counted } from '../../wording';
 import { auditChange, record, requireOpen, type Change } from './change';
 
 export async function merge(change: Change, ids: string[]): Promise<void> {

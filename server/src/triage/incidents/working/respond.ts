@@ -16,7 +16,7 @@ import { sendToHosts, type HostOrder } from '../../../fleet/commands/send';
 import { restoreOrderFor } from '../../restores/order';
 import { reviewContainment } from '../containment';
 import { hostsOf, ofIncident, runningProcesses } from '../reading/hosts';
-import { counted, listOf } from '../wording';
+import { counted, listOf } from '../../wording';
 import { acknowledge, record, requireOpen, type Change } from './change';
 
 /** Those that a colleague has split off meanwhile are left alone. */
