@@ -50,6 +50,8 @@ export const agent = z.object({
   system: z.string(),
   architecture: z.string(),
   version: z.string(),
+  /** It is not revoked, and its version is lower than the one on offer. */
+  outdated: z.boolean(),
   capabilities: z.array(z.string()),
   /** The command types that it accepts. */
   commands: z.array(commandType),
@@ -107,6 +109,9 @@ export const agentCondition = z.enum([
   'cloned',
   'lost_coverage',
   'wrong_clock',
+  'outdated',
+  'cannot_stop',
+  'cannot_keep',
 ]);
 export type AgentCondition = z.infer<typeof agentCondition>;
 
@@ -116,6 +121,7 @@ export const agentFilters = scopeQuery.extend({
   status: repeated(agentStatus),
   source: repeated(hostSource),
   tag: repeated(tag),
+  version: repeated(z.string().max(500)),
   protection: repeated(protectionState),
   /** `alert_only` goes by the setting. `protect` is the same as `protection=protected`. */
   mode: repeated(z.enum(['alert_only', 'protect', 'monitor_only'])),
@@ -133,6 +139,13 @@ export const agentsQuery = agentsExportQuery.extend(pagingQuery.shape);
 
 export const tagCount = z.object({ tag: z.string(), total: z.int() });
 export type TagCount = z.infer<typeof tagCount>;
+
+export const agentVersions = z.object({
+  offered: z.string(),
+  /** Of the agents that are not revoked. */
+  versions: z.array(z.object({ version: z.string(), outdated: z.boolean(), total: z.int() })),
+});
+export type AgentVersions = z.infer<typeof agentVersions>;
 
 /** Changes the given fields of the agents named. Naming none resets the counters of all. */
 export const updateAgentsBody = z.object({

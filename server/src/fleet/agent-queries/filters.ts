@@ -1,3 +1,4 @@
+import { NAMES_WRITERS } from '@redoubt/shared-contracts/agent-protocol';
 import type { AgentCondition, agentFilters } from '@redoubt/shared-contracts/agents';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import { NOTABLE_SKEW_MS } from '@redoubt/shared-contracts/limits';
@@ -11,6 +12,7 @@ import { statusAt } from '../../core/hosts/status';
 import type { Scope } from '../../identity/access/scope';
 import { inAlertOnlyMode } from './alert-only';
 import { protectionAt } from './protection';
+import { isOutdated } from './version';
 
 /** The agents in a scope, as one variant sees them. */
 export type Fleet = Scope & { variant: Variant };
@@ -25,7 +27,12 @@ export const UNSEEN_SUSPICIOUS = {
 
 const SEARCHED = ['hostname', 'agents.name', 'system', 'platform', 'version'];
 
-function conditionsAt(now: Date): Record<AgentCondition, RawBuilder<boolean>> {
+/** Tests for a query on `agents`. `offered` is `offeredVersion(config)`. */
+export function conditionsAt(
+  now: Date,
+  offered: string,
+): Record<AgentCondition, RawBuilder<boolean>> {
+  const isOnline = sql`agents.source = 'agent' and agents.coverage is not null and ${statusAt(now)} = 'online'`;
   return {
     isolated: sql`isolated_until > ${now}`,
     // What a revoked agent last said is not known to hold, and no command can change it.
@@ -33,6 +40,10 @@ function conditionsAt(now: Date): Record<AgentCondition, RawBuilder<boolean>> {
     cloned: sql`cloned`,
     lost_coverage: sql`(coverage -> 'problems' <> '[]' and revoked_at is null)`,
     wrong_clock: sql`abs(clock_skew_ms) >= ${NOTABLE_SKEW_MS}`,
+    outdated: isOutdated(offered),
+    cannot_stop: sql`(not agents.capabilities ? ${sql.lit(NAMES_WRITERS)} and ${isOnline})`,
+    // An agent says `off` unless its policy asks for copies. One that knows of no copies is outdated.
+    cannot_keep: sql`(agents.copies ->> 'state' not in ('on', 'off', 'starting') and ${isOnline})`,
   };
 }
 
@@ -48,8 +59,9 @@ export async function agentsMatching(
   fleet: Fleet,
   filters: Filters,
   now: Date,
+  offered: string,
 ): Promise<Agents> {
-  const { search, status, source, tag, protection, mode, condition } = filters;
+  const { search, status, source, tag, version, protection, mode, condition } = filters;
   let query = agentsIn(tx, fleet);
   if (search) {
     const inTags = sql<boolean>`exists (select from unnest(tags) tag where ${contains(['tag'], search)})`;
@@ -58,6 +70,7 @@ export async function agentsMatching(
   if (status?.length) query = query.where(statusAt(now), 'in', status);
   if (source?.length) query = query.where('source', 'in', source);
   if (tag?.length) query = query.where(sql<boolean>`tags && ${tag}::text[]`);
+  if (version?.length) query = query.where('version', 'in', version);
   const state = protectionAt(fleet.variant, now);
   if (protection?.length) query = query.where(state, 'in', protection);
   if (mode?.length) {
@@ -67,7 +80,7 @@ export async function agentsMatching(
     query = query.where(own, 'in', mode);
   }
   if (condition?.length) {
-    const conditions = conditionsAt(now);
+    const conditions = conditionsAt(now, offered);
     query = query.where((eb) => eb.or(condition.map((name) => conditions[name])));
   }
   return query;

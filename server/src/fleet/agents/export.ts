@@ -4,6 +4,7 @@ import { among, chunksOf } from '../../core/database/queries';
 import { streamCsv, type Cell } from '../../core/exports/csv';
 import type { Services } from '../../core/services';
 import { agentsIn, agentsMatching, type Fleet } from '../agent-queries/filters';
+import { offeredVersion } from '../agent-queries/version';
 import { fetchAgents, sorted, type SortedQuery } from './list';
 
 const yesOrNo = (value: boolean): string => (value ? 'yes' : 'no');
@@ -46,23 +47,25 @@ const COLUMNS: Record<string, (agent: Agent) => Cell> = {
   Copies: ({ copies }) => copies?.state ?? null,
   'Bytes of copies': ({ copies }) => copies?.used_bytes ?? null,
   'Problem with copies': ({ copies }) => copies?.problem?.cause ?? null,
+  Outdated: (agent) => yesOrNo(agent.outdated),
 };
 
 /** The order is fixed first, as polls would move rows between one part and the next. */
 async function* rowsOf(
-  { database, now }: Services,
+  { config, database, now }: Services,
   fleet: Fleet,
   query: SortedQuery,
 ): AsyncGenerator<Cell[][]> {
   const { organizationIds, variant } = fleet;
+  const offered = offeredVersion(config);
   const order = await database.scoped(organizationIds, async (tx) =>
-    sorted(await agentsMatching(tx, fleet, query, now()), query)
+    sorted(await agentsMatching(tx, fleet, query, now(), offered), query)
       .select('id')
       .execute(),
   );
   for (const ids of chunksOf(order.map(({ id }) => id))) {
     const agents = await database.scoped(organizationIds, (tx) =>
-      fetchAgents(tx, agentsIn(tx, fleet).where(among('agents.id', ids)), variant, now()),
+      fetchAgents(tx, agentsIn(tx, fleet).where(among('agents.id', ids)), variant, now(), offered),
     );
     const byId = new Map(agents.map((agent) => [agent.entity_id, agent]));
     yield ids

@@ -3,6 +3,7 @@ import type {
   Agent,
   agentsExportQuery,
   agentsQuery,
+  AgentVersions,
   TagCount,
 } from '@redoubt/shared-contracts/agents';
 import type { Total } from '@redoubt/shared-contracts/envelope';
@@ -34,17 +35,19 @@ import {
   type Fleet,
 } from '../agent-queries/filters';
 import { protectionAt, protectionGapsAt } from '../agent-queries/protection';
+import { isOutdated, offeredVersion, versionNumbers } from '../agent-queries/version';
 import { commandsOffered } from '../commands/offered';
 import { scriptName } from '../process-names';
 import { copiesOf } from './copies';
 
 export type SortedQuery = z.output<typeof agentsExportQuery>;
 
+const MAX_VERSIONS = 50;
+
 const SORT_KEYS = {
   hostname: sql`lower(${shownName})`,
   system: sql`lower(agents.system)`,
-  // By its numbers, so that 1.10 comes after 1.9.
-  version: sql`string_to_array(substring(agents.version from '[0-9]+(?:[.][0-9]+)*'), '.')::numeric[]`,
+  version: versionNumbers,
   last_poll: sql`coalesce(agents.last_poll, '-infinity')`,
   enrolled_at: sql`agents.enrolled_at`,
 };
@@ -67,6 +70,7 @@ export async function fetchAgents(
   agents: Agents,
   variant: Variant,
   now: Date,
+  offered: string,
 ): Promise<Agent[]> {
   const rows = await agents
     .innerJoin('organizations', 'organizations.id', 'agents.organization_id')
@@ -75,6 +79,7 @@ export async function fetchAgents(
     .select([statusAt(now).as('status'), openAlerts(variant).as('open_alerts')])
     .select(protectionAt(variant, now).as('protection'))
     .select(protectionGapsAt(variant, now).as('protection_gaps'))
+    .select(isOutdated(offered).as('outdated'))
     .execute();
 
   const organizationPolicies = await organizationPoliciesOf(
@@ -121,37 +126,71 @@ export async function fetchAgents(
 }
 
 export function listAgents(
-  { database, now }: Services,
+  { config, database, now }: Services,
   fleet: Fleet,
   query: z.output<typeof agentsQuery>,
 ): Promise<Agent[]> {
   const at = now();
+  const offered = offeredVersion(config);
   return database.scoped(fleet.organizationIds, async (tx) => {
-    const page = pageOf(sorted(await agentsMatching(tx, fleet, query, at), query), query);
-    return fetchAgents(tx, page, fleet.variant, at);
+    const page = pageOf(sorted(await agentsMatching(tx, fleet, query, at, offered), query), query);
+    return fetchAgents(tx, page, fleet.variant, at, offered);
   });
 }
 
 export async function getAgent(
-  { database, now }: Services,
+  { config, database, now }: Services,
   fleet: Fleet,
   id: string,
 ): Promise<Agent> {
   const [agent] = await database.scoped(fleet.organizationIds, (tx) =>
-    fetchAgents(tx, agentsIn(tx, fleet).where('agents.id', '=', id), fleet.variant, now()),
+    fetchAgents(
+      tx,
+      agentsIn(tx, fleet).where('agents.id', '=', id),
+      fleet.variant,
+      now(),
+      offeredVersion(config),
+    ),
   );
   if (!agent) throw notFound('The agent');
   return agent;
 }
 
 export function countAgents(
-  { database, now }: Services,
+  { config, database, now }: Services,
   fleet: Fleet,
   filters: Filters,
 ): Promise<Total> {
   return database.scoped(fleet.organizationIds, async (tx) =>
-    totalOf(await agentsMatching(tx, fleet, filters, now())),
+    totalOf(await agentsMatching(tx, fleet, filters, now(), offeredVersion(config))),
   );
+}
+
+/** The newest first. Each endpoint may invent a version, so only the most common are listed. */
+export async function listVersions(
+  { config, database }: Services,
+  scope: Scope,
+): Promise<AgentVersions> {
+  const offered = offeredVersion(config);
+  const versions = await database.scoped(scope.organizationIds, (tx) =>
+    tx
+      .selectFrom(
+        agentsIn(tx, scope)
+          .where('source', '=', 'agent')
+          .where('revoked_at', 'is', null)
+          .select(['version', sql<number>`count(*)`.as('total')])
+          .select(sql<boolean>`bool_or(${isOutdated(offered)})`.as('outdated'))
+          .groupBy('version')
+          .orderBy('total', 'desc')
+          .limit(MAX_VERSIONS)
+          .as('agents'),
+      )
+      .selectAll()
+      .orderBy(sql`${versionNumbers} desc nulls last`)
+      .orderBy('version')
+      .execute(),
+  );
+  return { offered, versions };
 }
 
 export function listTags({ database }: Services, scope: Scope): Promise<TagCount[]> {

@@ -3,6 +3,7 @@ import {
   agentFilters,
   agentsExportQuery,
   agentsQuery,
+  agentVersions,
   fleetSettings,
   tagCount,
   updateAgentsBody,
@@ -22,7 +23,7 @@ import { scopeOf } from '../../identity/access/enforce';
 import type { Fleet } from '../agent-queries/filters';
 import { updateAgents } from './changes';
 import { exportAgents } from './export';
-import { countAgents, getAgent, listAgents, listTags } from './list';
+import { countAgents, getAgent, listAgents, listTags, listVersions } from './list';
 import { getFleetSettings } from './settings';
 
 const agentSchema = compiled(agent);
@@ -53,6 +54,14 @@ export function agentRoutes(app: App, services: Services, variant: Variant): voi
     '/agents/tags',
     route(reader, 'The tags in use', z.array(tagCount), { querystring: scopeQuery }),
     async (request) => ok(await listTags(services, scopeOf(request))),
+  );
+
+  app.get(
+    '/agents/versions',
+    route(reader, 'The version on offer, and those in use', agentVersions, {
+      querystring: scopeQuery,
+    }),
+    async (request) => ok(await listVersions(services, scopeOf(request))),
   );
 
   app.get(

@@ -7,6 +7,7 @@ import type { App } from '../../core/http/create-app';
 import { CACHING, publicFile } from '../../core/http/files';
 import type { Services } from '../../core/services';
 import { AGENT_VERSION } from '../../installation';
+import { isOfferedElsewhere } from '../agent-queries/version';
 import { archivesOf, INSTALLER, type Packed } from './archives';
 
 const TEXT = 'text/plain; charset=utf-8';
@@ -16,8 +17,7 @@ export function downloadRoutes(app: App, { config }: Services): void {
   const archives = archivesOf(config.packageRoot);
   const packAll = async (): Promise<Packed[]> =>
     Promise.all((await archives()).map(({ pack }) => pack()));
-  const elsewhere =
-    !!config.downloadBaseUrl && config.downloadBaseUrl !== `${config.publicUrl}/downloads`;
+  const elsewhere = isOfferedElsewhere(config);
 
   app.get('/api/downloads', route(reader, 'The agent that is on offer', agentRelease), async () =>
     ok(

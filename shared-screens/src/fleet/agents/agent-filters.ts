@@ -10,6 +10,9 @@ const CONDITIONS = {
   isolated: 'Isolated',
   cloned: 'Cloned',
   wrong_clock: 'Wrong clock',
+  outdated: 'Old agent',
+  cannot_stop: 'Cannot stop processes',
+  cannot_keep: 'Cannot keep copies',
 };
 
 export function agentFilters(tags: TagCount[]): FilterOf<'/agents'>[] {
