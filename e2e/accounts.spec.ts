@@ -51,6 +51,7 @@ test('sign-up: unverified until confirmed, with resend, and opening the link doe
   await expect(page).toHaveURL(at('/organizations'));
   await expect(page.getByRole('textbox', { name: 'Organization' })).toBeDisabled();
   await expect(sidebarOf(page).getByRole('link')).toHaveText([
+    'Overview',
     'Incidents',
     'Alerts',
     'Damage',

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import type { Locator, Page } from '@playwright/test';
 import { ENCRYPT } from '../agent/src/testing/scratch';
 import {
@@ -13,6 +12,7 @@ import {
 } from '../server/src/intake/shipped-logs/testing/logs';
 import { expect, test } from './fixtures';
 import {
+  expectAccessible,
   expectHeading,
   fillSignIn,
   goTo,
@@ -60,15 +60,6 @@ async function byKeyboard(page: Page, target: Locator, key = 'Enter') {
     await page.keyboard.press(isBehind ? 'Shift+Tab' : 'Tab');
   }
   await page.keyboard.press(key);
-}
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page })
-    .exclude('[data-tabster-dummy]')
-    .setLegacyMode()
-    .analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }
 
 async function keyFor(api: Api, scope: string) {

@@ -1,3 +1,4 @@
+import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { OWNER, type Credentials } from './fixtures';
 
@@ -66,3 +67,12 @@ export const goTo = (page: Page, screen: string | RegExp) =>
   sidebarOf(page).getByRole('link', { name: screen, exact: true }).click();
 export const commandsOf = (page: Page) =>
   page.getByRole('list', { name: 'Commands' }).getByRole('listitem');
+
+export async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page })
+    .exclude('[data-tabster-dummy]')
+    .setLegacyMode()
+    .analyze();
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+}

@@ -5,8 +5,8 @@ import type { PostgresStorage } from '../rig/rig';
 export const FINDINGS_IN_A_GROUP = 20;
 
 /**
- * Each host has ten groups, from the last 30 days. Half are open, a fifth are wipers', and one in
- * ten is of the same program; the others are of 5,000 more.
+ * Each host has $1 groups, from the last 30 days. Half are open, a fifth are wipers', and its first
+ * is of one common program; the others are of 5,000 more.
  */
 const GROUPS = `
   insert into alert_groups (organization_id, id, agent_id, variant, group_key, hostname, drill, severity,
@@ -26,7 +26,7 @@ const GROUPS = `
       (enum_range(null::severity))[1 + floor(random() * 4)] as severity,
       '/srv/shares/team-' || floor(random() * 200) as folder,
       ${FINDINGS_IN_A_GROUP} + floor(random() * 500) as files, now() - random() * interval '30 days' as at
-    from agents, generate_series(1, 10) n
+    from agents, generate_series(1, $1::int) n
   ) as drawn
   order by at`;
 
@@ -35,8 +35,14 @@ const FINDINGS = `
   select organization_id, gen_random_uuid(), agent_id, variant, id, n, last_seen, $1
   from alert_groups, generate_series(1, ${FINDINGS_IN_A_GROUP}) n`;
 
-export async function writeHistory({ query }: PostgresStorage): Promise<void> {
-  await query(GROUPS);
+/** Without their findings. */
+export async function writeAlerts({ query }: PostgresStorage, onEachHost: number): Promise<void> {
+  await query(GROUPS, [onEachHost]);
+}
+
+export async function writeHistory(storage: PostgresStorage): Promise<void> {
+  const { query } = storage;
+  await writeAlerts(storage, 10);
   // Building the indexes afterwards takes a fraction of the time.
   const indexes = await query<{ name: string; definition: string }>(
     `select indexname as name, indexdef as definition from pg_indexes where tablename = 'findings'`,

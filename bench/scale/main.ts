@@ -8,6 +8,7 @@ import { measureEmbedded, measureFleet } from './fleet';
 import { measureFlood } from './flood';
 import { measureIncidents } from './incidents';
 import { measureIntake } from './intake';
+import { measureOverview } from './overview';
 import { measureQueue } from './queue';
 import { measureShipping } from './shipping';
 
@@ -20,6 +21,7 @@ const PARTS = {
   queue: measureQueue(50_000, 100),
   'queue-large': measureQueue(500_000, 300),
   incidents: measureIncidents,
+  overview: measureOverview,
   embedded: measureEmbedded,
 } satisfies Record<string, Part>;
 

@@ -7,6 +7,13 @@ export const outline: RemoteOutline = {
   views: [
     {
       ...screen,
+      id: 'overview',
+      title: 'Overview',
+      path: '/overview',
+      menu: { label: 'Overview', icon: 'checklist', order: 12 },
+    },
+    {
+      ...screen,
       id: 'organizations',
       title: 'Organizations',
       path: '/organizations',

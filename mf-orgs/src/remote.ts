@@ -3,6 +3,7 @@ import { queryCache } from '@redoubt/shared-ui/workbench';
 
 export default defineRemote({
   views: {
+    overview: async () => (await import('./overview/Overview')).Overview,
     organizations: async () => (await import('./organizations/Organizations')).Organizations,
     deleted: async () =>
       (await import('./organizations/DeletedOrganizations')).DeletedOrganizations,

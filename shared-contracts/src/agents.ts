@@ -112,6 +112,7 @@ export const agentCondition = z.enum([
   'outdated',
   'cannot_stop',
   'cannot_keep',
+  'failed_drill',
 ]);
 export type AgentCondition = z.infer<typeof agentCondition>;
 

@@ -1,14 +1,7 @@
 import { z } from 'zod';
 import { entityId, timeInput } from './envelope';
+import { timeZone } from './fields';
 import { variant } from './findings';
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
-  } catch {
-    return false;
-  }
-}
 
 /** The last 30 days, unless told otherwise. */
 export const alertHistoryQuery = z.object({
@@ -19,11 +12,7 @@ export const alertHistoryQuery = z.object({
     .union([timeInput, z.iso.date()], { error: 'Expected a day or a time, such as 2026-03-31' })
     .optional(),
   variant: variant.default('ransomware'),
-  time_zone: z
-    .string()
-    .max(100)
-    .refine(isTimeZone, 'Expected a zone such as Asia/Kolkata')
-    .default('UTC'),
+  time_zone: timeZone.default('UTC'),
 });
 
 /** Alert groups by when they were first seen. Drills are left out. */

@@ -42,3 +42,16 @@ export function wholeNumber({ least, most }: { least: number; most: number }): z
   const error = `Enter a whole number from ${least} to ${most}`;
   return z.int({ error }).min(least, error).max(most, error);
 }
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+export const timeZone = z
+  .string()
+  .max(100)
+  .refine(isTimeZone, 'Expected a zone such as Asia/Kolkata');

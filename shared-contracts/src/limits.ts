@@ -79,6 +79,13 @@ export const RETENTION_DAYS = {
 
 export const RETENTION_LIMITS = { least: 1, most: 3650 } as const;
 
+/** With 0 there are no scheduled drills. */
+export const DRILL_INTERVAL_DAYS = { least: 0, most: 90 } as const;
+
+export const SILENT_SOURCE_MINUTES = { least: 5, usual: 60, most: 43_200 } as const;
+
+export const SNOOZE_LIMITS = { days: 366, note: 500 } as const;
+
 /** Three polls at the longest interval still come before an agent counts as silent. */
 export const POLL_SECONDS = { least: 10, usual: 30, most: 180 } as const;
 

@@ -6,13 +6,23 @@ import { timestamp } from './envelope';
 import { severity, variant } from './findings';
 import { organizationProtection } from './protection';
 
+const month = z.string().regex(/^2\d{3}-(0[1-9]|1[0-2])$/, 'Expected a month such as 2026-03');
+
 export const monthlyReportQuery = alertHistoryQuery.pick({ time_zone: true }).extend({
-  month: z
-    .string()
-    .regex(/^2\d{3}-(0[1-9]|1[0-2])$/, 'Expected a month such as 2026-03')
-    .optional()
-    .describe('The last whole month, unless given'),
+  month: month.optional().describe('The last whole month, unless given'),
 });
+
+export const reportMailingInput = z.object({ month });
+
+/** How the mailing of one month's report stands. It is `sent` only if every recipient was taken. */
+export const reportMailing = z.object({
+  status: z.enum(['queued', 'retrying', 'sent', 'failed']),
+  /** Why the last attempt failed, or what else there is to know. */
+  detail: z.string().nullable(),
+  sent_to: z.array(z.string()),
+  tried_at: timestamp.nullable(),
+});
+export type ReportMailing = z.infer<typeof reportMailing>;
 
 const ranked = z.array(z.object({ name: z.string(), total: z.int() }));
 
@@ -26,7 +36,7 @@ const responseTimes = z.object({
 });
 export type ResponseTimes = z.infer<typeof responseTimes>;
 
-/** One organization's month. Alerts count by when they were first seen, and drills do not count. */
+/** One organization's month. Alerts count by when they were first seen, and those of drills do not count. */
 export const monthlyReport = z.object({
   organization_name: z.string(),
   provider_name: z.string().nullable(),
@@ -36,7 +46,7 @@ export const monthlyReport = z.object({
   made_at: timestamp,
   /** The month has not ended. */
   in_progress: z.boolean(),
-  /** Retention may already have removed some of the month's dismissed alerts. */
+  /** Retention may already have removed some of the month's dismissed alerts and drills. */
   trimmed: z.boolean(),
   coverage: z.object({
     /** Enrolled, and not revoked, at the month's end. */
@@ -66,6 +76,14 @@ export const monthlyReport = z.object({
     by_severity: z.array(
       z.object({ severity, total: z.int(), acknowledge: responseTimes, contain: responseTimes }),
     ),
+  }),
+  /** Those that the console or its schedule sent, by when their results came. */
+  drills: z.object({
+    passed: z.int(),
+    failed: z.int(),
+    hosts: z.int(),
+    /** Of `hosts`, those whose last drill of the month failed, in either variant. */
+    hosts_failing: z.int(),
   }),
   alerts: alertHistory.pick({ total: true, open: true, days: true, dismissal_ms: true }).extend({
     month_before: z.int(),

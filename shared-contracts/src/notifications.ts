@@ -15,6 +15,8 @@ const choices = z.object({
   variants: z.array(variant),
   /** Also notify about agents that go silent without a clean stop. */
   silent_agents: z.boolean(),
+  /** Also notify about sources of shipped logs that go silent. */
+  silent_sources: z.boolean(),
   /** In a provider: also for every client that it manages. */
   all_customers: z.boolean(),
   /** After a message about a customer, what follows within this time goes out together. */

@@ -8,6 +8,7 @@ import type {
   Agent,
   AgentCondition,
   AgentStatus,
+  AgentVersions,
   FleetSettings,
   TagCount,
   UpdateAgentsBody,
@@ -100,7 +101,7 @@ import type {
   Member,
 } from './members';
 import type { LatestMetric, Metric } from './metrics';
-import type { MonthlyReport } from './monthly-report';
+import type { MonthlyReport, ReportMailing } from './monthly-report';
 import type { ChannelBody, Delivery, DeliveryStatus, NotificationChannel } from './notifications';
 import type {
   CreateOrganizationBody,
@@ -111,6 +112,7 @@ import type {
   Role,
   UpdateOrganizationBody,
 } from './organizations';
+import type { OrganizationOverview, Snooze } from './overview';
 import type { EmployeeBody, StaffMember } from './platform';
 import type { OrganizationProtection, ProtectionState } from './protection';
 import type { Release, ReleaseChange, RollbackBody } from './releases';
@@ -142,6 +144,7 @@ export interface GetRoutes {
       status?: AgentStatus[];
       source?: HostSource[];
       tag?: string[];
+      version?: string[];
       protection?: ProtectionState[];
       mode?: ('alert_only' | 'protect' | 'monitor_only')[];
       condition?: AgentCondition[];
@@ -159,6 +162,7 @@ export interface GetRoutes {
       status?: AgentStatus[];
       source?: HostSource[];
       tag?: string[];
+      version?: string[];
       protection?: ProtectionState[];
       mode?: ('alert_only' | 'protect' | 'monitor_only')[];
       condition?: AgentCondition[];
@@ -172,6 +176,7 @@ export interface GetRoutes {
       status?: AgentStatus[];
       source?: HostSource[];
       tag?: string[];
+      version?: string[];
       protection?: ProtectionState[];
       mode?: ('alert_only' | 'protect' | 'monitor_only')[];
       condition?: AgentCondition[];
@@ -183,6 +188,7 @@ export interface GetRoutes {
   };
   '/agents/settings': { answer: FleetSettings };
   '/agents/tags': { query?: { scope?: 'organization' | 'managed' }; answer: TagCount[] };
+  '/agents/versions': { query?: { scope?: 'organization' | 'managed' }; answer: AgentVersions };
   '/agents/{agent_id}': {
     params: { agent_id: string };
     query?: { scope?: 'organization' | 'managed' };
@@ -801,6 +807,10 @@ export interface GetRoutes {
     params: { id: string; user_id: string };
     answer: Footprint;
   };
+  '/overview': {
+    query?: { variant?: 'ransomware' | 'wiper'; time_zone?: string };
+    answer: OrganizationOverview[];
+  };
   '/performance-metrics': {
     query?: {
       scope?: 'organization' | 'managed';
@@ -888,6 +898,7 @@ export interface GetRoutes {
   };
   '/remotes': { answer: Release[] };
   '/reports/monthly': { query?: { time_zone?: string; month?: string }; answer: MonthlyReport };
+  '/reports/monthly/mailing': { query: { month: string }; answer: ReportMailing | null };
   '/restores': {
     query?: {
       scope?: 'organization' | 'managed';
@@ -983,6 +994,7 @@ export interface GetRoutes {
   '/wiper/agents/export': GetRoutes['/agents/export'];
   '/wiper/agents/settings': GetRoutes['/agents/settings'];
   '/wiper/agents/tags': GetRoutes['/agents/tags'];
+  '/wiper/agents/versions': GetRoutes['/agents/versions'];
   '/wiper/agents/{agent_id}': GetRoutes['/agents/{agent_id}'];
   '/wiper/alerts': GetRoutes['/alerts'];
   '/wiper/alerts/assignees': GetRoutes['/alerts/assignees'];
@@ -1255,6 +1267,7 @@ export interface PostRoutes {
   '/remotes/rollback': { body: RollbackBody; answer: ReleaseChange };
   '/replace_mfa': { body: { otp: string }; answer: { codes: string[] } };
   '/replace_mfa/qrcode': { body?: { password?: string; code?: string }; answer: QrCode };
+  '/reports/monthly/mailing': { body: { month: string }; answer: ReportMailing };
   '/resend_confirmation': { body: { email: string }; answer: null };
   '/reset_password': { body: { email: string; captcha_token?: string }; answer: null };
   '/reset_password/{token}/{uidb}': {
@@ -1434,6 +1447,10 @@ export interface PutRoutes {
     body: { user_id: string; role: Role; revision?: number };
     answer: Member;
   };
+  '/overview/snooze': {
+    body: { organization_id: string; key: string; until: string; note?: string };
+    answer: Snooze;
+  };
   '/platform/employee': { body: EmployeeBody; answer: null };
   '/process-list/allow': { body?: AllowBody; answer: SavedAllowance };
   '/script_policy': {
@@ -1486,6 +1503,7 @@ export interface DeleteRoutes {
     };
     answer: null;
   };
+  '/overview/snooze': { body: { organization_id: string; key: string }; answer: null };
   '/process-list': { body: { entity_id: string }; answer: null };
   '/saved_views': { body: { entity_id: string }; answer: null };
   '/script_policy': { body: { entity_id: string }; answer: null };

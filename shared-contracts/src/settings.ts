@@ -2,9 +2,14 @@
 import { z } from 'zod';
 import { policySettings } from './agent-settings';
 import { entityId, timestamp } from './envelope';
-import { expectedRevision, revision, wholeNumber } from './fields';
+import { expectedRevision, revision, timeZone, wholeNumber } from './fields';
 import { variant } from './findings';
-import { POLL_SECONDS, RETENTION_LIMITS } from './limits';
+import {
+  DRILL_INTERVAL_DAYS,
+  POLL_SECONDS,
+  RETENTION_LIMITS,
+  SILENT_SOURCE_MINUTES,
+} from './limits';
 
 const days = wholeNumber(RETENTION_LIMITS);
 
@@ -14,6 +19,10 @@ export const hostSettings = policySettings.extend({
 });
 
 export const settings = hostSettings.extend({
+  drill_interval_days: wholeNumber(DRILL_INTERVAL_DAYS),
+  silent_source_minutes: wholeNumber(SILENT_SOURCE_MINUTES),
+  report_recipients: z.enum(['nobody', 'contact', 'admins', 'contact_and_admins']),
+  report_time_zone: timeZone,
   keep_dismissed_alerts_days: days,
   keep_suspicious_processes_days: days,
   keep_crash_logs_days: days,

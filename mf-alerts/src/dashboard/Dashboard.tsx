@@ -1,4 +1,5 @@
 import type { AlertHistory } from '@redoubt/shared-contracts/alert-history';
+import { useZoneName } from '@redoubt/shared-screens/data';
 import { DAY, TimeChart } from '@redoubt/shared-screens/logs';
 import { Loaded, TextButton, useHost, usePreferences, useSession } from '@redoubt/shared-ui';
 import {
@@ -77,7 +78,7 @@ export function Dashboard(): ReactElement {
     list.url.get('first_seen_start') || dayBefore(chosenEnd, 29),
     chosenEnd,
   ].sort();
-  const time_zone = timeZone === 'utc' ? 'UTC' : Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const time_zone = useZoneName();
   const history = useRead(
     {
       path: '/log_alerts',

@@ -1,5 +1,5 @@
 import { PrintRegular } from '@fluentui/react-icons/svg/print';
-import { PrintStyles, usePrintedTitle } from '@redoubt/shared-screens/data';
+import { PrintStyles, usePrintedTitle, useZoneName } from '@redoubt/shared-screens/data';
 import {
   Button,
   Loaded,
@@ -9,6 +9,7 @@ import {
 } from '@redoubt/shared-ui';
 import { dayOf, Page, Select, useRead } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
+import { Mailing } from './Mailing';
 import { formatMonth, monthsUpTo } from './months';
 import { ReportSheet } from './ReportSheet';
 
@@ -16,12 +17,12 @@ const MONTHS_OFFERED = 25;
 const REFRESH_MS = 5 * 60_000;
 
 export function Report(): ReactElement {
-  const { name, organization_type } = useOrganization();
+  const { name, organization_type, role } = useOrganization();
   const { timeZone } = usePreferences();
   const [url, setUrl] = useSearchParams();
   const months = monthsUpTo(dayOf(new Date().toISOString(), timeZone), MONTHS_OFFERED);
   const month = months.find((each) => each === url.get('month')) ?? months[1] ?? '';
-  const time_zone = timeZone === 'utc' ? 'UTC' : Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const time_zone = useZoneName();
   const report = useRead(
     { path: '/reports/monthly', query: { month, time_zone } },
     ['organization'],
@@ -61,6 +62,7 @@ export function Report(): ReactElement {
         `This is about the hosts of ${name} itself. For a customer's report, switch to that customer.`
       }
     >
+      {role === 'admin' && month !== months[0] && <Mailing month={month} />}
       <Loaded source={report} failed="The report could not be loaded">
         {(data) => (
           <>

@@ -113,6 +113,7 @@ function AlertSections({ alerts }: Pick<MonthlyReport, 'alerts'>): ReactElement 
 export function ReportSheet({ report }: { report: MonthlyReport }): ReactElement {
   const { organization_name, provider_name, brand, month, time_zone, coverage, incidents, alerts } =
     report;
+  const { drills } = report;
   const { name, logo, accent } = resolveBrand(brand, provider_name ?? '');
   const headlines: Statistic[] = [
     ['Hosts', coverage.hosts],
@@ -156,8 +157,8 @@ export function ReportSheet({ report }: { report: MonthlyReport }): ReactElement
         {report.trimmed && (
           <strong>
             {' '}
-            Dismissed alerts are no longer kept for all of this month, so the figures may be too
-            low.
+            Dismissed alerts and drills are no longer kept for all of this month, so the figures may
+            be too low.
           </strong>
         )}
       </p>
@@ -183,13 +184,24 @@ export function ReportSheet({ report }: { report: MonthlyReport }): ReactElement
             ]),
           ]}
         />
+        {drills.hosts > 0 && (
+          <Section
+            title="Drills: harmless attacks that an agent must catch"
+            statistics={[
+              ['Hosts drilled', drills.hosts],
+              ['Drills passed', drills.passed],
+              ['Drills failed', drills.failed],
+              ['Hosts whose last drill failed', drills.hosts_failing],
+            ]}
+          />
+        )}
       </Columns>
       {alerts.total > 0 && <AlertSections alerts={alerts} />}
       <footer>
         Prepared{provider_name && ` by ${provider_name}`} on {day}. Alerts count on the day they
-        began, in the time zone {time_zone}. Drills are left out. A host is protected while its
-        agent is online, can name and stop a process, sees all that it should watch, and is out of
-        alert-only mode.
+        began, in the time zone {time_zone}. Those of drills are left out. A host is protected while
+        its agent is online, can name and stop a process, sees all that it should watch, and is out
+        of alert-only mode.
         {brand?.support_url && ` Questions: ${brand.support_url.replace(/^mailto:/, '')}`}
       </footer>
     </Sheet>

@@ -37,7 +37,8 @@ const LEVELS: { value: Severity; label: string }[] = [
 const TOPICS = [
   { value: 'ransomware', label: 'Ransomware alerts' },
   { value: 'wiper', label: 'Wiper alerts' },
-  { value: 'silent', label: 'Agents that go silent' },
+  { value: 'silent_agents', label: 'Agents that go silent' },
+  { value: 'silent_sources', label: 'Sources of shipped logs that go silent' },
 ];
 
 /** Also as a mail program lists them: `Help <help@example.com>; other@example.com`. */

@@ -11,6 +11,8 @@ export type ChannelValues = Pick<
   renew_secret: boolean;
 };
 
+const SILENCES = ['silent_agents', 'silent_sources'] as const;
+
 export const NEW_CHANNEL: ChannelValues = {
   kind: 'mail',
   label: '',
@@ -32,7 +34,7 @@ export function valuesOf(channel: NotificationChannel): ChannelValues {
     min_severity,
     all_customers,
     digest_minutes,
-    variants: [...channel.variants, ...(channel.silent_agents ? ['silent'] : [])],
+    variants: [...channel.variants, ...SILENCES.filter((topic) => channel[topic])],
     url: '',
     renew_secret: false,
   };
@@ -42,8 +44,11 @@ export function toBody({ variants, url, ...rest }: Partial<ChannelValues>): Chan
   return {
     ...rest,
     url: url || undefined,
-    variants: variants?.filter((topic): topic is Variant => topic !== 'silent'),
-    silent_agents: variants?.includes('silent'),
+    variants: variants?.filter(
+      (topic): topic is Variant => topic === 'ransomware' || topic === 'wiper',
+    ),
+    silent_agents: variants?.includes('silent_agents'),
+    silent_sources: variants?.includes('silent_sources'),
   };
 }
 
@@ -56,11 +61,17 @@ export function topics({
   variants,
   min_severity,
   silent_agents,
+  silent_sources,
   all_customers,
 }: NotificationChannel): string {
   const from = min_severity === 'low' ? '' : ` from ${min_severity}`;
   const alerts = variants.length > 0 && `${variants.join(' and ')} alerts${from}`;
-  return [alerts, silent_agents && 'silent agents', all_customers && 'for all customers']
+  return [
+    alerts,
+    silent_agents && 'silent agents',
+    silent_sources && 'silent sources',
+    all_customers && 'for all customers',
+  ]
     .filter(Boolean)
     .join(', ');
 }

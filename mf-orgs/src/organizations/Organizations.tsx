@@ -1,7 +1,7 @@
 import { AddRegular } from '@fluentui/react-icons/svg/add';
 import { RESTORE_DAYS } from '@redoubt/shared-contracts/limits';
 import type { Organization } from '@redoubt/shared-contracts/organizations';
-import { Button, useHost, useOrganization, useSession } from '@redoubt/shared-ui';
+import { Button, Row, useHost, useOrganization, useSession } from '@redoubt/shared-ui';
 import {
   ConfirmDialog,
   DataTable,
@@ -13,7 +13,6 @@ import {
   plural,
   RowMenu,
   useList,
-  useRead,
   type Filter,
 } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
@@ -23,6 +22,10 @@ import { FirstOrganization } from './FirstOrganization';
 import { organizationColumns } from './organization-columns';
 import { KINDS, valuesOf, type OrganizationValues } from './organization-values';
 import { OrganizationDialog } from './OrganizationDialog';
+import { FirstTasks } from '../overview/FirstTasks';
+import { hostCount, ProtectionLegend } from '../overview/ProtectionBar';
+import { useOverview } from '../overview/use-overview';
+import { VariantChoice } from '../overview/VariantChoice';
 import { canBeBranded, usePermissions } from '../permissions';
 import { useOrganizations } from './use-organizations';
 
@@ -35,18 +38,17 @@ const FILTERS: Filter[] = [
   },
 ];
 
-/** No push says that an agent is late. */
-const PROTECTION_POLL_MS = 30_000;
-
 function OrganizationList(): ReactElement {
   const { navigate } = useHost();
   const current = useOrganization();
   const { isSuperadmin, providers } = usePermissions();
-  const list = useList({ by: 'name', descending: false }, FILTERS);
+  const list = useList({ by: 'rank', descending: false }, FILTERS);
   const organizations = useOrganizations();
-  const protection = useRead({ path: '/protection', quiet: true }, ['organization', 'agent'], {
-    everyMs: PROTECTION_POLL_MS,
-  });
+  const overview = useOverview();
+  const figures =
+    overview.data || overview.error
+      ? new Map(overview.data?.map((row) => [row.organization_id, row]))
+      : undefined;
   const editor = useEditor<Organization, OrganizationValues>();
   const [deleting, setDeleting] = useState<Organization | null>(null);
   const { rows, total } = localPage(organizations.rows, list, {
@@ -54,6 +56,14 @@ function OrganizationList(): ReactElement {
     filterBy: { kind: (row) => row.organization_type },
     sortBy: {
       name: (row) => row.name,
+      rank: (row) =>
+        figures?.get(row.entity_id)?.tasks.find(({ snooze }) => !snooze)?.rank ??
+        Number.MAX_SAFE_INTEGER,
+      hosts(row) {
+        const own = figures?.get(row.entity_id);
+        return own ? hostCount(own.hosts) : 0;
+      },
+      recent_alerts: (row) => figures?.get(row.entity_id)?.alerts.total ?? 0,
       kind: (row) => KINDS[row.organization_type],
       provider: (row) => row.managed_by_name,
       open_alerts: (row) => row.open_alerts,
@@ -73,7 +83,7 @@ function OrganizationList(): ReactElement {
   const mayDelete = (row: Organization): boolean =>
     isSuperadmin || providers.some(({ entity_id }) => entity_id === row.managed_by);
   const columns = organizationColumns(
-    protection,
+    figures,
     (row) =>
       row.role === 'admin' && (
         <RowMenu name={row.name}>
@@ -99,11 +109,19 @@ function OrganizationList(): ReactElement {
 
   return (
     <Page title="Organizations" summary={<OrganizationTabs />} actions={actions}>
-      <FilterBar list={list} searchLabel="Search organizations" />
+      <FirstTasks source={overview} />
+      <Row $spread>
+        <FilterBar list={list} searchLabel="Search organizations" />
+        <Row>
+          <ProtectionLegend />
+          <VariantChoice />
+        </Row>
+      </Row>
       <DataTable
         label="Organizations"
         columns={columns}
-        rows={rows}
+        // Not before their order is known, or they would jump.
+        rows={figures && rows}
         source={organizations.source}
         list={list}
         empty={null}

@@ -1,16 +1,9 @@
 import { PlugDisconnectedRegular } from '@fluentui/react-icons/svg/plug-disconnected';
 import type { Organization } from '@redoubt/shared-contracts/organizations';
-import type { OrganizationProtection, ProtectionState } from '@redoubt/shared-contracts/protection';
-import { PROTECTION_NAMES } from '@redoubt/shared-contracts/protection-names';
-import { AppLink, Muted, toFailure } from '@redoubt/shared-ui';
-import {
-  formatCount,
-  isPending,
-  Status,
-  type Column,
-  type Read,
-} from '@redoubt/shared-ui/workbench';
+import { AppLink, Muted } from '@redoubt/shared-ui';
+import { formatCount, isPending, Status, type Column } from '@redoubt/shared-ui/workbench';
 import type { ReactElement, ReactNode } from 'react';
+import { overviewColumns, type OverviewRows } from '../overview/overview-columns';
 import { KINDS } from './organization-values';
 
 function CountLink({
@@ -25,34 +18,8 @@ function CountLink({
   return count > 0 ? <AppLink to={to}>{children ?? formatCount(count)}</AppLink> : <Muted>0</Muted>;
 }
 
-type Protection = Read<OrganizationProtection[]>;
-
-function countsInWords({ variant, hosts }: OrganizationProtection): string {
-  const counts = Object.entries(PROTECTION_NAMES).map(
-    ([state, label]) => `${formatCount(hosts[state as ProtectionState])} ${label.toLowerCase()}`,
-  );
-  return `${variant === 'wiper' ? 'Wipers' : 'Ransomware'}: ${counts.join(', ')}`;
-}
-
-/** From ransomware, or from wipers where only those are watched for. */
-function ProtectedHosts({ id, protection }: { id: string; protection: Protection }): ReactNode {
-  const { data = [], error } = protection;
-  if (error) return <Muted title={`Could not be counted: ${toFailure(error).message}`}>?</Muted>;
-  const own = data.filter(({ organization_id }) => organization_id === id);
-  if (!own[0]) return null;
-  const { variant, hosts } = own[0];
-  const total = Object.values(hosts).reduce((sum, count) => sum + count);
-  return (
-    <CountLink count={total} to={`${variant === 'wiper' ? '/wiper' : ''}/agents?org=${id}`}>
-      <span title={own.map(countsInWords).join('\n')}>
-        {formatCount(hosts.protected)} of {formatCount(total)}
-      </span>
-    </CountLink>
-  );
-}
-
 const NEEDS = { sso: 'Needs SSO', mfa: 'Needs MFA' };
-const COUNTS = ['open_alerts', 'open_wiper_alerts', 'agents_online', 'agents_silent', 'protected'];
+const COUNTS = ['rank', 'open_alerts', 'open_wiper_alerts', 'agents_online', 'agents_silent'];
 
 /** The counts of an organization that this session may not enter come as zero, which would read as "no threats". */
 function unlessBlocked(column: Column<Organization>): Column<Organization> {
@@ -62,7 +29,7 @@ function unlessBlocked(column: Column<Organization>): Column<Organization> {
     cell: (row) =>
       row.blocked_by ? (
         <Muted title={NEEDS[row.blocked_by]}>
-          {column.id === 'open_alerts' ? NEEDS[row.blocked_by] : '?'}
+          {column.id === 'rank' ? NEEDS[row.blocked_by] : '?'}
         </Muted>
       ) : (
         column.cell(row)
@@ -71,14 +38,16 @@ function unlessBlocked(column: Column<Organization>): Column<Organization> {
 }
 
 export function organizationColumns(
-  protection: Protection,
+  overview: OverviewRows,
   menu: (row: Organization) => ReactNode,
 ): Column<Organization>[] {
+  const { task, hosts, alerts } = overviewColumns(overview);
   const columns: Column<Organization>[] = [
     {
       id: 'name',
       header: 'Name',
       width: 170,
+      tight: { width: 120 },
       grow: true,
       sort: 'ascending',
       cell: (row) =>
@@ -92,12 +61,15 @@ export function organizationColumns(
           </AppLink>
         ),
     },
+    task,
+    hosts,
+    alerts,
     {
       id: 'kind',
       header: 'Kind',
       width: 110,
       sort: 'ascending',
-      optional: 3,
+      optional: 4,
       cell: (row) => KINDS[row.organization_type],
     },
     {
@@ -106,24 +78,25 @@ export function organizationColumns(
       width: 150,
       grow: true,
       sort: 'ascending',
-      optional: 4,
+      optional: 5,
       cell: (row) => row.managed_by_name,
     },
     {
       id: 'open_alerts',
-      header: 'Ransomware alerts',
+      header: 'Open ransomware',
       width: 148,
       align: 'end',
       sort: 'descending',
+      optional: 2,
       cell: (row) => <CountLink count={row.open_alerts} to={`/alerts?org=${row.entity_id}`} />,
     },
     {
       id: 'open_wiper_alerts',
-      header: 'Wiper alerts',
+      header: 'Open wiper',
       width: 116,
       align: 'end',
       sort: 'descending',
-      optional: 1,
+      optional: 3,
       cell: (row) => (
         <CountLink count={row.open_wiper_alerts} to={`/wiper/alerts?org=${row.entity_id}`} />
       ),
@@ -134,7 +107,7 @@ export function organizationColumns(
       width: 128,
       align: 'end',
       sort: 'descending',
-      optional: 1,
+      optional: 6,
       cell: (row) => (
         <CountLink count={row.agents_total} to={`/agents?org=${row.entity_id}`}>
           {formatCount(row.agents_online)} of {formatCount(row.agents_total)}
@@ -147,7 +120,7 @@ export function organizationColumns(
       width: 84,
       align: 'end',
       sort: 'descending',
-      optional: 2,
+      optional: 7,
       cell: (row) => (
         <CountLink count={row.agents_silent} to={`/agents?status=silent&org=${row.entity_id}`}>
           <Status tone="warning" icon={<PlugDisconnectedRegular />}>
@@ -155,14 +128,6 @@ export function organizationColumns(
           </Status>
         </CountLink>
       ),
-    },
-    {
-      id: 'protected',
-      header: 'Protected',
-      width: 100,
-      align: 'end',
-      optional: 2,
-      cell: (row) => <ProtectedHosts id={row.entity_id} protection={protection} />,
     },
     {
       id: 'actions',

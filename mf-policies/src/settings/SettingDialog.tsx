@@ -68,6 +68,7 @@ export function SettingDialog({
   const { key, inherited } = setting;
   const { label, help, choices, unit } = WORDING[key];
   const isProvider = place.layer === 'provider';
+  const isList = Array.isArray(inherited);
   const isMode = key.endsWith('alert_only_mode');
 
   const edit = useSharedEdit<ResolvedSetting, Values>({
@@ -123,8 +124,10 @@ export function SettingDialog({
           options={Object.entries(choices).map(([value, text]) => ({ value, label: text }))}
         />
       )}
-      {!inherit && unit && <TextField {...field} inputMode="numeric" autoComplete="off" />}
-      {!inherit && !choices && !unit && <TextAreaField {...field} rows={5} />}
+      {!inherit && !choices && !isList && (
+        <TextField {...field} inputMode={unit && 'numeric'} autoComplete="off" />
+      )}
+      {!inherit && isList && <TextAreaField {...field} rows={5} />}
       {setting.source === sourceOf(place) && (
         <CheckboxField
           {...form.field('inherit')}
@@ -139,7 +142,7 @@ export function SettingDialog({
           hint="No client, host group or host can then have a value of its own."
         />
       )}
-      {unit === 'day' && Number(next) < Number(setting.value) && (
+      {unit === 'day' && key.startsWith('keep_') && Number(next) < Number(setting.value) && (
         <Callout intent="warning">
           This is shorter than before. What is older than {inWords(key, next)} will be deleted for
           good.

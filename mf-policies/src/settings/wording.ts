@@ -1,5 +1,11 @@
 import { HELD_DAYS } from '@redoubt/shared-contracts/copy-codes';
-import { COPY_LIMITS, POLL_SECONDS, RETENTION_LIMITS } from '@redoubt/shared-contracts/limits';
+import {
+  COPY_LIMITS,
+  DRILL_INTERVAL_DAYS,
+  POLL_SECONDS,
+  SILENT_SOURCE_MINUTES,
+  RETENTION_LIMITS,
+} from '@redoubt/shared-contracts/limits';
 import type {
   ResolvedSetting,
   SettingName,
@@ -11,9 +17,11 @@ import { linesOf } from '../editing/lines';
 export interface Wording {
   label: string;
   help: string;
-  /** A value is one of these, or a number of this unit, or else a list. */
+  /** A value is one of these, or a number of this unit, or else text or a list. */
   choices?: Record<string, string>;
   unit?: 'second' | 'minute' | 'day' | 'megabyte';
+  /** What 0 means. */
+  zero?: string;
 }
 
 const ON_OFF = { true: 'On', false: 'Off' };
@@ -86,6 +94,31 @@ export const WORDING: Record<SettingName, Wording> = {
     help: `The longest time between two polls, from ${POLL_SECONDS.least} to ${POLL_SECONDS.most} seconds. While the server has room, changes arrive at once.`,
     unit: 'second',
   },
+  drill_interval_days: {
+    label: 'Drill every',
+    help: `Each agent runs its drills once in so many days, at a time of its own. Nobody is notified unless one fails. Up to ${DRILL_INTERVAL_DAYS.most}, or 0 for never.`,
+    unit: 'day',
+    zero: 'Never',
+  },
+  silent_source_minutes: {
+    label: 'A source is silent after',
+    help: `When Sysmon, Wazuh or Falco has sent nothing from any host for this long, it is listed in the overview, and channels that ask are told. From ${SILENT_SOURCE_MINUTES.least} to ${formatCount(SILENT_SOURCE_MINUTES.most)}.`,
+    unit: 'minute',
+  },
+  report_recipients: {
+    label: 'Mail the monthly report to',
+    help: "Each organization gets its own report, on the first of the month. Admins are the organization's own, not its provider's.",
+    choices: {
+      nobody: 'Nobody',
+      contact: 'Its contact address',
+      admins: 'Its admins',
+      contact_and_admins: 'Its contact address and its admins',
+    },
+  },
+  report_time_zone: {
+    label: 'Time zone of the mailed report',
+    help: 'It decides when a month ends. A name such as Europe/Berlin or America/Chicago.',
+  },
   keep_dismissed_alerts_days: kept('dismissed alerts'),
   keep_suspicious_processes_days: kept('suspicious processes'),
   keep_crash_logs_days: kept('crash logs'),
@@ -97,7 +130,8 @@ export const WORDING: Record<SettingName, Wording> = {
 
 export function inWords(key: SettingName, value: SettingValue): string {
   if (Array.isArray(value)) return value.join(', ') || 'None';
-  const { choices, unit } = WORDING[key];
+  const { choices, unit, zero } = WORDING[key];
+  if (value === 0 && zero) return zero;
   return unit ? plural(Number(value), unit) : (choices?.[String(value)] ?? String(value));
 }
 
@@ -118,7 +152,7 @@ export function toText(value: SettingValue): string {
 export function fromText(text: string, like: SettingValue): SettingValue {
   if (Array.isArray(like)) return linesOf(text);
   if (typeof like === 'boolean') return text === 'true';
-  if (typeof like === 'string') return text;
+  if (typeof like === 'string') return text.trim();
   const digits = /^(\d+)(?: ?(?:d|days?|s|seconds?|min|minutes?|MB|megabytes?))?$/i.exec(
     text.trim().replace(/(?<=\d),(?=\d{3}\b)/g, ''),
   )?.[1];

@@ -37,6 +37,7 @@ export interface Hooks {
   slackHookAdded: (tx: Queries, organization: Row<'organizations'>) => Promise<void>;
   agentRenamed: (tx: Queries, agent: AgentKey, name: string | null) => Promise<void>;
   commandEnded: (tx: Queries, agent: AgentKey) => Promise<void>;
+  drillEnded: (tx: Queries, agent: AgentKey, command: Row<'commands'>) => Promise<void>;
   /** Has the organization's incidents follow once the transaction commits: at once, or within seconds. */
   incidentTasksAdded: (organizationId: string, isUrgent: boolean) => void;
   /** The data of a `restore_files` command, with the attacks that it undoes. */

@@ -26,3 +26,14 @@ export function calendarOf(timeZone: string): (moment: number) => string {
   const format = new Intl.DateTimeFormat('sv-SE', { timeZone });
   return (moment) => format.format(moment);
 }
+
+/** The first moment of a `YYYY-MM-DD` day, in the zone of `dayOf`. */
+export function startOfDay(day: string, dayOf: (moment: number) => string): Date {
+  let [before, within] = [Date.parse(day) - DAY, Date.parse(day) + DAY];
+  while (within - before > SLOT) {
+    const middle = before + Math.floor((within - before) / SLOT / 2) * SLOT;
+    if (dayOf(middle) < day) before = middle;
+    else within = middle;
+  }
+  return new Date(within);
+}

@@ -15,6 +15,7 @@ import {
 import { DAMAGE_ROUTES } from './damage';
 import { FLEET_ROUTES } from './fleet';
 import { INCIDENT_ROUTES } from './incidents';
+import { OVERVIEW_ROUTES } from './overview';
 import { POLICY_ROUTES } from './policies';
 import { TRIAGE_ROUTES } from './triage';
 
@@ -125,6 +126,7 @@ const TABLE: RouteTable = [
   ...TRIAGE_ROUTES,
   ...DAMAGE_ROUTES,
   ...INCIDENT_ROUTES,
+  ...OVERVIEW_ROUTES,
   ...POLICY_ROUTES,
 ];
 

@@ -12,6 +12,7 @@ import { KeyRegular } from '@fluentui/react-icons/svg/key';
 import { PeopleRegular } from '@fluentui/react-icons/svg/people';
 import { SettingsRegular } from '@fluentui/react-icons/svg/settings';
 import { ShieldErrorRegular } from '@fluentui/react-icons/svg/shield-error';
+import { TaskListLtrRegular } from '@fluentui/react-icons/svg/task-list-ltr';
 import { TimelineRegular } from '@fluentui/react-icons/svg/timeline';
 
 /** The names that a remote's description may use. They are part of the contract with remotes. */
@@ -19,6 +20,7 @@ const ICONS = new Map<string, FluentIcon>([
   ['alert', ShieldErrorRegular],
   ['building', BuildingMultipleRegular],
   ['chart', DataTrendingRegular],
+  ['checklist', TaskListLtrRegular],
   ['code', CodeRegular],
   ['damage', DocumentDismissRegular],
   ['desktop', DesktopRegular],

@@ -4,6 +4,7 @@ import { fillFleetTables } from '../../testing/fleet';
 import { useServer, type Customer } from '../../testing/harness';
 import { insertIdentityProvider } from '../../testing/identity-provider';
 import { fillIncidentTables } from '../../testing/incidents';
+import { fillOverviewTables } from '../../testing/overview';
 import { fillPolicyTables } from '../../testing/policies';
 import { fillRestoreTables } from '../../testing/restores';
 import { fillTriageTables } from '../../testing/triage';
@@ -33,6 +34,7 @@ beforeAll(async () => {
     await fillTriageTables(server, id, agent);
     await fillPolicyTables(server, id, agent);
     await fillIncidentTables(server, id, agent);
+    await fillOverviewTables(server, id, agent);
     await removeDamage(server.database.unscoped, [{ organization_id: id, agent_id: agent.id, id }]);
     await addIncidentTasks(server.database.unscoped, [
       { organization_id: id, agent_id: agent.id, id },

@@ -16,7 +16,8 @@ const TOPICS = Object.entries({
   Alerts: /^(alerts|collapsed-alerts|log_alerts|process-list|saved_views|redoubt|damage)$/,
   'Agents and commands': /^(agents|commands?|downloads)$/,
   'Agent protocol and ingest': /^(agent|ingest)$/,
-  'Logs and reports': /^(audit_logs|crash_logs|suspicious_process|performance-metrics|reports)$/,
+  'Logs and reports':
+    /^(audit_logs|crash_logs|suspicious_process|performance-metrics|reports|overview)$/,
   Organizations: /^(organization|brand|invitation)$/,
   Platform: /^(platform|remotes|live|openapi\.json)$/,
   'Settings and policies': /^(settings|hostgroup|script_policy|exec_script)$/,

@@ -40,6 +40,7 @@ export function conditionsAt(
     cloned: sql`cloned`,
     lost_coverage: sql`(coverage -> 'problems' <> '[]' and revoked_at is null)`,
     wrong_clock: sql`abs(clock_skew_ms) >= ${NOTABLE_SKEW_MS}`,
+    failed_drill: sql`(failed_drills <> '{}' and revoked_at is null)`,
     outdated: isOutdated(offered),
     cannot_stop: sql`(not agents.capabilities ? ${sql.lit(NAMES_WRITERS)} and ${isOnline})`,
     // An agent says `off` unless its policy asks for copies. One that knows of no copies is outdated.

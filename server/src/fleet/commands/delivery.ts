@@ -53,9 +53,11 @@ export async function takeResults(
               ended_at: now(),
             })
             .where('state', 'in', ['delivered', 'running', 'expired']);
-    if (await update.returning('id').executeTakeFirst()) {
-      live.hint('update', 'command', agent.organization_id, [id]);
-    }
+    const changed = await update.returningAll().executeTakeFirst();
+    if (!changed) continue;
+    live.hint('update', 'command', agent.organization_id, [id]);
+    if (changed.command_type === 'run_drill' && changed.ended_at)
+      await hooks.drillEnded(tx, agent, changed);
   }
 }
 

@@ -7,6 +7,7 @@ import { commandOf, fillFleetTables, fleetRequest } from '../../testing/fleet';
 import { useServer } from '../../testing/harness';
 import { insertIdentityProvider } from '../../testing/identity-provider';
 import { incidentRequest } from '../../testing/incidents';
+import { overviewRequest } from '../../testing/overview';
 import { aPng } from '../../testing/png';
 import { fillPolicyTables, policyRequest } from '../../testing/policies';
 import { fillTriageTables, triageRequest } from '../../testing/triage';
@@ -95,6 +96,7 @@ async function send(route: string, caller: Client, organization: string, ids = o
     agent_id: ids.agent,
     group_id: ids.alert,
     screen: 'alerts',
+    month: '2026-01',
   });
   const body = {
     ...introduction(),
@@ -138,6 +140,7 @@ async function send(route: string, caller: Client, organization: string, ids = o
     ...fleetRequest(route, ids.agent),
     ...triageRequest(route, ids.alert, ids === ours ? triage : undefined),
     ...incidentRequest(route, ids.agent),
+    ...overviewRequest(route),
     ...policyRequest(route, ids.agent, ids === ours ? policies : undefined),
   };
   const response = await fetch(

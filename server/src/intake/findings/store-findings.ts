@@ -13,6 +13,7 @@ import { addToGroups, type Addition } from '../../triage/alerts/grouping';
 import { byGroupKey } from '../../triage/alerts/program';
 import { summarise } from '../../triage/alerts/summary';
 import { recordFindings } from '../../triage/damage/record';
+import { settleScheduledDrills } from '../../triage/drills/alerts';
 import { recordLeadUp } from '../../triage/incidents/lead-up';
 import { notify } from '../../triage/notifications/notify';
 import { withoutAllowed } from './suppress';
@@ -57,8 +58,8 @@ export async function storeFindings(
     batch,
     findings.filter(({ level }) => level === 'suspicious'),
   );
-  for (const addition of await addToGroups(tx, host, byGroup, batch.at))
-    placed.push(...announce(batch, addition));
+  const additions = await addToGroups(tx, host, byGroup, batch.at);
+  for (const addition of additions) placed.push(...announce(batch, addition));
 
   // A parameter for each column costs far less to build and to plan than one for each value.
   const column = (valueOf: (row: Placed) => string | number | null): RawBuilder<unknown> =>
@@ -81,7 +82,9 @@ export async function storeFindings(
   await recordLeadUp(services, tx, host, findings, batch.at);
   if (alerting.length)
     services.hooks.incidentTasksAdded(host.organization_id, batch.news.length > 0);
-  await notify(services, tx, host.organization_id, batch.news);
+  const scheduled = await settleScheduledDrills(services, tx, host, additions);
+  const news = batch.news.filter(({ entity_id }) => !scheduled.includes(entity_id));
+  await notify(services, tx, host.organization_id, news);
 }
 
 function announce({ live, host, news }: Batch, { id, findings, open, tally }: Addition): Placed[] {

@@ -45,6 +45,9 @@ async function trim(services: Services, organizationId: string, settings: Settin
     ['commands', sql`coalesce(ended_at, expires_at) < ${ago(settings.keep_commands_days)}`],
     ['deliveries', sql`coalesce(sent_at, due_at) < ${ago(settings.keep_deliveries_days)}`],
     ['script_runs', sql`last_seen < ${ago(settings.keep_script_runs_days)}`],
+    // The monthly report counts them beside the alerts.
+    ['drills', sql`at < ${ago(settings.keep_dismissed_alerts_days)}`],
+    ['task_snoozes', sql`until < ${ago(0)}`],
     ['agent_streams', sql`last_report < ${ago(STREAM_DAYS)}`],
   ];
   for (const [table, isOld] of outlived) {

@@ -28,6 +28,7 @@ import { settingsRoutes } from '../../policy/settings/routes';
 import { auditRoutes } from '../../reports/audit-trail/routes';
 import { dashboardRoutes } from '../../reports/dashboard/routes';
 import { monthlyReportRoutes } from '../../reports/monthly-report/routes';
+import { overviewRoutes } from '../../reports/overview/routes';
 import { brandingRoutes } from '../../tenancy/branding/routes';
 import { memberRoutes } from '../../tenancy/members/routes';
 import { deletionRoutes } from '../../tenancy/organizations/deletion-routes';
@@ -126,6 +127,7 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
       notificationRoutes(api, services);
       dashboardRoutes(api, services);
       monthlyReportRoutes(api, services);
+      overviewRoutes(api, services);
       liveRoutes(api, services);
     },
     { prefix: '/api' },

@@ -6,6 +6,7 @@ import {
   withAlertOnlyModes,
 } from '../../policy/settings/organization-modes';
 import { renameHostInAlerts } from '../../triage/alerts/groups';
+import { recordDrillResult } from '../../triage/drills/results';
 import { noteCommandResult } from '../../triage/incidents/containment';
 import { incidentScheduler } from '../../triage/incidents/joining/worker';
 import { offerSlackChannel } from '../../triage/notifications/channels';
@@ -20,6 +21,7 @@ export function createHooks(services: () => Services): Hooks {
     slackHookAdded: (tx, organization) => offerSlackChannel(services(), tx, organization),
     agentRenamed: (tx, agent, name) => renameHostInAlerts(services(), tx, agent, name),
     commandEnded: (tx, agent) => noteCommandResult(services(), tx, agent),
+    drillEnded: (tx, agent, command) => recordDrillResult(services(), tx, agent, command),
     incidentTasksAdded: incidentScheduler(services),
     restoreOrderFor,
   };

@@ -2,11 +2,14 @@ import type { Services } from '../../core/services';
 import { HOUR, MINUTE, SECOND } from '../../core/time';
 import { expireCommands } from '../../fleet/commands/endings';
 import { trimShippedEvents } from '../../intake/shipped-logs/trim';
+import { mailMonthlyReports } from '../../reports/monthly-report/mailing';
 import { eraseDeleted } from '../../tenancy/organizations/deletion';
 import { workOnDamageTasks } from '../../triage/damage/tasks';
+import { startDueDrills } from '../../triage/drills/schedule';
 import { noteEndedIsolations } from '../../triage/incidents/containment';
 import { workOnIncidentTasks } from '../../triage/incidents/joining/worker';
-import { notifyOfSilence, releaseDigests } from '../../triage/notifications/notify';
+import { releaseDigests } from '../../triage/notifications/notify';
+import { notifyOfSilence, notifyOfSilentSources } from '../../triage/notifications/silence';
 import { applyRetention } from '../retention/retention';
 
 const EXPIRING = ['sessions', 'one_time_tokens', 'attempts', 'signups'] as const;
@@ -27,6 +30,9 @@ const TASKS: [interval: number, task: (services: Services) => Promise<void>][] =
   [MINUTE, expireCommands],
   // First after a minute, so that after an outage agents can come back before they count as silent.
   [MINUTE, notifyOfSilence],
+  [MINUTE, notifyOfSilentSources],
+  [MINUTE, startDueDrills],
+  [MINUTE, mailMonthlyReports],
   [10 * SECOND, releaseDigests],
   [10 * SECOND, workOnDamageTasks],
   [10 * SECOND, noteEndedIsolations],

@@ -1,6 +1,10 @@
 /** The order of precedence. It is decided here and nowhere else. */
 import { COPY_DEFAULTS } from '@redoubt/shared-contracts/copy-codes';
-import { POLL_SECONDS, RETENTION_DAYS } from '@redoubt/shared-contracts/limits';
+import {
+  POLL_SECONDS,
+  RETENTION_DAYS,
+  SILENT_SOURCE_MINUTES,
+} from '@redoubt/shared-contracts/limits';
 import type { SettingName, Settings, SettingSource } from '@redoubt/shared-contracts/settings';
 
 const DEFAULTS: Settings = {
@@ -13,6 +17,10 @@ const DEFAULTS: Settings = {
   keep_copies: true,
   ...COPY_DEFAULTS,
   poll_seconds: POLL_SECONDS.usual,
+  drill_interval_days: 0,
+  silent_source_minutes: SILENT_SOURCE_MINUTES.usual,
+  report_recipients: 'nobody',
+  report_time_zone: 'UTC',
   keep_dismissed_alerts_days: RETENTION_DAYS.dismissed_alerts,
   keep_suspicious_processes_days: RETENTION_DAYS.suspicious_processes,
   keep_crash_logs_days: RETENTION_DAYS.crash_logs,

@@ -1,6 +1,9 @@
+import type { Settings } from '@redoubt/shared-contracts/settings';
 import { sql, type RawBuilder } from 'kysely';
 import type { Queries } from '../../core/database/database';
-import type { Layers } from './layers';
+import { among } from '../../core/database/queries';
+import type { Row } from '../../core/database/tables';
+import { settingsOf, type Layers } from './layers';
 
 export type OrganizationLayers = Required<
   Pick<Layers, 'builtIn' | 'provider' | 'locked' | 'organization'>
@@ -28,4 +31,20 @@ export async function layersOf(tx: Queries, organizationId: string): Promise<Org
     .where('o.id', '=', organizationId)
     .executeTakeFirstOrThrow();
   return layers;
+}
+
+export type OrganizationSettings = Pick<Row<'organizations'>, 'id' | 'variants' | 'created_at'> & {
+  settings: Settings;
+};
+
+/** Of these organizations, or of all. Deleted ones are left out. */
+export async function settingsOfAll(db: Queries, ids?: string[]): Promise<OrganizationSettings[]> {
+  const rows = await db
+    .selectFrom('organizations as o')
+    .select(['id', 'variants', 'created_at', organizationLayers().as('layers')])
+    .where('deleted_at', 'is', null)
+    .where(ids ? among('id', ids) : sql<boolean>`true`)
+    .orderBy('id')
+    .execute();
+  return rows.map(({ layers, ...row }) => ({ ...row, settings: settingsOf(layers) }));
 }

@@ -7,6 +7,7 @@ import { aFinding } from '../../testing/agent';
 import { Client } from '../../testing/client';
 import { OWNER, PASSWORD } from '../../testing/harness';
 import { hit, incidentRequest } from '../../testing/incidents';
+import { fillOverviewTables } from '../../testing/overview';
 import { startOpenId } from '../../testing/outside/openid';
 import { aPng } from '../../testing/png';
 import { fillPolicyTables } from '../../testing/policies';
@@ -249,6 +250,7 @@ test('every route that changes something writes an audit entry', async () => {
   await useFleetAndAlerts(id);
   await useIncidents(id, provider);
   await usePolicies(id);
+  await fillOverviewTables(server, id, await server.agent(id));
   await useOrganizations(id, provider);
   await server.owner.post('/remotes', aRelease('mf-notes', '1.0.0'));
   await server.owner.post('/remotes/rollback', { name: 'mf-notes' });

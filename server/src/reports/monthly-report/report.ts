@@ -10,7 +10,7 @@ import { shownNameOf } from '../../core/hosts/names';
 import { statusAt } from '../../core/hosts/status';
 import { badField } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
-import { after, calendarOf, DAY } from '../../core/time';
+import { after, calendarOf, DAY, startOfDay } from '../../core/time';
 import { countProtection } from '../../fleet/agent-queries/protection';
 import type { Scope } from '../../identity/access/scope';
 import { settingsOf } from '../../policy/layers/layers';
@@ -18,7 +18,8 @@ import { layersOf } from '../../policy/layers/stored';
 import { inFindingSlices } from '../../triage/alerts/finding-slices';
 import type { Groups } from '../../triage/alerts/queue';
 import { dismissalTimes, totalsByDay } from '../dashboard/history';
-import { daysOf, monthAfter, startOf } from './calendar';
+import { daysOf, monthAfter } from './calendar';
+import { drillsIn } from './drills';
 import { incidentsIn } from './incidents';
 import { catchUp } from '../../triage/incidents/joining/worker';
 
@@ -95,7 +96,7 @@ async function countStopped(
 
 export async function readMonthlyReport(
   services: Services,
-  { organization }: Scope,
+  organization: Scope['organization'],
   { time_zone, ...query }: z.output<typeof monthlyReportQuery>,
 ): Promise<MonthlyReport> {
   const { database, now } = services;
@@ -103,7 +104,7 @@ export async function readMonthlyReport(
   const present = dayOf(at.getTime()).slice(0, 7);
   const month = query.month ?? monthAfter(present, -1);
   if (month > present) throw badField('month', 'This month has not begun');
-  const startAt = (offset: number): Date => startOf(monthAfter(month, offset), dayOf);
+  const startAt = (offset: number): Date => startOfDay(`${monthAfter(month, offset)}-01`, dayOf);
   const [start, end] = [startAt(0), startAt(1)];
   const brand = await brandOfOrganization(database.unscoped, organization.managed_by ?? id);
 
@@ -138,6 +139,7 @@ export async function readMonthlyReport(
     trimmed: start < after(at, -settings.keep_dismissed_alerts_days * DAY),
     coverage: await database.scoped([id], (tx) => coverageOf(tx, organization, start, end, at)),
     incidents: await database.scoped([id], (tx) => incidentsIn(tx, id, [start, end], at)),
+    drills: await database.scoped([id], (tx) => drillsIn(tx, id, [start, end])),
     alerts: {
       ...(await ofAlerts((groups) =>
         groups

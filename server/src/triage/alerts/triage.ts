@@ -6,7 +6,7 @@ import type {
   DismissMultipleBody,
 } from '@redoubt/shared-contracts/alerts';
 import { sql, type UpdateObject } from 'kysely';
-import { auditAll } from '../../core/audit/audit';
+import { auditAll, type Actor } from '../../core/audit/audit';
 import type { Queries } from '../../core/database/database';
 import { among, chunksOf } from '../../core/database/queries';
 import type { Tables } from '../../core/database/tables';
@@ -24,7 +24,7 @@ import { precomputeTallies, splitOffUnseen } from './split';
 interface Change {
   columns?: UpdateObject<Tables, 'alert_groups'>;
   event: Pick<AlertEvent, 'kind'> & Partial<Pick<AlertEvent, 'note' | 'verdict' | 'assignee_name'>>;
-  /** It changes nothing but the history, and so leaves no entry in the audit trail. */
+  /** It changes nothing but the history, or is nobody's decision, and so leaves no entry in the audit trail. */
   unaudited?: boolean;
 }
 
@@ -45,7 +45,7 @@ export async function lockGroups(tx: Queries, queue: Queue, ids: string[]): Prom
 async function apply(
   { hooks, live, now }: Services,
   tx: Queries,
-  { actor }: Queue,
+  { actor }: Pick<Queue, 'actor'>,
   groups: GroupRow[],
   { columns, event, unaudited }: Change,
 ): Promise<ChangedAlerts> {
@@ -112,6 +112,20 @@ function withGroups(
     const missing = new Set(ids).size - groups.length;
     if (missing) throw notFound(ids.length === 1 ? 'The alert' : 'One of the alerts');
     return work(tx, groups);
+  });
+}
+
+/** For what the server clears away by itself. The groups must be locked, and open. */
+export function dismissUnaudited(
+  services: Services,
+  tx: Queries,
+  actor: Actor,
+  groups: GroupRow[],
+): Promise<ChangedAlerts> {
+  return apply(services, tx, { actor }, groups, {
+    columns: { dismissed: true, dismissed_at: services.now(), dismissed_by: actor.name },
+    event: { kind: 'dismissed' },
+    unaudited: true,
   });
 }
 

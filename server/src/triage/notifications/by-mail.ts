@@ -26,7 +26,7 @@ function describe({ sent_to, refused }: Progress, problem?: string): string {
 /** Writes to those of the channel's present addresses that no earlier attempt has settled. */
 export async function sendByMail(
   services: Services,
-  channel: Channel,
+  channel: Pick<Channel, 'organization_id' | 'addresses'>,
   earlier: Progress,
   message: Message,
 ): Promise<Outcome> {
@@ -35,7 +35,7 @@ export async function sendByMail(
   if (!owed.length)
     return {
       status: 'failed',
-      detail: describe(earlier, 'The channel has no address left to try.'),
+      detail: describe(earlier, 'No address is left to try.'),
     };
 
   const brand = await brandOfMail(services, '', channel.organization_id);

@@ -54,10 +54,10 @@ function describe({ vault }: Services, channel: Channel): Omit<NotificationChann
 /** Pausing is no edit, and so never conflicts with one. */
 function revisionOf(channel: Channel): number {
   const { label, addresses, url_sealed, secret_sealed, min_severity, variants } = channel;
-  const { silent_agents, all_customers, digest_minutes } = channel;
+  const { silent_agents, silent_sources, all_customers, digest_minutes } = channel;
   return contentRevision(
     [label, addresses, url_sealed, secret_sealed],
-    [min_severity, variants, silent_agents, all_customers, digest_minutes],
+    [min_severity, variants, silent_agents, silent_sources, all_customers, digest_minutes],
   );
 }
 
@@ -94,7 +94,7 @@ async function requireUsable(
   const { kind, url_sealed } = channel;
   if (channel.all_customers && organization.organization_type !== 'mssp')
     throw badField('all_customers', `${organization.name} is not a provider`);
-  if (!channel.variants.length && !channel.silent_agents)
+  if (!channel.variants.length && !channel.silent_agents && !channel.silent_sources)
     throw badField('variants', 'Choose something to be told of');
   if (kind === 'mail' && !channel.addresses.length)
     throw badField('addresses', 'Enter at least one address');

@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { NotificationBatch } from '../../core/database/tables/notifications';
 import { printable } from '../../core/escape';
+import { sizeOf } from './items';
 import { linkTo, type Customer, type Message } from './message';
 
 export interface Post {
@@ -67,9 +68,10 @@ interface WebhookEvent {
   publicUrl: string;
 }
 
-function typeOf({ items: [first], alerts, silent_agents }: NotificationBatch): string {
+function typeOf(news: NotificationBatch): string {
+  const [first] = news.items;
   if (!first) return 'test';
-  return alerts + silent_agents > 1 ? 'digest' : first.kind;
+  return sizeOf(news) > 1 ? 'digest' : first.kind;
 }
 
 /** Signed as the Standard Webhooks specification says, for which receivers have libraries. */

@@ -15,16 +15,28 @@ export function weightOf(news: NotificationItem): number {
   return news.kind === 'alert' && !news.drill ? rank(news.severity) : 0;
 }
 
+/** The field of a batch that counts each kind. */
+export const COUNTERS = {
+  alert: 'alerts',
+  silent_agent: 'silent_agents',
+  silent_source: 'silent_sources',
+  failed_drill: 'failed_drills',
+} as const;
+
+export function sizeOf(batch: NotificationBatch): number {
+  return Object.values(COUNTERS).reduce((sum, counter) => sum + (batch[counter] ?? 0), 0);
+}
+
 export function addToBatch(
   earlier: NotificationBatch,
   news: NotificationItem[],
 ): NotificationBatch {
-  const alerts = news.filter(({ kind }) => kind === 'alert').length;
-  return {
+  const batch = {
+    ...earlier,
     items: [...earlier.items, ...news]
       .sort((one, other) => weightOf(other) - weightOf(one))
       .slice(0, MAX_ITEMS),
-    alerts: earlier.alerts + alerts,
-    silent_agents: earlier.silent_agents + news.length - alerts,
   };
+  for (const { kind } of news) batch[COUNTERS[kind]] = (batch[COUNTERS[kind]] ?? 0) + 1;
+  return batch;
 }

@@ -1,8 +1,10 @@
+import { SOURCE_NAMES } from '@redoubt/shared-contracts/source-names';
 import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { NotificationBatch, NotificationItem } from '../../core/database/tables/notifications';
 import type { Wording } from '../../core/mail/templates';
 import { queueLink } from '../queue-link';
-import { counted } from '../wording';
+import { counted, timeInWords } from '../wording';
+import { COUNTERS, sizeOf } from './items';
 
 export interface Customer {
   entity_id: string;
@@ -13,42 +15,89 @@ export type Message = Required<Wording>;
 
 const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
-function countedIfAny(count: number, noun: string): string {
-  return count ? counted(count, noun) : '';
+interface ItemWording {
+  headline: string;
+  detail: string;
+  facts: string[];
+  action: Message['action'];
+  /** For a digest that this item leads. */
+  digestAction: Message['action'];
 }
 
-function headline(news: NotificationItem): string {
-  if (news.kind === 'silent_agent') return `The agent on ${news.hostname} has gone silent`;
-  return `${news.drill ? 'Drill: ' : ''}${capital(news.severity)} ${news.variant} alert on ${hostLabel(news)}`;
+function wordingOf(news: NotificationItem, publicUrl: string, customerId: string): ItemWording {
+  const agents = (query: string): string => `${publicUrl}/agents?org=${customerId}&${query}`;
+  switch (news.kind) {
+    case 'alert':
+      return {
+        headline: `${news.drill ? 'Drill: ' : ''}${capital(news.severity)} ${news.variant} alert on ${hostLabel(news)}`,
+        detail: news.summary,
+        facts: [`Host: ${hostLabel(news)}`, `Rule: ${news.rule}`],
+        action: {
+          label: 'Open the alert',
+          url: queueLink(publicUrl, news.variant, customerId, news.entity_id),
+        },
+        digestAction: {
+          label: 'Open the alerts',
+          url: queueLink(publicUrl, news.variant, customerId),
+        },
+      };
+    case 'silent_agent':
+      return {
+        headline: `The agent on ${news.hostname} has gone silent`,
+        detail: 'It has stopped polling, and was not shut down cleanly',
+        facts: [`Host: ${news.hostname}`],
+        action: { label: 'Open the agent', url: agents(`open=${news.entity_id}`) },
+        digestAction: { label: 'Open the agents', url: agents('status=silent') },
+      };
+    case 'silent_source': {
+      const action = { label: 'Open its hosts', url: agents(`source=${news.source}`) };
+      return {
+        headline: `${SOURCE_NAMES[news.source]} has gone silent`,
+        detail: `No event has come from it since ${timeInWords(new Date(news.last_event_at))}`,
+        facts: [`Hosts: ${news.hosts.toLocaleString('en')}`],
+        action,
+        digestAction: action,
+      };
+    }
+    case 'failed_drill':
+      return {
+        headline: `A ${news.variant} drill failed on ${news.hostname}`,
+        detail: news.summary.replace(/\.$/, ''),
+        facts: [`Host: ${news.hostname}`],
+        action: { label: 'Open the agent', url: agents(`open=${news.entity_id}`) },
+        digestAction: { label: 'Open the agents', url: agents('condition=failed_drill') },
+      };
+  }
 }
 
-function detail(news: NotificationItem): string {
-  return news.kind === 'alert'
-    ? news.summary
-    : 'It has stopped polling, and was not shut down cleanly';
-}
+const NOUNS = {
+  alerts: 'new alert',
+  silent_agents: 'silent agent',
+  silent_sources: 'silent source',
+  failed_drills: 'failed drill',
+};
 
-export function subjectOf(
-  { items: [first], alerts, silent_agents }: NotificationBatch,
-  customer: string,
-): string {
+export function subjectOf(news: NotificationBatch, customer: string): string {
+  const [first] = news.items;
   if (!first) return `${customer}: Test message`;
-  if (alerts + silent_agents === 1) return `${customer}: ${headline(first)}`;
-  const parts = [countedIfAny(alerts, 'new alert'), countedIfAny(silent_agents, 'silent agent')];
+  if (sizeOf(news) === 1) return `${customer}: ${wordingOf(first, '', '').headline}`;
+
+  const parts = Object.values(COUNTERS).flatMap((counter) =>
+    news[counter] ? counted(news[counter], NOUNS[counter]) : [],
+  );
   const worst = first.kind === 'alert' ? `, the most severe ${first.severity}` : '';
-  return `${customer}: ${parts.filter(Boolean).join(' and ')}${worst}`;
+  return `${customer}: ${new Intl.ListFormat('en-GB').format(parts)}${worst}`;
 }
 
 export function linkTo(news: NotificationItem, publicUrl: string, customer: Customer): string {
-  return news.kind === 'alert'
-    ? queueLink(publicUrl, news.variant, customer.entity_id, news.entity_id)
-    : `${publicUrl}/agents?org=${customer.entity_id}&open=${news.entity_id}`;
+  return wordingOf(news, publicUrl, customer.entity_id).action.url;
 }
 
 /** The words of a message, for mail and Slack. They name no product, so they suit every brand. */
 export function messageOf(news: NotificationBatch, publicUrl: string, customer: Customer): Message {
-  const [first] = news.items;
-  const total = news.alerts + news.silent_agents;
+  const items = news.items.map((item) => wordingOf(item, publicUrl, customer.entity_id));
+  const [first] = items;
+  const total = sizeOf(news);
   const common = {
     subject: subjectOf(news, customer.name),
     items: [],
@@ -62,36 +111,21 @@ export function messageOf(news: NotificationBatch, publicUrl: string, customer: 
       action: { label: 'Open the alerts', url },
     };
   }
-  const isAlert = first.kind === 'alert';
   if (total === 1) {
-    const action = {
-      label: isAlert ? 'Open the alert' : 'Open the agent',
-      url: linkTo(first, publicUrl, customer),
-    };
-    return {
-      ...common,
-      opening: `${detail(first)}.`,
-      items: [`Host: ${hostLabel(first)}`, ...(isAlert ? [`Rule: ${first.rule}`] : [])].map(
-        (text) => ({ text }),
-      ),
-      action,
-    };
+    const { detail, facts, action } = first;
+    return { ...common, opening: `${detail}.`, items: facts.map((text) => ({ text })), action };
   }
-  const rest = total - news.items.length;
+
   return {
     ...common,
-    opening: rest
-      ? `The ${news.items.length} most severe of ${total.toLocaleString('en')}:`
-      : 'Since the last message:',
-    items: news.items.map((item) => ({
-      text: `${headline(item)}: ${detail(item)}`,
-      url: linkTo(item, publicUrl, customer),
+    opening:
+      total > items.length
+        ? `The ${items.length} most severe of ${total.toLocaleString('en')}:`
+        : 'Since the last message:',
+    items: items.map(({ headline, detail, action }) => ({
+      text: `${headline}: ${detail}`,
+      url: action.url,
     })),
-    action: isAlert
-      ? { label: 'Open the alerts', url: queueLink(publicUrl, first.variant, customer.entity_id) }
-      : {
-          label: 'Open the agents',
-          url: `${publicUrl}/agents?org=${customer.entity_id}&status=silent`,
-        },
+    action: first.digestAction,
   };
 }

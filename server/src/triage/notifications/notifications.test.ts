@@ -5,7 +5,8 @@ import { aFinding, findingBy } from '../../testing/agent';
 import { newAddress, useSignInServer } from '../../testing/sign-in';
 import { CHANNELS } from '../../testing/triage';
 import { SENT, useWebhooks } from '../../testing/webhooks';
-import { notifyOfSilence, releaseDigests } from './notify';
+import { releaseDigests } from './notify';
+import { notifyOfSilence } from './silence';
 
 const server = useSignInServer();
 const hooks = useWebhooks(server);

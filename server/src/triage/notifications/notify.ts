@@ -8,7 +8,6 @@ import type { NotificationItem } from '../../core/database/tables/notifications'
 import { json } from '../../core/database/text';
 import type { Services } from '../../core/services';
 import { after, MINUTE } from '../../core/time';
-import { noteSilentAgents } from '../../fleet/agent-queries/silence';
 import type { Channel } from './channels';
 import { addToBatch, EMPTY_BATCH, rank, weightOf } from './items';
 import { notificationQueue } from './queue';
@@ -20,10 +19,12 @@ const MAX_TEXT_LENGTH = 300;
 
 /** An alert is sent once: when it first reaches the channel's severity. */
 function wants(
-  { min_severity, variants, silent_agents }: Channel,
+  { min_severity, variants, silent_agents, silent_sources }: Channel,
   news: NotificationItem,
 ): boolean {
   if (news.kind === 'silent_agent') return silent_agents;
+  if (news.kind === 'silent_source') return silent_sources;
+  if (news.kind === 'failed_drill') return variants.includes(news.variant);
   const { variant, severity, previous_severity } = news;
   const wasTold = !!previous_severity && rank(previous_severity) >= rank(min_severity);
   return variants.includes(variant) && rank(severity) >= rank(min_severity) && !wasTold;
@@ -107,7 +108,7 @@ async function withGivenNames(
     .where(
       among(
         'id',
-        news.map((item) => item.entity_id),
+        news.flatMap((item) => (item.kind === 'alert' ? item.entity_id : [])),
       ),
     )
     .execute();
@@ -150,19 +151,4 @@ export async function releaseDigests(services: Services): Promise<void> {
     .execute();
   for (const place of due)
     await database.scoped([place.organization_id], (tx) => release(services, tx, place));
-}
-
-export function notifyOfSilence(services: Services): Promise<void> {
-  return noteSilentAgents(services, async (tx, agents) => {
-    for (const id of new Set(agents.map((agent) => agent.organization_id).sort())) {
-      const news = agents
-        .filter((agent) => agent.organization_id === id)
-        .map((agent): NotificationItem => ({
-          kind: 'silent_agent',
-          entity_id: agent.id,
-          hostname: agent.name ?? agent.hostname,
-        }));
-      await notify(services, tx, id, news);
-    }
-  });
 }

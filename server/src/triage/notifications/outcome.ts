@@ -6,3 +6,10 @@ export type Outcome = Pick<Updateable<Tables['deliveries']>, 'sent_to' | 'refuse
   status: 'sent' | 'retrying' | 'failed';
   detail: string | null;
 };
+
+/** Why a message may fail without being tried. None says anything of the channel's health. */
+export const WITHHELD = {
+  paused: 'The channel is paused',
+  deleted: 'The organization has been deleted',
+  uncovered: 'The channel no longer covers this customer',
+};

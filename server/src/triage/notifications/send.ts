@@ -9,7 +9,7 @@ import { sendByMail } from './by-mail';
 import type { Channel } from './channels';
 import { slackPost, webhookPost, type Post } from './formats';
 import { messageOf } from './message';
-import type { Outcome } from './outcome';
+import { WITHHELD, type Outcome } from './outcome';
 
 type Delivery = Row<'deliveries'> & { organization_name: string } & Pick<
     Row<'organizations'>,
@@ -32,12 +32,12 @@ async function byPost({ config }: Services, url: string, post: Post): Promise<Ou
 /** Asked before each attempt, since a digest or a retry goes out long after it was queued. */
 function reasonToWithhold(delivery: Delivery, channel: Channel): string | undefined {
   const isTest = delivery.weight === null;
-  if (!channel.enabled && !isTest) return 'The channel is paused';
-  if (delivery.deleted_at) return 'The organization has been deleted';
+  if (!channel.enabled && !isTest) return WITHHELD.paused;
+  if (delivery.deleted_at) return WITHHELD.deleted;
   const isCovered =
     channel.organization_id === delivery.organization_id ||
     (channel.all_customers && channel.organization_id === delivery.managed_by);
-  return isCovered ? undefined : 'The channel no longer covers this customer';
+  return isCovered ? undefined : WITHHELD.uncovered;
 }
 
 async function attempt(

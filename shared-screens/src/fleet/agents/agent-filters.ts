@@ -13,6 +13,7 @@ const CONDITIONS = {
   outdated: 'Old agent',
   cannot_stop: 'Cannot stop processes',
   cannot_keep: 'Cannot keep copies',
+  failed_drill: 'Failed its last drill',
 };
 
 export function agentFilters(tags: TagCount[]): FilterOf<'/agents'>[] {

@@ -25,6 +25,7 @@ import { stagedReleaseFiles } from './0024-staged-release-files';
 import { restores } from './0025-restores';
 import { remoteClients } from './0026-remote-clients';
 import { incidents } from './0027-incidents';
+import { overview } from './0033-overview';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -55,4 +56,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0025-restores': restores,
   '0026-remote-clients': remoteClients,
   '0027-incidents': incidents,
+  '0033-overview': overview,
 };

@@ -51,6 +51,8 @@ export interface AgentTables {
     cloned: Generated<boolean>;
     clone_of: string | null;
     silence_noted: Generated<boolean>;
+    /** The variants whose latest drill failed. */
+    failed_drills: Generated<Variant[]>;
     enrolled_at: Date;
     last_poll: Date | null;
     stopped: Generated<boolean>;

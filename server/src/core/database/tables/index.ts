@@ -5,12 +5,14 @@ import type { AlertTables } from './alerts';
 import type { AllowListTables } from './allow-list';
 import type { OptionalJson } from './columns';
 import type { DamageTables } from './damage';
+import type { DrillTables } from './drills';
 import type { IdentityTables } from './identity';
 import type { IncidentTables } from './incidents';
 import type { LogTables } from './logs';
 import type { NotificationTables } from './notifications';
 import type { PolicyTables } from './policies';
 import type { ReleaseTables } from './releases';
+import type { ReportTables } from './reports';
 import type { RestoreTables } from './restores';
 import type { IngestTables } from './shipped-logs';
 import type { TenancyTables } from './tenancy';
@@ -28,6 +30,8 @@ export interface Tables
     RestoreTables,
     IncidentTables,
     NotificationTables,
+    DrillTables,
+    ReportTables,
     IngestTables,
     ReleaseTables {
   redoubt_migrations: { name: string; applied_by: string; applied_at: Generated<Date> };

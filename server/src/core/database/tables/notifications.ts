@@ -1,4 +1,5 @@
 import type { Severity, Variant } from '@redoubt/shared-contracts/findings';
+import type { IngestSource } from '@redoubt/shared-contracts/ingest';
 import type { ChannelKind, DeliveryStatus } from '@redoubt/shared-contracts/notifications';
 import type { ColumnType, Generated, GeneratedAlways } from 'kysely';
 import type { Json, Tenant } from './columns';
@@ -15,11 +16,14 @@ export interface NotificationTables {
     min_severity: Generated<Severity>;
     variants: Generated<Variant[]>;
     silent_agents: Generated<boolean>;
+    silent_sources: Generated<boolean>;
     all_customers: Generated<boolean>;
     digest_minutes: Generated<number>;
     created_at: Date;
   };
   channel_destinations: Tenant & { channel_id: string; destination: string; added_by_id: string };
+  /** The last silence of a source of shipped logs that was told of. */
+  source_silences: Tenant & { source: IngestSource; last_event_at: Date };
   deliveries: Tenant & {
     id: string;
     serial: GeneratedAlways<number>;
@@ -61,13 +65,32 @@ export interface SilentAgentItem {
   hostname: string;
 }
 
-export type NotificationItem = AlertItem | SilentAgentItem;
+export interface SilentSourceItem {
+  kind: 'silent_source';
+  source: IngestSource;
+  hosts: number;
+  last_event_at: string;
+}
+
+export interface FailedDrillItem {
+  kind: 'failed_drill';
+  /** The agent's. */
+  entity_id: string;
+  hostname: string;
+  variant: Variant;
+  summary: string;
+}
+
+export type NotificationItem = AlertItem | SilentAgentItem | SilentSourceItem | FailedDrillItem;
 
 export interface NotificationBatch {
   /** The most severe. The counts are of all. */
   items: NotificationItem[];
   alerts: number;
   silent_agents: number;
+  /** These two are left out where there are none. */
+  silent_sources?: number;
+  failed_drills?: number;
 }
 
 export interface RefusedRecipient {

@@ -6,7 +6,13 @@ import {
   type incidentsQuery,
 } from '@redoubt/shared-contracts/incidents';
 import type { Banner } from '@redoubt/shared-contracts/remote';
-import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from 'kysely';
+import {
+  sql,
+  type Expression,
+  type RawBuilder,
+  type SelectQueryBuilder,
+  type SqlBool,
+} from 'kysely';
 import type { z } from 'zod';
 import { contentRevision } from '../../../core/audit/edit-conflict';
 import type { Queries } from '../../../core/database/database';
@@ -23,12 +29,13 @@ import type { IncidentKey, IncidentRow } from '../store';
 import { counted } from '../../wording';
 
 type Filters = Partial<z.output<typeof incidentFilters>>;
+type Direction = 'asc' | 'desc';
 type Incidents = SelectQueryBuilder<Tables, 'incidents', object>;
 export type NamedIncident = IncidentRow & Pick<Incident, 'organization_name' | 'first_host'>;
 
 const OPEN = incidentState.exclude(['closed']).options;
 const CUSTOMER = sql<string>`(select name from organizations where id = incidents.organization_id)`;
-const FIRST_HOST = sql<string>`(select ${shownName} from agents
+export const FIRST_HOST = sql<string>`(select ${shownName} from agents
   where (agents.organization_id, agents.id) = (incidents.organization_id, first_agent_id))`;
 const DUE_AT = sql`case when closed_at is not null then null when acknowledged_at is null then acknowledge_due_at
   when contained_at is null then contain_due_at end`;
@@ -96,15 +103,23 @@ export function summaryRevision({ summary }: IncidentRow): number {
   return contentRevision(summary);
 }
 
+export function titleOf({
+  program,
+  host_count,
+  first_host,
+}: Pick<NamedIncident, 'program' | 'host_count' | 'first_host'>): string {
+  return `${program} on ${host_count === 1 ? first_host : counted(host_count, 'host')}`;
+}
+
 export function present(row: NamedIncident): Incident {
-  const { closed_at, acknowledged_at, contained_at, host_count } = row;
+  const { closed_at, acknowledged_at, contained_at } = row;
   const pending = acknowledged_at ? (contained_at ? null : 'contain') : 'acknowledge';
   const due_for = closed_at ? null : pending;
   return {
     ...row,
     entity_id: row.id,
     state: incidentState.parse(row.state),
-    title: `${row.program} on ${host_count === 1 ? row.first_host : counted(host_count, 'host')}`,
+    title: titleOf(row),
     first_event_at: row.first_event_at.toISOString(),
     last_event_at: row.last_event_at.toISOString(),
     opened_at: row.opened_at.toISOString(),
@@ -121,15 +136,19 @@ export function present(row: NamedIncident): Incident {
 }
 
 /** The most urgent is a critical one that is new, then one that is not contained, and then the one with the least time left. */
+function byUrgency(down: Direction, up: Direction): RawBuilder<unknown> {
+  const [first, last] = [sql.raw(down), sql.raw(up)];
+  return sql`severity = 'critical' and state = 'new' ${first},
+    severity = 'critical' and state = 'acknowledged' ${first}, ${DUE_AT} ${last}, closed_at is null ${first}`;
+}
+
+export const MOST_URGENT_FIRST = sql`${byUrgency('desc', 'asc')}, opened_at desc, number desc, id`;
+
 function sorted(incidents: Incidents, query: z.output<typeof incidentsQuery>): Incidents {
   const [down, up] = query.sort_desc ? (['desc', 'asc'] as const) : (['asc', 'desc'] as const);
   const ordered =
     query.sort_by === 'urgency'
-      ? incidents
-          .orderBy(sql`severity = 'critical' and state = 'new'`, down)
-          .orderBy(sql`severity = 'critical' and state = 'acknowledged'`, down)
-          .orderBy(DUE_AT, up)
-          .orderBy(sql`closed_at is null`, down)
+      ? incidents.orderBy(byUrgency(down, up))
       : incidents.orderBy(
           query.sort_by === 'organization_name' ? sql`lower(${CUSTOMER})` : sql.ref(query.sort_by),
           down,

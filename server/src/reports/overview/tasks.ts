@@ -1,0 +1,40 @@
+import { taskKind } from '@redoubt/shared-contracts/overview';
+import type { Queries } from '../../core/database/database';
+import { channelTasks, reportTasks } from './delivery-tasks';
+import { hostTasks, sourceTasks } from './host-tasks';
+import { countHosts, type HostCounts } from './hosts';
+import { incidentTasks } from './incident-tasks';
+import type { Survey, Task } from './task';
+
+export interface SurveyResult {
+  counts: Map<string, HostCounts>;
+  /** The most pressing first. */
+  tasks: Task[];
+}
+
+/** Kinds rank as the contract lists them. Ties go by the organizations' order, which is by name. */
+export async function findTasks(
+  tx: Queries,
+  survey: Survey,
+  offeredVersion: string,
+): Promise<SurveyResult> {
+  const counts = await countHosts(tx, survey, offeredVersion);
+  const tasks = [
+    ...(await incidentTasks(tx, survey)),
+    ...(await hostTasks(tx, survey, counts, offeredVersion)),
+    ...(await sourceTasks(tx, survey)),
+    ...(await channelTasks(tx, survey)),
+    ...(await reportTasks(tx, survey)),
+  ];
+
+  const places = new Map(survey.ids.map((id, index) => [id, index]));
+  const placeOf = (task: Task): number => places.get(task.organization_id) ?? 0;
+  tasks.sort(
+    (one, other) =>
+      taskKind.options.indexOf(one.kind) - taskKind.options.indexOf(other.kind) ||
+      other.weight - one.weight ||
+      placeOf(one) - placeOf(other) ||
+      one.key.localeCompare(other.key),
+  );
+  return { counts, tasks };
+}

@@ -1,0 +1,7 @@
+import { usePreferences } from '@redoubt/shared-ui';
+
+/** The user's display zone, as the API's `time_zone` takes it. */
+export function useZoneName(): string {
+  const { timeZone } = usePreferences();
+  return timeZone === 'utc' ? 'UTC' : Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
