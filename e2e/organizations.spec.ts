@@ -37,16 +37,18 @@ test('a client is edited, moved, deleted and restored, and its old provider sees
   await expectText(page, 'still has clients');
   await expect(rows).toHaveCount(2);
 
+  await page.setViewportSize({ width: 1920, height: 900 });
   await page.getByRole('searchbox').fill(client.name.toLowerCase());
   await expect(rows.getByRole('cell')).toHaveText([
     client.name,
+    'Incident +1',
+    '1 alert only',
+    /: 11 ransomware$/,
+    '1 ransomware',
     'Client',
     provider.name,
-    '1',
-    '0',
     '1 of 1',
     '0',
-    '0 of 1',
     '',
   ]);
   await chooseFromMenu(page, `Actions for ${client.name}`, 'Edit');

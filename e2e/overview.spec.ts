@@ -7,7 +7,6 @@ import {
   fill,
   goTo,
   openSignedIn,
-  openTab,
   press,
   rowsOf,
 } from './page-actions';
@@ -41,7 +40,7 @@ test('a provider sees who is at risk first, follows the figures, and puts a task
   await page.getByRole('link', { name: '1 not reporting' }).click();
   await expect(rowsOf(page, 'Agents')).toHaveText([/oven/]);
   await page.goBack();
-  await page.getByRole('link', { name: '1 ransomware' }).click();
+  await page.getByRole('link', { name: '1 ransomware' }).first().click();
   await expect(rowsOf(page, 'Alerts')).toHaveText([/locker/]);
   await page.goBack();
 
@@ -67,7 +66,7 @@ test('a provider sees who is at risk first, follows the figures, and puts a task
 
   await press(page, /^Bring back/);
   await expectText(page, 'Nothing is put off');
-  await openTab(page, 'Do first');
+  await page.getByRole('tab', { name: /^Do first/ }).click();
   await page.getByRole('link', { name: 'Respond' }).click();
   await expectHeading(page, /locker on gate/);
 });

@@ -3,6 +3,8 @@ import type { Organization } from '@redoubt/shared-contracts/organizations';
 import { AppLink, Muted } from '@redoubt/shared-ui';
 import { formatCount, isPending, Status, type Column } from '@redoubt/shared-ui/workbench';
 import type { ReactElement, ReactNode } from 'react';
+import { AlertLinks } from '../overview/AlertLinks';
+import { alone } from '../overview/links';
 import { overviewColumns, type OverviewRows } from '../overview/overview-columns';
 import { KINDS } from './organization-values';
 
@@ -19,7 +21,7 @@ function CountLink({
 }
 
 const NEEDS = { sso: 'Needs SSO', mfa: 'Needs MFA' };
-const COUNTS = ['rank', 'open_alerts', 'open_wiper_alerts', 'agents_online', 'agents_silent'];
+const COUNTS = ['rank', 'open_alerts', 'agents_online', 'agents_silent'];
 
 /** The counts of an organization that this session may not enter come as zero, which would read as "no threats". */
 function unlessBlocked(column: Column<Organization>): Column<Organization> {
@@ -65,41 +67,35 @@ export function organizationColumns(
     hosts,
     alerts,
     {
+      id: 'open_alerts',
+      header: 'Open alerts',
+      width: 124,
+      sort: 'descending',
+      optional: 2,
+      cell: (row) => (
+        <AlertLinks
+          counts={{ ransomware: row.open_alerts, wiper: row.open_wiper_alerts }}
+          query={alone(row)}
+          short
+        />
+      ),
+    },
+    {
       id: 'kind',
       header: 'Kind',
-      width: 110,
+      width: 104,
       sort: 'ascending',
-      optional: 4,
+      optional: 5,
       cell: (row) => KINDS[row.organization_type],
     },
     {
       id: 'provider',
       header: 'Managed by',
-      width: 150,
+      width: 130,
       grow: true,
       sort: 'ascending',
-      optional: 5,
+      optional: 4,
       cell: (row) => row.managed_by_name,
-    },
-    {
-      id: 'open_alerts',
-      header: 'Open ransomware',
-      width: 148,
-      align: 'end',
-      sort: 'descending',
-      optional: 2,
-      cell: (row) => <CountLink count={row.open_alerts} to={`/alerts?org=${row.entity_id}`} />,
-    },
-    {
-      id: 'open_wiper_alerts',
-      header: 'Open wiper',
-      width: 116,
-      align: 'end',
-      sort: 'descending',
-      optional: 3,
-      cell: (row) => (
-        <CountLink count={row.open_wiper_alerts} to={`/wiper/alerts?org=${row.entity_id}`} />
-      ),
     },
     {
       id: 'agents_online',

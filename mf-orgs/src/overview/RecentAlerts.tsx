@@ -1,9 +1,8 @@
-import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { OrganizationOverview } from '@redoubt/shared-contracts/overview';
-import { AppLink, Muted, tokens, VisuallyHidden } from '@redoubt/shared-ui';
-import { formatCount } from '@redoubt/shared-ui/workbench';
+import { tokens } from '@redoubt/shared-ui';
 import type { ReactElement } from 'react';
-import { listLink, type Place } from './links';
+import { AlertLinks } from './AlertLinks';
+import type { Place } from './links';
 
 type Alerts = OrganizationOverview['alerts'];
 
@@ -43,41 +42,22 @@ export function AlertsByDay({
           height={size}
           fill={total ? tokens.colorCompoundBrandForeground1 : tokens.colorNeutralStroke1}
         >
-          <title>{label}</title>
+          {total > 0 && <title>{label}</title>}
         </rect>
       ))}
     </svg>
   );
 }
 
-/** Each variant has a queue of its own, and so a link of its own. */
 export function AlertTotals({
-  alerts: { by_variant, first_day, total },
+  alerts: { by_variant, first_day },
   place,
   short,
 }: {
   alerts: Alerts;
   place: Place;
-  /** For a table's cell, where a bare figure means ransomware. */
   short?: boolean;
 }): ReactElement {
-  if (!total) return <Muted>{short ? 0 : 'None'}</Muted>;
   const query = { dismissed: 'any', drill: 'false', first_seen_start: first_day, ...place };
-  const variants = (Object.keys(by_variant) as Variant[]).filter((each) => by_variant[each] > 0);
-  return (
-    <span>
-      {variants.map((variant, index) => {
-        const Name = short && variant === 'ransomware' ? VisuallyHidden : 'span';
-        return (
-          <span key={variant} title={`${formatCount(by_variant[variant])} ${variant}`}>
-            {index > 0 && ' + '}
-            <AppLink inline to={listLink(variant, '/alerts', query)}>
-              {formatCount(by_variant[variant])}
-              <Name> {variant}</Name>
-            </AppLink>
-          </span>
-        );
-      })}
-    </span>
-  );
+  return <AlertLinks counts={by_variant} query={query} short={short} />;
 }

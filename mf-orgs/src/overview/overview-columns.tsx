@@ -55,7 +55,7 @@ export function overviewColumns(
     task: {
       id: 'rank',
       header: 'To do',
-      width: 176,
+      width: 168,
       sort: 'ascending',
       cell: from((row, overview) => <FirstTask row={row} overview={overview} />),
       tight: {
@@ -68,7 +68,7 @@ export function overviewColumns(
     hosts: {
       id: 'hosts',
       header: 'Hosts',
-      width: 190,
+      width: 170,
       grow: true,
       sort: 'descending',
       tight: { width: 140, grow: false },
