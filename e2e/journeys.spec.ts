@@ -21,7 +21,7 @@ test('the journeys, from the first run to taking on a customer', async ({ page }
   const [{ filename }] = JSON.parse(npm(ROOT, 'pack', '--json', '--pack-destination', world.home));
   writeFileSync(join(world.home, 'package.json'), '{}');
   npm(world.home, 'install', '--prefer-offline', '--no-audit', `./${filename}`);
-  expect(await world.run('npx --no -- redoubt-agent --version').succeeds()).toContain('1.3.8.639');
+  expect(await world.run('npx --no -- redoubt-agent --version').succeeds()).toContain('1.4.0.0');
 
   const problems = watchPage(page);
   const remembered = {};

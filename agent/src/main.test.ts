@@ -251,7 +251,7 @@ describe('recovery', () => {
         method: 'POST',
         headers: {
           authorization: `Bearer ${before.enrollment.credential}`,
-          'user-agent': 'redoubt-agent/1.3.8.639',
+          'user-agent': `redoubt-agent/${manifest.agentVersion}`,
         },
       });
       expect(status).toBe(403);

@@ -1,6 +1,7 @@
 /** Commands are a closed, typed list. None of them carries code or a command line. */
 import { z } from 'zod';
 import { policySettings, type SettingKey } from './agent-settings';
+import { upgradeOrder } from './agent-upgrade';
 import { entityId, flag, pagingQuery, repeated, scopeQuery, timestamp } from './envelope';
 import { expectedRevision } from './fields';
 import { attribution, FINDING_LIMITS, remoteClient, variant } from './findings';
@@ -22,6 +23,7 @@ export const commandType = z.enum([
   'block_address',
   'unblock_address',
   'restore_files',
+  'upgrade',
 ]);
 export type CommandType = z.infer<typeof commandType>;
 
@@ -190,6 +192,7 @@ export const commandBody = z.discriminatedUnion(
     ofType('block_address', blockData, 'Drop all that comes from one address, for a time'),
     ofType('unblock_address', addressData, 'End the block of an address'),
     ofType('restore_files', restoreData.prefault({}), 'Put damaged files back from their copies'),
+    ofType('upgrade', nothing, 'Replace the agent with the version that this server offers'),
   ],
   { error: `Choose one of ${commandType.options.join(', ')}` },
 );
@@ -221,6 +224,7 @@ export const commandData = processTarget.partial().extend({
   ...restoreData.shape,
   /** The attacks that a restore undoes, oldest first. */
   attack_ids: z.array(z.string()).optional(),
+  ...upgradeOrder.partial().shape,
 });
 export type CommandData = z.infer<typeof commandData>;
 

@@ -27,6 +27,7 @@ export const COMMAND_NAMES: Record<CommandType, string> = {
   block_address: 'Block address',
   unblock_address: 'Unblock address',
   restore_files: 'Restore files',
+  upgrade: 'Upgrade the agent',
 };
 
 export const COMMAND_STATES: Record<State, { label: string; tone: Tone; icon: ReactElement }> = {
@@ -66,6 +67,7 @@ export function describeCommand({
     return printable(
       `Set ${data.key.replace('alert_only', 'alert-only').replaceAll('_', ' ')}: ${valueText(data.value)}`,
     );
+  if (data.version) return `${name} to ${data.version}`;
   if (data.paths) return `Restore ${plural(data.paths.length, 'file')}`;
   if (data.folder) return printable(`${name} in ${data.folder}`);
   const { address, user, minutes } = data;

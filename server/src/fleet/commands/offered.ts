@@ -19,6 +19,9 @@ export function whyNotOffered(agent: Recipient, type: CommandType): string | und
   if (agent.capabilities.includes(commandCapability(type))) return undefined;
   if (type === 'restore_files')
     return 'The agent cannot restore files: it is too old, or cannot keep copies on its host.';
+  if (type === 'upgrade') {
+    return 'The agent is too old to upgrade itself, or was not installed with --allow-upgrade. Run the installer on the host.';
+  }
   // One that can isolate and cannot block is too old.
   const mayUseFirewall = agent.capabilities.includes(commandCapability('isolate'));
   return FIREWALL_COMMANDS.includes(type) && !mayUseFirewall

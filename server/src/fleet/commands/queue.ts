@@ -22,6 +22,9 @@ export const RECIPIENT_COLUMNS = [
   'id',
   'hostname',
   'source',
+  'version',
+  'platform',
+  'architecture',
   'capabilities',
   'own_settings',
   'revoked_at',
@@ -34,6 +37,8 @@ export interface CommandRequest {
   alertId?: string;
   /** The name of a host group whose value overrides the one that is sent. */
   overridingGroup?: string;
+  /** Why the command fails at once, where the sender already knows. */
+  refusal?: string;
 }
 
 /** What the requests of one call have in common. */
@@ -106,7 +111,7 @@ export async function queueCommands(
     if (last?.open && isPolicy) replaced.push(last.id);
 
     const id = randomUUID();
-    const refusal = whyRefused(dispatch, order);
+    const refusal = order.refusal ?? whyRefused(dispatch, order);
     rows.push({
       organization_id: organizationId,
       id,
@@ -142,8 +147,8 @@ export async function queueCommands(
 }
 
 /** What two commands of one type on one subject can still differ in. */
-function termsOf({ value, minutes, kind }: CommandData): string {
-  return json([value, minutes, kind]);
+function termsOf({ value, minutes, kind, version }: CommandData): string {
+  return json([value, minutes, kind, version]);
 }
 
 type Latest = Pick<Row<'commands'>, 'id' | 'batch_id' | 'command_type' | 'data'> &
@@ -160,8 +165,9 @@ async function latestCommands(
   const agentIds = orders.map(({ agent }) => agent.id);
   const subjects = [...new Set(orders.map(({ data }) => subjectOf(dispatch, data)))];
   // A restore that was refused is sent again as soon as the process is stopped, which can take a second.
+  // So is an upgrade that was refused for the same reason.
   const recent = sql<boolean>`state <> 'cancelled' and created_at > ${after(at, -DOUBLE_CLICK)}
-    and (command_type, state) <> ('restore_files', 'failed')`;
+    and (command_type, state) not in (('restore_files', 'failed'), ('upgrade', 'failed'))`;
   const rows = await tx
     .selectFrom('commands')
     .distinctOn(['agent_id', 'subject'])

@@ -37,11 +37,12 @@ import {
   saveOwnSetting,
   settingToSend,
 } from './settings';
+import { chooseUpgrade, upgradeOffer, type UpgradeOffer } from './upgrade-offer';
 
 type Body = z.output<typeof commandBody>;
 
 function dispatchOf(
-  { actor }: Scope,
+  { actor }: Pick<Scope, 'actor'>,
   body: Pick<Body, 'command_type' | 'expires_in_minutes'>,
 ): Dispatch {
   const { command_type: type, expires_in_minutes: waitMinutes } = body;
@@ -64,7 +65,7 @@ async function dataOf(
 /** Locks their organizations first, always in one order, and gives a look-up for the agents. */
 async function lockRecipients(
   tx: Queries,
-  scope: Scope,
+  scope: Pick<Scope, 'organizationIds'>,
   ids: string[],
 ): Promise<(id: string) => Recipient> {
   const named = agentsIn(tx, scope).where(among('id', ids));
@@ -140,12 +141,51 @@ export async function sendToHosts(
   return queued.some(({ outcome }) => outcome !== 'repeated');
 }
 
+/**
+ * Within the caller's transaction, and the caller has checked that an admin asks. An agent that
+ * cannot take the upgrade does not hold up the others: its command fails at once, with the reason.
+ */
+export async function sendUpgrades(
+  services: Services,
+  tx: Queries,
+  scope: Pick<Scope, 'actor' | 'organizationIds'>,
+  offer: UpgradeOffer,
+  agentIds: string[],
+  waitMinutes?: number,
+): Promise<Queued[]> {
+  if (!agentIds.length) return [];
+  const recipient = await lockRecipients(tx, scope, agentIds);
+  const orders = [...new Set(agentIds)]
+    .map(recipient)
+    .map((agent) => ({ agent, ...chooseUpgrade(offer, agent) }));
+  const dispatch = dispatchOf(scope, { command_type: 'upgrade', expires_in_minutes: waitMinutes });
+  return sendEach(services, tx, dispatch, orders);
+}
+
+async function sendUpgrade(
+  services: Services,
+  fleet: Fleet,
+  agentId: string,
+  body: Body,
+): Promise<Command> {
+  requireAdmin(fleet, 'Upgrading an agent');
+  const offer = await upgradeOffer(services);
+  return services.database.scoped(fleet.organizationIds, async (tx) => {
+    const agent = (await lockRecipients(tx, fleet, [agentId]))(agentId);
+    const { data, refusal } = chooseUpgrade(offer, agent);
+    if (refusal) throw conflict('command_not_offered', refusal);
+    const [sent] = await sendEach(services, tx, dispatchOf(fleet, body), [{ agent, data }]);
+    return readCommand(tx, fleet, sent?.id ?? '', services.now());
+  });
+}
+
 export function sendToAgent(
   services: Services,
   fleet: Fleet,
   agentId: string,
   body: Body,
 ): Promise<Command> {
+  if (body.command_type === 'upgrade') return sendUpgrade(services, fleet, agentId, body);
   return services.database.scoped(fleet.organizationIds, async (tx) => {
     const agent = (await lockRecipients(tx, fleet, [agentId]))(agentId);
     const refusal = whyNotOffered(agent, body.command_type);

@@ -1,0 +1,67 @@
+/** Chooses, from this server's own downloads, the archive that an `upgrade` names. */
+import {
+  compareAgentVersions,
+  OWN_NODE,
+  type UpgradeOrder,
+} from '@redoubt/shared-contracts/agent-upgrade';
+import type { Services } from '../../core/services';
+import { AGENT_VERSION } from '../../installation';
+import { archivesOf } from '../downloads/archives';
+import { whyNotOffered } from './offered';
+import type { Recipient } from './queue';
+
+export interface UpgradeOffer {
+  /** The version that the console shows as current. */
+  version: string;
+  archives: UpgradeOrder[];
+}
+
+/** `data` has no file if there is a `refusal`. */
+export interface UpgradeChoice {
+  data: Partial<UpgradeOrder>;
+  refusal?: string;
+}
+
+const listers = new WeakMap<Services['config'], ReturnType<typeof archivesOf>>();
+
+/** Packing takes seconds, so call this before a transaction begins. */
+export async function upgradeOffer({ config }: Services): Promise<UpgradeOffer> {
+  const list = listers.get(config) ?? archivesOf(config.packageRoot);
+  listers.set(config, list);
+  const packed = await Promise.all((await list()).map(({ pack }) => pack()));
+  return {
+    version: config.agentVersion,
+    archives: packed.map(({ name, sha256, bytes }) => ({
+      version: AGENT_VERSION,
+      file: name,
+      sha256,
+      bytes,
+    })),
+  };
+}
+
+function whyNotNeeded({ version }: UpgradeOffer, agent: Recipient): string | undefined {
+  const order = compareAgentVersions(agent.version, version);
+  if (order === 0) return `The agent already runs version ${version}.`;
+  if (order > 0) return `The agent is newer than version ${version}, which this server offers.`;
+  if (version !== AGENT_VERSION) {
+    return `Version ${version} is offered from a mirror, and an upgrade takes only this server's own archive, which is of ${AGENT_VERSION}. Run the installer on the host.`;
+  }
+}
+
+/** An agent that uses the host's Node goes on doing so: ours may not run there. */
+export function chooseUpgrade(offer: UpgradeOffer, agent: Recipient): UpgradeChoice {
+  const { version, archives } = offer;
+  const refusal = whyNotOffered(agent, 'upgrade') ?? whyNotNeeded(offer, agent);
+  if (refusal) return { data: { version }, refusal };
+
+  const archiveFor = (architecture: string): UpgradeOrder | undefined =>
+    archives.find(({ file }) => file.endsWith(`-${agent.platform}-${architecture}.tar.gz`));
+  const selfContained = agent.capabilities.includes(OWN_NODE)
+    ? archiveFor(agent.architecture)
+    : undefined;
+  const data = selfContained ?? archiveFor('any');
+  return data
+    ? { data }
+    : { data: { version }, refusal: "This server has no archive for the host's system." };
+}
