@@ -26,5 +26,26 @@ export const outline: RemoteOutline = {
       layout: 'main',
       audience: 'member',
     },
+    {
+      id: 'upgrades',
+      title: 'Upgrades',
+      path: '/agents/upgrades',
+      layout: 'main',
+      audience: 'member',
+    },
+    {
+      id: 'new-rollout',
+      title: 'New rollout',
+      path: '/agents/upgrades/new',
+      layout: 'main',
+      audience: 'member',
+    },
+    {
+      id: 'rollout',
+      title: 'Rollout',
+      path: '/agents/upgrades/:id',
+      layout: 'main',
+      audience: 'member',
+    },
   ],
 };

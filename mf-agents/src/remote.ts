@@ -7,6 +7,9 @@ export default defineRemote({
     commands: async () => (await import('./commands')).CommandsScreen,
 
     downloads: async () => (await import('./downloads/Downloads')).Downloads,
+    upgrades: async () => (await import('./upgrades/RolloutList')).RolloutsScreen,
+    'new-rollout': async () => (await import('./upgrades/NewRollout')).NewRollout,
+    rollout: async () => (await import('./upgrades/RolloutPage')).RolloutPage,
   },
   api: queryCache,
 });

@@ -40,6 +40,7 @@ export function anAgent(hostname: string, fields: Partial<Agent> = {}) {
     status: 'online',
     system: 'Linux',
     architecture: 'x64',
+    version: '1.0.0',
     tags: [],
     commands: ['setting', 'isolate', 'run_drill'],
     settings: { sensitivity: 'normal', exclusions: [] },

@@ -55,7 +55,11 @@ export function AgentList({ definition }: { definition: AgentListDefinition }): 
   const scope = useScope();
   const path = `${prefix}/agents` as const;
   const tags = useRead({ path: `${path}/tags`, query: { scope }, quiet: true }, ['agent']).data;
-  const list = useList({ by: 'hostname', descending: false }, agentFilters(tags ?? []));
+  const inUse = useRead({ path: `${path}/versions`, query: { scope }, quiet: true }, [
+    'agent',
+  ]).data;
+  const filters = agentFilters(tags ?? [], inUse?.versions ?? []);
+  const list = useList({ by: 'hostname', descending: false }, filters);
   const agents = usePaged(
     list,
     { path, query: { scope } },

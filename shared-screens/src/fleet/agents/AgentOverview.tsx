@@ -17,6 +17,7 @@ import { AgentClients } from './AgentClients';
 import { CopiesSection } from './AgentCopies';
 import { AgentState } from './AgentState';
 import type { AgentSectionProps } from './definition';
+import { AgentVersion } from './AgentVersion';
 import { Protection } from './Protection';
 import { useUpdateAgents } from './use-update-agents';
 
@@ -106,7 +107,7 @@ export function AgentOverview({ agent, onTask }: AgentSectionProps): ReactElemen
           'Last poll': agent.last_poll && <Time value={agent.last_poll} exact />,
           Enrolled: <Time value={agent.enrolled_at} exact />,
           System: `${agent.system} (${agent.architecture})`,
-          Version: agent.version,
+          Version: agent.version && <AgentVersion agent={agent} />,
           Sensor: agent.coverage?.sensor,
           Id: <Mono>{agent.entity_id}</Mono>,
         }}

@@ -16,6 +16,7 @@ import { agentName } from './agent-name';
 import { problemsOf } from './agent-problems';
 import { CopiesState } from './AgentCopies';
 import { AgentState } from './AgentState';
+import { AgentVersion } from './AgentVersion';
 import { Protection } from './Protection';
 
 function Coverage({ agent }: { agent: Agent }): ReactElement {
@@ -103,10 +104,10 @@ export const system: ListColumn<Agent> = {
 export const version: ListColumn<Agent> = {
   id: 'version',
   header: 'Version',
-  width: 84,
+  width: 128,
   sort: 'ascending',
-  optional: 9,
-  cell: ({ version }) => version,
+  optional: 3.8,
+  cell: (agent) => <AgentVersion agent={agent} />,
 };
 
 export const protection: ListColumn<Agent> = {

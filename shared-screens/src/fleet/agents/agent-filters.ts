@@ -1,7 +1,7 @@
-import type { TagCount } from '@redoubt/shared-contracts/agents';
+import type { AgentVersions, TagCount } from '@redoubt/shared-contracts/agents';
 import { PROTECTION_NAMES } from '@redoubt/shared-contracts/protection-names';
 import { SOURCE_NAMES } from '@redoubt/shared-contracts/source-names';
-import type { FilterOf } from '@redoubt/shared-ui/workbench';
+import { printable, type FilterOf } from '@redoubt/shared-ui/workbench';
 import { AGENT_STATES } from './AgentState';
 
 const CONDITIONS = {
@@ -15,7 +15,10 @@ const CONDITIONS = {
   cannot_keep: 'Cannot keep copies',
 };
 
-export function agentFilters(tags: TagCount[]): FilterOf<'/agents'>[] {
+export function agentFilters(
+  tags: TagCount[],
+  versions: AgentVersions['versions'],
+): FilterOf<'/agents'>[] {
   return [
     {
       type: 'select',
@@ -50,6 +53,17 @@ export function agentFilters(tags: TagCount[]): FilterOf<'/agents'>[] {
         { value: 'protect', label: 'Enforcing' },
         { value: 'monitor_only', label: 'No agent' },
       ],
+    },
+    {
+      type: 'select',
+      key: 'version',
+      label: 'Version',
+      options: versions
+        .filter(({ version }) => version)
+        .map(({ version, outdated }) => ({
+          value: version,
+          label: printable(outdated ? `${version} (old)` : version),
+        })),
     },
     {
       type: 'select',

@@ -1,7 +1,7 @@
 /** What can be done to agents, for one in the drawer and for a selection alike. */
 import type { Agent } from '@redoubt/shared-contracts/agents';
 import type { ProcessCommandType } from '@redoubt/shared-contracts/commands';
-import { useSession } from '@redoubt/shared-ui';
+import { useOrganization, useSession } from '@redoubt/shared-ui';
 import { ActionMenu, MenuDivider, MenuItem } from '@redoubt/shared-ui/workbench';
 import type { ReactElement, ReactNode } from 'react';
 import { EFFECTS, type HostCommand } from '../command-dialogs/host-commands';
@@ -9,6 +9,7 @@ import { HostCommandDialog } from '../command-dialogs/HostCommandDialog';
 import { OrganizationCommandDialog } from '../command-dialogs/OrganizationCommandDialog';
 import { ProcessDialog } from '../command-dialogs/ProcessDialog';
 import { COMMAND_NAMES } from '../command-wording';
+import { UpgradeDialog } from '../upgrades/UpgradeDialog';
 import { RevokeDialog } from './RevokeDialog';
 import { agentName } from './agent-name';
 import { RenameDialog, TagDialog } from './label-dialogs';
@@ -23,7 +24,7 @@ export type AgentTask =
       process: Agent['suspended_processes'][number];
     }
   | { kind: 'rename'; agent: Agent }
-  | { kind: 'tag' | 'revoke' | 'remove'; agents: readonly Agent[] };
+  | { kind: 'tag' | 'upgrade' | 'revoke' | 'remove'; agents: readonly Agent[] };
 
 interface CommandItemsProps {
   offers: (type: HostCommand) => boolean;
@@ -64,11 +65,15 @@ export function AgentManageMenu({ agents, small, onTask }: AgentActionProps): Re
     .organizations.filter(({ role }) => role === 'admin')
     .map(({ entity_id }) => entity_id);
   const isAdmin = agents.every((agent) => administered.includes(agent.organization_id));
+  const mayUpgrade = useOrganization().role === 'admin' && agents.some(({ outdated }) => outdated);
   const only = agents.length === 1 ? agents[0] : undefined;
   return (
     <ActionMenu label="Manage" small={small}>
       {only && <MenuItem onClick={() => onTask({ kind: 'rename', agent: only })}>Rename…</MenuItem>}
       <MenuItem onClick={() => onTask({ kind: 'tag', agents })}>Tags…</MenuItem>
+      {mayUpgrade && (
+        <MenuItem onClick={() => onTask({ kind: 'upgrade', agents })}>Upgrade…</MenuItem>
+      )}
       {isAdmin && (
         <>
           <MenuDivider />
@@ -120,6 +125,8 @@ export function TaskDialog({ task, onRemoved, onClose }: TaskDialogProps): React
       return <RenameDialog agent={task.agent} onClose={onClose} />;
     case 'tag':
       return <TagDialog agents={task.agents} onClose={onClose} />;
+    case 'upgrade':
+      return <UpgradeDialog agents={task.agents} onClose={onClose} />;
     default:
       return (
         <RevokeDialog

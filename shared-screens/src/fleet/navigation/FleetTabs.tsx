@@ -13,6 +13,7 @@ export function FleetTabs(): ReactElement {
         tabs={{
           [`${prefix}/agents`]: 'Hosts',
           [`${prefix}/agents/commands`]: 'Commands',
+          '/agents/upgrades': 'Upgrades',
           ...(isOn && { [`${prefix}/suspicious-processes`]: 'Suspicious processes' }),
           [`${prefix}/crash-logs`]: 'Crash logs',
           [`${prefix}/performance`]: 'Performance',
