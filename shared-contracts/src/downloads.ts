@@ -5,6 +5,8 @@ export const agentArchive = z.object({
   name: z.string(),
   /** As Node names it. Null for the archive that fits any, and needs Node 20 or newer on the host. */
   architecture: z.string().nullable(),
+  /** Of the Node that it comes with. */
+  node_version: z.string().nullable(),
   bytes: z.int(),
   sha256: z.string(),
 });

@@ -4,10 +4,13 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { AgentArchive } from '@redoubt/shared-contracts/downloads';
+import type { Services } from '../../core/services';
 import { HOUR } from '../../core/time';
 import { AGENT_VERSION } from '../../installation';
+import { readParts } from '../runtimes/parts';
+import { storedRuntimes } from '../runtimes/store';
 import { portableNode } from './runtime';
-import { tarGz, type TarEntry } from './tar';
+import { openTarGz, tarGz, type TarEntry } from './tar';
 
 /** The build puts a copy beside the server's bundle. */
 export const INSTALLER = fileURLToPath(new URL('install.sh', import.meta.url));
@@ -17,54 +20,99 @@ const PROGRAM = 'agent/redoubt-agent.cjs';
 /** Some 40 MB are not kept for the rare day on which someone installs an agent. */
 const CACHE_TTL = HOUR;
 
-export type Packed = AgentArchive & { content: Buffer };
+/** Each call reads it from its start. */
+type Content = () => Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+export type Packed = AgentArchive & { content: Content };
 
 export interface Archive extends Pick<AgentArchive, 'name' | 'architecture'> {
   pack: () => Promise<Packed>;
 }
 
-/** Gives the archives that can be made now: none while the agent is not built. */
-export function archivesOf(packageRoot: string): () => Promise<Archive[]> {
-  const cache = new Map<string, Promise<Packed>>();
+interface Recipe extends Pick<AgentArchive, 'architecture' | 'node_version'> {
+  /** Changes whenever the content does. */
+  key: string;
+  make: () => Promise<Content>;
+}
 
-  function archive(architecture: string | null, entries: TarEntry[], build: string): Archive {
-    const name = `redoubt-agent-${AGENT_VERSION}-linux-${architecture ?? 'any'}.tar.gz`;
-    const key = `${name} ${build}`;
-    async function packAnew(): Promise<Packed> {
-      const content = await tarGz(entries);
-      const sha256 = createHash('sha256').update(content).digest('hex');
-      return { name, architecture, bytes: content.length, sha256, content };
+const cache = new Map<string, Promise<Packed>>();
+
+function archiveOf({ key, make, architecture, node_version }: Recipe): Archive {
+  const name = `redoubt-agent-${AGENT_VERSION}-linux-${architecture ?? 'any'}.tar.gz`;
+  async function packAnew(): Promise<Packed> {
+    const content = await make();
+    const hash = createHash('sha256');
+    let bytes = 0;
+    for await (const chunk of content()) {
+      hash.update(chunk);
+      bytes += chunk.length;
     }
-    function pack(): Promise<Packed> {
-      const packing = cache.get(key) ?? packAnew();
-      if (!cache.has(key)) {
-        cache.set(key, packing);
-        packing.then(
-          () => setTimeout(() => cache.delete(key), CACHE_TTL).unref(),
-          () => cache.delete(key),
-        );
-      }
-      return packing;
-    }
-    return { name, architecture, pack };
+    return { name, architecture, node_version, bytes, sha256: hash.digest('hex'), content };
   }
+  function pack(): Promise<Packed> {
+    const packing = cache.get(key) ?? packAnew();
+    if (!cache.has(key)) {
+      cache.set(key, packing);
+      packing.then(
+        () => setTimeout(() => cache.delete(key), CACHE_TTL).unref(),
+        () => cache.delete(key),
+      );
+    }
+    return packing;
+  }
+  return { name, architecture, pack };
+}
 
-  return async () => {
-    const { entries, build } = await builtAgent(join(packageRoot, 'agent/dist'));
-    if (!entries.some(({ name }) => name === PROGRAM)) return [];
-    entries.push({ name: 'install.sh', source: INSTALLER, executable: true });
-    const node = portableNode();
-    return [
-      ...(node ? [archive(process.arch, [...entries, ...node], build)] : []),
-      archive(null, entries, build),
-    ];
-  };
+async function inMemory(entries: TarEntry[]): Promise<Content> {
+  const archive = await tarGz(entries);
+  return () => [archive];
+}
+
+/** The archives that can be made now: none while the agent is not built. Never call it in a transaction. */
+export async function listArchives({ config, database }: Services): Promise<Archive[]> {
+  const { entries, build } = await builtAgent(join(config.packageRoot, 'agent/dist'));
+  if (!entries.some(({ name }) => name === PROGRAM)) return [];
+  entries.push({ name: 'install.sh', source: INSTALLER, executable: true });
+
+  // The agent runs on Linux only.
+  const added = (await storedRuntimes(database.unscoped)).filter(
+    ({ platform }) => platform === 'linux',
+  );
+  const recipes = added.map((runtime): Recipe => ({
+    architecture: runtime.architecture,
+    node_version: runtime.version,
+    key: `${runtime.id} ${build}`,
+    // Gzip files can be joined, so the stored runtime is sent as it is, as the tar's last entries.
+    async make() {
+      const start = await openTarGz(entries);
+      return async function* () {
+        yield start;
+        yield* readParts(database.unscoped, runtime);
+      };
+    },
+  }));
+  const node = portableNode();
+  if (node && !added.some(({ architecture }) => architecture === process.arch)) {
+    recipes.unshift({
+      architecture: process.arch,
+      node_version: process.versions.node,
+      key: `own ${build}`,
+      make: () => inMemory([...entries, ...node]),
+    });
+  }
+  recipes.push({
+    architecture: null,
+    node_version: null,
+    key: `any ${build}`,
+    make: () => inMemory(entries),
+  });
+  return recipes.map(archiveOf);
 }
 
 /** `build` changes whenever one of the files does. */
 async function builtAgent(folder: string): Promise<{ entries: TarEntry[]; build: string }> {
   const entries: TarEntry[] = [];
-  let build = '';
+  let build = `${folder} `;
   for (const path of (await readdir(folder, { recursive: true }).catch(() => [])).sort()) {
     const source = join(folder, path);
     const facts = await stat(source);

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import { agentRelease } from '@redoubt/shared-contracts/downloads';
 import { reader } from '../../core/http/access';
 import { ok, route } from '../../core/http/answers';
@@ -8,15 +9,15 @@ import { CACHING, publicFile } from '../../core/http/files';
 import type { Services } from '../../core/services';
 import { AGENT_VERSION } from '../../installation';
 import { isOfferedElsewhere } from '../agent-queries/version';
-import { archivesOf, INSTALLER, type Packed } from './archives';
+import { INSTALLER, listArchives, type Packed } from './archives';
 
 const TEXT = 'text/plain; charset=utf-8';
 
 /** The files under `/downloads` hold nothing of this server's, so any web server can mirror them. */
-export function downloadRoutes(app: App, { config }: Services): void {
-  const archives = archivesOf(config.packageRoot);
+export function downloadRoutes(app: App, services: Services): void {
+  const { config } = services;
   const packAll = async (): Promise<Packed[]> =>
-    Promise.all((await archives()).map(({ pack }) => pack()));
+    Promise.all((await listArchives(services)).map(({ pack }) => pack()));
   const elsewhere = isOfferedElsewhere(config);
 
   app.get('/api/downloads', route(reader, 'The agent that is on offer', agentRelease), async () =>
@@ -42,14 +43,15 @@ export function downloadRoutes(app: App, { config }: Services): void {
     publicFile,
     async (request, reply) => {
       const wanted = `redoubt-agent-${request.params.rest}`;
-      const archive = (await archives()).find(({ name }) => name === wanted);
+      const archive = (await listArchives(services)).find(({ name }) => name === wanted);
       if (!archive) throw notFound('The download');
-      const { name, content } = await archive.pack();
+      const { name, bytes, content } = await archive.pack();
       return reply
         .type('application/gzip')
         .header('cache-control', CACHING.revalidate)
         .header('content-disposition', `attachment; filename="${name}"`)
-        .send(content);
+        .header('content-length', bytes)
+        .send(Readable.from(content(), { objectMode: false }));
     },
   );
 }

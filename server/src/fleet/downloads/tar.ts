@@ -2,10 +2,13 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { constants, createGzip } from 'node:zlib';
+import { promisify } from 'node:util';
+import { constants, createGzip, gzip } from 'node:zlib';
 import { pack, type Pack } from 'tar-stream';
 
 const CHUNK = 1024 * 1024;
+/** Two empty blocks end a tar. */
+const END_BYTES = 1024;
 
 /** A fixed time, so that every server process makes the same bytes. At zero, tar would warn of it. */
 const MODIFIED = new Date(Date.UTC(2000, 0));
@@ -29,11 +32,18 @@ async function fill(archive: Pack, entries: TarEntry[]): Promise<void> {
 export async function tarGz(entries: TarEntry[]): Promise<Buffer> {
   const archive = pack();
   // Someone is waiting: the default level takes three times as long, to save a tenth.
-  const gzip = createGzip({ level: constants.Z_BEST_SPEED, chunkSize: CHUNK });
+  const compressed = createGzip({ level: constants.Z_BEST_SPEED, chunkSize: CHUNK });
   const [content] = await Promise.all([
-    buffer(gzip),
-    pipeline(archive, gzip),
+    buffer(compressed),
+    pipeline(archive, compressed),
     fill(archive, entries),
   ]);
   return content;
+}
+
+/** Without its end, so that another gzipped tar which follows it continues it. For small files. */
+export async function openTarGz(entries: TarEntry[]): Promise<Buffer> {
+  const archive = pack();
+  const [tar] = await Promise.all([buffer(archive), fill(archive, entries)]);
+  return promisify(gzip)(tar.subarray(0, -END_BYTES));
 }

@@ -1,8 +1,8 @@
 /** `redoubt remote`. It speaks to a running server, so it works from any machine and on either engine. */
 import type { Release, ReleaseChange } from '@redoubt/shared-contracts/releases';
 import type { Command } from 'commander';
-import { printable } from '../../core/escape';
 import { asUser, withSignInOptions, type SignInOptions } from '../command-line/sign-in';
+import { asTable } from '../command-line/table';
 import { readBuild } from './read-build';
 
 function printLines({ name, previous, current }: ReleaseChange): void {
@@ -14,7 +14,7 @@ function printLines({ name, previous, current }: ReleaseChange): void {
     );
 }
 
-function asTable(releases: Release[]): string {
+function listed(releases: Release[]): string {
   const rows = releases.map(
     ({ name, version, current, misfit: incompatibility, published_at, published_by }) => [
       name,
@@ -25,12 +25,7 @@ function asTable(releases: Release[]): string {
         .join('. '),
     ],
   );
-  const table = [['REMOTE', 'VERSION', 'STATE', 'PUBLISHED'], ...rows];
-  const widthOf = (column: number): number =>
-    Math.max(...table.map((row) => row[column]?.length ?? 0));
-  const lineOf = (row: string[]): string =>
-    row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ');
-  return table.map((row) => printable(lineOf(row)).trimEnd()).join('\n');
+  return asTable([['REMOTE', 'VERSION', 'STATE', 'PUBLISHED'], ...rows]);
 }
 
 export function addRemoteCommands(program: Command): void {
@@ -50,7 +45,7 @@ export function addRemoteCommands(program: Command): void {
     .action(async (name: string | undefined, options: SignInOptions & { json?: boolean }) => {
       const all = await asUser(options, (api) => api.call<Release[]>('GET', '/remotes'));
       const releases = all.filter((release) => !name || release.name === name);
-      console.log(options.json ? JSON.stringify(releases, null, 2) : asTable(releases));
+      console.log(options.json ? JSON.stringify(releases, null, 2) : listed(releases));
     });
 
   withSignInOptions(
