@@ -1,5 +1,5 @@
-/** Bundles the agent into one executable file, with koffi's add-ons beside it: `tsx build.ts [OUTPUT]`. */
-import { chmodSync } from 'node:fs';
+/** Bundles the agent into one executable file, with its add-ons and supervisor beside it: `tsx build.ts [OUTPUT]`. */
+import { chmodSync, copyFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { buildSync } from 'esbuild';
 import { copyAddOns } from './add-ons';
@@ -24,3 +24,4 @@ buildSync({
 });
 chmodSync(outfile, 0o755);
 copyAddOns(dirname(outfile));
+copyFileSync(join(__dirname, 'src/upgrade/supervise.sh'), join(dirname(outfile), 'supervise.sh'));

@@ -7,6 +7,7 @@ import { allowRule } from './allow-rule';
 import { copiesStatus } from './copies';
 import { entityId, timestamp } from './envelope';
 import { processDetails, remoteClient } from './findings';
+import { AGENT_LIMITS } from './limits';
 import { metricValues } from './metrics';
 import { scriptRules, scriptRun } from './script-rules';
 
@@ -61,10 +62,26 @@ const agentDescription = z.object({
   capabilities: z.array(z.string()).max(200),
 });
 
+/** `POST /placement`, with an enrolment key as bearer token, checks these without enrolling. */
+export const placement = z.object({
+  /** The name or id of the key's own organization, or of one that it manages. */
+  customer: z.string().trim().min(1).max(1000).optional(),
+  /** Added to those that the host has. */
+  tags: z
+    .array(z.string().trim().toLowerCase().min(1).max(AGENT_LIMITS.tag))
+    .max(AGENT_LIMITS.tags)
+    .optional(),
+});
+export type Placement = z.infer<typeof placement>;
+
+export const placedIn = z.object({ organization_id: entityId, organization_name: z.string() });
+export type PlacedIn = z.infer<typeof placedIn>;
+
 /** `POST /enroll`, with an enrolment key as bearer token. */
 export const enrollBody = agentDescription.extend({
   /** Made and saved before the first attempt, so that a retry finds the same agent. */
   install_id: entityId,
+  ...placement.shape,
 });
 export type EnrollBody = z.infer<typeof enrollBody>;
 

@@ -3,6 +3,7 @@ import { Failure } from '../failure';
 import { AGENT_VERSION } from '../manifest';
 import type { Platform } from '../platform/platform';
 import { warn } from '../terminal';
+import { addCheckUpgradeCommand } from './check-upgrade-command';
 import { addDrillCommand } from './drill-command';
 import { addReleaseCommand } from './release-command';
 import { addRemoveDecoysCommand } from './remove-decoys-command';
@@ -27,6 +28,7 @@ export function runProgram(platform: Platform): void {
   addStatusCommand(program, platform);
   addDrillCommand(program, platform);
   addRemoveDecoysCommand(program, platform);
+  addCheckUpgradeCommand(program, platform);
 
   // A closed terminal or pipe must not end the watch.
   for (const output of [process.stdout, process.stderr]) output.on('error', () => undefined);

@@ -3,9 +3,12 @@ import type { Command } from 'commander';
 import { Failure, systemCause } from '../failure';
 import { typedPath } from '../paths';
 import type { Platform } from '../platform/platform';
-import { runningAgentsIn, type RunningAgent } from '../state/running';
+import type { ProcessIdentity } from '../platform/processes';
+import { PrivateFolder } from '../state/private-folder';
+import { runningAgentsIn } from '../state/running';
 import { defaultStateDir } from '../state/state-folder';
 import { say } from '../terminal';
+import { loadUpgrade } from '../upgrade/record';
 
 const TIMEOUT_MS = 30_000;
 
@@ -20,7 +23,10 @@ export function addStopCommand(program: Command, platform: StopPlatform): void {
     .action(({ stateDir }: { stateDir: string }) => stop(platform, agentIn(platform, stateDir)));
 }
 
-function agentIn(platform: StopPlatform, stateDir: string): RunningAgent | undefined {
+/** During an upgrade it is the supervisor, which would otherwise start the old version again. */
+function agentIn(platform: StopPlatform, stateDir: string): ProcessIdentity | undefined {
+  const upgrade = loadUpgrade(new PrivateFolder(platform.secrets, typedPath(stateDir)));
+  if (upgrade && platform.processes.isRunning(upgrade.supervisor)) return upgrade.supervisor;
   try {
     return runningAgentsIn(platform, typedPath(stateDir))[0];
   } catch (error) {
@@ -32,7 +38,7 @@ function agentIn(platform: StopPlatform, stateDir: string): RunningAgent | undef
 
 async function stop(
   { processes, service }: StopPlatform,
-  agent: RunningAgent | undefined,
+  agent: ProcessIdentity | undefined,
 ): Promise<void> {
   if (!agent) return say('The agent is not running.');
   service.requestStop(agent.pid);

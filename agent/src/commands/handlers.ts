@@ -1,3 +1,4 @@
+import { upgradeOrder } from '@redoubt/shared-contracts/agent-upgrade';
 import {
   drillData,
   isolationData,
@@ -10,6 +11,7 @@ import type { DrillRunner } from '../drill/drill-runner';
 import type { AddressBlocks } from '../isolation/address-blocks';
 import type { Isolation } from '../isolation/isolation';
 import type { RestoreRunner } from '../restore/restore-runner';
+import type { Upgrader } from '../upgrade/upgrader';
 import { clientHandlers } from './client-handlers';
 import type { Handlers } from './runner';
 
@@ -19,6 +21,8 @@ interface Parts {
   restoreRunner: RestoreRunner;
   isolation: Isolation;
   blocks: AddressBlocks;
+  /** Present if upgrades are allowed. */
+  upgrader?: Upgrader;
   diagnostics: () => Record<string, unknown>;
   restart: () => void;
 }
@@ -48,6 +52,16 @@ export function commandHandlers(parts: Parts): Handlers {
   });
   handlers.set('restart', { afterRestart: 'The agent has restarted.', run: () => void restart() });
 
+  const { upgrader } = parts;
+  if (upgrader) {
+    const done = (message?: string): { message: string } | undefined =>
+      message === undefined ? undefined : { message };
+    handlers.set('upgrade', {
+      unqueued: true,
+      run: async (data, id) => done(await upgrader.run(id, upgradeOrder.parse(data))),
+      resume: async (id) => done(await upgrader.resume(id)),
+    });
+  }
   if (isolation.isOffered) {
     handlers.set('isolate', {
       repeatable: true,

@@ -7,12 +7,16 @@ import type { Journal, Outcome } from './journal';
 type Done = Omit<Outcome, 'state'>;
 
 export interface Handler {
-  /** Throws a `Failure` to fail with its message. With no answer, `afterRestart` ends it. */
-  run(data: unknown, id: string): Done | undefined | Promise<Done>;
+  /** Throws a `Failure` to fail with its message. With no answer, the next start ends it. */
+  run(data: unknown, id: string): Done | undefined | Promise<Done | undefined>;
   /** Twice is no worse than once, so it runs even when a full disk keeps it out of the journal. */
   repeatable?: true;
   /** It does not hold up the others: a kill must not wait for a drill. */
   slow?: true;
+  /** It waits for no other, and none waits for it: a restore must not wait for a download. */
+  unqueued?: true;
+  /** Goes on with one that is found unfinished at a start. It answers as `run` does. */
+  resume?: (id: string) => Promise<Done | undefined>;
   /** What it means to find it unfinished at a start, where that is no failure. */
   afterRestart?: string;
 }
@@ -25,6 +29,7 @@ const INTERRUPTED =
 /** Carries out the server's commands in their order, each at most once. */
 export class CommandRunner {
   private readonly queues = { quick: Promise.resolve(), slow: Promise.resolve() };
+  private unqueued: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly journal: Journal,
@@ -32,7 +37,11 @@ export class CommandRunner {
     private readonly onResult: () => void,
   ) {
     for (const { id, type } of journal.unfinished()) {
-      const message = handlers.get(type)?.afterRestart;
+      const { afterRestart: message, resume } = handlers.get(type) ?? {};
+      if (resume) {
+        this.track(outcomeOf(() => resume(id)).then((outcome) => this.end(id, type, outcome)));
+        continue;
+      }
       journal.end(
         id,
         message ? { state: 'done', message } : { state: 'failed', message: INTERRUPTED },
@@ -45,20 +54,29 @@ export class CommandRunner {
       if (this.journal.recognise(command.id)) continue;
       const deadline = performance.now() + command.expires_in_ms;
       const isJournalled = this.journal.begin(command.id, command.type);
-      const queue = this.handlers.get(command.type)?.slow ? 'slow' : 'quick';
-      this.queues[queue] = this.queues[queue].then(async () => {
-        const outcome = await this.execute(command, deadline, isJournalled);
-        if (!outcome) return;
-        this.journal.end(command.id, outcome);
-        (outcome.state === 'done' ? say : warn)(`Command ${command.type}: ${outcome.message}`);
-        this.onResult();
-      });
+      const carryOut = async (): Promise<void> =>
+        this.end(command.id, command.type, await this.execute(command, deadline, isJournalled));
+      const handler = this.handlers.get(command.type);
+      const queue = handler?.slow ? 'slow' : 'quick';
+      if (handler?.unqueued) this.track(carryOut());
+      else this.queues[queue] = this.queues[queue].then(carryOut);
     }
   }
 
   /** Resolves when all that was accepted has been carried out. */
   async idle(): Promise<void> {
-    await Promise.all(Object.values(this.queues));
+    await Promise.all([...Object.values(this.queues), this.unqueued]);
+  }
+
+  private track(work: Promise<void>): void {
+    this.unqueued = Promise.all([this.unqueued, work]);
+  }
+
+  private end(id: string, type: string, outcome: Outcome | undefined): void {
+    if (!outcome) return;
+    this.journal.end(id, outcome);
+    (outcome.state === 'done' ? say : warn)(`Command ${type}: ${outcome.message}`);
+    this.onResult();
   }
 
   private async execute(
@@ -66,20 +84,25 @@ export class CommandRunner {
     deadline: number,
     isJournalled: boolean,
   ): Promise<Outcome | undefined> {
-    const failed = (message: string): Outcome => ({ state: 'failed', message });
     const handler = this.handlers.get(type);
     if (!handler) return failed(`This agent does not offer ${type}.`);
     if (performance.now() >= deadline) return failed('It expired before its turn came.');
     if (!isJournalled && !handler.repeatable) {
       return failed('It was not run, as the agent cannot write to its state folder.');
     }
-    try {
-      const done = await handler.run(data ?? {}, id);
-      return done && { state: 'done', ...done };
-    } catch (error) {
-      if (error instanceof Failure) return failed(error.message);
-      if (error instanceof ZodError) return failed('This agent cannot read its data. Upgrade it.');
-      return failed(`It met an unexpected fault: ${String(error)}`);
-    }
+    return outcomeOf(() => handler.run(data ?? {}, id));
+  }
+}
+
+const failed = (message: string): Outcome => ({ state: 'failed', message });
+
+async function outcomeOf(work: () => ReturnType<Handler['run']>): Promise<Outcome | undefined> {
+  try {
+    const done = await work();
+    return done && { state: 'done', ...done };
+  } catch (error) {
+    if (error instanceof Failure) return failed(error.message);
+    if (error instanceof ZodError) return failed('This agent cannot read its data. Upgrade it.');
+    return failed(`It met an unexpected fault: ${String(error)}`);
   }
 }

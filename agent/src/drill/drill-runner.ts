@@ -15,10 +15,14 @@ export class DrillRunner {
     private readonly watchedFolders: () => string[],
   ) {}
 
+  /** Where a drill would be held. */
+  get folder(): string | undefined {
+    return this.watchedFolders().find(isWritable);
+  }
+
   /** Resolves to the drill's closing sentence. */
   async run(kind: DrillKind): Promise<string> {
-    const { platform, stateDir } = this;
-    const folder = this.watchedFolders().find(isWritable);
+    const { platform, stateDir, folder } = this;
     if (!folder) throw new Failure('The agent watches no folder that it can write to.');
     const [agent, stop] = [platform.processes.ownIdentity(), this.closing.signal];
     return runDrill(platform, { kind, agent, stateDir, folder, stop, log: say });

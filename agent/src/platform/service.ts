@@ -4,6 +4,9 @@ export interface Service {
   stopSignal(): AbortSignal;
   /** Asks another agent to stop cleanly. */
   requestStop(pid: number): void;
-  /** The service manager restarts the agent after the first, and never after the second. */
-  exitCodes: { restart: number; revoked: number };
+  /**
+   * The service manager restarts the agent after the first, and never after the second. After the
+   * third, the agent's supervisor tries the next version.
+   */
+  exitCodes: { restart: number; revoked: number; upgrade: number };
 }

@@ -33,6 +33,8 @@ export interface PipelineOptions {
 
 /** From the sensors' events to detections: who did it, whether it is an attack, and what it hit. */
 export class Pipeline {
+  /** When an attack, other than a drill, last alerted or changed a file. By `performance.now()`. */
+  attackedAt = -Infinity;
   private readonly detector = new Detector();
   private readonly damage: DamageTracker;
   private readonly pools: EvidencePools;
@@ -46,7 +48,10 @@ export class Pipeline {
     private readonly options: PipelineOptions,
   ) {
     this.damage = new DamageTracker(options.damageSource);
-    this.damage.onChange = (change) => options.onAttackChange?.(change);
+    this.damage.onChange = (change) => {
+      if (change.isCertain || change.change.isDestructive) this.attackedAt = performance.now();
+      options.onAttackChange?.(change);
+    };
     this.pools = new EvidencePools(processes, (process) => options.isAllowed(process));
     this.detector.poolOf = (evidence) => this.pools.nameFor(evidence);
     if (!options.namesWriters) this.attributor = new Attributor(this.processes);
@@ -117,6 +122,8 @@ export class Pipeline {
     const reported = detections.filter(({ lineage, ...found }) => this.options.onDetection(found));
     for (const detection of detections) this.pools.note(detection);
     for (const detection of reported) this.damage.follow(detection);
+    if (reported.some(({ level, drill }) => level === 'alert' && !drill))
+      this.attackedAt = performance.now();
     return reported.length > 0;
   }
 

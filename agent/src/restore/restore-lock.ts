@@ -50,6 +50,14 @@ export function lockRestores(processes: ProcessInspector, stateDir: PrivateFolde
   return unlock;
 }
 
+export function isRestoring(processes: ProcessInspector, stateDir: PrivateFolder): boolean {
+  const folder = folderIn(stateDir);
+  return (attempt(() => fs.readdirSync(folder.path)) ?? []).some((name) => {
+    const registered = folder.readJson(name, registration);
+    return !!registered?.is_restoring && processes.isRunning(registered);
+  });
+}
+
 /** Recognises the changes that restores make. */
 export class RestoreRecognizer {
   /** A restore registers before it writes, so the answer for another process never changes. */

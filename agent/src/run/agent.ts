@@ -7,11 +7,13 @@ import {
   TAKES_POLICY_PARTS,
   type NewIdentity,
 } from '@redoubt/shared-contracts/agent-protocol';
+import { OWN_NODE } from '@redoubt/shared-contracts/agent-upgrade';
 import { finding as findingSchema } from '@redoubt/shared-contracts/findings';
 import { systemFacts } from '../commands/diagnostics';
 import { commandHandlers } from '../commands/handlers';
 import { Journal } from '../commands/journal';
 import { CommandRunner, type Handlers } from '../commands/runner';
+import { DRILL_KINDS } from '../drill/drill';
 import { Failure } from '../failure';
 import { crashOf, RunMarker, uncaughtFault } from '../health/crashes';
 import { Sampler } from '../health/sampler';
@@ -33,6 +35,7 @@ import { ReportUploader } from '../spool/report-uploader';
 import { Spool } from '../spool/spool';
 import type { SavedEnrollment, StateFolder } from '../state/state-folder';
 import { counted, say } from '../terminal';
+import { Upgrader, type UpgradePermission } from '../upgrade/upgrader';
 
 const SHUTDOWN_TIMEOUT_MS = 3000;
 
@@ -44,6 +47,7 @@ export interface AgentOptions {
   chosenFolders: string[] | undefined;
   /** Present if the agent was started with a key. */
   reenroller?: Reenroller;
+  upgrades?: UpgradePermission;
 }
 
 /** The agent wants to be started again: by command, or as another agent than it was. */
@@ -51,6 +55,8 @@ export interface Restart {
   identity?: NewIdentity;
   /** The identity is from enrolling again, and not from being found to be a copy. */
   hasReenrolled?: boolean;
+  /** A new version is ready to be started in this one's place. */
+  isUpgrade?: boolean;
 }
 
 /** A running, enrolled agent: protection, spool, polls and commands, from start to stop. */
@@ -61,6 +67,7 @@ export class Agent {
   private readonly local: LocalParts;
   private readonly blocks: AddressBlocks;
   private readonly journal: Journal;
+  private readonly upgrader: Upgrader | undefined;
   private readonly handlers: Handlers;
   private readonly commands: CommandRunner;
   private readonly sampler = new Sampler(() => this.local.sensors.eventCount);
@@ -114,7 +121,9 @@ export class Agent {
       onChange: () => this.statusChanged(),
     });
     this.journal = new Journal(state.folder);
+    this.upgrader = options.upgrades && this.makeUpgrader(options.upgrades, client);
     this.handlers = commandHandlers({
+      upgrader: this.upgrader,
       clientCommands: this.local.clientCommands,
       drillRunner: this.local.drillRunner,
       restoreRunner: this.local.restoreRunner,
@@ -155,6 +164,22 @@ export class Agent {
     void this.poller.pollSoon();
   }
 
+  private makeUpgrader(permission: UpgradePermission, client: ServerClient): Upgrader {
+    const { drillRunner, pipeline } = this.local;
+    const isTurnedOn = (kind: string): boolean =>
+      this.policy.current?.variants?.includes(kind) ?? true;
+    return new Upgrader(this.platform.processes, {
+      ...permission,
+      stateDir: this.options.state.folder,
+      client,
+      drillKind: () => (drillRunner.folder ? DRILL_KINDS.find(isTurnedOn) : undefined),
+      attackedAt: () => pipeline.attackedAt,
+      isIdle: () =>
+        !pipeline.isSuspicious && this.journal.unfinished().every(({ type }) => type === 'upgrade'),
+      handOver: () => this.startAgain({ isUpgrade: true }),
+    });
+  }
+
   private async watch(stop: AbortSignal): Promise<Restart | undefined> {
     const { signal } = this.work;
     this.local.protection.apply(this.policy.current);
@@ -170,6 +195,7 @@ export class Agent {
       this.sampler.stop();
       await Promise.allSettled(loops);
       this.policy.stopFetching();
+      this.upgrader?.close();
       this.local.drillRunner.close();
       this.local.restoreRunner.close();
       this.local.protection.close();
@@ -212,13 +238,14 @@ export class Agent {
   }
 
   private status(): Status {
-    const { chosenFolders, isolation } = this.options;
+    const { chosenFolders, isolation, upgrades } = this.options;
     return {
       ...describeAgent(this.platform.host, [
         ...this.local.protection.capabilities,
         ALLOWS_BY_PARENT,
         TAKES_POLICY_PARTS,
         ...(chosenFolders ? [OWN_FOLDERS] : []),
+        ...(upgrades?.installation.hasOwnNode ? [OWN_NODE] : []),
         ...[...this.handlers.keys()].map(commandCapability),
       ]),
       stream: this.spool.stream,

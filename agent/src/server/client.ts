@@ -3,12 +3,15 @@ import {
   AGENT_API,
   enrollment,
   MAX_POLL_ANSWER_BYTES,
+  placedIn,
   policy,
   policyPart,
   pollAnswer,
   reportsAnswer,
   type EnrollBody,
   type Enrollment,
+  type PlacedIn,
+  type Placement,
   type PolicyPart,
   type PollAnswer,
   type PollBody,
@@ -23,6 +26,9 @@ import { Connections } from './connections';
 import type { Route } from './route';
 
 const RESPONSE_TIMEOUT_MS = 20_000;
+
+/** Of silence. The server may have to pack an archive first. */
+const DOWNLOAD_TIMEOUT_MS = 60_000;
 /** The part with the settings, rules and interpreters is not divided further. */
 const MAX_PART_BYTES = 32 * 1024 * 1024;
 
@@ -96,6 +102,11 @@ export class ServerClient {
     return this.call('enroll', body, enrollment, signal);
   }
 
+  /** With an enrolment key. It changes nothing. */
+  checkPlacement(body: Placement, signal: AbortSignal): Promise<PlacedIn> {
+    return this.call('placement', body, placedIn, signal);
+  }
+
   /** Rejects if the server does not accept the credential. */
   async check(signal: AbortSignal): Promise<void> {
     await this.call('check', {}, z.null(), signal);
@@ -113,6 +124,20 @@ export class ServerClient {
     return this.call('reports', body, reportsAnswer, signal);
   }
 
+  /** A file of the server's own downloads. */
+  async *download(file: string, signal: AbortSignal): AsyncGenerator<Buffer> {
+    let response: IncomingMessage;
+    try {
+      const path = `/downloads/${encodeURIComponent(file)}`;
+      response = await this.request(path, undefined, signal, DOWNLOAD_TIMEOUT_MS);
+      if (response.statusCode === 200) return yield* response as AsyncIterable<Buffer>;
+    } catch (error) {
+      throw new CallError('unreachable', whyUnreachable(error));
+    }
+    response.destroy();
+    throw new CallError('foreign', `it answered HTTP ${response.statusCode}`, response.statusCode);
+  }
+
   private async call<Data>(
     path: string,
     body: unknown,
@@ -123,7 +148,12 @@ export class ServerClient {
     let response: IncomingMessage;
     let answer: unknown;
     try {
-      response = await this.post(path, JSON.stringify(body), signal, RESPONSE_TIMEOUT_MS + holdMs);
+      response = await this.request(
+        `${AGENT_API}/${path}`,
+        JSON.stringify(body),
+        signal,
+        RESPONSE_TIMEOUT_MS + holdMs,
+      );
       answer = await readAnswer(response, maxBytes);
     } catch (error) {
       throw new CallError('unreachable', whyUnreachable(error));
@@ -143,25 +173,28 @@ export class ServerClient {
     throw new CallError('foreign', `it answered HTTP ${status}${redirect}`, status, wait);
   }
 
-  private post(
+  /** Without `json` it fetches a public file, and sends no token. */
+  private request(
     path: string,
-    json: string,
+    json: string | undefined,
     signal: AbortSignal,
     timeout: number,
   ): Promise<IncomingMessage> {
-    const { host, pathname } = new URL(`${this.address}${AGENT_API}/${path}`);
+    const { host, pathname } = new URL(`${this.address}${path}`);
     return new Promise((resolve, reject) => {
       const abandon = (): void => reject(new Error('it was given up on'));
       const request = http.request({
         agent: this.connections,
-        method: 'POST',
+        method: json ? 'POST' : 'GET',
         path: pathname,
         signal,
         timeout,
         headers: {
           host,
-          authorization: `Bearer ${this.token}`,
-          'content-type': 'application/json',
+          ...(json && {
+            authorization: `Bearer ${this.token}`,
+            'content-type': 'application/json',
+          }),
           'user-agent': `redoubt-agent/${AGENT_VERSION}`,
         },
       });

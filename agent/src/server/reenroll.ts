@@ -4,6 +4,7 @@ import type { HostInfo } from '../platform/host-info';
 import type { StateFolder } from '../state/state-folder';
 import { CallError, type ServerClient } from './client';
 import { describeAgent } from './describe-agent';
+import { enrollPlaced, placementFor } from './placement';
 import { Revoked } from './retry-tracker';
 
 const RETRY_MS = 60_000;
@@ -32,11 +33,14 @@ export class Reenroller {
     const install_id =
       now - this.reclaimedAt < CLONE_CONFLICT_MS ? randomUUID() : this.state.installId;
     try {
-      const { agent_id, credential } = await this.client.enroll(
-        { ...describeAgent(this.host, []), install_id },
+      const { enrollment } = this.state;
+      const placement = placementFor(enrollment, { tags: enrollment?.tags });
+      const { agent_id, credential } = await enrollPlaced(
+        this.client,
+        { ...describeAgent(this.host, []), ...placement, install_id },
         signal,
       );
-      if (agent_id === this.state.enrollment?.agent_id) this.reclaimedAt = now;
+      if (agent_id === enrollment?.agent_id) this.reclaimedAt = now;
       return { agent_id, install_id, credential };
     } catch (error) {
       if (!(error instanceof CallError)) throw error;

@@ -16,6 +16,9 @@ const savedEnrollment = enrollment.extend({
   server: z.string(),
   /** Tells the key that enrolled this agent from a new one, without keeping it. */
   key_sha256: z.string(),
+  /** As `--customer` and `--tag` gave them. */
+  customer: z.string().optional(),
+  tags: z.array(z.string()).optional(),
 });
 export type SavedEnrollment = z.infer<typeof savedEnrollment>;
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Agent } from '@redoubt/shared-contracts/agents';
 import type { AlertGroup, CollapsedAlert } from '@redoubt/shared-contracts/alerts';
 import type { Command, CommandBody } from '@redoubt/shared-contracts/commands';
+import type { CreateOrganizationBody } from '@redoubt/shared-contracts/organizations';
 import { buildAgent, REPOSITORY, startNode, type Program } from './programs';
 import { eventually, temporaryFolder } from './scratch';
 
@@ -16,12 +17,15 @@ export class RealServer {
   private token = '';
   private customers = 0;
 
-  constructor(private readonly dataDir: string) {}
+  constructor(
+    private readonly dataDir: string,
+    private readonly bundle = BUNDLE,
+  ) {}
 
   /** A second start uses the port of the first, and its data unless given others. */
   async start(dataDir = this.dataDir) {
     if (!fs.existsSync(BUNDLE)) throw new Error('Build the server first: npm run build -w server');
-    this.program = startNode([BUNDLE, 'serve'], {
+    this.program = startNode([this.bundle, 'serve'], {
       PORT: this.url ? new URL(this.url).port : '0',
       NODE_OPTIONS: `--require "${REPOSITORY}/tooling/quick-start.cjs"`,
       REDOUBT_DATA_DIR: dataDir,
@@ -39,11 +43,11 @@ export class RealServer {
     await this.program?.stop();
   }
 
-  /** A new client organization, and what its console would show. */
-  async addCustomer() {
-    const name = `Customer ${++this.customers}`;
+  /** A new organization, by default a client, and what its console would show. */
+  async addCustomer(fields: Partial<CreateOrganizationBody> = {}) {
+    const name = fields.organization_name ?? `Customer ${++this.customers}`;
     const { entity_id: id } = (
-      await this.call('POST', '/organization', { organization_name: name })
+      await this.call('POST', '/organization', { ...fields, organization_name: name })
     ).data;
     const list = async <Row>(path: string): Promise<Row[]> =>
       (await this.call('GET', `${path}?per_page=500`, undefined, id)).data;
@@ -61,6 +65,7 @@ export class RealServer {
         return command;
       });
     return {
+      id: id as string,
       call,
       send,
       endOf,

@@ -10,6 +10,6 @@ export const service: Service = {
     return stop.signal;
   },
   requestStop: (pid) => void process.kill(pid, 'SIGTERM'),
-  /** The installer's systemd unit names these. */
-  exitCodes: { restart: 75, revoked: 77 },
+  /** The installer's systemd unit and supervise.sh name these. */
+  exitCodes: { restart: 75, revoked: 77, upgrade: 76 },
 };

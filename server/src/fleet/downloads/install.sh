@@ -12,8 +12,13 @@ Usage: install.sh --server URL --key SECRET [options]    install, or replace the
 For the agent:
   --server URL        the console's address
   --key SECRET        an enrolment key (or --key-file FILE, or REDOUBT_AGENT_KEY); never stored
+  --customer NAME     with a provider's key: the name or id of the customer that owns this host
+  --tag TAG           a tag to give this host; repeat for more
   --watch DIR         a folder to watch; repeat for more (default: the organization's folders)
   --allow-isolation   let the console cut this host off from the network
+  --allow-upgrade     let the console replace this agent with the version that the server offers
+  --upgrade-timeout SECONDS
+                      how long a new version has to start and pass a drill (default: 600)
   --allow-plain-http  accept an http:// address that is not on this host
   --ca-file FILE      the private authority of the server's certificate
   --proxy URL         an HTTP proxy
@@ -24,11 +29,14 @@ For the installation:
   --foreground        run the agent in this terminal, and set up no service
   --no-service        run it in the background, and set up no service
   --unit-dir DIR      where to put the systemd unit (default: /etc/systemd/system)
+  --force             install even if the agent is current
+  --check             change nothing, and exit with 2 if something would be changed
 TEXT
 }
 
 SERVICE=redoubt-agent.service
 ROOT_PREFIX=/opt/redoubt-agent
+WOULD_CHANGE=2
 NEWLINE='
 '
 
@@ -52,7 +60,7 @@ absolute() {
 
 read_arguments() {
   server='' from='' prefix='' unit_dir='' ca_file='' options='' start=auto action=install
-  key=${REDOUBT_AGENT_KEY:-} key_file=''
+  key=${REDOUBT_AGENT_KEY:-} key_file='' placement='' force=false check=false
   while [ $# -gt 0 ]; do
     name=$1
     shift
@@ -67,8 +75,11 @@ read_arguments() {
       --uninstall) action=uninstall ;;
       --foreground) start=foreground ;;
       --no-service) start=background ;;
-      --allow-isolation | --allow-plain-http) options=$options$name$NEWLINE ;;
-      --server | --key | --key-file | --watch | --ca-file | --proxy | --prefix | --from | --unit-dir)
+      --force) force=true ;;
+      --check) check=true ;;
+      --allow-isolation | --allow-upgrade | --allow-plain-http) options=$options$name$NEWLINE ;;
+      --server | --key | --key-file | --customer | --tag | --watch | --upgrade-timeout | --ca-file | \
+        --proxy | --prefix | --from | --unit-dir)
         [ -n "${1:-}" ] || fail "$name needs a value."
         case $1 in *"$NEWLINE"*) fail "The value of $name must be on one line." ;; esac
         take_value "$name" "$1"
@@ -82,7 +93,9 @@ read_arguments() {
 take_value() {
   case $1 in
     --server) server=$2 options=$options$1=$2$NEWLINE ;;
-    --proxy) options=$options$1=$2$NEWLINE ;;
+    --proxy | --upgrade-timeout) options=$options$1=$2$NEWLINE ;;
+    # These belong to the enrolment, so they are not saved with the options.
+    --customer | --tag) placement=$placement$1=$2$NEWLINE ;;
     --watch) options=$options$1=$(absolute "$2")$NEWLINE ;;
     --key) key=$2 ;;
     --key-file) key_file=$2 ;;
@@ -99,7 +112,9 @@ lay_out() {
     if is_root; then prefix=$ROOT_PREFIX; else prefix=$HOME/.redoubt; fi
   fi
   agent=$prefix/bin/redoubt-agent
+  # It holds a folder for each version. An agent that upgrades itself moves this link.
   lib=$prefix/lib/redoubt-agent
+  current=$lib/current
   etc=$prefix/etc/redoubt-agent
   log=$prefix/var/redoubt-agent.log
   case $prefix in
@@ -114,6 +129,18 @@ lay_out() {
 saved() { cat "$etc/$1" 2>/dev/null || true; }
 save() { (umask 077 && printf '%s\n' "$2" >"$etc/$1"); }
 option() { printf %s "$options" | sed -n "s/^$1=//p" | tail -n 1; }
+
+# Without repeats, and with only the last value of an option that takes just one.
+options_to_save() {
+  printf %s "$options${ca_file:+--ca-file=$etc/authority.pem}" | awk -F= '
+    NF { key = $1 ~ /^--(server|proxy|ca-file|upgrade-timeout)$/ ? $1 : $0
+         if (!(key in line)) order[++count] = key
+         line[key] = $0 }
+    END { for (n = 1; n <= count; n++) print line[order[n]] }'
+}
+
+# A service would not otherwise see the proxy that enrolment went through.
+proxy_variables() { env | grep -iE '^(https?|no)_proxy=' | sort || true; }
 
 # Naming the server starts afresh. Otherwise what is given adds to what was saved.
 settle_options() {
@@ -153,55 +180,83 @@ as_pem() {
   say '-----BEGIN CERTIFICATE-----' && base64 <"$1" && say '-----END CERTIFICATE-----'
 }
 
+# fetch NAME FOLDER
 fetch() {
   authority=${ca_file:-$(option --ca-file)} proxy=$(option --proxy)
   if [ -n "$authority" ]; then
-    as_pem "$authority" >"$work/authority.pem"
-    authority=$work/authority.pem
+    as_pem "$authority" >"$scratch/authority.pem"
+    authority=$scratch/authority.pem
   fi
   if has curl; then
     curl -fsSL --proto-redir '=https' ${authority:+--cacert "$authority"} \
-      ${proxy:+--proxy "$proxy"} -o "$work/$1" "$from/$1"
+      ${proxy:+--proxy "$proxy"} -o "$2/$1" "$from/$1"
   elif has wget; then
     wget -q ${authority:+--ca-certificate "$authority"} \
-      ${proxy:+-e "https_proxy=$proxy" -e "http_proxy=$proxy"} -O "$work/$1" "$from/$1"
+      ${proxy:+-e "https_proxy=$proxy" -e "http_proxy=$proxy"} -O "$2/$1" "$from/$1"
   else
     fail "Install curl or wget first."
   fi || fail "Cannot download $from/$1. Nothing was changed."
 }
 
+clean_up() {
+  rm -rf "$scratch" ${work:+"$work"}
+  # A first installation that fails leaves no empty folders.
+  if $made_lib; then rmdir "$prefix/lib" 2>/dev/null || true; fi
+  if $made_prefix; then rmdir "$prefix" 2>/dev/null || true; fi
+}
+
+# Nothing under the prefix is touched until it is known that something has to change.
+fetch_offer() {
+  work='' made_lib=false made_prefix=false
+  scratch=$(mktemp -d) || fail "Cannot make a temporary folder. Check TMPDIR."
+  trap clean_up EXIT
+  trap 'exit 1' INT TERM HUP
+  # As Node names them, and so the archives.
+  case $(uname -m) in
+    x86_64) architecture=x64 ;;
+    aarch64) architecture=arm64 ;;
+    armv7l) architecture=arm ;;
+    ppc64le) architecture=ppc64 ;;
+    *) architecture=$(uname -m) ;;
+  esac
+  fetch SHA256SUMS "$scratch"
+}
+
+# Succeeds if there is an archive for the architecture.
+find_archive() {
+  line=$(tr -d '\r' <"$scratch/SHA256SUMS" |
+    grep -E "^[0-9a-f]{64} [ *]redoubt-agent-[0-9A-Za-z.-]+-linux-$1\.tar\.gz\$" | tail -n 1)
+  file=${line##*[ *]}
+  version=${file#redoubt-agent-}
+  version=${version%-linux-*}
+  [ -n "$line" ]
+}
+
 # Succeeds if there is an archive for the architecture, and the agent in it runs on this host.
 unpack() {
-  line=$(tr -d '\r' <"$work/SHA256SUMS" |
-    grep -E "^[0-9a-f]{64} [ *]redoubt-agent-[0-9A-Za-z.-]+-linux-$1\.tar\.gz\$" | tail -n 1)
-  [ -n "$line" ] || return 1
-  file=${line##*[ *]}
+  find_archive "$1" || return 1
   say "Downloading $file"
-  fetch "$file"
+  fetch "$file" "$work"
   sum=$(sha256sum <"$work/$file")
   [ "${sum%% *}" = "${line%% *}" ] ||
     fail "The SHA-256 of $file is ${sum%% *}, not ${line%% *}. Nothing was changed."
   rm -rf "$new"
   mkdir "$new" && tar -xzf "$work/$file" -C "$new" || fail "Cannot unpack $file. Nothing was changed."
   node=$new/node/node
-  [ -f "$node" ] || node=$(command -v node) || return 1
+  if [ ! -f "$node" ]; then
+    has node && mkdir -p "$new/node" && ln -s "$(absolute "$(command -v node)")" "$node" || return 1
+  fi
   "$node" -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null || return 1
   version=$("$node" "$new/agent/redoubt-agent.cjs" --version)
 }
 
 download() {
   for tool in tar gzip sha256sum; do has "$tool" || fail "Install $tool first."; done
+  [ -d "$prefix" ] || made_prefix=true
+  [ -d "$prefix/lib" ] || made_lib=true
   mkdir -p "$prefix/lib" && work=$(mktemp -d "$lib.XXXXXX") ||
     fail "Cannot write to $prefix. Run this as root, or give another --prefix."
-  trap 'rm -rf "$work"' EXIT
-  trap 'exit 1' INT TERM HUP
   new=$work/new
-  case $(uname -m) in
-    x86_64) architecture=x64 ;;
-    aarch64) architecture=arm64 ;;
-    *) architecture=$(uname -m) ;;
-  esac
-  fetch SHA256SUMS
   unpack "$architecture" || unpack any ||
     fail "$from has no agent that runs on this host ($architecture). Install Node 20 or newer, and run this again."
 }
@@ -211,16 +266,49 @@ stop_agent() {
   if [ -x "$agent" ]; then "$agent" stop --state-dir "$state" >/dev/null; fi
 }
 
-# The new agent checks every option and enrols, so a mistake leaves the old one in place.
+# enrol FOLDER [--check]: the agent in that folder checks every option, and enrols.
 enrol() {
-  set -- enroll --state-dir "$state"
+  folder=$1
+  shift
+  set -- enroll --state-dir "$state" "$@"
   while IFS= read -r each; do
-    case $each in '' | \#* | --allow-isolation) ;; *) set -- "$@" "$each" ;; esac
+    case $each in '' | \#* | --allow-isolation | --allow-upgrade) ;; *) set -- "$@" "$each" ;; esac
   done <<TEXT
 $options
+$placement
 TEXT
-  REDOUBT_AGENT_KEY=$key "$node" "$new/agent/redoubt-agent.cjs" "$@" \
+  REDOUBT_AGENT_KEY=$key "$folder/node/node" "$folder/agent/redoubt-agent.cjs" "$@" \
     ${ca_file:+--ca-file "$ca_file"} ${key_file:+--key-file "$key_file"}
+}
+
+# Succeeds if the enrolment would stay as it is, and exits if it would be refused.
+check_enrolment() {
+  status=0
+  enrol "$1" --check >/dev/null || status=$?
+  [ "$status" -eq 0 ] || [ "$status" -eq "$WOULD_CHANGE" ] || fail "The installation was left as it was."
+  return "$status"
+}
+
+is_running() { "$agent" status --state-dir "$state" >/dev/null 2>&1; }
+
+# The version on offer is installed, with these options, and is set up to start in this way.
+is_current() {
+  ! $force && [ -d "$current" ] && [ -x "$agent-start" ] || return 1
+  find_archive "$architecture" || find_archive any || return 1
+  [ "$("$agent" --version 2>/dev/null)" = "$version" ] &&
+    [ "$(options_to_save | sort)" = "$(saved options | grep . | sort)" ] &&
+    [ "$from" = "$(saved source)" ] &&
+    [ "$start" = "$(saved start)" ] &&
+    { [ -z "$server" ] || [ "$(proxy_variables)" = "$(saved environment)" ]; } &&
+    { [ -z "$ca_file" ] || [ "$(sha256sum <"$ca_file")" = "$(saved authority.pem | sha256sum)" ]; } &&
+    { [ "$start" != service ] || { [ "$unit" = "$unit_dir/$SERVICE" ] && [ -f "$unit" ]; }; } &&
+    check_enrolment "$current"
+}
+
+stop_if_checking() {
+  $check || return 0
+  say "$1"
+  exit "$WOULD_CHANGE"
 }
 
 write_program() {
@@ -230,24 +318,23 @@ write_program() {
 }
 
 put_in_place() {
+  mkdir "$work/lib"
+  mv "$new" "$work/lib/$version"
+  ln -s "$version" "$work/lib/current"
   [ ! -d "$lib" ] || mv "$lib" "$work/old"
-  mv "$new" "$lib"
-  [ ! -f "$lib/node/node" ] || node=$lib/node/node
+  mv "$work/lib" "$lib"
   mkdir -p "$prefix/bin" "$etc"
 
   if [ -n "$ca_file" ]; then
     cp "$ca_file" "$work/authority" && mv "$work/authority" "$etc/authority.pem"
-    options=$options--ca-file=$etc/authority.pem
   fi
-  save options "$(printf %s "$options" | awk 'NF && !seen[$0]++')"
+  save options "$(options_to_save)"
   save source "$from"
-  # A service would not otherwise see the proxy that enrolment went through.
-  if [ -n "$server" ]; then
-    save environment "$(env | grep -iE '^(https?|no)_proxy=' || true)"
-  fi
+  save start "$start"
+  if [ -n "$server" ]; then save environment "$(proxy_variables)"; fi
 
-  write_program "$agent" "exec $(quoted "$node") $(quoted "$lib/agent/redoubt-agent.cjs") \"\$@\""
-  write_program "$agent-setup" "exec sh $(quoted "$lib/install.sh") --prefix $(quoted "$prefix") \"\$@\""
+  write_program "$agent" "exec $(quoted "$current/node/node") $(quoted "$current/agent/redoubt-agent.cjs") \"\$@\""
+  write_program "$agent-setup" "exec sh $(quoted "$current/install.sh") --prefix $(quoted "$prefix") \"\$@\""
   write_program "$agent-start" "# Runs the agent with the saved options, one to a line.
 while IFS= read -r each; do
   [ -z \"\$each\" ] || export \"\$each\"
@@ -255,7 +342,11 @@ done <$(quoted "$etc/environment")
 while IFS= read -r each || [ -n \"\$each\" ]; do
   case \$each in '' | \\#*) ;; *) set -- \"\$@\" \"\$each\" ;; esac
 done <$(quoted "$etc/options")
-exec $(quoted "$agent") run --state-dir $(quoted "$state") \"\$@\""
+lib=$(quoted "$lib") state=$(quoted "$state")
+for each; do
+  [ \"\$each\" != --allow-upgrade ] || . \"\$lib/current/agent/supervise.sh\"
+done
+exec $(quoted "$agent") run --state-dir \"\$state\" \"\$@\""
 }
 
 set_up_service() {
@@ -321,25 +412,9 @@ start_agent() {
   done
 }
 
-install() {
-  [ "$(uname -s)" = Linux ] || fail "The agent runs on Linux only."
-  settle_options
-  choose_start
-  download
-
-  was_running=false
-  if "$agent" status --state-dir "$state" >/dev/null 2>&1; then was_running=true; fi
-  stop_agent
-  if ! enrol; then
-    if $was_running; then start_agent; fi
-    fail "The installation was left as it was."
-  fi
-  put_in_place
-  rm -rf "$work"
+run_agent() {
+  clean_up
   unset REDOUBT_AGENT_KEY
-  say "Installed agent $version in $prefix. To remove it: $(quoted "$agent-setup") --uninstall"
-
-  if [ "$start" = service ]; then set_up_service; else remove_service; fi
   [ "$start" != foreground ] || exec "$agent-start"
   start_agent
   say "The agent is running. For its output, see $output."
@@ -347,8 +422,49 @@ install() {
     say "No service was set up, so after a reboot start it with $(quoted "$agent-start")."
 }
 
+install() {
+  [ "$(uname -s)" = Linux ] || fail "The agent runs on Linux only."
+  settle_options
+  choose_start
+  fetch_offer
+  was_running=false
+  if is_running; then was_running=true; fi
+
+  if is_current; then
+    if $was_running; then
+      say "Agent $version is already installed in $prefix with these options. Nothing was changed."
+      return
+    fi
+    stop_if_checking "Would start agent $version, which is installed in $prefix but not running."
+    say "Agent $version is already installed in $prefix with these options. Starting it."
+    # An upgrade may be between its two agents.
+    stop_agent
+    run_agent
+    return
+  fi
+  stop_if_checking "Would install the agent in $prefix."
+  download
+  if options_to_save | grep -qx -- --allow-upgrade && [ ! -f "$new/agent/supervise.sh" ]; then
+    fail "Agent $version is too old for --allow-upgrade. Nothing was changed."
+  fi
+
+  # A wrong customer is found out before an agent is stopped or a state folder made.
+  [ -z "$placement" ] || check_enrolment "$new" || true
+  stop_agent
+  if ! enrol "$new"; then
+    if $was_running; then start_agent; fi
+    fail "The installation was left as it was."
+  fi
+  put_in_place
+  say "Installed agent $version in $prefix. To remove it: $(quoted "$agent-setup") --uninstall"
+
+  if [ "$start" = service ]; then set_up_service; else remove_service; fi
+  run_agent
+}
+
 uninstall() {
   [ -x "$agent" ] && [ -d "$lib" ] || fail "Nothing is installed in $prefix. Check --prefix."
+  stop_if_checking "Would remove the agent from $prefix."
   stop_agent
   if [ -f "$state/agent.json" ]; then
     "$agent" release --state-dir "$state" >/dev/null &&

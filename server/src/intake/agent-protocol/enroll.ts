@@ -1,18 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import type { EnrollBody, Enrollment } from '@redoubt/shared-contracts/agent-protocol';
+import { AGENT_LIMITS } from '@redoubt/shared-contracts/limits';
 import { audit } from '../../core/audit/audit';
-import { unauthorized } from '../../core/http/api-error';
+import { storable } from '../../core/database/text';
+import { tagsAfter } from '../../core/hosts/labels';
+import { ApiError, unauthorized } from '../../core/http/api-error';
 import { digest, newToken } from '../../core/secrets/tokens';
 import type { Services } from '../../core/services';
 import type { KeyCaller } from '../../identity/access/callers';
 import { hostColumns } from './host-description';
+import { organizationFor } from './placement';
 
 /** A retry finds the same agent, and replaces the credential that never arrived. */
-export function enroll(
+export async function enroll(
   { database, live, now }: Services,
-  { actor, organizationId }: Pick<KeyCaller, 'actor' | 'organizationId'>,
+  { actor, organizationId: keyOrganizationId }: Pick<KeyCaller, 'actor' | 'organizationId'>,
   body: EnrollBody,
 ): Promise<Enrollment> {
+  const placed = await organizationFor(database.unscoped, keyOrganizationId, body.customer);
+  const organizationId = placed.organization_id;
   const credential = newToken('agent');
   const columns = { ...hostColumns(body), credential_hash: digest(credential) };
   const newId = randomUUID();
@@ -30,7 +36,7 @@ export function enroll(
       .onConflict((conflict) =>
         conflict.columns(['organization_id', 'install_id']).doUpdateSet(columns),
       )
-      .returning(['id', 'hostname', 'revoked_at'])
+      .returning(['id', 'hostname', 'tags', 'revoked_at'])
       .executeTakeFirstOrThrow();
     if (agent.revoked_at) {
       throw unauthorized(
@@ -38,11 +44,20 @@ export function enroll(
         'This agent was revoked. Enrol it with an empty state folder.',
       );
     }
-    const organization = await tx
-      .selectFrom('organizations')
-      .select('name')
-      .where('id', '=', organizationId)
-      .executeTakeFirstOrThrow();
+    const tags = tagsAfter(agent.tags, { add_tags: body.tags?.map(storable) });
+    if (tags.length > AGENT_LIMITS.tags) {
+      const message = `The host would have more than ${AGENT_LIMITS.tags} tags.`;
+      throw new ApiError(400, message, { field: 'tags', code: 'too_many_tags' });
+    }
+    const hasNewTags = tags.length > agent.tags.length;
+    if (hasNewTags) {
+      await tx
+        .updateTable('agents')
+        .set({ tags })
+        .where('organization_id', '=', organizationId)
+        .where('id', '=', agent.id)
+        .execute();
+    }
 
     const isNew = agent.id === newId;
     await audit(tx, organizationId, {
@@ -50,14 +65,9 @@ export function enroll(
       actor,
       at: now(),
       targetId: agent.id,
-      after: { hostname: agent.hostname, again: !isNew },
+      after: { hostname: agent.hostname, again: !isNew, ...(hasNewTags && { tags }) },
     });
     live.hint(isNew ? 'create' : 'update', 'agent', organizationId, [agent.id]);
-    return {
-      agent_id: agent.id,
-      organization_id: organizationId,
-      organization_name: organization.name,
-      credential,
-    };
+    return { ...placed, agent_id: agent.id, credential };
   });
 }

@@ -2,6 +2,8 @@ import {
   AGENT_API,
   enrollBody,
   enrollment,
+  placedIn,
+  placement,
   policyPart,
   policyPartBody,
   pollAnswer,
@@ -16,6 +18,7 @@ import { statedBytes } from '../../core/overload/backlog';
 import type { Services } from '../../core/services';
 import { callerOf } from '../../identity/access/enforce';
 import { enroll } from './enroll';
+import { organizationFor } from './placement';
 import { PolicyText } from './policy-text';
 import { pollAnswerer } from './poll';
 import { bodyLimit, reportsRoute } from './reports-route';
@@ -33,6 +36,18 @@ export function agentProtocolRoutes(app: App, services: Services): void {
       body: enrollBody,
     }),
     async (request) => ok(await enroll(services, callerOf(request, 'key'), request.body)),
+  );
+
+  app.post(
+    `${AGENT_API}/placement`,
+    route(keyWith('enroll'), 'Learn where a host would be enrolled. It changes nothing', placedIn, {
+      body: placement,
+    }),
+    async (request) => {
+      const { organizationId } = callerOf(request, 'key');
+      const { unscoped } = services.database;
+      return ok(await organizationFor(unscoped, organizationId, request.body.customer));
+    },
   );
 
   app.post(
