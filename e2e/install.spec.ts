@@ -22,10 +22,19 @@ test("the page's command installs an agent that needs no Node, which upgrades an
   owner,
 }) => {
   test.slow();
-  const client = await owner.createOrganization('Installers');
-  await openSignedIn(page, `${world.url}/downloads?org=${client.entity_id}`);
+  const provider = await owner.call('POST', '/organization', {
+    organization_name: 'Their provider',
+    organization_type: 'mssp',
+  });
+  const client = await owner.call('POST', '/organization', {
+    organization_name: 'Installers',
+    managed_by: provider.entity_id,
+  });
+  await openSignedIn(page, `${world.url}/downloads?org=${provider.entity_id}`);
+  await page.getByLabel('Customer', { exact: true }).selectOption('Installers');
+  await page.getByLabel('Allow upgrades').check();
   await page.getByLabel('How to run it').selectOption('As a service');
-  await fill(page, { 'Folder to watch': '~/redoubt-trial' });
+  await fill(page, { 'Folder to watch': '~/redoubt-trial', Tags: 'Web, eu west' });
   await press(page, 'Create the command');
   const figure = (name: string) => page.getByRole('figure', { name, exact: true }).textContent();
   // As in a company's network: a private authority, as Windows exports it, and a proxy with a login.
@@ -45,19 +54,28 @@ test("the page's command installs an agent that needs no Node, which upgrades an
     createHash('sha256').update(bytes).digest('hex'),
   );
   const { prefix } = agent;
-  expect(fs.readlinkSync(`/proc/${agent.pid()}/exe`)).toBe(`${prefix}/lib/redoubt-agent/node/node`);
+  expect(fs.readlinkSync(`/proc/${agent.pid()}/exe`)).toBe(
+    fs.realpathSync(`${prefix}/lib/redoubt-agent/current/node`) + '/node',
+  );
   await agent.kill();
   await agent.startAgain();
 
   const setup = (options: string) => agent.run(`'${prefix}/bin/redoubt-agent-setup' ${options}`);
   const [id, pid] = [agent.id(), agent.pid()];
-  await setup('--foreground').prints(/^Installed agent [^]*^Watching .*redoubt-trial/m);
+  expect(await setup('--foreground').succeeds()).toContain('Nothing was changed');
+  expect(agent.pid()).toBe(pid);
+  await setup('--foreground --force').prints(/^Installed agent [^]*^Watching .*redoubt-trial/m);
   expect([agent.id(), agent.pid() === pid]).toEqual([id, false]);
 
   await setup('--uninstall').succeeds();
   expect(execFileSync('find', [prefix, '-type', 'f'], { encoding: 'utf8' })).toBe('');
   expect(await owner.in(client).call('GET', '/agents')).toMatchObject([
-    { entity_id: id, status: 'stopped' },
+    {
+      entity_id: id,
+      status: 'stopped',
+      tags: ['eu west', 'web'],
+      commands: expect.arrayContaining(['upgrade']),
+    },
   ]);
 });
 
@@ -105,10 +123,11 @@ test('from a mirror, the installer checks the sum, writes a sound unit, and surv
     await expectRefusal('', /SHA-256 of .* Nothing was changed/);
     await expectRefusal(`--from ${from.replace('127.0.0.1', '127.1')}`, /is not HTTPS/);
     await expectRefusal('--wach x', /Unknown option --wach/);
-    expect(fs.readdirSync(join(home, 'a prefix'), { recursive: true })).toEqual(['lib']);
+    expect(fs.existsSync(join(home, 'a prefix'))).toBe(false);
 
     files[`/${name}`] = intact;
     await install().succeeds();
+    expect(await install().succeeds()).toContain('Nothing was changed');
     expect(read('calls').replaceAll(' redoubt-agent.service', '')).toBe(
       'daemon-reload\nenable --quiet\nstart\n',
     );

@@ -195,7 +195,7 @@ test('an archive with another sum, a restore and an attack leave the agent runni
   expect(await upgrade()).toMatchObject(failed(/^A restore is running\. Nothing was changed\.$/));
   unlock();
 
-  const script = `for f in */*.txt; do head -c 8192 /dev/urandom 1<>$f; truncate -s 8192 $f; sleep 0.2; done`;
+  const script = `for f in */*.txt; do ${ENCRYPT} -in $f -out $f.enc; mv $f.enc $f; sleep 0.2; done`;
   const attacker = spawn('bash', ['-c', script], { cwd: host.folder, detached: true });
   afterTest(() => process.kill(-attacker.pid, 'SIGKILL'));
   await eventually(async () => expect(await customer.groups()).not.toEqual([]));

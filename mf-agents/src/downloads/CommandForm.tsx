@@ -1,5 +1,15 @@
 import type { ApiKey } from '@redoubt/shared-contracts/api-keys';
-import { Form, Row, SubmitButton, TextField, useForm, useHost } from '@redoubt/shared-ui';
+import { AGENT_LIMITS } from '@redoubt/shared-contracts/limits';
+import {
+  Form,
+  Row,
+  SubmitButton,
+  TextField,
+  useForm,
+  useHost,
+  useOrganization,
+  useSession,
+} from '@redoubt/shared-ui';
 import { CheckboxField, SelectField } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { isLoopback } from '../setup/is-loopback';
@@ -34,6 +44,19 @@ function canEnrol({ status, scopes, expires_at }: ApiKey): boolean {
   );
 }
 
+function tagsIn(typed: string): string[] {
+  const tags = typed.split(/[,;]/).map((tag) => tag.trim().toLowerCase());
+  return [...new Set(tags)].filter(Boolean);
+}
+
+function whyTagsRefused(tags: string[]): string | false {
+  if (tags.length > AGENT_LIMITS.tags) return `Give at most ${AGENT_LIMITS.tags} tags`;
+  return (
+    tags.some((tag) => tag.length > AGENT_LIMITS.tag) &&
+    `A tag has at most ${AGENT_LIMITS.tag} characters`
+  );
+}
+
 interface CommandFormProps {
   keys: ApiKey[];
   onCreated: (enrolment: Enrolment) => void;
@@ -42,6 +65,8 @@ interface CommandFormProps {
 export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement {
   const createKey = useCreateKey();
   const usable = keys.filter(canEnrol);
+  const own = useOrganization();
+  const customers = useSession().organizations.filter((each) => each.managed_by === own.entity_id);
   // A console on a loopback address is most likely a trial.
   const defaultKind: InstallKind = isLoopback(useHost().config.public_url) ? 'trial' : 'service';
   const form = useForm({
@@ -49,17 +74,22 @@ export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement
       kind: defaultKind,
       trialFolder: TRIAL_FOLDER,
       serviceFolder: '',
+      customerId: '',
+      tags: '',
       allowIsolation: false,
+      allowUpgrade: false,
       parentId: usable.find(({ label }) => label === OWN_LABEL)?.entity_id ?? '',
     },
-    async onSubmit({ kind, trialFolder, serviceFolder, allowIsolation, parentId }) {
+    validate: ({ tags }) => ({ tags: whyTagsRefused(tagsIn(tags)) }),
+    async onSubmit({ kind, trialFolder, serviceFolder, tags, parentId, ...choices }) {
       const parent =
         usable.find(({ entity_id }) => entity_id === parentId) ??
         (await createKey({ label: OWN_LABEL, scopes: ['enroll'] }));
       onCreated({
+        ...choices,
         kind,
         folder: kind === 'trial' ? trialFolder : serviceFolder,
-        allowIsolation,
+        tags: tagsIn(tags),
         key: await createKey({ parentId: parent.entity_id }),
       });
     },
@@ -67,11 +97,28 @@ export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement
   const isTrial = form.field('kind').value === 'trial';
   return (
     <Form form={form}>
+      {customers.length > 0 && (
+        <SelectField
+          {...form.field('customerId')}
+          label="Customer"
+          hint="The organization that the host will report to."
+          options={[
+            { value: '', label: `None: it is a host of ${own.name}` },
+            ...customers.map(({ entity_id, name }) => ({ value: entity_id, label: name })),
+          ]}
+        />
+      )}
       <SelectField {...form.field('kind')} label="How to run it" options={KINDS} />
       <TextField
         {...form.field(isTrial ? 'trialFolder' : 'serviceFolder')}
         label="Folder to watch"
         hint={`${isTrial ? 'The suggested one is made for you. ' : ''}Leave it empty to watch the organization's usual folders.`}
+        autoComplete="off"
+      />
+      <TextField
+        {...form.field('tags')}
+        label="Tags"
+        hint="Optional, with commas between them. Host groups can choose hosts by tag."
         autoComplete="off"
       />
       {usable.length > 0 && (
@@ -92,6 +139,11 @@ export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement
           hint="Analysts can then cut the host off from everything but this console. It needs nftables."
         />
       )}
+      <CheckboxField
+        {...form.field('allowUpgrade')}
+        label="Allow upgrades"
+        hint="Admins can then upgrade the agent from this console. Whoever controls this server can then run code on the host."
+      />
       <Row>
         <SubmitButton form={form}>Create the command</SubmitButton>
       </Row>

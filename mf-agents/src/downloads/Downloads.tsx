@@ -35,7 +35,10 @@ function Maintenance(): ReactElement {
   return (
     <Panel>
       <Heading>On a host that has the service</Heading>
-      <Muted>Upgrade it in place. It keeps its identity and its options, and needs no key.</Muted>
+      <Muted>
+        Upgrade it in place. It keeps its identity and its options, and needs no key. Add
+        --allow-upgrade to do later upgrades from Agents.
+      </Muted>
       <CodeBlock label="Upgrade command" text={UPGRADE_COMMAND} />
       <Muted>Remove it, with its decoy files.</Muted>
       <CodeBlock label="Uninstall command" text={uninstallCommand('service')} />
@@ -45,7 +48,7 @@ function Maintenance(): ReactElement {
 
 export function Downloads(): ReactElement {
   const { config } = useHost();
-  const { name, role } = useOrganization();
+  const { name, role, organization_type } = useOrganization();
   const release = useRead({ path: '/downloads' }, []);
   const { data } = release;
 
@@ -62,7 +65,7 @@ export function Downloads(): ReactElement {
   return (
     <Page
       title="Downloads"
-      description={`Agent ${data?.version ?? config.agent_version}, for Linux. It will report to ${name}.`}
+      description={`Agent ${data?.version ?? config.agent_version}, for Linux. It will report to ${name}${organization_type === 'mssp' ? ', or to the customer that you choose' : ''}.`}
     >
       {role === 'admin' ? (
         <Connect />

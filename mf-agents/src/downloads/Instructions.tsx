@@ -1,4 +1,13 @@
-import { AppLink, Button, Callout, Heading, Muted, Row, useHost } from '@redoubt/shared-ui';
+import {
+  AppLink,
+  Button,
+  Callout,
+  Heading,
+  Muted,
+  Row,
+  useHost,
+  useOrganization,
+} from '@redoubt/shared-ui';
 import { CodeBlock, Panel, Time } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { isLoopback } from '../setup/is-loopback';
@@ -28,7 +37,8 @@ interface InstructionsProps {
 
 export function Instructions({ enrolment, onRestart }: InstructionsProps): ReactElement {
   const { config } = useHost();
-  const { key, kind } = enrolment;
+  const { name, organization_type } = useOrganization();
+  const { key, kind, customerId } = enrolment;
   const words = WORDING[kind];
   return (
     <>
@@ -40,6 +50,12 @@ export function Instructions({ enrolment, onRestart }: InstructionsProps): React
           needs it.
         </Muted>
         <CodeBlock label={words.label} text={installCommand(config, key.secret ?? '', enrolment)} />
+        {organization_type === 'mssp' && (
+          <Callout>
+            This key can enrol hosts in any customer of {name}. For a command to hand to a customer,
+            open Downloads in that customer.
+          </Callout>
+        )}
         {isLoopback(config.public_url) && (
           <Callout>
             This address works only on the server&apos;s own machine. For other hosts, its operator
@@ -52,7 +68,7 @@ export function Instructions({ enrolment, onRestart }: InstructionsProps): React
             downloads, sends and receives.
           </Callout>
         )}
-        <NewAgents since={key.created_at} />
+        <NewAgents since={key.created_at} customerId={customerId || undefined} />
       </Panel>
       <Panel>
         <Heading>2. See an alert</Heading>
@@ -65,7 +81,7 @@ export function Instructions({ enrolment, onRestart }: InstructionsProps): React
           </>
         )}
         <Row>
-          <AppLink to="/alerts" button="primary">
+          <AppLink to={customerId ? `/alerts?org=${customerId}` : '/alerts'} button="primary">
             Go to the queue
           </AppLink>
           <Button onClick={onRestart}>Make another command</Button>

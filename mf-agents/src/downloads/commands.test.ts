@@ -9,7 +9,8 @@ const at = (public_url: string, download_base_url = `${public_url}/downloads`) =
 
 /** What a real shell passes to the installer, after the server and the key. */
 function argumentsOf(choices: Partial<InstallChoices>, addresses = at('http://127.0.0.1:4000')) {
-  const all = { kind: 'service', folder: '', allowIsolation: false, ...choices } as const;
+  const none = { folder: '', allowIsolation: false, allowUpgrade: false, tags: [] };
+  const all = { kind: 'service', ...none, ...choices } as const;
   const [, words] = installCommand(addresses, 'rdk_key', all).split(/sh -s -- (.*)/s);
   const env = { HOME: '/home/analyst' };
   return execFileSync('/bin/sh', ['-c', `printf '%s\\0' ${words}`], { env, encoding: 'utf8' })
@@ -42,6 +43,14 @@ test('plain HTTP is allowed only where the installer would otherwise refuse', ()
     '--from',
     'http://files.example/a',
     '--allow-plain-http',
+  ]);
+});
+
+test('the customer, each tag and the permission to upgrade reach the installer', () => {
+  const tags = ['eu west', "o'neil $(echo no)"];
+  expect(argumentsOf({ customerId: 'id', tags, allowUpgrade: true })).toEqual([
+    ...['--customer', 'id', '--tag', tags[0], '--tag', tags[1]],
+    '--allow-upgrade',
   ]);
 });
 

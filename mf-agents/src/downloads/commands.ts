@@ -10,6 +10,10 @@ export interface InstallChoices {
   /** Empty for the folders of the organization's policy. */
   folder: string;
   allowIsolation: boolean;
+  allowUpgrade: boolean;
+  /** For a provider's key: the customer that the host belongs to, if not to the provider itself. */
+  customerId?: string;
+  tags: string[];
 }
 
 type Addresses = Pick<ConsoleConfig, 'public_url' | 'download_base_url'>;
@@ -43,7 +47,7 @@ export function usesPlainHttp({ public_url, download_base_url }: Addresses): boo
 export function installCommand(
   addresses: Addresses,
   key: string,
-  { kind, folder, allowIsolation }: InstallChoices,
+  { kind, folder, allowIsolation, allowUpgrade, customerId, tags }: InstallChoices,
 ): string {
   const { public_url, download_base_url } = addresses;
   const words = [
@@ -51,9 +55,12 @@ export function installCommand(
     kind === 'service' && 'sudo',
     `sh -s -- --server ${quote(public_url)} --key ${quote(key)}`,
     download_base_url !== `${public_url}/downloads` && `--from ${quote(download_base_url)}`,
+    customerId && `--customer ${quote(customerId)}`,
+    ...tags.map((tag) => `--tag ${quote(tag)}`),
     folder.trim() && `--watch ${folderWord(folder)}`,
     usesPlainHttp(addresses) && '--allow-plain-http',
     kind === 'service' && allowIsolation && '--allow-isolation',
+    allowUpgrade && '--allow-upgrade',
     kind === 'trial' && `--prefix ${TRIAL_PREFIX} --foreground`,
   ];
   const install = words.filter(Boolean).join(' ');
