@@ -7,6 +7,7 @@ import type { Platform } from '../platform/platform';
 import type { ProcessStatus, Program } from '../platform/processes';
 import type { ActivePolicy } from '../policy/active-policy';
 import { detailsOf, parentsOf } from '../processes/describe';
+import { isOwnTool } from '../processes/own-tools';
 import { isAllowed, withAllHashes } from '../response/allowed';
 import { Refusal, type Responder } from '../response/responder';
 import type { LaunchEvents } from '../sensor/sensors';
@@ -78,7 +79,7 @@ export class ScriptGuard {
     const { processes } = this.platform;
     const launch = readLaunch(processes, pid, program, policy.interpreters, installed);
     const verdict = launch && evaluate(policy, launch, false);
-    if (!launch || !verdict || isOwnCommand(launch, program)) return;
+    if (!launch || !verdict || isOwnCommand(launch, program) || isOwnTool(pid)) return;
     const status = processes.statusOf(pid);
     const exempt = this.exemptPid();
     if (exempt && (pid === exempt || status?.parent === exempt)) return;

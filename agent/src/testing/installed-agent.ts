@@ -23,7 +23,6 @@ export function scratchHost(home = scratchFolder()) {
       );
     });
   const agent = (...words: string[]) => run(program, [...words, '--state-dir', state]);
-  const log = () => fs.readFileSync(join(prefix, 'var/redoubt-agent.log'), 'utf8');
   afterTest(() => agent('stop'));
 
   return {
@@ -36,7 +35,7 @@ export function scratchHost(home = scratchFolder()) {
     run,
     /** Runs one of the installed agent's own commands. */
     agent,
-    log,
+    log: () => fs.readFileSync(join(prefix, 'var/redoubt-agent.log'), 'utf8'),
     install: (...words: string[]) =>
       run('sh', [INSTALLER, '--prefix', prefix, '--no-service', ...words]),
     /** Resolves to the agent's status, once it watches. */

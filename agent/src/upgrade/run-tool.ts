@@ -1,6 +1,7 @@
 import { execFile, type ExecFileException } from 'node:child_process';
 import { promisify } from 'node:util';
 import { Failure, systemCause } from '../failure';
+import { noteOwnTool } from '../processes/own-tools';
 
 const MAX_CAUSE_LENGTH = 500;
 
@@ -12,8 +13,9 @@ export async function runTool(
 ): Promise<string> {
   try {
     const killSignal = limits.timeout ? 'SIGKILL' : 'SIGTERM';
-    const { stdout } = await promisify(execFile)(program, words, { ...limits, killSignal });
-    return stdout.trim();
+    const running = promisify(execFile)(program, words, { ...limits, killSignal });
+    noteOwnTool(running.child);
+    return (await running).stdout.trim();
   } catch (error) {
     limits.signal.throwIfAborted();
     throw new Failure(`${failed}: ${causeOf(error as ExecFileException)}.`);

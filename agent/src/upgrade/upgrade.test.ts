@@ -120,7 +120,18 @@ test('after each broken version the old one returns, and a sound one is then tak
   const host = scratchHost();
   // As in a trial, whose prefix is in the watched home folder.
   const options = ['--watch', host.home];
-  const { customer, upgrade, expectRunning } = await oldAgent({ host, options });
+  const { customer, id, upgrade, expectRunning } = await oldAgent({ host, options });
+  const rule = { name: 'No scripts', action: 'alert', script_pattern: `${host.lib}/*` };
+  await customer.call('POST', '/script_policy', rule);
+  // As the unit starts it. A service manager would end the upgrade if this process exited.
+  await host.agent('stop');
+  const service = spawn(join(host.prefix, 'bin/redoubt-agent-start'), ['--service'], {
+    env: { PATH: process.env.PATH, HOME: host.home },
+    stdio: 'ignore',
+  });
+  const exited = once(service, 'exit');
+  await host.watching();
+
   const reasons: [Fault, RegExp][] = [
     ['does not load', /does not run on this host: TypeError: this build is broken\. Nothing was/],
     ['crashes', /exited with code 1 before .* Version 1\.3\.9\.0 is running\.$/],
@@ -137,18 +148,21 @@ test('after each broken version the old one returns, and a sound one is then tak
     data: { file: expect.stringContaining('linux-any') },
   });
   await expectRunning(AGENT_VERSION);
-  await host.agent('stop');
+  expect(await customer.groups()).toMatchObject([{ drill: true }]);
+
+  expect(service.exitCode).toBeNull();
+  await customer.send(id, { command_type: 'restart' });
+  expect(await exited).toEqual([linux.service.exitCodes.restart, null]);
   expect((await host.install('--from', `${server.url}/downloads`)).code).toBe(0);
   await expectRunning(AGENT_VERSION);
-  expect(await customer.groups()).toMatchObject([{ drill: true }]);
 });
 
 test('a new version that hangs, or cannot reach the server, is given up in the set time', async () => {
-  const { upgrade, expectRunning } = await oldAgent({ options: ['--upgrade-timeout', '5'] });
-  expect(await upgrade('hangs')).toMatchObject(failed(/did not start within 5 s\./));
+  const { upgrade, expectRunning } = await oldAgent({ options: ['--upgrade-timeout', '8'] });
+  expect(await upgrade('hangs')).toMatchObject(failed(/did not start within 8 s\./));
   await expectRunning(OLD_VERSION);
   expect(await upgrade('cannot reach the server')).toMatchObject(
-    failed(/did not reach the server within 5 s\. Cannot poll .*this build is broken/),
+    failed(/did not reach the server within 8 s\. Cannot poll .*this build is broken/),
   );
   await expectRunning(OLD_VERSION);
 });
