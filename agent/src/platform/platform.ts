@@ -8,6 +8,7 @@ import type { ProcessControl, ProcessInspector } from './processes';
 import type { RestoreTarget } from './restore-target';
 import type { SecretStore } from './secret-store';
 import type { Service } from './service';
+import type { Tools } from './tools';
 
 /** All that differs between operating systems. Only `main.ts` chooses the implementation. */
 export interface Platform {
@@ -22,4 +23,5 @@ export interface Platform {
   service: Service;
   secrets: SecretStore;
   host: HostInfo;
+  tools: Tools;
 }

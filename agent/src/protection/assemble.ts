@@ -35,6 +35,7 @@ export type ProtectionPlatform = Pick<
   | 'processes'
   | 'processControl'
   | 'host'
+  | 'tools'
 >;
 
 export interface AssemblyOptions extends Omit<ProtectionOptions, 'onMaintenance' | 'onCheck'> {

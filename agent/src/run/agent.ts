@@ -168,7 +168,7 @@ export class Agent {
     const { drillRunner, pipeline } = this.local;
     const isTurnedOn = (kind: string): boolean =>
       this.policy.current?.variants?.includes(kind) ?? true;
-    return new Upgrader(this.platform.processes, {
+    return new Upgrader(this.platform, {
       ...permission,
       stateDir: this.options.state.folder,
       client,

@@ -7,7 +7,6 @@ import type { Platform } from '../platform/platform';
 import type { ProcessStatus, Program } from '../platform/processes';
 import type { ActivePolicy } from '../policy/active-policy';
 import { detailsOf, parentsOf } from '../processes/describe';
-import { isOwnTool } from '../processes/own-tools';
 import { isAllowed, withAllHashes } from '../response/allowed';
 import { Refusal, type Responder } from '../response/responder';
 import type { LaunchEvents } from '../sensor/sensors';
@@ -36,7 +35,7 @@ export class ScriptGuard {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly platform: Pick<Platform, 'processes' | 'processControl' | 'host'>,
+    private readonly platform: Pick<Platform, 'processes' | 'processControl' | 'host' | 'tools'>,
     private readonly launches: LaunchEvents | undefined,
     private readonly responder: Responder,
     private readonly onFinding: (finding: Finding) => void,
@@ -76,10 +75,10 @@ export class ScriptGuard {
   private check(pid: number, program: Program): void {
     if (!this.active) return;
     const { policy, installed } = this.active;
-    const { processes } = this.platform;
+    const { processes, tools } = this.platform;
     const launch = readLaunch(processes, pid, program, policy.interpreters, installed);
     const verdict = launch && evaluate(policy, launch, false);
-    if (!launch || !verdict || isOwnCommand(launch, program) || isOwnTool(pid)) return;
+    if (!launch || !verdict || isOwnCommand(launch, program) || tools.isOwn(pid)) return;
     const status = processes.statusOf(pid);
     const exempt = this.exemptPid();
     if (exempt && (pid === exempt || status?.parent === exempt)) return;

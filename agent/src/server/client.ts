@@ -130,7 +130,7 @@ export class ServerClient {
     try {
       const path = `/downloads/${encodeURIComponent(file)}`;
       response = await this.request(path, undefined, signal, DOWNLOAD_TIMEOUT_MS);
-      if (response.statusCode === 200) return yield* response as AsyncIterable<Buffer>;
+      if (response.statusCode === 200) return yield* response as AsyncIterable<Buffer, void>;
     } catch (error) {
       throw new CallError('unreachable', whyUnreachable(error));
     }

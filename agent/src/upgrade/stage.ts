@@ -4,9 +4,9 @@ import fs from 'node:fs';
 import { dirname } from 'node:path';
 import type { UpgradeOrder } from '@redoubt/shared-contracts/agent-upgrade';
 import { Failure } from '../failure';
+import type { Tools } from '../platform/tools';
 import { CallError, type ServerClient } from '../server/client';
 import { PARTS, type Installation } from './installation';
-import { runTool } from './run-tool';
 
 /** The archive, and its content at up to four times that size. */
 const ROOM_FACTOR = 5;
@@ -14,6 +14,7 @@ const TOOL_TIMEOUT_MS = 60_000;
 
 /** Resolves to the name of its folder. A failure may leave that folder behind. */
 export async function stage(
+  tools: Tools,
   installation: Installation,
   client: ServerClient,
   order: UpgradeOrder,
@@ -28,7 +29,7 @@ export async function stage(
 
   const archive = pathOf(order.file);
   await download(client, order, archive, signal);
-  await runTool(['tar', '-xzof', archive, '-C', pathOf()], `Cannot unpack ${order.file}`, limits);
+  await tools.run(['tar', '-xzof', archive, '-C', pathOf()], `Cannot unpack ${order.file}`, limits);
   fs.rmSync(archive);
 
   const node = pathOf(PARTS.node);
@@ -40,12 +41,12 @@ export async function stage(
   }
 
   const cannotRun = `Version ${order.version} does not run on this host`;
-  const version = await runTool([node, pathOf(PARTS.program), '--version'], cannotRun, limits);
+  const version = await tools.run([node, pathOf(PARTS.program), '--version'], cannotRun, limits);
   if (version !== order.version) {
     throw new Failure(`${order.file} holds version "${version}", not ${order.version}.`);
   }
   // The trial does not run this script, and the next start of the host will.
-  await runTool(['sh', '-n', pathOf(PARTS.supervisor)], cannotRun, limits);
+  await tools.run(['sh', '-n', pathOf(PARTS.supervisor)], cannotRun, limits);
   return folder;
 }
 

@@ -7,14 +7,13 @@ import type { PrivateFolder } from '../state/private-folder';
 import { runningAgentsIn, type RunningAgent } from '../state/running';
 import { PARTS, type Installation } from './installation';
 import { saveUpgrade, type UpgradeRecord } from './record';
-import { runTool } from './run-tool';
 
 /** The host is unprotected until the new agent has started, so that gets less time than the whole. */
 const START_SECONDS = 90;
 const STOP_MS = 8000;
 const CHECK_MS = 100;
 
-export type TrialPlatform = Pick<Platform, 'processes' | 'secrets' | 'service'>;
+export type TrialPlatform = Pick<Platform, 'processes' | 'secrets' | 'service' | 'tools'>;
 
 export interface Trial {
   installation: Installation;
@@ -90,7 +89,7 @@ async function whyFailed(
     const node = installation.pathOf(folder, PARTS.node);
     const program = installation.pathOf(folder, PARTS.program);
     const words = ['drill', drill, '--state-dir', stateDir.path];
-    await runTool([node, program, ...words], 'failed its drill', { signal });
+    await platform.tools.run([node, program, ...words], 'failed its drill', { signal });
   } catch (error) {
     return error instanceof Failure ? error.message : `did not finish its drill ${inTime}.`;
   }

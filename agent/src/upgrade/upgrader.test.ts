@@ -45,7 +45,7 @@ async function setUp(archive: Buffer, changes: object = {}) {
   const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   const handOver = jest.fn();
-  const upgrader = new Upgrader(linux.processes, {
+  const upgrader = new Upgrader(linux, {
     installation: new Installation(lib, 'old', process.ppid),
     timeoutSeconds: 60,
     stateDir: new PrivateFolder(linux.secrets, scratchFolder()),

@@ -3,7 +3,7 @@ import { compareAgentVersions, type UpgradeOrder } from '@redoubt/shared-contrac
 import type { DrillKind } from '../drill/drill';
 import { Failure, systemCause } from '../failure';
 import { AGENT_VERSION } from '../manifest';
-import type { ProcessInspector } from '../platform/processes';
+import type { Platform } from '../platform/platform';
 import { isRestoring } from '../restore/restore-lock';
 import type { ServerClient } from '../server/client';
 import type { PrivateFolder } from '../state/private-folder';
@@ -45,7 +45,7 @@ export class Upgrader {
   private isUnderWay = false;
 
   constructor(
-    private readonly processes: ProcessInspector,
+    private readonly platform: Pick<Platform, 'processes' | 'tools'>,
     private readonly options: UpgraderOptions,
   ) {
     if (!options.installation.isOnTrial) options.installation.removeOthers();
@@ -102,11 +102,17 @@ export class Upgrader {
         'The agent watches no folder that it can write to, so a new one could not pass a drill.',
       );
     }
-    const folder = await stage(installation, client, order, this.closing.signal);
+    const folder = await stage(
+      this.platform.tools,
+      installation,
+      client,
+      order,
+      this.closing.signal,
+    );
     installation.setNext(folder);
     await this.waitForCalm();
 
-    const parent = this.processes.statusOf(process.ppid);
+    const parent = this.platform.processes.statusOf(process.ppid);
     if (!parent || parent.pid !== installation.supervisorPid) {
       throw new Failure(
         'The process that would start the new agent has ended. Restart the agent on the host.',
@@ -135,7 +141,8 @@ export class Upgrader {
     for (;;) {
       this.closing.signal.throwIfAborted();
       if (attackedAt() > began) throw new Failure('An attack is under way on this host.');
-      if (isRestoring(this.processes, stateDir)) throw new Failure('A restore is running.');
+      if (isRestoring(this.platform.processes, stateDir))
+        throw new Failure('A restore is running.');
       const now = performance.now();
       if (now - attackedAt() > QUIET_MS && (isIdle() || now - began > IDLE_WAIT_MS)) return;
       await sleep(CHECK_MS);

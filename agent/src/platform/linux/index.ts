@@ -10,6 +10,7 @@ import { processes } from './process-inspector';
 import { restoreTarget } from './restore-target';
 import { secrets } from './secret-store';
 import { service } from './service';
+import { tools } from './tools';
 
 export const linux: Platform = {
   fileSensor,
@@ -23,4 +24,5 @@ export const linux: Platform = {
   service,
   secrets,
   host,
+  tools,
 };
