@@ -35,7 +35,7 @@ export class ScriptGuard {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly platform: Pick<Platform, 'processes' | 'processControl' | 'host'>,
+    private readonly platform: Pick<Platform, 'processes' | 'processControl' | 'host' | 'tools'>,
     private readonly launches: LaunchEvents | undefined,
     private readonly responder: Responder,
     private readonly onFinding: (finding: Finding) => void,
@@ -75,10 +75,10 @@ export class ScriptGuard {
   private check(pid: number, program: Program): void {
     if (!this.active) return;
     const { policy, installed } = this.active;
-    const { processes } = this.platform;
+    const { processes, tools } = this.platform;
     const launch = readLaunch(processes, pid, program, policy.interpreters, installed);
     const verdict = launch && evaluate(policy, launch, false);
-    if (!launch || !verdict || isOwnCommand(launch, program)) return;
+    if (!launch || !verdict || isOwnCommand(launch, program) || tools.isOwn(pid)) return;
     const status = processes.statusOf(pid);
     const exempt = this.exemptPid();
     if (exempt && (pid === exempt || status?.parent === exempt)) return;
