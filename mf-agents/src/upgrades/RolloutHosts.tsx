@@ -14,7 +14,7 @@ const COLUMNS: ListColumn<RolloutHost>[] = [
   {
     id: 'state',
     header: 'State',
-    width: 104,
+    width: 116,
     cell: ({ state }) => <StateMark {...HOST_STATES[state]} />,
   },
   column.host,

@@ -29,7 +29,7 @@ const COLUMNS: Column<AgentRollout>[] = [
   {
     id: 'state',
     header: 'State',
-    width: 104,
+    width: 116,
     cell: ({ state }) => <StateMark {...ROLLOUT_STATES[state]} />,
   },
   {
@@ -58,7 +58,7 @@ const COLUMNS: Column<AgentRollout>[] = [
   {
     id: 'hosts',
     header: 'Hosts',
-    width: 150,
+    width: 140,
     grow: true,
     cell: ({ hosts }) => withTooltip(describeCounts(hosts)),
   },

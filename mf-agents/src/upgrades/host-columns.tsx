@@ -10,7 +10,8 @@ type HostColumn = Omit<ListColumn<Host>, 'id' | 'sort'> & { id: string; sort?: u
 export const host: HostColumn = {
   id: 'hostname',
   header: 'Host',
-  width: 130,
+  width: 180,
+  tight: { width: 108 },
   cell: (row) => (
     <AppLink to={`/agents?org=${row.organization_id}&open=${row.entity_id}`}>
       {printable(row.hostname)}
@@ -40,7 +41,7 @@ export const version: HostColumn = {
 export const reason: HostColumn = {
   id: 'reason',
   header: 'Details',
-  width: 130,
+  width: 140,
   grow: true,
   cell: (row) => (
     <div style={{ whiteSpace: 'normal', overflowWrap: 'anywhere', paddingBlock: 4 }}>

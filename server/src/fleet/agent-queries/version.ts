@@ -16,9 +16,16 @@ export function offeredVersion(config: ServingConfig): string {
   return isOfferedElsewhere(config) ? config.agentVersion : AGENT_VERSION;
 }
 
-/** For a query on `agents`, so that 1.10 comes after 1.9. Null for a version without a number. */
-export const versionNumbers = sql`string_to_array(
-  substring(left(agents.version, ${sql.lit(MAX_LENGTH)}) from ${sql.lit(DOTTED)}), '.')::numeric[]`;
+const text = sql`left(agents.version, ${sql.lit(MAX_LENGTH)})`;
+
+/**
+ * For a query on `agents`, so that 1.10 comes after 1.9. Null for a version without a number. The
+ * usual kind, of only digits and dots, is spared the pattern, which is slow over a whole fleet.
+ */
+export const versionNumbers = sql`string_to_array(case
+    when rtrim(${text}, '0123456789.') = '' and ${text} <> '' and '.' || ${text} || '.' not like '%..%' then ${text}
+    else substring(${text} from ${sql.lit(DOTTED)})
+  end, '.')::numeric[]`;
 
 /** A test for a query on `agents`, which is never null. Pass it `offeredVersion(config)`. */
 export function isOutdated(offered: string): RawBuilder<boolean> {
@@ -27,7 +34,6 @@ export function isOutdated(offered: string): RawBuilder<boolean> {
     .exec(offered)?.[0]
     .replace(/(\.0+)+$/, '')
     .split('.');
-  // Most of a fleet is current, and is spared the parsing.
   return sql`(case
     when agents.version = ${offered} or agents.source <> 'agent' or agents.revoked_at is not null then false
     else coalesce(${versionNumbers} < ${numbers ?? []}::numeric[], false)

@@ -4,6 +4,7 @@ import type { RolloutHostState } from '@redoubt/shared-contracts/rollouts';
 import { sql } from 'kysely';
 import { among } from '../../core/database/queries';
 import { statusAt } from '../../core/hosts/status';
+import { after, MINUTE } from '../../core/time';
 import { LEFT_OUT, whyLeftOut } from './readiness';
 import { agentIs, isHost, moveHosts, recallCommands, type Locked } from './store';
 
@@ -72,9 +73,17 @@ export async function skipFormerCustomers(locked: Locked, managed: string[]): Pr
   await moveHosts(locked, 'waiting', hasLeft, { state: 'skipped', reason });
 }
 
-/** Such as those that were removed, or upgraded in another way, while they waited. */
+/** Such as those that were removed, or upgraded in another way. It reads them all, so it does so once a minute. */
 export async function skipLeftOut(locked: Locked): Promise<void> {
-  const { tx, rollout } = locked;
+  const { services, tx, rollout } = locked;
+  const now = services.now();
+  if (rollout.hosts_checked_at && after(rollout.hosts_checked_at, MINUTE) > now) return;
+  await tx
+    .updateTable('rollouts')
+    .set({ hosts_checked_at: now })
+    .where('id', '=', rollout.id)
+    .execute();
+
   const why = whyLeftOut(rollout.version);
   const found = await tx
     .selectFrom('agents')

@@ -276,6 +276,15 @@ test('hosts that leave, alone or with their customer, are skipped and sent nothi
   expect(await read()).toMatchObject({ state: 'done' });
 });
 
+test('a host that was upgraded by hand a moment before its turn is skipped, and halts nothing', async () => {
+  await customerWith('a', 'b');
+  await start({ stages: [50, 100] });
+  await hosts.b.poll({ version: AGENT_VERSION });
+  await finishAll();
+  await round();
+  expect(await read()).toMatchObject({ state: 'done', hosts: { upgraded: 1, skipped: 1 } });
+});
+
 test('it halts when its admin is one no longer, and goes on in the name of whoever resumes it', async () => {
   await customerWith('a', 'b');
   await start({ stages: [50, 100] });

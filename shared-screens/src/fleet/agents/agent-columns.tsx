@@ -58,7 +58,7 @@ function counter(
 export const host: ListColumn<Agent> = {
   id: 'hostname',
   header: 'Host',
-  width: 145,
+  width: 130,
   grow: true,
   sort: 'ascending',
   cell: (agent) => <strong title={agent.hostname}>{agentName(agent)}</strong>,
@@ -76,7 +76,7 @@ export const status: ListColumn<Agent> = {
 export const coverage: ListColumn<Agent> = {
   id: 'coverage',
   header: 'Watching',
-  width: 150,
+  width: 110,
   grow: true,
   optional: 2,
   cell: (agent) => <Coverage agent={agent} />,
@@ -104,7 +104,7 @@ export const system: ListColumn<Agent> = {
 export const version: ListColumn<Agent> = {
   id: 'version',
   header: 'Version',
-  width: 128,
+  width: 112,
   sort: 'ascending',
   optional: 3.8,
   cell: (agent) => <AgentVersion agent={agent} />,

@@ -13,6 +13,8 @@ export const rollouts = `
     stage_count integer not null,
     next_stage_at timestamptz,
     skip_rest_at timestamptz,
+    -- When its waiting hosts were last checked for those that it should skip.
+    hosts_checked_at timestamptz,
     wait_minutes integer not null,
     allowed_failures integer not null,
     -- Those that an admin chose to leave when resuming.

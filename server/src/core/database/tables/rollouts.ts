@@ -14,6 +14,7 @@ export interface RolloutTables {
     stage_count: number;
     next_stage_at: Date | null;
     skip_rest_at: Date | null;
+    hosts_checked_at: Date | null;
     wait_minutes: number;
     allowed_failures: number;
     accepted_failures: Generated<number>;
