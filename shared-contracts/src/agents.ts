@@ -143,7 +143,7 @@ export type TagCount = z.infer<typeof tagCount>;
 export const agentVersions = z.object({
   offered: z.string(),
   /** Of the agents that are not revoked. */
-  versions: z.array(z.object({ version: z.string(), outdated: z.boolean(), total: z.int() })),
+  versions: z.array(z.object({ version: z.string(), outdated: z.boolean(), agents: z.int() })),
 });
 export type AgentVersions = z.infer<typeof agentVersions>;
 

@@ -1,8 +1,7 @@
 /** A rollout sends `upgrade` to many agents, in stages. Its figures count only the hosts in the caller's scope. */
 import { z } from 'zod';
 import { entityId, pagingQuery, repeated, scopeQuery, searchText, timestamp } from './envelope';
-import { AGENT_LIMITS } from './limits';
-import { ROLLOUT_DEFAULTS, ROLLOUT_LIMITS } from './rollout-limits';
+import { AGENT_LIMITS, ROLLOUT_DEFAULTS, ROLLOUT_LIMITS } from './limits';
 
 const MAX_CUSTOMERS = 1000;
 

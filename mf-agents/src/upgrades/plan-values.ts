@@ -1,5 +1,5 @@
 /** The form for a new rollout holds text. This checks it, and turns it into the request. */
-import { ROLLOUT_DEFAULTS, ROLLOUT_LIMITS } from '@redoubt/shared-contracts/rollout-limits';
+import { ROLLOUT_DEFAULTS, ROLLOUT_LIMITS } from '@redoubt/shared-contracts/limits';
 import type { FormErrors } from '@redoubt/shared-ui';
 import { formatCount } from '@redoubt/shared-ui/workbench';
 

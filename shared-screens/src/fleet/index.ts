@@ -20,4 +20,4 @@ export { RestoreRunButton } from './restores/RestoreRunButton';
 export { RestoreRunDialog } from './restores/RestoreRunDialog';
 export { useSendRestore } from './restores/use-send-restore';
 export { restoreHeadline, starterOf } from './restores/wording';
-export { UpgradePreview } from './upgrades/UpgradePreview';
+export { UpgradePreview } from './agents/UpgradePreview';

@@ -23,7 +23,7 @@ test('an agent is old if its numbers are lower than those on offer, whatever oth
   expect(offered).toBe('1.10.0.0');
   expect(versions).toHaveLength(old.length + others.length);
   expect(versions.filter(({ outdated }) => outdated)).toEqual(
-    old.map((version) => ({ version, outdated: true, total: 1 })),
+    old.map((version) => ({ version, outdated: true, agents: 1 })),
   );
 });
 

@@ -178,10 +178,10 @@ export async function listVersions(
         agentsIn(tx, scope)
           .where('source', '=', 'agent')
           .where('revoked_at', 'is', null)
-          .select(['version', sql<number>`count(*)`.as('total')])
+          .select(['version', sql<number>`count(*)`.as('agents')])
           .select(sql<boolean>`bool_or(${isOutdated(offered)})`.as('outdated'))
           .groupBy('version')
-          .orderBy('total', 'desc')
+          .orderBy(sql`count(*)`, 'desc')
           .limit(MAX_VERSIONS)
           .as('agents'),
       )

@@ -1,6 +1,6 @@
 /** Moves rollouts on. All that it knows is in the database, so any process may run it at any time. */
 import { compareAgentVersions } from '@redoubt/shared-contracts/agent-upgrade';
-import { ROLLOUT_LIMITS } from '@redoubt/shared-contracts/rollout-limits';
+import { ROLLOUT_LIMITS } from '@redoubt/shared-contracts/limits';
 import { sql } from 'kysely';
 import type { Actor } from '../../core/audit/audit';
 import type { Services } from '../../core/services';

@@ -35,10 +35,8 @@ async function readXz(file: string, visit: Visit): Promise<void> {
       'Install it, or give the .tar.gz of the same Node',
     );
   });
-  const [[status]] = await Promise.all([once(xz, 'close'), readTar([xz.stdout], visit)]).finally(
-    () => xz.kill(),
-  );
-  if (status !== 0) throw new Error('xz could not read it to its end');
+  await Promise.all([once(xz, 'close'), readTar([xz.stdout], visit)]).finally(() => xz.kill());
+  if (xz.exitCode !== 0) throw new Error('xz could not read it to its end');
 }
 
 async function readZip(file: string, visit: Visit): Promise<void> {

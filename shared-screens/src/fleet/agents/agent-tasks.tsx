@@ -9,7 +9,7 @@ import { HostCommandDialog } from '../command-dialogs/HostCommandDialog';
 import { OrganizationCommandDialog } from '../command-dialogs/OrganizationCommandDialog';
 import { ProcessDialog } from '../command-dialogs/ProcessDialog';
 import { COMMAND_NAMES } from '../command-wording';
-import { UpgradeDialog } from '../upgrades/UpgradeDialog';
+import { UpgradeDialog } from './UpgradeDialog';
 import { RevokeDialog } from './RevokeDialog';
 import { agentName } from './agent-name';
 import { RenameDialog, TagDialog } from './label-dialogs';

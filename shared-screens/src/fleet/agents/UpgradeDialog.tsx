@@ -3,7 +3,7 @@ import { Button, Loaded, useForm, useHost } from '@redoubt/shared-ui';
 import { Dialog, FormDialog, useChange, useRead } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { useCustomerNames } from '../../data';
-import { describeAgents } from '../agents/agent-name';
+import { describeAgents } from './agent-name';
 import { UpgradePreview } from './UpgradePreview';
 
 interface UpgradeDialogProps {
