@@ -52,7 +52,7 @@ interface TestFixtures {
   /** A page in another browser, which shares no storage with `page`. */
   otherBrowser: Page;
   /** A server with no outside service, for a test that restarts it or changes its settings. */
-  ownWorld: (env?: Record<string, string>) => Promise<{ world: World; owner: Api }>;
+  ownWorld: (env?: Record<string, string>, serve?: string) => Promise<{ world: World; owner: Api }>;
 }
 
 function askToSaveData(context: BrowserContext) {
@@ -123,8 +123,8 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   },
   ownWorld: async ({}, use) => {
     const worlds: World[] = [];
-    await use(async (env = {}) => {
-      const world = new World({ prepared: true, env: { ...UNATTENDED, ...env } });
+    await use(async (env = {}, serve?: string) => {
+      const world = new World({ prepared: true, env: { ...UNATTENDED, ...env }, serve });
       worlds.push(world);
       await world.startServer();
       return { world, owner: await ownerApi(world) };

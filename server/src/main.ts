@@ -9,6 +9,7 @@ import { addIngestCommand } from './operations/ingest-command/command';
 import { addKeyCommands } from './operations/key-rotation/commands';
 import { addOperatorCommands } from './operations/operator/commands';
 import { addRemoteCommands } from './operations/remote-command/commands';
+import { addRuntimeCommands } from './operations/runtime-command/commands';
 import { startServer } from './operations/serve/server';
 
 const SETTINGS = `
@@ -54,5 +55,6 @@ addKeyCommands(program);
 addIngestCommand(program);
 addOperatorCommands(program);
 addRemoteCommands(program);
+addRuntimeCommands(program);
 
 program.parseAsync().catch(reportFailure);

@@ -50,6 +50,23 @@ export const METRIC_THRESHOLDS = {
 /** One release of a remote, before compression. */
 export const RELEASE_LIMITS = { files: 1000, megabytes: 20 } as const;
 
+export const ROLLOUT_LIMITS = {
+  stages: 10,
+  /** Hosts that upgrade at the same time. Running rollouts share it equally. */
+  atOnce: 200,
+  waitMinutes: 7 * 24 * 60,
+  offlineHours: 30 * 24,
+  failures: 10_000,
+} as const;
+
+export const ROLLOUT_DEFAULTS = {
+  stages: [1, 10, 50, 100],
+  wait_minutes: 30,
+  allowed_failures: 0,
+  at_once: 50,
+  offline_hours: 24,
+};
+
 export const AUDIT_LOG_TYPES = [
   'login_attempt',
   'account_update',

@@ -31,6 +31,7 @@ export const LIVE_KINDS = [
     'policy',
     'release',
     'incident',
+    'rollout',
   ] as const),
 ];
 export type LiveKind = (typeof LIVE_KINDS)[number];

@@ -43,6 +43,7 @@ export const ORDER = {
     'drill',
     'decoys',
     'protection',
+    'upgrade',
     'commands',
     'run',
     'cli',

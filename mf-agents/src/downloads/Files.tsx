@@ -11,9 +11,9 @@ function FileLink({ name }: { name: string }): ReactElement {
   );
 }
 
-function Archive({ name, architecture, bytes, sha256 }: AgentArchive): ReactElement {
+function Archive({ name, architecture, node_version, bytes, sha256 }: AgentArchive): ReactElement {
   const requirements = architecture
-    ? `For ${architecture}. Needs nothing else on the host.`
+    ? `For ${architecture}, with Node ${node_version}. Needs nothing else on the host.`
     : 'For any processor. Needs Node 20 or newer on the host.';
   return (
     <Stack $gap="small">

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { asSysmon, deletions, started } from '../intake/shipped-logs/testing/logs';
 import { AGENTS, READERS, RESPONDERS, USERS_AND_READING_KEYS, type RouteTable } from './callers';
 import type { Customer, TestServer } from './harness';
+import { fillRolloutTables } from './rollouts';
 
 export const FLEET_ROUTES: RouteTable = [
   [
@@ -11,6 +12,7 @@ export const FLEET_ROUTES: RouteTable = [
       'GET /agents',
       'GET /agents/count',
       'GET /agents/tags',
+      'GET /agents/versions',
       'GET /agents/settings',
       'GET /agents/export',
       'GET /agents/{agent_id}',
@@ -45,7 +47,7 @@ export const FLEET_ROUTES: RouteTable = [
       'POST /commands/cancel',
     ],
   ],
-  [['enroll key'], ['POST /agent/v1/enroll']],
+  [['enroll key'], ['POST /agent/v1/enroll', 'POST /agent/v1/placement']],
   [['ingest key'], ['POST /ingest/sysmon', 'POST /ingest/wazuh', 'POST /ingest/falco']],
   [
     AGENTS,
@@ -94,6 +96,7 @@ export async function fillFleetTables(
   const owner = server.owner.in(organizationId);
   const { entity_id } = await owner.post(`/command/${agent.id}`, { command_type: 'restart' });
   waiting.set(agent.id, entity_id);
+  await fillRolloutTables(server, organizationId, agent.id);
   const shipper = await server.key(organizationId, 'ingest');
   await shipper.post('/ingest/sysmon', [started('tidy.exe'), ...deletions(1)].map(asSysmon));
 }

@@ -17,6 +17,7 @@ import { FLEET_ROUTES } from './fleet';
 import { INCIDENT_ROUTES } from './incidents';
 import { OVERVIEW_ROUTES } from './overview';
 import { POLICY_ROUTES } from './policies';
+import { ROLLOUT_ROUTES } from './rollouts';
 import { TRIAGE_ROUTES } from './triage';
 
 const TABLE: RouteTable = [
@@ -123,6 +124,7 @@ const TABLE: RouteTable = [
     ],
   ],
   ...FLEET_ROUTES,
+  ...ROLLOUT_ROUTES,
   ...TRIAGE_ROUTES,
   ...DAMAGE_ROUTES,
   ...INCIDENT_ROUTES,

@@ -14,12 +14,12 @@ const organizationHeader = z.object({
 /** The headings of the reference, each with the first parts of its calls' paths. */
 const TOPICS = Object.entries({
   Alerts: /^(alerts|collapsed-alerts|log_alerts|process-list|saved_views|redoubt|damage)$/,
-  'Agents and commands': /^(agents|commands?|downloads)$/,
+  'Agents and commands': /^(agents|commands?|downloads|rollouts)$/,
   'Agent protocol and ingest': /^(agent|ingest)$/,
   'Logs and reports':
     /^(audit_logs|crash_logs|suspicious_process|performance-metrics|reports|overview)$/,
   Organizations: /^(organization|brand|invitation)$/,
-  Platform: /^(platform|remotes|live|openapi\.json)$/,
+  Platform: /^(platform|remotes|runtimes|live|openapi\.json)$/,
   'Settings and policies': /^(settings|hostgroup|script_policy|exec_script)$/,
 });
 

@@ -17,6 +17,7 @@ import { TestServer, useServer, type Customer } from '../../testing/harness';
 import { serve } from '../../testing/outside/http';
 import { fillPolicyTables } from '../../testing/policies';
 import { fillRestoreTables } from '../../testing/restores';
+import { aNodeProgram, uploadRuntime } from '../../testing/rollouts';
 import { quiet, rethrow, scratchFolder } from '../../testing/run';
 import { createPostgresDatabase, postgresUrl } from '../../testing/storage';
 import { CHANNELS, DELIVERIES, fillTriageTables } from '../../testing/triage';
@@ -93,6 +94,8 @@ beforeAll(async () => {
     .insertInto('remote_files')
     .values({ ...release, path: 'a.js', content: bytes, brotli: bytes, gzip: Buffer.alloc(0) })
     .execute();
+  const node = Buffer.concat([aNodeProgram('elf', 183), bytes]);
+  await server.owner.post('/runtimes', await uploadRuntime(server, { 'node/node': node }));
   file = join(scratchFolder(), 'first.backup');
 });
 

@@ -43,6 +43,7 @@ async function trim(services: Services, organizationId: string, settings: Settin
     ['lead_up_events', sql`received_at < ${ago(settings.keep_suspicious_processes_days)}`],
     ['crash_logs', sql`received_at < ${ago(settings.keep_crash_logs_days)}`],
     ['commands', sql`coalesce(ended_at, expires_at) < ${ago(settings.keep_commands_days)}`],
+    ['rollouts', sql`ended_at < ${ago(settings.keep_commands_days)}`],
     ['deliveries', sql`coalesce(sent_at, due_at) < ${ago(settings.keep_deliveries_days)}`],
     ['script_runs', sql`last_seen < ${ago(settings.keep_script_runs_days)}`],
     // The monthly report counts them beside the alerts.

@@ -8,6 +8,8 @@ import { commandRoutes } from '../../fleet/commands/routes';
 import { downloadRoutes } from '../../fleet/downloads/routes';
 import { crashRoutes } from '../../fleet/logs/routes';
 import { metricRoutes } from '../../fleet/metrics/routes';
+import { rolloutRoutes } from '../../fleet/rollouts/routes';
+import { runtimeRoutes } from '../../fleet/runtimes/routes';
 import { enforceAccess } from '../../identity/access/enforce';
 import { accountLinkRoutes } from '../../identity/account-links/routes';
 import { accountRoutes } from '../../identity/accounts/routes';
@@ -119,6 +121,8 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
       execScriptRoutes(api, services);
       scriptPolicyRoutes(api, services);
       for (const add of FLEET_ROUTES) add(api, services, 'ransomware');
+      rolloutRoutes(api, services);
+      runtimeRoutes(api, services);
       releaseRoutes(api, services);
       auditRoutes(api, services);
       analysisPreferenceRoutes(api, services);

@@ -1,6 +1,8 @@
 import type { Services } from '../../core/services';
 import { HOUR, MINUTE, SECOND } from '../../core/time';
 import { expireCommands } from '../../fleet/commands/endings';
+import { advanceRollouts } from '../../fleet/rollouts/worker';
+import { removeAbandonedParts } from '../../fleet/runtimes/parts';
 import { trimShippedEvents } from '../../intake/shipped-logs/trim';
 import { mailMonthlyReports } from '../../reports/monthly-report/mailing';
 import { eraseDeleted } from '../../tenancy/organizations/deletion';
@@ -24,6 +26,7 @@ export async function removeExpired({ database, now }: Services): Promise<void> 
 /** Any process may run any of these at any time. */
 const TASKS: [interval: number, task: (services: Services) => Promise<void>][] = [
   [HOUR, applyRetention],
+  [HOUR, removeAbandonedParts],
   [15 * MINUTE, removeExpired],
   [15 * MINUTE, eraseDeleted],
   [15 * MINUTE, trimShippedEvents],
@@ -33,6 +36,7 @@ const TASKS: [interval: number, task: (services: Services) => Promise<void>][] =
   [MINUTE, notifyOfSilentSources],
   [MINUTE, startDueDrills],
   [MINUTE, mailMonthlyReports],
+  [5 * SECOND, advanceRollouts],
   [10 * SECOND, releaseDigests],
   [10 * SECOND, workOnDamageTasks],
   [10 * SECOND, noteEndedIsolations],

@@ -13,6 +13,7 @@ import { aPng } from '../../testing/png';
 import { fillPolicyTables } from '../../testing/policies';
 import { aRelease } from '../../testing/releases';
 import { RESTORING } from '../../testing/restores';
+import { useRollouts } from '../../testing/rollouts';
 import { newAddress, partsOf, pathOfLink, useSignInServer } from '../../testing/sign-in';
 import { CHANNELS, fillTriageTables } from '../../testing/triage';
 
@@ -28,7 +29,9 @@ const UNAUDITED = {
     'POST /script_policy/preview',
     'POST /script_policy/test',
     'POST /settings/preview',
+    'POST /rollouts/preview',
     'POST /agent/v1/check',
+    'POST /agent/v1/placement',
     'POST /agent/v1/policy-part',
   ],
   'mail a link at the wish of anyone, and using the link is audited': [
@@ -37,6 +40,7 @@ const UNAUDITED = {
     'POST /session/link',
     'POST /signup',
   ],
+  'are a step of something that is audited at its end': ['POST /runtimes/parts'],
   'are routine traffic, not the act of a person': [
     'POST /agent/v1/poll',
     'POST /agent/v1/reports',
@@ -251,6 +255,7 @@ test('every route that changes something writes an audit entry', async () => {
   await useIncidents(id, provider);
   await usePolicies(id);
   await fillOverviewTables(server, id, await server.agent(id));
+  await useRollouts(server, id);
   await useOrganizations(id, provider);
   await server.owner.post('/remotes', aRelease('mf-notes', '1.0.0'));
   await server.owner.post('/remotes/rollback', { name: 'mf-notes' });

@@ -16,6 +16,7 @@ import { agentName } from './agent-name';
 import { problemsOf } from './agent-problems';
 import { CopiesState } from './AgentCopies';
 import { AgentState } from './AgentState';
+import { AgentVersion } from './AgentVersion';
 import { Protection } from './Protection';
 
 function Coverage({ agent }: { agent: Agent }): ReactElement {
@@ -57,7 +58,7 @@ function counter(
 export const host: ListColumn<Agent> = {
   id: 'hostname',
   header: 'Host',
-  width: 145,
+  width: 130,
   grow: true,
   sort: 'ascending',
   cell: (agent) => <strong title={agent.hostname}>{agentName(agent)}</strong>,
@@ -75,7 +76,7 @@ export const status: ListColumn<Agent> = {
 export const coverage: ListColumn<Agent> = {
   id: 'coverage',
   header: 'Watching',
-  width: 150,
+  width: 110,
   grow: true,
   optional: 2,
   cell: (agent) => <Coverage agent={agent} />,
@@ -103,10 +104,10 @@ export const system: ListColumn<Agent> = {
 export const version: ListColumn<Agent> = {
   id: 'version',
   header: 'Version',
-  width: 84,
+  width: 112,
   sort: 'ascending',
-  optional: 9,
-  cell: ({ version }) => version,
+  optional: 3.8,
+  cell: (agent) => <AgentVersion agent={agent} />,
 };
 
 export const protection: ListColumn<Agent> = {

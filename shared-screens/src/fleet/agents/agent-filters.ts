@@ -1,7 +1,7 @@
-import type { TagCount } from '@redoubt/shared-contracts/agents';
+import type { AgentVersions, TagCount } from '@redoubt/shared-contracts/agents';
 import { PROTECTION_NAMES } from '@redoubt/shared-contracts/protection-names';
 import { SOURCE_NAMES } from '@redoubt/shared-contracts/source-names';
-import type { FilterOf } from '@redoubt/shared-ui/workbench';
+import { printable, type FilterOf } from '@redoubt/shared-ui/workbench';
 import { AGENT_STATES } from './AgentState';
 
 const CONDITIONS = {
@@ -16,7 +16,10 @@ const CONDITIONS = {
   failed_drill: 'Failed its last drill',
 };
 
-export function agentFilters(tags: TagCount[]): FilterOf<'/agents'>[] {
+export function agentFilters(
+  tags: TagCount[],
+  versions: AgentVersions['versions'],
+): FilterOf<'/agents'>[] {
   return [
     {
       type: 'select',
@@ -51,6 +54,17 @@ export function agentFilters(tags: TagCount[]): FilterOf<'/agents'>[] {
         { value: 'protect', label: 'Enforcing' },
         { value: 'monitor_only', label: 'No agent' },
       ],
+    },
+    {
+      type: 'select',
+      key: 'version',
+      label: 'Version',
+      options: versions
+        .filter(({ version }) => version)
+        .map(({ version, outdated }) => ({
+          value: version,
+          label: printable(outdated ? `${version} (old)` : version),
+        })),
     },
     {
       type: 'select',

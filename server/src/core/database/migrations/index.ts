@@ -26,6 +26,7 @@ import { restores } from './0025-restores';
 import { remoteClients } from './0026-remote-clients';
 import { incidents } from './0027-incidents';
 import { overview } from './0033-overview';
+import { rollouts } from './0029-rollouts';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -57,4 +58,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0026-remote-clients': remoteClients,
   '0027-incidents': incidents,
   '0033-overview': overview,
+  '0029-rollouts': rollouts,
 };

@@ -14,6 +14,7 @@ import type { PolicyTables } from './policies';
 import type { ReleaseTables } from './releases';
 import type { ReportTables } from './reports';
 import type { RestoreTables } from './restores';
+import type { RolloutTables } from './rollouts';
 import type { IngestTables } from './shipped-logs';
 import type { TenancyTables } from './tenancy';
 
@@ -28,6 +29,7 @@ export interface Tables
     AllowListTables,
     DamageTables,
     RestoreTables,
+    RolloutTables,
     IncidentTables,
     NotificationTables,
     DrillTables,
