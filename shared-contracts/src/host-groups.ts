@@ -22,6 +22,8 @@ export const orderedEntity = z.object({
   name: z.string(),
   /** Its position, from 1. An earlier one takes precedence. */
   priority: z.int(),
+  /** A provider's, which also holds for its customers. Their lists have it after their own, and they cannot change it. */
+  shared: z.boolean(),
   /** Increases with each edit. */
   revision: z.int(),
   updated_by: z.string(),
@@ -29,6 +31,7 @@ export const orderedEntity = z.object({
 });
 
 export const hostGroup = orderedEntity.extend(membership.shape).extend({
+  /** For the provider of a shared group, its customers' hosts count too. */
   members: z.int(),
   /** The settings that it overrides. */
   own_settings: z.array(z.string()),
@@ -36,6 +39,11 @@ export const hostGroup = orderedEntity.extend(membership.shape).extend({
 export type HostGroup = z.infer<typeof hostGroup>;
 
 export const priority = z.int().min(1).optional().describe('Its place, from 1; at first the last');
+
+export const shared = z
+  .boolean()
+  .optional()
+  .describe('For a provider: it also holds for every customer; at first false');
 
 /** What every update takes beside the fields to change. */
 export const edit = z.object({
@@ -46,7 +54,8 @@ export const edit = z.object({
 export const membershipBody = membership.partial();
 export type MembershipBody = z.input<typeof membershipBody>;
 
-export const createHostGroupBody = membershipBody.extend({ name, priority });
+export const previewHostGroupBody = membershipBody.extend({ shared });
+export const createHostGroupBody = previewHostGroupBody.extend({ name, priority });
 export const updateHostGroupBody = createHostGroupBody.partial().extend(edit.shape);
 
 export const groupPreview = z.object({
@@ -59,6 +68,8 @@ export const groupPreview = z.object({
       /** The host's name as given in the console. */
       agent_name: z.string().nullable(),
       system: z.string(),
+      /** For a customer's host, in the preview of a shared group. */
+      organization_name: z.string().optional(),
     }),
   ),
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { entityId, timestamp } from './envelope';
 import { name } from './fields';
-import { edit, orderedEntity, priority } from './host-groups';
+import { edit, orderedEntity, priority, shared } from './host-groups';
 import { launch } from './script-rules';
 
 export const scriptAction = z.enum(['allow', 'alert', 'block'], {
@@ -35,6 +35,7 @@ export const createScriptPolicyBody = z.object({
   exec_script_id: entityId.nullish(),
   script_pattern: z.string().max(1024).nullish().describe('A path, in which * is any text'),
   priority,
+  shared,
 });
 export const updateScriptPolicyBody = createScriptPolicyBody.partial().extend(edit.shape);
 
@@ -60,6 +61,8 @@ export const scriptPolicyPreview = z.object({
       hostname: z.string(),
       /** The host's name as given in the console. */
       agent_name: z.string().nullable(),
+      /** For a customer's host, in the preview of a shared rule. */
+      organization_name: z.string().optional(),
       interpreter: z.string(),
       script: z.string().nullable(),
       runs: z.number(),
@@ -89,7 +92,7 @@ export const testCaveat = z.enum([
 ]);
 export type TestCaveat = z.infer<typeof testCaveat>;
 
-const namedRule = named.extend({ action: scriptAction, priority: z.int() });
+const namedRule = named.extend({ action: scriptAction, priority: z.int(), shared: z.boolean() });
 
 export const scriptPolicyTest = z.object({
   hostgroups: z.array(named),

@@ -23,7 +23,9 @@ export async function inAlertOnlyMode(
       test(organizationPolicy) ? id : [],
     );
   const usually = whose(({ layers }) => originOf(layers, key).value);
-  const byGroup = whose(({ groups }) => groups.some(({ settings }) => key in settings));
+  const byGroup = whose(({ groups, inherited }) =>
+    [...groups, ...inherited.groups].some(({ settings }) => key in settings),
+  );
   const hosts = await selectHosts(tx, organizationIds)
     .where(sql<boolean>`(${among('organization_id', byGroup)} or own_settings ? ${key})`)
     .execute();

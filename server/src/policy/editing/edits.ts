@@ -1,5 +1,5 @@
 /** What editing a group, a rule and an interpreter have in common. */
-import { audit, type Actor } from '../../core/audit/audit';
+import { audit, type Actor, type AuditEntry } from '../../core/audit/audit';
 import { editedMeanwhile } from '../../core/audit/edit-conflict';
 import type { Queries } from '../../core/database/database';
 import type { Edited } from '../../core/database/tables/policies';
@@ -49,20 +49,30 @@ export function auditedFieldsOf(entity: Edited & { organization_id?: string }): 
   return fields;
 }
 
-export function auditEdit(
-  tx: Queries,
-  organizationId: string | null,
+export type EditedKind = 'host_group' | 'script_policy' | 'interpreter';
+
+export function entryForEdit(
   editor: Editor,
-  kind: 'host_group' | 'script_policy' | 'interpreter',
+  kind: EditedKind,
   { before, after }: { before?: Edited; after?: Edited },
-): Promise<void> {
-  return audit(tx, organizationId, {
+): AuditEntry {
+  return {
     ...editor,
     action: `${kind}.${before && after ? 'changed' : before ? 'removed' : 'added'}`,
     targetId: (before ?? after)?.id,
     before: before && auditedFieldsOf(before),
     after: after && auditedFieldsOf(after),
-  });
+  };
+}
+
+export function auditEdit(
+  tx: Queries,
+  organizationId: string | null,
+  editor: Editor,
+  kind: EditedKind,
+  versions: { before?: Edited; after?: Edited },
+): Promise<void> {
+  return audit(tx, organizationId, entryForEdit(editor, kind, versions));
 }
 
 export function presentEdited<Entity extends Edited>(

@@ -1,6 +1,6 @@
 import type { SelectQueryBuilder } from 'kysely';
-import type { Queries } from '../../core/database/database';
-import { among } from '../../core/database/queries';
+import type { Database, Queries } from '../../core/database/database';
+import { among, chunksOf } from '../../core/database/queries';
 import type { Row, Tables } from '../../core/database/tables';
 import { notFound } from '../../core/http/api-error';
 
@@ -19,6 +19,8 @@ const COLUMNS = [
   'refused_policy_version',
   'revoked_at',
 ] as const;
+
+const ORGANIZATIONS_AT_ONCE = 25;
 
 export type PolicyHost = Pick<Row<'agents'>, (typeof COLUMNS)[number]>;
 
@@ -42,6 +44,17 @@ export function hostsIn(
   only?: string[],
 ): Promise<PolicyHost[]> {
   return selectHosts(tx, organizationIds, only).execute();
+}
+
+/** A few organizations at a time, so that a provider's whole fleet holds up no other request. */
+export async function hostsOfMany(
+  database: Database,
+  organizationIds: string[],
+): Promise<PolicyHost[]> {
+  const parts: PolicyHost[][] = [];
+  for (const ids of chunksOf(organizationIds, ORGANIZATIONS_AT_ONCE))
+    parts.push(await database.scoped(ids, (tx) => hostsIn(tx, ids)));
+  return parts.flat();
 }
 
 export async function findHost(

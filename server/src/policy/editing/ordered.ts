@@ -5,7 +5,7 @@ import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import type { Row } from '../../core/database/tables';
 import { json } from '../../core/database/text';
-import { conflict } from '../../core/http/api-error';
+import { conflict, forbidden } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
 import type { Scope } from '../../identity/access/scope';
 import {
@@ -17,6 +17,7 @@ import {
   stamp,
 } from './edits';
 import { announcePolicy, revise } from './revision';
+import { announceShared, providerOf } from './sharing';
 import { groupsInOrder } from './stored-groups';
 
 const LISTS = {
@@ -31,11 +32,52 @@ export async function inOrder<Table extends List>(
   tx: Queries,
   table: Table,
   organizationId: string,
+  which: 'all' | 'shared' = 'all',
 ): Promise<Row<Table>[]> {
-  if (table === 'host_groups') return (await groupsInOrder(tx, organizationId)) as Row<Table>[];
+  if (table === 'host_groups')
+    return (await groupsInOrder(tx, organizationId, which)) as Row<Table>[];
   const { rows } = await sql<Row<Table>>`select * from ${sql.table(table)}
-    where organization_id = ${organizationId} order by priority`.execute(tx);
+    where organization_id = ${organizationId} and (shared or ${which === 'all'}) order by priority`.execute(
+    tx,
+  );
   return rows;
+}
+
+/** An organization's own, and after them those that its provider shares, numbered on from its own. */
+export async function withInherited<Table extends List>(
+  tx: Queries,
+  table: Table,
+  organizationId: string,
+): Promise<Row<Table>[]> {
+  const own = await inOrder(tx, table, organizationId);
+  const providerId = await providerOf(tx, organizationId);
+  const inherited = providerId ? await inOrder(tx, table, providerId, 'shared') : [];
+  return [
+    ...own,
+    ...inherited.map((item, index) => ({ ...item, priority: own.length + index + 1 })),
+  ];
+}
+
+/** For a change to one: a customer sees those that its provider shares, and cannot change them. */
+export async function refuseInherited(
+  tx: Queries,
+  { organization }: Scope,
+  table: List,
+  id: string | undefined,
+): Promise<void> {
+  if (!id || !organization.managed_by) return;
+  const inherited = await tx
+    .selectFrom(table)
+    .select('name')
+    .where('organization_id', '=', organization.managed_by)
+    .where('id', '=', id)
+    .where('shared', '=', true)
+    .executeTakeFirst();
+  if (!inherited) return;
+  throw forbidden(
+    'inherited',
+    `${organization.managed_by_name} shares the ${LISTS[table].noun} "${inherited.name}" with its customers, and only it can change it`,
+  );
 }
 
 /** The list with the item at its `priority`, or last if that is beyond the end. */
@@ -59,7 +101,7 @@ async function renumber(
   );
 }
 
-async function store(tx: Queries, table: List, item: Item): Promise<void> {
+export async function store(tx: Queries, table: List, item: Item): Promise<void> {
   const row = 'settings' in item ? { ...item, settings: json(item.settings) } : item;
   await tx
     .insertInto(table)
@@ -88,12 +130,14 @@ export function startingPoint<Table extends List>(
 export async function saveInOrder<Table extends List>(
   services: Services,
   tx: Queries,
-  { actor, organization: { entity_id: organizationId } }: Scope,
+  scope: Scope,
   table: Table,
   edit: Edit,
   draft: (before: Row<Table> | undefined) => Row<Table> | Promise<Row<Table>>,
 ): Promise<string> {
   const { kind, noun, max } = LISTS[table];
+  const organizationId = scope.organization.entity_id;
+  await refuseInherited(tx, scope, table, edit.entity_id);
   await revise(tx, organizationId);
   const stored = await inOrder(tx, table, organizationId);
   const found = startingPoint(table, stored, edit);
@@ -111,32 +155,35 @@ export async function saveInOrder<Table extends List>(
   if (isSame(wanted)) return wanted.id;
 
   // A move is no edit, and so never conflicts with one.
-  const editor = { actor, at: services.now() };
+  const editor = { actor: scope.actor, at: services.now() };
   const isMove = isSame({ ...wanted, priority: before?.priority ?? 0 });
   const after = isMove ? wanted : { ...wanted, ...stamp(editor, before?.revision) };
   await store(tx, table, after);
   await renumber(tx, table, organizationId, order);
   await auditEdit(tx, organizationId, editor, kind, { before, after });
   announcePolicy(services, [organizationId]);
+  await announceShared(services, tx, scope, kind, { before, after });
   return after.id;
 }
 
 /** `check` may refuse. */
-export function removeFromOrder(
+export function removeFromOrder<Table extends List>(
   services: Services,
-  { actor, organization: { entity_id: organizationId } }: Scope,
-  table: List,
+  scope: Scope,
+  table: Table,
   id: string,
-  check?: (tx: Queries, item: Item) => Promise<void>,
+  check?: (tx: Queries, item: Row<Table>) => Promise<void>,
 ): Promise<void> {
   const { kind, noun } = LISTS[table];
+  const organizationId = scope.organization.entity_id;
   return services.database.scoped([organizationId], async (tx) => {
+    await refuseInherited(tx, scope, table, id);
     await revise(tx, organizationId);
-    const all = await inOrder(tx, table, organizationId);
+    const all = (await inOrder(tx, table, organizationId)) as Item[];
     const before = findAmong(all, id, noun);
-    await check?.(tx, before);
+    await check?.(tx, before as Row<Table>);
     await tx
-      .deleteFrom(table)
+      .deleteFrom<List>(table)
       .where('organization_id', '=', organizationId)
       .where('id', '=', id)
       .execute();
@@ -146,7 +193,10 @@ export function removeFromOrder(
       organizationId,
       all.filter((each) => each !== before),
     );
-    await auditEdit(tx, organizationId, { actor, at: services.now() }, kind, { before });
+    await auditEdit(tx, organizationId, { actor: scope.actor, at: services.now() }, kind, {
+      before,
+    });
     announcePolicy(services, [organizationId]);
+    await announceShared(services, tx, scope, kind, { before });
   });
 }

@@ -61,12 +61,14 @@ async function withMembership<Group extends { id: string; revision: number }>(
 export async function groupsInOrder(
   tx: Queries,
   organizationId: string,
+  which: 'all' | 'shared',
 ): Promise<Row<'host_groups'>[]> {
   const groups = await tx
     .selectFrom('host_groups')
     .select(['organization_id', 'id', 'name', 'priority', 'revision', 'updated_by', 'updated_at'])
-    .select('settings_digest')
+    .select(['shared', 'settings_digest'])
     .where('organization_id', '=', organizationId)
+    .$if(which === 'shared', (query) => query.where('shared', '=', true))
     .orderBy('priority')
     .execute();
   return withSettings(tx, await withMembership(tx, groups));

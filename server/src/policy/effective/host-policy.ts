@@ -32,12 +32,14 @@ export interface HostPolicy {
   allowLists: ListOutline[];
   settings: Settings;
   layers: Layers;
+  /** Its organization's own, and then its provider's. */
   groups: Row<'host_groups'>[];
 }
 
 export type PolicyOf = (agent: Subject) => HostPolicy;
 
-type HostLayers = Omit<Layers, 'groups'> & Pick<HostPolicy, 'groups'>;
+type GroupLayers = 'groups' | 'sharedGroups';
+type HostLayers = Omit<Layers, GroupLayers> & Record<GroupLayers, Row<'host_groups'>[]>;
 
 /** The names of a core's fields, and its short values. */
 const CORE_OVERHEAD_BYTES = 480;
@@ -48,9 +50,24 @@ const MAX_POLICIES_KEPT = 256;
 const groupIndexOf = memoize((groups: Row<'host_groups'>[]) => indexGroups(groups));
 const listFingerprint = memoize((list: string[]) => fingerprintOf(list));
 
-export function layersFor({ layers, groups }: OrganizationPolicy, agent: Subject): HostLayers {
-  const own = groupIndexOf(groups)(agent).map((position) => groups[position] as Row<'host_groups'>);
-  return { ...layers, groups: own, agent: agent.own_settings };
+export function layersFor(
+  { layers, groups, inherited }: OrganizationPolicy,
+  agent: Subject,
+): HostLayers {
+  const containing = (all: Row<'host_groups'>[]): Row<'host_groups'>[] =>
+    all.length
+      ? groupIndexOf(all)(agent).map((position) => all[position] as Row<'host_groups'>)
+      : [];
+  return {
+    ...layers,
+    sharedGroups: containing(inherited.groups),
+    groups: containing(groups),
+    agent: agent.own_settings,
+  };
+}
+
+export function groupsOf({ groups, sharedGroups }: HostLayers): Row<'host_groups'>[] {
+  return [...groups, ...sharedGroups];
 }
 
 /** Costs one query while nothing changes, however many agents are then asked about. */
@@ -72,7 +89,9 @@ const hostPolicyCache = memoize(
 export function policyFor(organizationPolicy: OrganizationPolicy, agent: Subject): HostPolicy {
   const layers = layersFor(organizationPolicy, agent);
   if (Object.keys(agent.own_settings).length > 0) return computePolicy(organizationPolicy, layers);
-  const key = layers.groups.map(({ priority }) => priority).join();
+  const key = [layers.groups, layers.sharedGroups]
+    .map((groups) => groups.map(({ priority }) => priority))
+    .join(';');
   const policy =
     hostPolicyCache(organizationPolicy).get(key) ?? computePolicy(organizationPolicy, layers);
   hostPolicyCache(organizationPolicy).set(key, policy);
@@ -101,11 +120,12 @@ function sentToAgents(
 }
 
 function computePolicy(organizationPolicy: OrganizationPolicy, layers: HostLayers): HostPolicy {
-  const { catalogue, variants, allowLists } = organizationPolicy;
-  const { groups } = layers;
+  const { catalogue, variants, allowLists, rules, inherited } = organizationPolicy;
+  const groups = groupsOf(layers);
   const settings = settingsOf(layers);
   const sent = sentToAgents(settings);
-  const script_rules = rulesFor(organizationPolicy.rules, groups);
+  // The first match decides, so a customer's own rules override its provider's.
+  const script_rules = rulesFor([...rules, ...inherited.rules], groups);
   const policy = { ...sent, variants, interpreters: catalogue.interpreters, script_rules };
 
   // The long values are fingerprinted once, and not for each host.

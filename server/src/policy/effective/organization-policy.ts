@@ -19,7 +19,13 @@ const MB = 2 ** 20;
 const MAX_CACHED_BYTES = { organizationPolicies: 192 * MB, shared: 32 * MB };
 
 /** Estimates of the memory that things take, with their indexes and the host policies made from them. */
-const WEIGHTS = { organizationPolicy: 8000, entry: 400, groupValue: 300, groupOrRule: 4000 };
+const WEIGHTS = {
+  organizationPolicy: 8000,
+  entry: 400,
+  groupValue: 300,
+  groupOrRule: 4000,
+  inheritedRule: 50,
+};
 
 /** The digest and size of a value's JSON. */
 export interface Fingerprint {
@@ -27,12 +33,17 @@ export interface Fingerprint {
   bytes: number;
 }
 
-export interface OrganizationPolicy {
-  layers: OrganizationLayers;
+export interface GroupsAndRules {
   /** By priority, as are the rules. */
   groups: Row<'host_groups'>[];
   /** Those that are turned on. */
   rules: (GroupRule & Fingerprint)[];
+}
+
+export interface OrganizationPolicy extends GroupsAndRules {
+  layers: OrganizationLayers;
+  /** What its provider shares. All of a provider's customers have the same object. */
+  inherited: GroupsAndRules;
   /** Its provider's entries for all customers, if it has a provider, and its own. */
   allowLists: ListOutline[];
   catalogue: Fingerprint & { interpreters: InterpreterSignature[] };
@@ -46,7 +57,9 @@ interface Cached<Value> {
   until: number;
 }
 
-type Shared = ListOutline | OrganizationPolicy['catalogue'];
+type Shared = ListOutline | OrganizationPolicy['catalogue'] | GroupsAndRules;
+
+const NOTHING_INHERITED: GroupsAndRules = { groups: [], rules: [] };
 
 const organizationPolicies = new LRUCache<string, Cached<OrganizationPolicy>>({
   maxSize: MAX_CACHED_BYTES.organizationPolicies,
@@ -56,11 +69,11 @@ const organizationPolicies = new LRUCache<string, Cached<OrganizationPolicy>>({
 /** What many policies share is counted once. Evicting it evicts them, so that none keeps an old copy alive. */
 const shared = new LRUCache<string, Cached<Shared>>({
   maxSize: MAX_CACHED_BYTES.shared,
-  sizeCalculation: ({ value }) =>
-    WEIGHTS.entry + ('entries' in value ? value.entries.length * WEIGHTS.entry : value.bytes * 2),
+  sizeCalculation: ({ value }) => WEIGHTS.entry + weightOfShared(value),
   dispose({ value: gone }) {
     for (const [id, { value }] of [...organizationPolicies.entries()]) {
-      if (value.catalogue === gone || value.allowLists[0] === gone) organizationPolicies.delete(id);
+      if ([value.catalogue, value.allowLists[0], value.inherited].includes(gone))
+        organizationPolicies.delete(id);
     }
   },
 });
@@ -72,19 +85,33 @@ export function fingerprintOf(value: unknown): Fingerprint {
 
 const lengthOf = memoize((settings: object) => JSON.stringify(settings).length);
 
-function weightOf({ layers, groups, rules, allowLists }: OrganizationPolicy): number {
+function weightWithoutSettings({ groups, rules }: GroupsAndRules): number {
   const values = groups.reduce(
     (sum, { agent_ids, hostnames, systems, tags }) =>
       sum + agent_ids.length + hostnames.length + systems.length + tags.length,
     0,
   );
   return (
+    bytesOf(rules) +
+    values * WEIGHTS.groupValue +
+    (groups.length + rules.length) * WEIGHTS.groupOrRule
+  );
+}
+
+/** The settings of shared groups are counted in the provider's own policy. */
+function weightOfShared(value: Shared): number {
+  if ('rules' in value) return weightWithoutSettings(value);
+  return 'entries' in value ? value.entries.length * WEIGHTS.entry : value.bytes * 2;
+}
+
+function weightOf(policy: OrganizationPolicy): number {
+  const { layers, groups, inherited, allowLists } = policy;
+  return (
     WEIGHTS.organizationPolicy +
     JSON.stringify(layers).length +
     groups.reduce((sum, { settings }) => sum + lengthOf(settings), 0) +
-    bytesOf(rules) +
-    values * WEIGHTS.groupValue +
-    (groups.length + rules.length) * WEIGHTS.groupOrRule +
+    weightWithoutSettings(policy) +
+    inherited.rules.length * WEIGHTS.inheritedRule +
     (allowLists.at(-1)?.entries.length ?? 0) * WEIGHTS.entry
   );
 }
@@ -151,6 +178,21 @@ async function sharedAt<Value extends Shared>(
   return value as Value;
 }
 
+async function readGroupsAndRules(
+  tx: Queries,
+  organizationId: string,
+  which: 'all' | 'shared',
+): Promise<GroupsAndRules> {
+  const rules = await inOrder(tx, 'script_policies', organizationId, which);
+  return {
+    groups: await inOrder(tx, 'host_groups', organizationId, which),
+    rules: rules
+      .filter(({ enabled }) => enabled)
+      .map(toRule)
+      .map((rule) => ({ ...rule, ...fingerprintOf(rule) })),
+  };
+}
+
 async function readOrganizationPolicy(
   tx: Queries,
   organizationId: string,
@@ -173,21 +215,22 @@ async function readOrganizationPolicy(
     const interpreters = await signaturesIn(tx);
     return { interpreters, ...fingerprintOf(interpreters) };
   });
-  const inherited =
+  const inheritedList =
     managed_by &&
     (await sharedAt(managed_by, revisions.provider ?? '', now, () =>
       readOutline(tx, managed_by, 'for_customers', now),
     ));
   const own = await readOutline(tx, organizationId, 'all', now);
-  const rules = await inOrder(tx, 'script_policies', organizationId);
+  const inherited = managed_by
+    ? await sharedAt(`${managed_by} rules`, revisions.provider ?? '', now, () =>
+        readGroupsAndRules(tx, managed_by, 'shared'),
+      )
+    : NOTHING_INHERITED;
   return {
+    ...(await readGroupsAndRules(tx, organizationId, 'all')),
     layers,
-    groups: await inOrder(tx, 'host_groups', organizationId),
-    rules: rules
-      .filter(({ enabled }) => enabled)
-      .map(toRule)
-      .map((rule) => ({ ...rule, ...fingerprintOf(rule) })),
-    allowLists: inherited ? [inherited, own] : [own],
+    inherited,
+    allowLists: inheritedList ? [inheritedList, own] : [own],
     catalogue,
     variants,
   };

@@ -5,17 +5,21 @@ import type {
   GroupPreview,
   HostGroup,
   MembershipBody,
+  previewHostGroupBody,
   updateHostGroupBody,
 } from '@redoubt/shared-contracts/host-groups';
 import type { z } from 'zod';
 import type { Row } from '../../core/database/tables';
 import { badField } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
+import type { OrganizationAccess } from '../../identity/access/organization-access';
 import type { Scope } from '../../identity/access/scope';
-import { inUse, presentEdited, stamp } from '../editing/edits';
-import { hostsIn, type PolicyHost } from '../editing/hosts';
-import { inOrder, removeFromOrder, saveInOrder } from '../editing/ordered';
+import { presentEdited, stamp } from '../editing/edits';
+import { hostsIn, hostsOfMany, type PolicyHost } from '../editing/hosts';
+import { removeFromOrder, saveInOrder, withInherited } from '../editing/ordered';
 import { named, pageOfNamed, type nameFilter, type namesQuery } from '../editing/paging';
+import { clientsOf, namesOf, refuseSharing } from '../editing/sharing';
+import { releaseGroup } from './dependent-rules';
 
 const PREVIEWED = 1000;
 
@@ -47,29 +51,50 @@ export function readMembership(body: MembershipBody, before?: Membership): Membe
   return { kind, agent_ids: [], hostnames, systems, tags };
 }
 
-function presentGroups(groups: Row<'host_groups'>[], hosts: PolicyHost[]): HostGroup[] {
-  const present = new Set(hosts.map(({ id }) => id));
+/** `hosts` may have customers' hosts, which are in shared groups only. */
+async function presentGroups(
+  { load }: Services,
+  id: string,
+  groups: Row<'host_groups'>[],
+  hosts: PolicyHost[],
+): Promise<HostGroup[]> {
+  const present = new Set(hosts.map((host) => host.id));
   const groupsOf = indexGroups(groups);
   const members = groups.map(() => 0);
-  for (const host of hosts) for (const at of groupsOf(host)) members[at] = (members[at] ?? 0) + 1;
+  for await (const host of load.slices.each(id, hosts)) {
+    for (const at of groupsOf(host))
+      if (host.organization_id === id || groups[at]?.shared) members[at] = (members[at] ?? 0) + 1;
+  }
   return groups.map((group, at) => ({
     ...presentEdited(group),
-    agent_ids: group.agent_ids.filter((id) => present.has(id)),
+    agent_ids: group.agent_ids.filter((each) => present.has(each)),
     members: members[at] ?? 0,
     own_settings: Object.keys(group.settings),
   }));
 }
 
+async function withMembers(
+  services: Services,
+  scope: Scope,
+  groups: Row<'host_groups'>[],
+): Promise<HostGroup[]> {
+  if (!groups.length) return [];
+  const { database } = services;
+  const id = scope.organization.entity_id;
+  const clients = groups.some(({ shared }) => shared)
+    ? await clientsOf(database.unscoped, scope)
+    : [];
+  return presentGroups(services, id, groups, await hostsOfMany(database, [id, ...clients]));
+}
+
 export async function listGroups(
-  { database }: Services,
-  { organization: { entity_id: id } }: Scope,
+  services: Services,
+  scope: Scope,
   query: z.output<typeof namesQuery>,
 ): Promise<HostGroup[]> {
-  const { groups, hosts } = await database.scoped([id], async (tx) => {
-    const page = pageOfNamed(await inOrder(tx, 'host_groups', id), query);
-    return { groups: page, hosts: page.length ? await hostsIn(tx, [id]) : [] };
-  });
-  return presentGroups(groups, hosts);
+  const id = scope.organization.entity_id;
+  const all = await services.database.scoped([id], (tx) => withInherited(tx, 'host_groups', id));
+  return withMembers(services, scope, pageOfNamed(all, query));
 }
 
 export async function countGroups(
@@ -77,24 +102,35 @@ export async function countGroups(
   { organization: { entity_id: id } }: Scope,
   filter: z.output<typeof nameFilter>,
 ): Promise<Total> {
-  const groups = await database.scoped([id], (tx) =>
-    tx.selectFrom('host_groups').select('name').where('organization_id', '=', id).execute(),
-  );
+  const groups = await database.scoped([id], (tx) => withInherited(tx, 'host_groups', id));
   return { total: named(groups, filter).length };
+}
+
+/** A list names hosts of the provider's own, so it would be empty for every customer. */
+function refuseSharedList({ kind }: Membership, shared: boolean | undefined): void {
+  if (shared && kind === 'list')
+    throw badField('shared', 'Only a group by rule can be shared, and this is a list of hosts');
 }
 
 export async function previewGroup(
   { database }: Services,
-  { organization: { entity_id: id } }: Scope,
-  body: MembershipBody,
+  scope: Scope,
+  access: OrganizationAccess,
+  body: z.output<typeof previewHostGroupBody>,
 ): Promise<GroupPreview> {
   const membership = readMembership(body);
-  const members = membersOf(membership, await database.scoped([id], (tx) => hostsIn(tx, [id])))
-    .map(({ id, name, hostname, system }) => ({
+  refuseSharing(scope, body.shared);
+  refuseSharedList(membership, body.shared);
+  const clients = body.shared ? await clientsOf(database.unscoped, scope, access) : [];
+  const names = await namesOf(database.unscoped, clients);
+  const hosts = await hostsOfMany(database, [scope.organization.entity_id, ...clients]);
+  const members = membersOf(membership, hosts)
+    .map(({ id, organization_id, name, hostname, system }) => ({
       entity_id: id,
       agent_name: name,
       hostname,
       system,
+      organization_name: names.get(organization_id),
     }))
     .sort((one, other) =>
       byName.compare(one.agent_name ?? one.hostname, other.agent_name ?? other.hostname),
@@ -102,15 +138,20 @@ export async function previewGroup(
   return { total: members.length, members: members.slice(0, PREVIEWED) };
 }
 
-export function saveGroup(
+export async function saveGroup(
   services: Services,
   scope: Scope,
   body: Partial<z.output<typeof updateHostGroupBody>>,
 ): Promise<HostGroup> {
   const organization_id = scope.organization.entity_id;
-  return services.database.scoped([organization_id], async (tx) => {
+  const editor = { actor: scope.actor, at: services.now() };
+  refuseSharing(scope, body.shared);
+  const saved = await services.database.scoped([organization_id], async (tx) => {
     const id = await saveInOrder(services, tx, scope, 'host_groups', body, async (before) => {
       const membership = readMembership(body, before);
+      const shared = body.shared ?? before?.shared ?? false;
+      refuseSharedList(membership, shared);
+      if (before?.shared && !shared) await releaseGroup(tx, editor, before, 'unshare');
       const listed = new Set(before?.agent_ids);
       const added = membership.agent_ids.filter((each) => !listed.has(each));
       if ((await hostsIn(tx, [organization_id], added)).length < added.length) {
@@ -123,32 +164,27 @@ export function saveGroup(
         name: '',
         priority: Infinity,
       };
-      const base = before ?? { ...fresh, ...stamp({ actor: scope.actor, at: services.now() }) };
+      const base = before ?? { ...fresh, ...stamp(editor) };
       return {
         ...base,
         ...membership,
+        shared,
         name: body.name ?? base.name,
         priority: body.priority ?? base.priority,
       };
     });
-    const saved = await tx
+    return tx
       .selectFrom('host_groups')
       .selectAll()
       .where('organization_id', '=', organization_id)
       .where('id', '=', id)
       .execute();
-    return presentGroups(saved, await hostsIn(tx, [organization_id]))[0] as HostGroup;
   });
+  return (await withMembers(services, scope, saved))[0] as HostGroup;
 }
 
 export function removeGroup(services: Services, scope: Scope, id: string): Promise<void> {
-  return removeFromOrder(services, scope, 'host_groups', id, async (tx, group) => {
-    const rules = await inOrder(tx, 'script_policies', group.organization_id);
-    const users = rules.filter(({ hostgroup_id }) => hostgroup_id === id);
-    if (users.length)
-      throw inUse(
-        group.name,
-        users.map(({ name }) => `"${name}"`),
-      );
-  });
+  return removeFromOrder(services, scope, 'host_groups', id, (tx, group) =>
+    releaseGroup(tx, { actor: scope.actor, at: services.now() }, group, 'delete'),
+  );
 }

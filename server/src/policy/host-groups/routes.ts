@@ -3,7 +3,7 @@ import {
   createHostGroupBody,
   groupPreview,
   hostGroup,
-  membershipBody,
+  previewHostGroupBody,
   updateHostGroupBody,
 } from '@redoubt/shared-contracts/host-groups';
 import { z } from 'zod';
@@ -11,7 +11,7 @@ import { member, reader } from '../../core/http/access';
 import { ok, route } from '../../core/http/answers';
 import type { App } from '../../core/http/create-app';
 import type { Services } from '../../core/services';
-import { scopeOf } from '../../identity/access/enforce';
+import { callerOf, scopeOf } from '../../identity/access/enforce';
 import { nameFilter, namesQuery } from '../editing/paging';
 import { countGroups, listGroups, previewGroup, removeGroup, saveGroup } from './groups';
 
@@ -34,8 +34,13 @@ export function hostGroupRoutes(app: App, services: Services): void {
 
   app.post(
     '/hostgroup/preview',
-    route(reader, 'The hosts that a group would have', groupPreview, { body: membershipBody }),
-    async (request) => ok(await previewGroup(services, scopeOf(request), request.body)),
+    route(reader, 'The hosts that a group would have', groupPreview, {
+      body: previewHostGroupBody,
+    }),
+    async (request) => {
+      const { access } = callerOf(request, 'user', 'key');
+      return ok(await previewGroup(services, scopeOf(request), access, request.body));
+    },
   );
 
   app.post(

@@ -29,14 +29,21 @@ export const MODE_SETTINGS = {
 
 export const MODES = Object.values(MODE_SETTINGS);
 
+interface GroupLayer {
+  name: string;
+  settings: Partial<Settings>;
+}
+
 export interface Layers {
   /** The built-in values that differ for an organization which is older than a setting. */
   builtIn?: Partial<Settings>;
   provider?: Partial<Settings>;
   locked?: SettingName[];
+  /** The provider's shared groups that the host is in, by priority. */
+  sharedGroups?: GroupLayer[];
   organization?: Partial<Settings>;
-  /** Those that the host is in, by priority. */
-  groups?: { name: string; settings: Partial<Settings> }[];
+  /** The organization's own groups that the host is in, by priority. */
+  groups?: GroupLayer[];
   agent?: Partial<Settings>;
 }
 
@@ -48,7 +55,7 @@ export interface Origin<Key extends SettingName> {
 }
 
 export function originOf<Key extends SettingName>(layers: Layers, key: Key): Origin<Key> {
-  const { builtIn, provider, locked, organization, groups = [], agent } = layers;
+  const { builtIn, provider, locked, sharedGroups, organization, groups, agent } = layers;
   const from = (source: SettingSource, layer?: Partial<Settings>): Origin<Key> | undefined => {
     const value = layer?.[key];
     return value === undefined ? undefined : { value, source };
@@ -57,12 +64,16 @@ export function originOf<Key extends SettingName>(layers: Layers, key: Key): Ori
     from('default', builtIn) ?? { value: DEFAULTS[key], source: 'default' };
   if (locked?.includes(key)) return inherited;
 
-  const group = groups.find(({ settings }) => settings[key] !== undefined);
-  const grouped = from('hostgroup', group?.settings);
+  const fromFirst = (among: GroupLayer[] = []): Origin<Key> | undefined => {
+    const group = among.find(({ settings }) => settings[key] !== undefined);
+    const origin = from('hostgroup', group?.settings);
+    return origin && { ...origin, group: group?.name };
+  };
   return (
     from('agent', agent) ??
-    (grouped && { ...grouped, group: group?.name }) ??
+    fromFirst(groups) ??
     from('organization', organization) ??
+    fromFirst(sharedGroups) ??
     inherited
   );
 }

@@ -7,15 +7,17 @@ import type {
   ScriptPolicy,
 } from '@redoubt/shared-contracts/script-policies';
 import type { z } from 'zod';
-import type { Queries } from '../../core/database/database';
+import { asOwner, type Queries } from '../../core/database/database';
+import { among } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
 import { badField, notFound } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
 import type { Scope } from '../../identity/access/scope';
 import { pastedPath } from '../allow-rules/pasted-text';
 import { presentEdited, stamp } from '../editing/edits';
-import { inOrder, saveInOrder } from '../editing/ordered';
+import { saveInOrder, withInherited } from '../editing/ordered';
 import { named, pageOfNamed, type nameFilter, type namesQuery } from '../editing/paging';
+import { providerOf, refuseSharing } from '../editing/sharing';
 import { toRule } from '../effective/script-rules';
 
 export type RuleBody = z.output<typeof previewScriptPolicyBody>;
@@ -28,31 +30,55 @@ function readPattern(typed: string | null): string | null {
   return pattern || null;
 }
 
+/** One of the organization's own or its provider's shared ones. It stays so until the transaction ends. */
+async function requireUsableGroup(tx: Queries, rule: Rule): Promise<void> {
+  const { organization_id, hostgroup_id } = rule;
+  if (!hostgroup_id) return;
+  const providerId = await providerOf(tx, organization_id);
+  // Row-level security would not let a customer lock its provider's row.
+  const group = await asOwner(tx, () =>
+    tx
+      .selectFrom('host_groups')
+      .select(['name', 'shared'])
+      .where('id', '=', hostgroup_id)
+      .where((eb) =>
+        eb.or([
+          eb('organization_id', '=', organization_id),
+          eb('organization_id', '=', providerId).and('shared', '=', true),
+        ]),
+      )
+      .forShare()
+      .executeTakeFirst(),
+  );
+  if (!group) throw badField('hostgroup_id', 'The host group was not found');
+  if (rule.shared && !group.shared)
+    throw badField(
+      'hostgroup_id',
+      `A shared rule needs a shared group. Share "${group.name}" first`,
+    );
+}
+
 /** The rule as it would be stored. Fields that are left out keep their value. */
 export async function draftRule(
   { now }: Services,
   tx: Queries,
-  { actor, organization }: Scope,
+  scope: Scope,
   { entity_id, revision, script_pattern, ...given }: RuleBody,
   before: Rule | undefined,
 ): Promise<Rule> {
-  const organization_id = organization.entity_id;
+  refuseSharing(scope, given.shared);
+  const organization_id = scope.organization.entity_id;
   const base = before ?? {
     ...{ organization_id, id: randomUUID(), name: '', priority: Infinity, enabled: true },
     ...{ action: 'alert' as const, hostgroup_id: null, exec_script_id: null, script_pattern: null },
-    ...stamp({ actor, at: now() }),
+    ...stamp({ actor: scope.actor, at: now() }),
+    shared: false,
   };
   const rule = { ...base, ...given };
   if (script_pattern !== undefined) rule.script_pattern = readPattern(script_pattern);
 
-  const { hostgroup_id, exec_script_id } = rule;
-  const groups = tx.selectFrom('host_groups').where('organization_id', '=', organization_id);
-  if (
-    hostgroup_id &&
-    !(await groups.select('id').where('id', '=', hostgroup_id).executeTakeFirst())
-  ) {
-    throw badField('hostgroup_id', 'The host group was not found');
-  }
+  const { exec_script_id } = rule;
+  await requireUsableGroup(tx, rule);
   const interpreters = tx.selectFrom('exec_scripts').select('id');
   if (exec_script_id && !(await interpreters.where('id', '=', exec_script_id).executeTakeFirst())) {
     throw badField('exec_script_id', 'The interpreter was not found');
@@ -63,9 +89,14 @@ export async function draftRule(
 /** The same object each time, so that its pattern is compiled once. */
 const ruleOf = memoize(toRule);
 
-/** A rule that is turned off hides no other. */
+/** A rule that is turned off hides no other, and a provider's own does not hide a shared one from customers. */
 export function shadowingRuleOf(rule: Rule, all: Rule[]): ScriptPolicy['hidden_by'] {
-  const earlier = all.filter(({ enabled, priority }) => enabled && priority < rule.priority);
+  const earlier = all.filter(
+    ({ enabled, priority, shared, organization_id }) =>
+      enabled &&
+      priority < rule.priority &&
+      (shared || !rule.shared || organization_id !== rule.organization_id),
+  );
   const hider = hiddenBy(ruleOf(rule), earlier.map(ruleOf));
   return hider ? { entity_id: hider.id, name: hider.name } : null;
 }
@@ -76,11 +107,16 @@ async function rulesIn(
   organizationId: string,
   choose: (all: Rule[]) => Rule[],
 ): Promise<ScriptPolicy[]> {
-  const rules = await inOrder(tx, 'script_policies', organizationId);
+  const rules = await withInherited(tx, 'script_policies', organizationId);
   const groups = await tx
     .selectFrom('host_groups')
     .select(['id', 'name'])
-    .where('organization_id', '=', organizationId)
+    .where(
+      among(
+        'id',
+        rules.flatMap(({ hostgroup_id }) => hostgroup_id ?? []),
+      ),
+    )
     .execute();
   const interpreters = await tx.selectFrom('exec_scripts').select(['id', 'name']).execute();
   const names = new Map<string | null, string>(
@@ -107,7 +143,7 @@ export async function countRules(
   { organization: { entity_id: id } }: Scope,
   filter: z.output<typeof nameFilter>,
 ): Promise<Total> {
-  const rules = await database.scoped([id], (tx) => inOrder(tx, 'script_policies', id));
+  const rules = await database.scoped([id], (tx) => withInherited(tx, 'script_policies', id));
   return { total: named(rules, filter).length };
 }
 

@@ -13,7 +13,7 @@ import { member, reader } from '../../core/http/access';
 import { ok, route } from '../../core/http/answers';
 import type { App } from '../../core/http/create-app';
 import type { Services } from '../../core/services';
-import { scopeOf } from '../../identity/access/enforce';
+import { callerOf, scopeOf } from '../../identity/access/enforce';
 import { removeFromOrder } from '../editing/ordered';
 import { nameFilter, namesQuery } from '../editing/paging';
 import { countRules, listRules, saveRule } from './policies';
@@ -42,7 +42,10 @@ export function scriptPolicyRoutes(app: App, services: Services): void {
     route(reader, 'The recent runs that a rule would have decided', scriptPolicyPreview, {
       body: previewScriptPolicyBody,
     }),
-    async (request) => ok(await previewRule(services, scopeOf(request), request.body)),
+    async (request) => {
+      const { access } = callerOf(request, 'user', 'key');
+      return ok(await previewRule(services, scopeOf(request), access, request.body));
+    },
   );
 
   app.post(

@@ -17,7 +17,7 @@ import type { Scope } from '../../identity/access/scope';
 import { compiledList, type CompiledList } from '../allow-rules/compiled';
 import { findAmong } from '../editing/edits';
 import { findHost, type PolicyHost } from '../editing/hosts';
-import { inOrder } from '../editing/ordered';
+import { withInherited } from '../editing/ordered';
 import { policiesIn, type HostPolicy } from '../effective/host-policy';
 import { hasApplied, offerFor } from '../effective/offer';
 
@@ -120,7 +120,7 @@ export async function testCommand(
       hostPolicy,
       seen: await launchesSeen(tx, host),
       isApplied: await followsPolicy(tx, host, hostPolicy, now()),
-      stored: await inOrder(tx, 'script_policies', id),
+      stored: await withInherited(tx, 'script_policies', id),
     };
   });
   const { policy, groups, allowLists } = hostPolicy;

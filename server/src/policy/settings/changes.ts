@@ -11,11 +11,11 @@ import type { Queries } from '../../core/database/database';
 import { json } from '../../core/database/text';
 import { badField, forbidden } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
-import type { OrganizationAccess } from '../../identity/access/organization-access';
 import { withManaged, type Scope } from '../../identity/access/scope';
 import { findAmong } from '../editing/edits';
-import { inOrder } from '../editing/ordered';
+import { inOrder, refuseInherited } from '../editing/ordered';
 import { announcePolicy, revise } from '../editing/revision';
+import { announceToCustomers, providerOf } from '../editing/sharing';
 import { MODES, originOf, type Layers } from '../layers/layers';
 import { layersOf } from '../layers/stored';
 import { requireSettingUnchanged } from './owner';
@@ -97,15 +97,20 @@ export async function changeOrganizationSettings(
 async function changeGroupSettings(
   services: Services,
   tx: Queries,
-  { actor, organization: { entity_id: id } }: Scope,
+  scope: Scope,
   groupId: string,
   changes: Changes,
 ): Promise<void> {
+  const id = scope.organization.entity_id;
   const stray = Object.keys(changes).find((key) => !(key in hostSettings.shape));
   if (stray) throw badField(`settings.${stray}`, 'This is set for a whole organization');
   await revise(tx, id);
   await refuseLocked(tx, id, changes);
-  const { name, settings } = findAmong(await inOrder(tx, 'host_groups', id), groupId, 'host group');
+  const { name, settings, shared } = findAmong(
+    await inOrder(tx, 'host_groups', id),
+    groupId,
+    'host group',
+  );
   const { layer, keys, before, after } = applyChanges(settings, changes);
   if (!keys.length) return;
 
@@ -115,15 +120,17 @@ async function changeGroupSettings(
     .where('organization_id', '=', id)
     .where('id', '=', groupId)
     .execute();
-  await audit(tx, id, {
+  const entry = {
     action: hasMode(keys) ? 'host_group.mode_changed' : 'host_group.setting_changed',
-    actor,
+    actor: scope.actor,
     at: services.now(),
     targetId: groupId,
     before: { name, ...before },
     after: { name, ...after },
-  });
+  } as const;
+  await audit(tx, id, entry);
   announcePolicy(services, [id]);
+  if (shared) await announceToCustomers(services, tx, scope, entry);
 }
 
 async function refuseIfEdited(
@@ -183,16 +190,6 @@ async function changeProviderDefaults(
   });
 }
 
-/** Given the caller's access, it leaves out those that are closed to the caller. */
-export async function clientsOf(
-  db: Queries,
-  scope: Scope,
-  access?: OrganizationAccess,
-): Promise<string[]> {
-  const all = await withManaged(db, scope.organization, access);
-  return all.filter((id) => id !== scope.organization.entity_id);
-}
-
 export function refuseLayer(
   { organization }: Scope,
   { layer, hostgroup_id }: Pick<Body, 'layer' | 'hostgroup_id'>,
@@ -210,6 +207,7 @@ export async function changeSettings(services: Services, scope: Scope, body: Bod
     throw badField('locks', "Only a provider's defaults can be locked");
   const id = scope.organization.entity_id;
   await services.database.scoped([id], async (tx) => {
+    await refuseInherited(tx, scope, 'host_groups', body.hostgroup_id);
     await refuseIfEdited(services, tx, id, body);
     return body.hostgroup_id
       ? changeGroupSettings(services, tx, scope, body.hostgroup_id, body.settings)
@@ -217,9 +215,12 @@ export async function changeSettings(services: Services, scope: Scope, body: Bod
   });
 }
 
-/** What an organization must set for itself to stay in these modes. */
+/** What an organization must set for itself to stay in these modes, whichever shared groups a host is in. */
 export function modesToKeep(layers: Layers, modes: SettingName[]): Partial<Settings> {
-  const lost = modes.filter((key) => !originOf({ ...layers, locked: [] }, key).value);
+  const lost = modes.filter((key) => {
+    const sharedGroups = layers.sharedGroups?.filter(({ settings }) => settings[key] === false);
+    return !originOf({ ...layers, sharedGroups, locked: [] }, key).value;
+  });
   return Object.fromEntries(lost.map((key) => [key, true]));
 }
 
@@ -232,7 +233,9 @@ export async function keepAlertOnly(
   id: string,
   modes: SettingName[] = MODES,
 ): Promise<void> {
-  const lost = modesToKeep(await layersOf(tx, id), modes);
+  const providerId = await providerOf(tx, id);
+  const sharedGroups = providerId ? await inOrder(tx, 'host_groups', providerId, 'shared') : [];
+  const lost = modesToKeep({ ...(await layersOf(tx, id)), sharedGroups }, modes);
   if (!Object.keys(lost).length) return;
   const { settings } = await revise(tx, id);
   const kept = { ...settings, ...lost };

@@ -9,8 +9,9 @@ import type { z } from 'zod';
 import type { Services } from '../../core/services';
 import type { OrganizationAccess } from '../../identity/access/organization-access';
 import type { Scope } from '../../identity/access/scope';
+import { clientsOf } from '../editing/sharing';
 import { originOf } from '../layers/layers';
-import { clientsOf, refuseLayer } from './changes';
+import { refuseLayer } from './changes';
 import { laterLayers } from './overrides';
 import { layersAt, settingRevision } from './owner';
 
@@ -26,8 +27,8 @@ export async function readEffectiveValues(
   refuseLayer(scope, query);
   const { entity_id: id, name, managed_by_name } = scope.organization;
   const owner = { ...query, organizationId: id };
-  const clients =
-    query.layer === 'provider' ? await clientsOf(database.unscoped, scope, access) : [];
+  const mayReachClients = query.layer === 'provider' || query.hostgroup_id;
+  const clients = mayReachClients ? await clientsOf(database.unscoped, scope, access) : [];
   const { layers, inherited, later } = await database.scoped([id, ...clients], async (tx) => ({
     ...(await layersAt(tx, owner, now())),
     later: await laterLayers(tx, owner, clients),

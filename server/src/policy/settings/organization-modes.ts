@@ -4,6 +4,7 @@ import { among } from '../../core/database/queries';
 import type { Hooks, OrganizationUpdate } from '../../core/hooks';
 import type { Services } from '../../core/services';
 import { announcePolicy } from '../editing/revision';
+import { keepNamedGroups } from '../host-groups/dependent-rules';
 import { MODES, originOf } from '../layers/layers';
 import { organizationLayers } from '../layers/stored';
 import { changeOrganizationSettings, keepAlertOnly } from './changes';
@@ -36,6 +37,8 @@ export async function applyOrganizationUpdate(
   if (hasMoved) {
     const alertOnly = MODES.filter((mode) => modes.before[mode]);
     await keepAlertOnly(tx, id, alertOnly);
+    if (before.managed_by)
+      await keepNamedGroups(tx, { actor, at: services.now() }, id, before.managed_by);
   }
   // A mode that is only sent back as it was read stays inherited, and may be locked.
   const switched = MODES.filter((mode) => modes.wanted?.[mode] === !modes.before[mode]);

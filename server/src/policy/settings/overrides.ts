@@ -4,14 +4,17 @@ import type { SettingOverride, Settings } from '@redoubt/shared-contracts/settin
 import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
+import type { Row } from '../../core/database/tables';
 import { shownName } from '../../core/hosts/names';
 import { findAmong } from '../editing/edits';
 import { selectHosts, type PolicyHost } from '../editing/hosts';
-import { inOrder } from '../editing/ordered';
+import { inOrder, withInherited } from '../editing/ordered';
 import { withSettings } from '../editing/stored-groups';
 import type { SettingOwner } from './owner';
 
 export type LaterLayer = Omit<SettingOverride, 'value'> & { settings: Partial<Settings> };
+
+type Group = Row<'host_groups'>;
 
 const hasOwnSettings = sql<boolean>`own_settings <> '{}'`;
 
@@ -20,36 +23,95 @@ function ofHost({ organization_id, id, name, hostname, own_settings }: PolicyHos
   return { ...place, name: name ?? hostname, settings: own_settings };
 }
 
-async function withinGroup(tx: Queries, id: string, groupId: string): Promise<LaterLayer[]> {
-  const groups = await inOrder(tx, 'host_groups', id);
-  const group = findAmong(groups, groupId, 'host group');
-  const hosts = await selectHosts(tx, [id]).where('revoked_at', 'is', null).execute();
-  const members = membersOf(group, hosts);
-  const before = groups.slice(0, groups.indexOf(group));
-  const overlapping = new Set(members.flatMap(indexGroups(before)));
-  const earlier = before
-    .filter((_other, position) => overlapping.has(position))
-    .map((other) => ({ ...other, source: 'hostgroup' as const, entity_id: other.id }));
-  return [...earlier, ...members.map(ofHost)];
+function ofGroup({
+  organization_id,
+  id,
+  name,
+  settings,
+}: Pick<Group, 'organization_id' | 'id' | 'name' | 'settings'>): LaterLayer {
+  return { source: 'hostgroup', organization_id, entity_id: id, name, settings };
 }
 
-/** `clientIds` count for a provider's defaults. */
+async function ofOrganizations(tx: Queries, ids: string[]): Promise<LaterLayer[]> {
+  const rows = await tx
+    .selectFrom('organization_policies')
+    .innerJoin('organizations', 'organizations.id', 'organization_id')
+    .select(['organization_id', 'id as entity_id', 'name', 'settings'])
+    .where(among('organization_id', ids))
+    .orderBy('name')
+    .execute();
+  return rows.map((row) => ({ ...row, source: 'organization' }));
+}
+
+/** Those of the groups that one of the hosts is in. */
+function overlapping(groups: Group[], hosts: PolicyHost[]): LaterLayer[] {
+  const positions = new Set(hosts.flatMap(indexGroups(groups)));
+  return groups.filter((_group, position) => positions.has(position)).map(ofGroup);
+}
+
+/** All that a customer sets for itself overrides a shared group. */
+async function inCustomers(tx: Queries, members: PolicyHost[]): Promise<LaterLayer[]> {
+  const ids = [...new Set(members.map((host) => host.organization_id))];
+  const withGroups = await tx
+    .selectFrom('host_groups')
+    .select('organization_id')
+    .distinct()
+    .where(among('organization_id', ids))
+    .where(sql<boolean>`settings <> '{}'`)
+    .execute();
+  const layers = await ofOrganizations(tx, ids);
+  for (const { organization_id: id } of withGroups) {
+    const hosts = members.filter((host) => host.organization_id === id);
+    layers.push(...overlapping(await inOrder(tx, 'host_groups', id), hosts));
+  }
+  return layers;
+}
+
+async function withinGroup(
+  tx: Queries,
+  id: string,
+  groupId: string,
+  clientIds: string[],
+): Promise<LaterLayer[]> {
+  const groups = await withInherited(tx, 'host_groups', id);
+  const group = findAmong(groups, groupId, 'host group');
+  const ids = group.shared ? [id, ...clientIds] : [id];
+  const members = membersOf(
+    group,
+    await selectHosts(tx, ids).where('revoked_at', 'is', null).execute(),
+  );
+  const isOwners = (each: { organization_id: string }): boolean =>
+    each.organization_id === group.organization_id;
+  const before = groups.slice(0, groups.indexOf(group)).filter(isOwners);
+  return [
+    ...overlapping(
+      before.filter(({ shared }) => !shared),
+      members.filter(isOwners),
+    ),
+    ...overlapping(
+      before.filter(({ shared }) => shared),
+      members,
+    ),
+    ...(await inCustomers(
+      tx,
+      members.filter((host) => !isOwners(host)),
+    )),
+    ...members.map(ofHost),
+  ];
+}
+
+/** `clientIds` count for a provider's defaults, and for a group that it shares. */
 export async function laterLayers(
   tx: Queries,
   { organizationId, layer, hostgroup_id, agent_id }: SettingOwner,
   clientIds: string[],
 ): Promise<LaterLayer[]> {
   if (layer !== 'provider' && agent_id) return [];
-  if (hostgroup_id) return withinGroup(tx, organizationId, hostgroup_id);
+  if (hostgroup_id) return withinGroup(tx, organizationId, hostgroup_id, clientIds);
 
   const ids = layer === 'provider' ? clientIds : [organizationId];
-  const clients = await tx
-    .selectFrom('organization_policies')
-    .innerJoin('organizations', 'organizations.id', 'organization_id')
-    .select(['organization_id', 'id as entity_id', 'name', 'settings'])
-    .where(among('organization_id', clientIds))
-    .orderBy('name')
-    .execute();
+  const shared =
+    layer === 'provider' ? await inOrder(tx, 'host_groups', organizationId, 'shared') : [];
   const groups = await tx
     .selectFrom('host_groups')
     .select(['organization_id', 'id', 'name', 'settings_digest'])
@@ -62,12 +124,9 @@ export async function laterLayers(
     .orderBy(shownName)
     .execute();
   return [
-    ...clients.map((client) => ({ ...client, source: 'organization' as const })),
-    ...(await withSettings(tx, groups)).map((group) => ({
-      ...group,
-      entity_id: group.id,
-      source: 'hostgroup' as const,
-    })),
+    ...shared.map(ofGroup),
+    ...(await ofOrganizations(tx, clientIds)),
+    ...(await withSettings(tx, groups)).map(ofGroup),
     ...hosts.map(ofHost),
   ];
 }

@@ -4,7 +4,7 @@ import { contentRevision, editedMeanwhile, requireUnchanged } from '../../core/a
 import type { Queries } from '../../core/database/database';
 import { findAmong } from '../editing/edits';
 import { findHost } from '../editing/hosts';
-import { inOrder } from '../editing/ordered';
+import { withInherited } from '../editing/ordered';
 import { policiesIn } from '../effective/host-policy';
 import { originOf, type Layers } from '../layers/layers';
 import { layersOf } from '../layers/stored';
@@ -46,7 +46,11 @@ export async function layersAt(
   }
   const layers = await layersOf(tx, id);
   if (!hostgroup_id) return { layers, inherited: { ...layers, organization: {} } };
-  const group = findAmong(await inOrder(tx, 'host_groups', id), hostgroup_id, 'host group');
+  const group = findAmong(await withInherited(tx, 'host_groups', id), hostgroup_id, 'host group');
+  if (group.organization_id !== id) {
+    const below = { ...layers, organization: {} };
+    return { layers: { ...below, sharedGroups: [group] }, inherited: below };
+  }
   return { layers: { ...layers, groups: [group] }, inherited: layers };
 }
 

@@ -15,19 +15,24 @@ import {
 import type { Scope } from '../../identity/access/scope';
 import { findAmong } from '../editing/edits';
 import { selectHosts, type PolicyHost } from '../editing/hosts';
-import { placed } from '../editing/ordered';
+import { inOrder, placed, refuseInherited } from '../editing/ordered';
+import { clientsOf } from '../editing/sharing';
 import { layersFor } from '../effective/host-policy';
-import { organizationPoliciesOf, type OrganizationPolicy } from '../effective/organization-policy';
+import {
+  organizationPoliciesOf,
+  type GroupsAndRules,
+  type OrganizationPolicy,
+} from '../effective/organization-policy';
 import { readMembership } from '../host-groups/groups';
 import { MODE_SETTINGS, MODES, originOf } from '../layers/layers';
-import { applyChanges, clientsOf, locksAfter, modesToKeep, refuseLayer } from './changes';
+import { applyChanges, locksAfter, modesToKeep, refuseLayer } from './changes';
 import { providerLayers } from './owner';
 import { withheldOn } from './withheld';
 
 const MAX_NAMED_HOSTS = 10;
 
 type Change = z.output<typeof plannedChange>;
-type Provider = Awaited<ReturnType<typeof providerLayers>>;
+type Provider = Awaited<ReturnType<typeof providerLayers>> & Pick<GroupsAndRules, 'groups'>;
 
 function withSettings(
   organizationPolicy: OrganizationPolicy,
@@ -57,14 +62,17 @@ function withSettings(
 
 function underProvider(
   { layers }: OrganizationPolicy,
-  provider: Provider,
-): OrganizationPolicy['layers'] {
+  { groups, ...provider }: Provider,
+): Pick<OrganizationPolicy, 'layers' | 'inherited'> {
   const moved = { ...layers, ...provider };
   const kept = modesToKeep(
-    moved,
+    { ...moved, sharedGroups: groups },
     MODES.filter((mode) => originOf(layers, mode).value),
   );
-  return { ...moved, organization: { ...layers.organization, ...kept } };
+  return {
+    layers: { ...moved, organization: { ...layers.organization, ...kept } },
+    inherited: { groups, rules: [] },
+  };
 }
 
 function organizationPolicyAfter(
@@ -78,15 +86,54 @@ function organizationPolicyAfter(
   if (hostgroup) {
     const group = findAmong(groups, hostgroup.entity_id, 'host group');
     const priority = hostgroup.priority ?? group.priority;
-    const edited = { ...group, ...readMembership(hostgroup, group), priority };
+    const shared = hostgroup.shared ?? group.shared;
+    const edited = { ...group, ...readMembership(hostgroup, group), priority, shared };
     return { ...organizationPolicy, groups: placed(groups, edited) };
   }
   return {
     ...organizationPolicy,
     groups: groups.filter(({ id }) => id !== deleted_hostgroup_id),
-    layers: provider ? underProvider(organizationPolicy, provider) : organizationPolicy.layers,
+    ...(provider && underProvider(organizationPolicy, provider)),
     variants: organization?.variants ?? organizationPolicy.variants,
   };
+}
+
+function groupChangedBy({ settings, hostgroup, deleted_hostgroup_id }: Change): string | undefined {
+  return settings?.hostgroup_id ?? hostgroup?.entity_id ?? deleted_hostgroup_id;
+}
+
+/** By organization. A change to a provider's group reaches its customers through those that it shares. */
+function policiesAfter(
+  id: string,
+  before: Map<string, OrganizationPolicy>,
+  change: Change,
+  provider?: Provider,
+): Map<string, OrganizationPolicy> {
+  const own = before.get(id);
+  if (!own)
+    return new Map(
+      [...before].map(([each, policy]) => [each, organizationPolicyAfter(policy, change)]),
+    );
+  const after = organizationPolicyAfter(own, change, provider);
+  const inherited = { groups: after.groups.filter(({ shared }) => shared), rules: [] };
+  return new Map(
+    [...before].map(([each, policy]) => [each, each === id ? after : { ...policy, inherited }]),
+  );
+}
+
+/** The organizations whose hosts the change can reach. Given `access`, only those open to the caller. */
+async function reachOf(
+  db: Queries,
+  scope: Scope,
+  change: Change,
+  access?: OrganizationAccess,
+): Promise<string[]> {
+  const id = scope.organization.entity_id;
+  if (change.settings?.layer === 'provider') return clientsOf(db, scope, access);
+  const groupId = groupChangedBy(change);
+  const sharedGroups = groupId ? await inOrder(db, 'host_groups', id, 'shared') : [];
+  const isShared = change.hostgroup?.shared || sharedGroups.some((group) => group.id === groupId);
+  return isShared ? [id, ...(await clientsOf(db, scope, access))] : [id];
 }
 
 function hostAfter(host: PolicyHost, { agents }: Change): PolicyHost {
@@ -111,11 +158,14 @@ async function nextProvider(
 ): Promise<Provider | undefined> {
   const id = organization?.managed_by;
   if (id === undefined || id === scope.organization.managed_by) return undefined;
-  if (id === null) return { provider: {}, locked: [] };
+  if (id === null) return { provider: {}, locked: [], groups: [] };
   const [provider] = await accessibleOrganizations(db, access, [id]);
   if (!provider || provider.blocked_by)
     throw badField('organization.managed_by', 'Choose one of your providers');
-  return providerLayers(db, id);
+  return {
+    ...(await providerLayers(db, id)),
+    groups: await inOrder(db, 'host_groups', id, 'shared'),
+  };
 }
 
 export async function previewChange(
@@ -126,12 +176,10 @@ export async function previewChange(
 ): Promise<LeavingAlertOnly[]> {
   if (change.settings) refuseLayer(scope, change.settings);
   const db = database.unscoped;
-  const own = [scope.organization.entity_id];
-  // The hosts of a client that is closed to the caller are counted, and not named.
-  const [concerned, open] =
-    change.settings?.layer === 'provider'
-      ? [await clientsOf(db, scope), await clientsOf(db, scope, access)]
-      : [own, own];
+  await refuseInherited(db, scope, 'host_groups', groupChangedBy(change));
+  // The hosts of a client that requires MFA of the caller are counted, and not named.
+  const concerned = await reachOf(db, scope, change);
+  const open = await reachOf(db, scope, change, access);
   const provider = await nextProvider(db, scope, access, change);
 
   const transact: Transact = (work) => database.scoped(concerned, work);
@@ -143,11 +191,11 @@ export async function previewChange(
       .execute(),
   );
   const organizationPolicies = await transact((tx) => organizationPoliciesOf(tx, concerned, now()));
-  const planned = new Map(
-    [...organizationPolicies].map(([id, organizationPolicy]) => [
-      id,
-      organizationPolicyAfter(organizationPolicy, change, provider),
-    ]),
+  const planned = policiesAfter(
+    scope.organization.entity_id,
+    organizationPolicies,
+    change,
+    provider,
   );
   const leaving: Record<Variant, PolicyHost[]> = { ransomware: [], wiper: [] };
   for await (const host of load.slices.each(scope.organization.entity_id, hosts)) {

@@ -12,9 +12,10 @@ import { after, DAY } from '../../core/time';
 import type { OrganizationAccess } from '../../identity/access/organization-access';
 import type { Scope } from '../../identity/access/scope';
 import { findAmong } from '../editing/edits';
-import { hostsIn } from '../editing/hosts';
-import { inOrder } from '../editing/ordered';
-import { clientsOf, refuseLayer } from './changes';
+import { hostsOfMany } from '../editing/hosts';
+import { withInherited } from '../editing/ordered';
+import { clientsOf } from '../editing/sharing';
+import { refuseLayer } from './changes';
 
 const DAYS = 7;
 const LISTED = 20;
@@ -23,11 +24,6 @@ const MAX_ALERTS_READ = 1000;
 
 /** Script rules follow ransomware's mode, whichever queue their alerts are filed in. */
 const MODE_OF = sql`(case when rule_id like 'script-policy.%' then 'ransomware' else variant end)`;
-
-async function memberIds(tx: Queries, id: string, groupId: string): Promise<string[]> {
-  const group = findAmong(await inOrder(tx, 'host_groups', id), groupId, 'host group');
-  return membersOf(group, await hostsIn(tx, [id])).map((host) => host.id);
-}
 
 interface Hosts {
   organizationIds: string[];
@@ -100,10 +96,15 @@ export async function readWithheld(
   refuseLayer(scope, query);
   const { layer, hostgroup_id, agent_id, variant } = query;
   const id = scope.organization.entity_id;
-  const organizationIds =
-    layer === 'provider' ? await clientsOf(database.unscoped, scope, access) : [id];
+  const groups =
+    hostgroup_id && (await database.scoped([id], (tx) => withInherited(tx, 'host_groups', id)));
+  const group = groups ? findAmong(groups, hostgroup_id, 'host group') : undefined;
+  const clients =
+    layer === 'provider' || group?.shared ? await clientsOf(database.unscoped, scope, access) : [];
+  const organizationIds = layer === 'provider' ? clients : [id, ...clients];
   const transact: Transact = (work) => database.scoped(organizationIds, work);
   const one = agent_id ? [agent_id] : undefined;
-  const agentIds = hostgroup_id ? await transact((tx) => memberIds(tx, id, hostgroup_id)) : one;
+  const members = group && membersOf(group, await hostsOfMany(database, organizationIds));
+  const agentIds = members?.map((host) => host.id) ?? one;
   return withheldOn(transact, { organizationIds, agentIds }, variant, now());
 }
