@@ -14,6 +14,11 @@ export const invitationMail = z.object({
 });
 export type InvitationMail = z.infer<typeof invitationMail>;
 
+const customers = z
+  .array(entityId)
+  .nullable()
+  .describe("The only customers that a provider's analyst or viewer reaches. Null is all of them");
+
 /** A user of an organization, or someone invited to become one. */
 export const member = z.object({
   /** What `user_id` names in the other calls. An invitation has an id of its own. */
@@ -23,6 +28,8 @@ export const member = z.object({
   last_name: z.string(),
   email: z.string(),
   role,
+  /** A caller who is limited too is told only of those that both reach. */
+  customers,
   /** Until it is accepted, an invitation gives no access, and shows nothing of an account. */
   status: z.enum(['active', 'invited', 'expired']),
   email_verified: z.boolean(),
@@ -44,6 +51,8 @@ export const inviteBody = z.object({
   last_name: optionalName.default(''),
   email,
   role: role.default('analyst'),
+  /** Left out, it is null, or for a former member the limit that they had. */
+  customers: customers.optional(),
 });
 export type InviteBody = z.input<typeof inviteBody>;
 
@@ -51,7 +60,12 @@ export type InviteBody = z.input<typeof inviteBody>;
 export const memberBody = z.object({ user_id: entityId });
 
 /** `PUT /organization/{id}/user`. */
-export const changeRoleBody = memberBody.extend({ role, revision: expectedRevision });
+export const changeRoleBody = memberBody.extend({
+  role: role.optional(),
+  /** Left out, it stays as it is. */
+  customers: customers.optional(),
+  revision: expectedRevision,
+});
 
 /** `DELETE /organization/{id}/user`. */
 export const removeMemberBody = memberBody.extend({
@@ -84,6 +98,8 @@ export const importBody = z.object({
   text: z.string().min(1).max(200_000),
   /** For rows that name none. */
   role: role.default('analyst'),
+  /** For everyone in the list, as in a single invitation. */
+  customers: customers.optional(),
 });
 
 const rejectedRow = z.object({

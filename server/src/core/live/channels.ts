@@ -10,8 +10,53 @@ export type PendingHint = LiveHint & { action: LiveAction };
 /** Under both NOTIFY's 8,000 bytes and hosted Pusher's 10 KB, with the wrapping. */
 const MAX_BYTES = 7000;
 
-export function channelName({ id, channel_epoch }: { id: string; channel_epoch: number }): string {
-  return `private-organization.${id}.${channel_epoch}`;
+interface ChannelOwner {
+  id: string;
+  channel_epoch: number;
+}
+
+interface Listener {
+  channel: string;
+  /** The only customers whose hints it carries, if it is a limited member's. */
+  customers?: ReadonlySet<string>;
+}
+
+/** A provider's member who is limited has a channel of their own, as hosted Pusher cannot filter one. */
+export function channelName({ id, channel_epoch }: ChannelOwner, limitedUserId?: string): string {
+  const name = `private-organization.${id}.${channel_epoch}`;
+  return limitedUserId ? `${name}.${limitedUserId}` : name;
+}
+
+/** By organization, its channel and those of its limited members. */
+export async function listenersOf(
+  db: Queries,
+  organizations: ChannelOwner[],
+): Promise<Map<string, Listener[]>> {
+  const limited = await db
+    .selectFrom('memberships')
+    .select(['organization_id', 'user_id', 'customers'])
+    .where(
+      among(
+        'organization_id',
+        organizations.map(({ id }) => id),
+      ),
+    )
+    .where('customers', 'is not', null)
+    .execute();
+  return new Map(
+    organizations.map((organization) => [
+      organization.id,
+      [
+        { channel: channelName(organization) },
+        ...limited
+          .filter(({ organization_id }) => organization_id === organization.id)
+          .map(({ user_id, customers }) => ({
+            channel: channelName(organization, user_id),
+            customers: new Set(customers),
+          })),
+      ],
+    ]),
+  );
 }
 
 export function organizationOfChannel(channel: string): string | undefined {
@@ -38,6 +83,15 @@ export async function addressHints(db: Queries, hints: PendingHint[]): Promise<L
     ({ organization_type }) => organization_type === 'superadmin',
   );
 
+  const listeners = await listenersOf(db, organizations);
+  const channelsFor = (id: string): string[] =>
+    [...new Set([id, byId.get(id)?.managed_by ?? id, ...platform.map((each) => each.id)])].flatMap(
+      (owner) =>
+        (listeners.get(owner) ?? [])
+          .filter(({ customers }) => owner === id || !customers || customers.has(id))
+          .map(({ channel }) => channel),
+    );
+
   const events: LiveEvent[] = [];
   const filling = new Map<string, { hints: LiveHint[]; bytes: number }>();
   const withVariantKinds = hints.flatMap((hint) => {
@@ -45,11 +99,8 @@ export async function addressHints(db: Queries, hints: PendingHint[]): Promise<L
     return kindsSent(hint.kind, variants).map((kind) => ({ ...hint, kind }));
   });
   for (const { action, ...hint } of withVariantKinds) {
-    const own = byId.get(hint.organization_id);
     const bytes = JSON.stringify(hint).length + 1;
-    for (const listener of new Set([own, byId.get(own?.managed_by ?? ''), ...platform])) {
-      if (!listener) continue;
-      const channel = channelName(listener);
+    for (const channel of channelsFor(hint.organization_id)) {
       let message = filling.get(action + channel);
       if (!message || message.bytes + bytes > MAX_BYTES) {
         message = { hints: [], bytes: 0 };

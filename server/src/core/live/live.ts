@@ -3,7 +3,7 @@ import type { Queries } from '../database/database';
 import { among } from '../database/queries';
 import { SECOND } from '../time';
 import { createBatcher } from './batcher';
-import { addressHints, channelName, type PendingHint } from './channels';
+import { addressHints, listenersOf, type PendingHint } from './channels';
 import { hostedPusher } from './hosted-pusher';
 import { onPremises, type LiveDependencies } from './on-premises';
 import type { Transport } from './transport';
@@ -40,11 +40,13 @@ export async function startLive(services: LiveDependencies): Promise<Live> {
     },
     async hintAll(tx, kind) {
       const all = await tx.selectFrom('organizations').select(['id', 'channel_epoch']).execute();
-      const events = all.map((organization) => ({
-        channel: channelName(organization),
-        name: 'update',
-        data: { hints: [{ kind, organization_id: organization.id, entity_ids: [] }] },
-      }));
+      const events = [...(await listenersOf(tx, all))].flatMap(([organization_id, listeners]) =>
+        listeners.map(({ channel }) => ({
+          channel,
+          name: 'update',
+          data: { hints: [{ kind, organization_id, entity_ids: [] }] },
+        })),
+      );
       database.afterCommit(() => void transport.publish(events).catch(warn));
     },
     async retireChannels(tx, organizationIds) {
@@ -54,8 +56,8 @@ export async function startLive(services: LiveDependencies): Promise<Live> {
         .where(among('id', organizationIds))
         .returning((eb) => ['id', eb('channel_epoch', '-', 1).as('channel_epoch')])
         .execute();
-      const events = retired.map((organization) => ({
-        channel: channelName(organization),
+      const events = [...(await listenersOf(tx, retired)).values()].flat().map(({ channel }) => ({
+        channel,
         name: CHANNEL_RETIRED,
         data: { hints: [] },
       }));

@@ -6,11 +6,13 @@ import type {
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
 
-/** A role held directly. It also holds in every organization that this one manages. */
+/** A role held directly. It also holds in the organizations that this one manages. */
 export interface Grant {
   organization_id: string;
   organization_type: OrganizationType;
   role: Role;
+  /** If it is a list, the role holds in no other customer. */
+  customers?: string[] | null;
 }
 
 interface Roles {
@@ -34,27 +36,37 @@ export function atLeast(role: Role, needed: Role): boolean {
   return ROLES.indexOf(role) >= ROLES.indexOf(needed);
 }
 
+function holdsFromAbove(grant: Grant, id: string, managedBy: string | null): boolean {
+  if (grant.organization_type === 'superadmin') return true;
+  return grant.organization_id === managedBy && (grant.customers?.includes(id) ?? true);
+}
+
 function roleIn(access: Roles, id: string, managedBy: string | null): Role | undefined {
   const held = access.grants
-    .filter(
-      ({ organization_id, organization_type }) =>
-        organization_type === 'superadmin' || [id, managedBy].includes(organization_id),
-    )
+    .filter((grant) => grant.organization_id === id || holdsFromAbove(grant, id, managedBy))
     .map((grant) => grant.role);
   return ROLES.findLast((role) => role === access.everywhere || held.includes(role));
+}
+
+/** The customers to which the caller's role in a provider is limited. Undefined if it holds in all. */
+export function customerLimit(access: Roles, providerId: string): string[] | undefined {
+  const own = access.grants.find((grant) => grant.organization_id === providerId);
+  if (!own?.customers) return undefined;
+  const others = access.grants.filter((grant) => grant !== own);
+  const fromPlatform = roleIn({ ...access, grants: others }, providerId, null);
+  return fromPlatform && atLeast(fromPlatform, own.role) ? undefined : own.customers;
 }
 
 /** False for a client's own users and keys, and true for its provider's staff and the platform's. */
 export function isProviderOrPlatformStaff(
   { grants, everywhere }: OrganizationAccess,
-  { organization_type, managed_by }: Pick<OrganizationSummary, 'organization_type' | 'managed_by'>,
+  organization: Pick<OrganizationSummary, 'entity_id' | 'organization_type' | 'managed_by'>,
 ): boolean {
+  const { entity_id, organization_type, managed_by } = organization;
   return (
     organization_type !== 'client' ||
     !!everywhere ||
-    grants.some(
-      (grant) => grant.organization_type === 'superadmin' || grant.organization_id === managed_by,
-    )
+    grants.some((grant) => holdsFromAbove(grant, entity_id, managed_by))
   );
 }
 
@@ -101,7 +113,15 @@ export async function accessibleOrganizations(
       if (!usable) blocked_by = 'sso';
       else if (require_mfa && access.lacksMfa) blocked_by = 'mfa';
       const is_managed = !!row.managed_by;
-      return { ...row, entity_id: id, is_managed, role, blocked_by };
+      const is_limited = !!customerLimit(access, id);
+      return {
+        ...row,
+        entity_id: id,
+        is_managed,
+        role,
+        blocked_by,
+        ...(is_limited && { is_limited }),
+      };
     })
     .sort((one, other) => byName.compare(one.name, other.name));
 }

@@ -3,10 +3,12 @@ import type { OrganizationSummary, Role } from '@redoubt/shared-contracts/organi
 import { sql } from 'kysely';
 import type { Actor } from '../../core/audit/audit';
 import type { Queries } from '../../core/database/database';
+import { among } from '../../core/database/queries';
 import { forbidden } from '../../core/http/api-error';
 import {
   accessibleOrganizations,
   atLeast,
+  customerLimit,
   defaultOrganizationId,
   type AccessibleOrganization,
   type OrganizationAccess,
@@ -18,6 +20,8 @@ export interface Scope {
   organization: AccessibleOrganization;
   /** That organization, and with `scope=managed` those it manages, where the role is no lower. */
   organizationIds: string[];
+  /** Set for a provider's member who is limited to these customers, and must learn of no other. */
+  customers?: string[];
 }
 
 interface Wanted {
@@ -63,7 +67,15 @@ export async function resolveScope(
   const organizationIds = wanted.managed
     ? await withManaged(db, organization, access, wanted.variant)
     : [organization.entity_id];
-  return { actor, organization, organizationIds };
+  const customers = customerLimit(access, organization.entity_id);
+  return { actor, organization, organizationIds, customers };
+}
+
+/** Of the scope's organization and its customers, those that the caller's limit leaves. */
+export function withinLimit({ organization, customers }: Scope, ids: string[]): string[] {
+  if (!customers) return ids;
+  const reached = new Set([organization.entity_id, ...customers]);
+  return ids.filter((id) => reached.has(id));
 }
 
 /** Given the access of a caller who is in the organization, it leaves out those closed to them. */
@@ -74,6 +86,7 @@ export async function withManaged(
   variant?: Variant,
 ): Promise<string[]> {
   const { entity_id, organization_type } = organization;
+  const limit = access && customerLimit(access, entity_id);
   const rows = await db
     .selectFrom('organizations')
     .select('id')
@@ -81,6 +94,7 @@ export async function withManaged(
     .$if(organization_type !== 'superadmin', (query) =>
       query.where((eb) => eb('id', '=', entity_id).or('managed_by', '=', entity_id)),
     )
+    .$if(!!limit, (query) => query.where(among('id', [entity_id, ...(limit ?? [])])))
     .$if(!!access?.lacksMfa, (query) => query.where('require_mfa', '=', false))
     .$if(!!variant, (query) => query.where(sql<boolean>`${variant} = any(variants)`))
     .execute();

@@ -23,7 +23,7 @@ export async function sessionAccessOf(
     .selectFrom('memberships as m')
     .innerJoin('organizations as o', 'o.id', 'm.organization_id')
     .leftJoin('identity_providers as sso', 'sso.organization_id', 'o.id')
-    .select(['m.organization_id', 'm.role', 'o.organization_type', 'o.managed_by'])
+    .select(['m.organization_id', 'm.role', 'm.customers', 'o.organization_type', 'o.managed_by'])
     .select(['o.require_mfa', 'sso.required as require_sso'])
     .where('m.user_id', '=', user.id)
     .where('o.deleted_at', 'is', null)

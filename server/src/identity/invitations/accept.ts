@@ -112,7 +112,7 @@ export async function takeUpInvitation(
   if (!invitation || (user && !wasMailed)) throw linkExpired();
 
   const { organization_id: organizationId, role, invited_by_id: invitedById } = invitation;
-  const membership = { organizationId, role, invitedById };
+  const membership = { organizationId, role, invitedById, customers: invitation.customers };
   const person = {
     email,
     first_name: details.first_name ?? invitation.first_name,

@@ -11,14 +11,19 @@ export interface NewUser extends Pick<
   isOwner?: boolean;
   /** True unless said otherwise. */
   email_verified?: boolean;
-  memberships: { organizationId: string; role: Role; invitedById?: string | null }[];
+  memberships: {
+    organizationId: string;
+    role: Role;
+    customers?: string[] | null;
+    invitedById?: string | null;
+  }[];
 }
 
 export async function addMembership(
   tx: Queries,
   { actor, at }: { actor: Actor; at: Date },
   { id, email }: UserRow,
-  { organizationId, role, invitedById }: NewUser['memberships'][number],
+  { organizationId, role, customers, invitedById }: NewUser['memberships'][number],
 ): Promise<void> {
   const added = await tx
     .insertInto('memberships')
@@ -26,6 +31,7 @@ export async function addMembership(
       organization_id: organizationId,
       user_id: id,
       role,
+      customers,
       invited_by_id: invitedById,
       created_at: at,
     })
@@ -42,7 +48,7 @@ export async function addMembership(
     .set({ left_platform: false })
     .where((eb) => eb.and({ id, left_platform: true }).and(eb.exists(platforms)))
     .execute();
-  const after = { email, role };
+  const after = { email, role, ...(customers && { customers }) };
   await audit(tx, organizationId, { action: 'membership.added', actor, at, targetId: id, after });
 }
 

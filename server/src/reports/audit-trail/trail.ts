@@ -36,6 +36,9 @@ function reading<Result>(
 /** With all that it manages, the platform also sees the trails of deleted organizations. */
 function visibleIn(scope: Scope, filters: Filters): Expression<SqlBool> {
   const own = among('organization_id', scope.organizationIds);
+  // What others do in a provider can name any of its customers.
+  if (scope.customers)
+    return sql`(${own} and (organization_id <> ${scope.organization.entity_id} or actor_id = ${scope.actor.id}))`;
   if (!isPlatform(scope)) return own;
   return filters.scope === 'managed'
     ? sql`(${own} or not exists (select from organizations where id = organization_id and deleted_at is null))`

@@ -4,6 +4,7 @@ import { audit } from '../../core/audit/audit';
 import { among } from '../../core/database/queries';
 import type { Row, Tables } from '../../core/database/tables';
 import { channelContext } from '../../core/secrets/contexts';
+import { limitAllows } from '../../identity/access/limited-staff';
 import { URL_DESTINATION } from './authors';
 import type { Finder, Search } from './leftover';
 
@@ -44,7 +45,8 @@ const hasAccess = ({ userIds }: Search): RawBuilder<boolean> => sql`exists (
     join memberships m on m.user_id = u.id
     join organizations held on held.id = m.organization_id and held.deleted_at is null
   where u.email = address and u.id <> all(${userIds}::uuid[])
-    and (held.id in (o.id, o.managed_by) or held.organization_type = 'superadmin'))`;
+    and (held.id in (o.id, o.managed_by) or held.organization_type = 'superadmin')
+    and ${limitAllows('m', sql.ref('o.id'))})`;
 
 /** Their own addresses, whoever added them, and outsiders' addresses that they added. */
 export const mailRecipients: Finder = async (search) => {

@@ -18,7 +18,7 @@ export async function endMembership(
   const ended = await tx
     .deleteFrom('memberships')
     .where((eb) => eb.and({ organization_id, user_id }))
-    .returning('role')
+    .returning(['role', 'customers'])
     .executeTakeFirst();
   if (!ended) return;
 
@@ -36,11 +36,12 @@ export async function endMembership(
     .execute();
 
   const removed_at = services.now();
+  const { customers } = ended;
   await tx
     .insertInto('former_members')
-    .values({ organization_id, user_id, removed_at })
+    .values({ organization_id, user_id, removed_at, customers })
     .onConflict((known) =>
-      known.columns(['organization_id', 'user_id']).doUpdateSet({ removed_at }),
+      known.columns(['organization_id', 'user_id']).doUpdateSet({ removed_at, customers }),
     )
     .execute();
   await endPlatformRights(services, tx, actor, user, organization_id);

@@ -2,6 +2,7 @@ import type { Footprint } from '@redoubt/shared-contracts/members';
 import type { Queries } from '../../core/database/database';
 import { notFound } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
+import { limitAllows } from '../../identity/access/limited-staff';
 import type { Scope } from '../../identity/access/scope';
 import type { UserRow } from '../../identity/users/users';
 import { holdsPlatformRights, isOtherwiseOnPlatform } from '../platform/staff';
@@ -47,6 +48,7 @@ async function remainingAccess(
     .where('user_id', '=', user.id)
     .where('o.id', '<>', organization.entity_id)
     .where('o.deleted_at', 'is', null)
+    .where(limitAllows('memberships', organization.entity_id))
     .where((eb) =>
       eb('o.id', '=', organization.managed_by).or('organization_type', '=', 'superadmin'),
     )

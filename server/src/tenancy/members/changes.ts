@@ -1,31 +1,35 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { changeRoleBody, removeMemberBody } from '@redoubt/shared-contracts/members';
 import type { Role } from '@redoubt/shared-contracts/organizations';
 import type { z } from 'zod';
 import { audit } from '../../core/audit/audit';
-import { contentRevision, requireUnchanged } from '../../core/audit/edit-conflict';
+import { requireUnchanged } from '../../core/audit/edit-conflict';
 import type { Queries } from '../../core/database/database';
 import { totalOf } from '../../core/database/queries';
-import { conflict, forbidden, notFound } from '../../core/http/api-error';
+import { badField, conflict, forbidden, notFound } from '../../core/http/api-error';
 import { sendNotice } from '../../core/mail/delivery';
 import type { Services } from '../../core/services';
 import { lockAdminRights } from '../../identity/access/admin-rights-lock';
 import type { UserCaller } from '../../identity/access/callers';
 import type { OrganizationAccess } from '../../identity/access/organization-access';
 import { lockOrganization } from '../../identity/access/organization-lock';
-import type { Scope } from '../../identity/access/scope';
+import { withManaged, type Scope } from '../../identity/access/scope';
 import { resetMfa } from '../../identity/mfa/reset';
 import { announceUser } from '../../identity/users/announce';
 import { lockUser, type UserRow } from '../../identity/users/users';
 import { endMembership, withdrawInvitation } from '../footprint/endings';
 import { findLeftovers, revokeLeftovers } from '../footprint/footprint';
 import { searchForMember } from '../footprint/of-member';
+import { readLimit, shownLimit, type CustomerLimit } from '../organizations/customer-limit';
 import { administers } from '../organizations/hierarchy';
 import { withinAuthority } from './authority';
+import { memberRevision } from './list';
 
 interface Target {
   id: string;
   email: string;
   role: Role;
+  customers: CustomerLimit;
   /** Absent for an invitation. */
   user?: UserRow;
 }
@@ -43,16 +47,16 @@ function changeMember(
     await lockOrganization(tx, organizationId);
     const membership = await tx
       .selectFrom('memberships')
-      .select('role')
+      .select(['role', 'customers'])
       .where('organization_id', '=', organizationId)
       .where('user_id', '=', id)
       .executeTakeFirst();
     const user = membership && (await lockUser(tx, id));
     const target = user
-      ? { id: user.id, email: user.email, role: membership.role, user }
+      ? { id: user.id, email: user.email, ...membership, user }
       : await tx
           .selectFrom('invitations')
-          .select(['id', 'email', 'role'])
+          .select(['id', 'email', 'role', 'customers'])
           .where('organization_id', '=', organizationId)
           .where('id', '=', id)
           .forUpdate()
@@ -82,23 +86,44 @@ async function requireAdminLeft(
   );
 }
 
+/** Changes the role, the limit to customers, or both. What is left out stays as it is. */
 export function changeRole(
   services: Services,
   scope: Scope,
   access: OrganizationAccess,
-  { user_id, role, revision }: z.output<typeof changeRoleBody>,
+  { user_id, revision, ...wanted }: z.output<typeof changeRoleBody>,
 ): Promise<void> {
   const organization_id = scope.organization.entity_id;
   return changeMember(services, scope, user_id, async (tx, target) => {
-    if (target.role === role) return;
+    const role = wanted.role ?? target.role;
+    if (role === 'admin' && target.customers && wanted.customers === undefined) {
+      throw badField(
+        'customers',
+        `${target.email} is limited to chosen customers, and an admin reaches all. Send null to lift the limit`,
+      );
+    }
+    const managed = await withManaged(tx, scope.organization);
+    const had = shownLimit(target.customers, new Set(managed));
+    const limit =
+      wanted.customers === undefined ? had : await readLimit(tx, scope, role, wanted.customers);
+    const keepsLimit = isDeepStrictEqual(limit, had);
+    if (target.role === role && keepsLimit) return;
+
     const subject = { organizationId: organization_id, id: target.id, name: target.email };
-    await requireUnchanged(tx, { ...subject, revision: contentRevision(target.role) }, revision);
+    const current = memberRevision(target.role, had);
+    await requireUnchanged(tx, { ...subject, revision: current }, revision);
+    if (target.user && !keepsLimit) {
+      const lost = (had ?? managed).filter((id) => limit && !limit.includes(id));
+      // Before the change, since a limited member's channel is found through the membership.
+      await services.live.retireChannels(tx, [organization_id, ...lost]);
+    }
+    const changes = { role, customers: keepsLimit ? target.customers : limit };
     const update = target.user
       ? tx
           .updateTable('memberships')
-          .set({ role })
+          .set(changes)
           .where((eb) => eb.and({ organization_id, user_id }))
-      : tx.updateTable('invitations').set({ role }).where('id', '=', user_id);
+      : tx.updateTable('invitations').set(changes).where('id', '=', user_id);
     await update.execute();
     await requireAdminLeft(tx, scope, access, target);
     await audit(tx, organization_id, {
@@ -106,8 +131,8 @@ export function changeRole(
       actor: scope.actor,
       at: services.now(),
       targetId: user_id,
-      before: { email: target.email, role: target.role },
-      after: { email: target.email, role },
+      before: { email: target.email, role: target.role, ...(!keepsLimit && { customers: had }) },
+      after: { email: target.email, role, ...(!keepsLimit && { customers: limit }) },
     });
   });
 }
@@ -122,6 +147,8 @@ export function removeMember(
   return changeMember(services, scope, user_id, async (tx, target) => {
     if (!target.user) return withdrawInvitation(services, tx, actor, target.id);
     const search = await searchForMember(services, tx, scope, target.user);
+    // First, since a limited member's channel is found through the membership.
+    await services.live.retireChannels(tx, search.organizationIds);
     if (revoke_footprint || footprint_choices)
       await revokeLeftovers(await findLeftovers(search), footprint_choices);
     const own = await tx
@@ -132,7 +159,6 @@ export function removeMember(
     if (own) await withdrawInvitation(services, tx, actor, own.id);
     await endMembership(services, tx, actor, organization.entity_id, target.id);
     await requireAdminLeft(tx, scope, access, target);
-    await services.live.retireChannels(tx, search.organizationIds);
   });
 }
 

@@ -13,6 +13,7 @@ import {
   type OrganizationAccess,
 } from '../../identity/access/organization-access';
 import type { Scope } from '../../identity/access/scope';
+import { ADMIN_NOT_LIMITED, readLimit } from '../organizations/customer-limit';
 import { alreadyInvited, alreadyMember, invite } from './invite';
 import { nameKey } from './pasted-entry';
 import { readPastedList, type PastedList } from './pasted-list';
@@ -46,11 +47,13 @@ function forAnswer(rejected: RejectedRow[]): RejectedRow[] {
 
 async function readList(
   services: Services,
-  { organization }: Scope,
+  scope: Scope,
   access: OrganizationAccess,
-  { text, role }: Body,
+  { text, role, customers }: Body,
 ): Promise<PastedList> {
   const db = services.database.unscoped;
+  const { organization } = scope;
+  await readLimit(db, scope, undefined, customers ?? null);
   const others = new Set(
     (await accessibleOrganizations(db, access)).map(({ name }) => nameKey(name)),
   );
@@ -82,6 +85,10 @@ async function readList(
     ...invited.map(({ email }) => [email, alreadyInvited(email)] as const),
     ...members.map(({ email }) => [email, alreadyMember(email)] as const),
   ]);
+  for (const { person } of people) {
+    if (customers && person.role === 'admin' && !taken.has(person.email))
+      taken.set(person.email, ADMIN_NOT_LIMITED);
+  }
   for (const { person, place } of people) {
     const reason = taken.get(person.email);
     if (reason) rejected.push({ ...place, reason });
@@ -116,7 +123,7 @@ export async function inviteList(
   const invited: Member[] = [];
   for (const { person, place } of people) {
     try {
-      invited.push(await invite(services, scope, person));
+      invited.push(await invite(services, scope, { ...person, customers: body.customers }));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       rejected.push({ ...place, reason: error.message.replace(/^email: /, '') });

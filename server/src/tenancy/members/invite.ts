@@ -11,10 +11,11 @@ import { digest, newToken } from '../../core/secrets/tokens';
 import type { Services } from '../../core/services';
 import { after } from '../../core/time';
 import { lockAdminRights } from '../../identity/access/admin-rights-lock';
-import type { Scope } from '../../identity/access/scope';
+import { withManaged, type Scope } from '../../identity/access/scope';
 import { LINKS, linkTo } from '../../identity/account-links/links';
 import { countAttempt } from '../../identity/credentials/attempts';
 import { findByAddress } from '../../identity/users/users';
+import { formerLimit, readLimit } from '../organizations/customer-limit';
 import { presentInvitation, type InvitationRow } from './list';
 
 type Links = Pick<
@@ -57,7 +58,7 @@ async function sendInvitation(
       mail_attempts: 0,
       mail_error: null,
     });
-    const { id, organization_id, role } = invitation;
+    const { id, organization_id, role, customers } = invitation;
     const link = linkTo(config, 'invitation', mailed, id);
     await sendMail(services, tx, {
       to: email,
@@ -76,11 +77,15 @@ async function sendInvitation(
       actor,
       at: now(),
       targetId: id,
-      after: { email, role },
+      after: { email, role, ...(customers && { customers }) },
     });
     live.hint(action === 'invitation.sent' ? 'create' : 'update', 'user', organization_id, [id]);
 
-    const member = presentInvitation(invitation, now());
+    const member = presentInvitation(
+      invitation,
+      new Set(await withManaged(tx, organization)),
+      now(),
+    );
     if (!copied || (await findByAddress(tx, email))) return member;
     const brand = await brandOfOrganization(tx, organization_id);
     return {
@@ -105,11 +110,16 @@ export function invite(
       .where('email', '=', person.email)
       .executeTakeFirst();
     if (member) throw badField('email', alreadyMember(person.email));
+    const customers =
+      person.customers === undefined && person.role !== 'admin'
+        ? await formerLimit(tx, scope.organization, person.email)
+        : await readLimit(tx, scope, person.role, person.customers ?? null);
     const invitation = await tx
       .insertInto('invitations')
       .values({
         ...person,
         ...links,
+        customers,
         id: randomUUID(),
         organization_id,
         created_at: services.now(),

@@ -1,12 +1,14 @@
 import type { Member } from '@redoubt/shared-contracts/members';
+import type { Role } from '@redoubt/shared-contracts/organizations';
 import { contentRevision } from '../../core/audit/edit-conflict';
 import { among } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
 import type { Services } from '../../core/services';
 import { isoOrNull } from '../../core/time';
 import type { UserCaller } from '../../identity/access/callers';
-import type { Scope } from '../../identity/access/scope';
+import { withinLimit, withManaged, type Scope } from '../../identity/access/scope';
 import { fullName } from '../../identity/users/users';
+import { shownLimit, type CustomerLimit } from '../organizations/customer-limit';
 import { withinAuthority } from './authority';
 import { mailOf } from './invitation-mail';
 
@@ -14,21 +16,37 @@ export type InvitationRow = Row<'invitations'>;
 
 const byName = new Intl.Collator('en', { numeric: true });
 
-export function presentInvitation(invitation: InvitationRow, now: Date): Member {
-  const { id, organization_id, first_name, last_name, email, role } = invitation;
+export function memberRevision(role: Role, customers: CustomerLimit): number {
+  return customers ? contentRevision(role, customers) : contentRevision(role);
+}
+
+/** `reached` has the provider's present customers that the caller may know of. */
+function presentAccess(
+  held: Pick<Member, 'role' | 'customers'>,
+  reached: ReadonlySet<string>,
+): Pick<Member, 'role' | 'customers' | 'revision'> {
+  const customers = shownLimit(held.customers, reached);
+  return { role: held.role, customers, revision: memberRevision(held.role, customers) };
+}
+
+export function presentInvitation(
+  invitation: InvitationRow,
+  reached: ReadonlySet<string>,
+  now: Date,
+): Member {
+  const { id, organization_id, first_name, last_name, email } = invitation;
   return {
     entity_id: id,
     organization_id,
     first_name,
     last_name,
     email,
-    role,
+    ...presentAccess(invitation, reached),
     status: invitation.expires_at > now ? 'invited' : 'expired',
     email_verified: false,
     mfa_enabled: false,
     last_sign_in: null,
     can_reset_mfa: false,
-    revision: contentRevision(role),
     mail: mailOf(invitation, now),
   };
 }
@@ -52,11 +70,14 @@ export async function listMembers(
       .where('organization_id', '=', organization_id)
       .execute(),
   }));
-  const roles = new Map(memberships.map(({ user_id, role }) => [user_id, role]));
+  const held = new Map(memberships.map((membership) => [membership.user_id, membership]));
+  const reached = new Set(
+    withinLimit(scope, await withManaged(database.unscoped, scope.organization)),
+  );
   const users = await database.unscoped
     .selectFrom('users')
     .selectAll()
-    .where(among('id', [...roles.keys()]))
+    .where(among('id', [...held.keys()]))
     .execute();
   const resettable = await withinAuthority(config, database.unscoped, caller, users);
 
@@ -66,16 +87,15 @@ export async function listMembers(
     first_name: user.first_name,
     last_name: user.last_name,
     email: user.email,
-    role: roles.get(user.id) ?? 'viewer',
+    ...presentAccess(held.get(user.id) as Row<'memberships'>, reached),
     status: 'active',
     email_verified: user.email_verified,
     mfa_enabled: !!user.mfa_secret,
     last_sign_in: isoOrNull(user.last_sign_in_at),
     can_reset_mfa: resettable.has(user.id),
-    revision: contentRevision(roles.get(user.id)),
   }));
   return [
     ...members,
-    ...invitations.map((invitation) => presentInvitation(invitation, now())),
+    ...invitations.map((invitation) => presentInvitation(invitation, reached, now())),
   ].sort((one, other) => byName.compare(fullName(one), fullName(other)));
 }

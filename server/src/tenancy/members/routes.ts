@@ -46,7 +46,7 @@ export function memberRoutes(app: App, services: Services): void {
 
   app.put(
     '/organization/:id/user',
-    route(admin, 'Change the role of a member or an invitation', listedMember, {
+    route(admin, 'Change the role or the customers of a member or an invitation', listedMember, {
       params,
       body: changeRoleBody,
     }),

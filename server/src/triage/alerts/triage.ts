@@ -15,6 +15,7 @@ import { liveKind } from '../../core/live/variants';
 import type { Services } from '../../core/services';
 import { HARMLESS_VERDICTS } from '../damage/scope';
 import { recountDamage } from '../damage/tasks';
+import { refuseBeyondLimit } from './assignees';
 import { namesForAudit, type GroupRow } from './groups';
 import { addIncidentTasks } from './incident-tasks';
 import { groupsMatching, type Queue } from './queue';
@@ -252,18 +253,15 @@ export function assignGroups(
   assignee: Assignee | null,
 ): Promise<ChangedAlerts> {
   const [assignee_id, assignee_name] = [assignee?.entity_id ?? null, assignee?.name ?? null];
-  return withGroups(services, queue, ids, (tx, groups) =>
-    apply(
-      services,
-      tx,
-      queue,
-      groups.filter((group) => group.assignee_id !== assignee_id),
-      {
-        columns: { assignee_id, assignee_name },
-        event: { kind: 'assigned', assignee_name },
-      },
-    ),
-  );
+  return withGroups(services, queue, ids, async (tx, groups) => {
+    const changed = groups.filter((group) => group.assignee_id !== assignee_id);
+    const owners = changed.map((group) => group.organization_id);
+    if (assignee) await refuseBeyondLimit(tx, queue, assignee, owners);
+    return apply(services, tx, queue, changed, {
+      columns: { assignee_id, assignee_name },
+      event: { kind: 'assigned', assignee_name },
+    });
+  });
 }
 
 export function noteGroups(

@@ -15,7 +15,7 @@ import { storableTime } from '../../core/time';
 import { entriesFor, type Entry } from '../../policy/allow-rules/rules';
 import { defaultName, readConditions, readHash } from './conditions';
 import { refuseGivenName } from './host-names';
-import { requireHiddenAccess, type AllowListScope } from './scope';
+import { requireEveryCustomer, requireHiddenAccess, type AllowListScope } from './scope';
 
 /** Every agent is sent the whole list. */
 const LIMITS = { entries: 2000, children: 200 };
@@ -44,6 +44,7 @@ export async function findEntry(
       .where(sql<boolean>`children @> ${JSON.stringify([{ entity_id: id }])}::jsonb`)
       .executeTakeFirst());
   if (!entry || (entry.hidden && !listScope.seesHidden)) throw notFound('The allow-list entry');
+  if (entry.all_customers) requireEveryCustomer(listScope);
   if (entry.organization_id === entity_id) return entry;
   throw forbidden(
     'inherited',
@@ -102,6 +103,7 @@ export async function draftOf(
   const { organization, actor } = listScope;
   const { hidden, all_customers } = request;
   if (hidden) requireHiddenAccess(listScope);
+  if (all_customers) requireEveryCustomer(listScope);
   if (all_customers && organization.organization_type !== 'mssp')
     throw badField('all_customers', `${organization.name} is not a provider`);
   const replaced = request.entity_id

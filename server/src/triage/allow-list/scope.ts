@@ -4,13 +4,13 @@ import {
   isProviderOrPlatformStaff,
   type OrganizationAccess,
 } from '../../identity/access/organization-access';
-import { withManaged } from '../../identity/access/scope';
+import { withinLimit, withManaged } from '../../identity/access/scope';
 import type { Queue } from '../alerts/queue';
 
 /** Which allow-list a caller works on, and which organizations it covers. */
 export interface AllowListScope extends Queue {
   seesHidden: boolean;
-  /** The organization and, for a provider, every client: all that an entry of its can cover. */
+  /** The organization and, for a provider, every client within the caller's limit: all that they can make an entry cover. */
   withCustomers: string[];
   /** Those of them that are open to the caller. */
   inReach: string[];
@@ -28,7 +28,7 @@ export async function allowListScopeOf(
   const organizationIds = [organization.entity_id];
   const isProvider = organization.organization_type === 'mssp';
   const withCustomers = isProvider
-    ? await withManaged(database.unscoped, organization)
+    ? withinLimit(queue, await withManaged(database.unscoped, organization))
     : organizationIds;
   const accessible =
     isProvider && access.lacksMfa
@@ -49,5 +49,14 @@ export function requireHiddenAccess({ seesHidden }: AllowListScope): void {
     throw forbidden(
       'provider_required',
       "Hidden entries are for the provider's staff and employees",
+    );
+}
+
+/** Such an entry would silence alerts of customers that the caller does not reach. */
+export function requireEveryCustomer({ customers }: AllowListScope): void {
+  if (customers)
+    throw forbidden(
+      'customers_limited',
+      'You are limited to chosen customers, so you cannot make or change an entry for all of them',
     );
 }

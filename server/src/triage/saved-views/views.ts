@@ -8,9 +8,10 @@ import { totalOf } from '../../core/database/queries';
 import type { Row, Tables } from '../../core/database/tables';
 import { conflict, forbidden, notFound } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
-import type { Scope } from '../../identity/access/scope';
+import { withinLimit, type Scope } from '../../identity/access/scope';
 
 const MAX_VIEWS = 100;
+const ENTITY_IDS = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 
 export type Viewer = Scope & { userId: string };
 
@@ -22,6 +23,13 @@ function visible(
     .selectFrom('saved_views')
     .where('organization_id', '=', organization.entity_id)
     .where((eb) => eb('user_id', '=', userId).or('shared', '=', true));
+}
+
+/** A view that names a customer, a host or an alert may be about a customer beyond the viewer's limit. */
+function isWithinLimit(row: Row<'saved_views'>, viewer: Viewer): boolean {
+  if (!viewer.customers || row.user_id === viewer.userId) return true;
+  const named = row.query.toLowerCase().match(ENTITY_IDS) ?? [];
+  return withinLimit(viewer, named).length === named.length;
 }
 
 function present(row: Row<'saved_views'>, { organization, userId }: Viewer): SavedView {
@@ -46,6 +54,7 @@ export async function listViews(
     visible(tx, viewer).selectAll().where('screen', '=', screen).execute(),
   );
   return rows
+    .filter((row) => isWithinLimit(row, viewer))
     .map((row) => present(row, viewer))
     .sort((one, other) => one.name.localeCompare(other.name, 'en'));
 }

@@ -6,13 +6,14 @@ import type { KeyCaller, UserCaller } from '../../identity/access/callers';
 import { resolveScope, type Scope } from '../../identity/access/scope';
 
 export function currentChannel({ database }: Services, scope: Scope): Promise<string> {
+  const limitedUserId = (scope.customers && scope.actor.id) ?? undefined;
   return database.scoped(scope.organizationIds, (tx) =>
     tx
       .selectFrom('organizations')
       .select(['id', 'channel_epoch'])
       .where('id', '=', scope.organization.entity_id)
       .executeTakeFirstOrThrow()
-      .then(channelName),
+      .then((organization) => channelName(organization, limitedUserId)),
   );
 }
 
