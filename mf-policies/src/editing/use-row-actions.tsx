@@ -27,6 +27,8 @@ export interface RowEditing<Path extends Collection, Row = RowOf<Path>> {
 
 interface Options<Path extends Collection> extends RowEditing<Path> {
   mayChange: boolean;
+  /** Such a row can only be read. */
+  isFixed?: (row: RowOf<Path>) => boolean;
   /** For a list whose order counts: how long it is. */
   length?: number;
 }
@@ -44,7 +46,7 @@ export function useRowActions<Path extends Collection>(
   options: Options<Path>,
 ): RowActions<RowOf<Path>> {
   type Row = RowOf<Path>;
-  const { mayChange, addLabel, Editor, consequence, length, more } = options;
+  const { mayChange, isFixed, addLabel, Editor, consequence, length, more } = options;
   const { notify, request } = useHost();
   const collection = useCollectionApi<Collection>(path);
   const [editing, setEditing] = useState<{ row?: Row }>();
@@ -63,6 +65,7 @@ export function useRowActions<Path extends Collection>(
   }
 
   function menuOf(row: Row): ReactNode {
+    if (isFixed?.(row)) return null;
     const update = (fields: UpdateOf<Path>): void =>
       void collection.update(row.entity_id, fields).catch(ignoreReportedError);
     const place = 'priority' in row ? row.priority : undefined;
@@ -100,7 +103,7 @@ export function useRowActions<Path extends Collection>(
         {addLabel}
       </Button>
     ),
-    edit: (row) => setEditing({ row }),
+    edit: (row) => !isFixed?.(row) && setEditing({ row }),
     columns: [
       { id: 'actions', header: 'Actions', unlabelled: true, bare: true, width: 40, cell: menuOf },
     ],

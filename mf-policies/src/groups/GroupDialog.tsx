@@ -1,7 +1,9 @@
 import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
-import type { HostGroup, MembershipBody } from '@redoubt/shared-contracts/host-groups';
-import { Caption, Clipped, TextField, useForm } from '@redoubt/shared-ui';
+import type { BodyOf } from '@redoubt/shared-contracts/api';
+import type { HostGroup } from '@redoubt/shared-contracts/host-groups';
+import { Callout, Caption, Clipped, TextField, useForm } from '@redoubt/shared-ui';
 import {
+  CheckboxField,
   FieldPair,
   FormDialog,
   plural,
@@ -13,6 +15,7 @@ import {
 import type { ReactElement } from 'react';
 import { commaList } from '../editing/lines';
 import { Lines, Preview } from '../editing/Preview';
+import { useSharing } from '../editing/sharing';
 import { useEdit } from '../editing/use-edit';
 import type { EditorProps } from '../editing/use-row-actions';
 import { useDebounced } from '../editing/use-debounced';
@@ -31,7 +34,7 @@ const KINDS = [
 
 interface Values
   extends
-    Pick<HostGroup, 'name' | 'kind' | 'agent_ids'>,
+    Pick<HostGroup, 'name' | 'kind' | 'agent_ids' | 'shared'>,
     Record<'hostnames' | 'systems' | 'tags', string> {}
 
 function valuesOf(group?: HostGroup): Values {
@@ -42,33 +45,38 @@ function valuesOf(group?: HostGroup): Values {
     hostnames = [],
     systems = [],
     tags = [],
+    shared = false,
   } = group ?? {};
   return {
     name,
     kind,
     agent_ids,
+    shared,
     hostnames: hostnames.join(', '),
     systems: systems.join(', '),
     tags: tags.join(', '),
   };
 }
 
-function membershipOf({ kind, agent_ids, hostnames, systems, tags }: Values): MembershipBody {
-  if (kind === 'list') return { kind, agent_ids };
+type Membership = BodyOf<'POST', '/hostgroup/preview'>;
+
+function membershipOf({ kind, agent_ids, hostnames, systems, tags, shared }: Values): Membership {
+  if (kind === 'list') return { kind, agent_ids, shared: false };
   return {
     kind,
+    shared,
     hostnames: commaList(hostnames),
     systems: commaList(systems),
     tags: commaList(tags),
   };
 }
 
-const bodyOf = (values: Values): MembershipBody & { name: string } => ({
+const bodyOf = (values: Values): Membership & { name: string } => ({
   name: values.name,
   ...membershipOf(values),
 });
 
-function Members({ membership }: { membership: MembershipBody }): ReactElement {
+function Members({ membership }: { membership: Membership }): ReactElement {
   const { debounced } = useDebounced(membership);
   const isEmpty = !Object.values(debounced).some(
     (values) => Array.isArray(values) && values.length > 0,
@@ -87,7 +95,7 @@ function Members({ membership }: { membership: MembershipBody }): ReactElement {
             {members.map((host) => (
               <li key={host.entity_id}>
                 <Clipped title={host.hostname}>{printable(hostLabel(host))}</Clipped>
-                <Caption as={Clipped}>{printable(host.system)}</Caption>
+                <Caption as={Clipped}>{printable(host.organization_name ?? host.system)}</Caption>
               </li>
             ))}
           </Lines>
@@ -98,6 +106,7 @@ function Members({ membership }: { membership: MembershipBody }): ReactElement {
 }
 
 export function GroupDialog({ row, onClose }: EditorProps<HostGroup>): ReactElement {
+  const { canShare } = useSharing();
   const { save, notice } = useEdit('/hostgroup', {
     row,
     valuesOf: (group) => bodyOf(valuesOf(group)),
@@ -105,7 +114,11 @@ export function GroupDialog({ row, onClose }: EditorProps<HostGroup>): ReactElem
     updateBody: (changed) => changed,
     beforeUpdate: (changed, { entity_id }): Promise<void> =>
       preview.confirm([{ hostgroup: { ...changed, entity_id } }]),
-    describe: (group) => ({ Name: group.name, Members: membershipInWords(group) }),
+    describe: (group) => ({
+      Name: group.name,
+      Members: membershipInWords(group),
+      Shared: group.shared ? 'Yes' : 'No',
+    }),
     onSaved: onClose,
   });
   const form = useForm({
@@ -151,7 +164,19 @@ export function GroupDialog({ row, onClose }: EditorProps<HostGroup>): ReactElem
               autoComplete="off"
             />
           </FieldPair>
+          {canShare && (
+            <CheckboxField
+              {...form.field('shared')}
+              label="Share with all customers"
+              hint="Their hosts that fit join it and take its settings, unless the customer has set its own. Their rules can name it."
+            />
+          )}
         </>
+      )}
+      {row?.shared && form.values.kind === 'list' && (
+        <Callout intent="warning">
+          A list cannot be shared, so saving takes this group from your customers.
+        </Callout>
       )}
       <Members membership={membership} />
       {preview.notice}

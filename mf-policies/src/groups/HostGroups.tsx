@@ -4,6 +4,7 @@ import { AppLink, Clipped, EmptyState, useOrganization } from '@redoubt/shared-u
 import { formatCount, plural, Time, type Column } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { OrderedList } from '../editing/OrderedList';
+import { RowName } from '../editing/sharing';
 import { GroupDialog } from './GroupDialog';
 import { membershipInWords } from './wording';
 
@@ -14,7 +15,7 @@ const COLUMNS: Column<HostGroup>[] = [
     header: 'Name',
     width: 120,
     grow: true,
-    cell: ({ name }) => <strong title={name}>{name}</strong>,
+    cell: (row) => <RowName {...row} />,
   },
   {
     id: 'membership',
@@ -68,8 +69,8 @@ export function HostGroups(): ReactElement {
       empty={empty}
       addLabel="New group"
       Editor={GroupDialog}
-      consequence={({ members }) =>
-        `The settings of this group will no longer hold for ${plural(members, 'host')} of ${name}.`
+      consequence={({ members, shared }) =>
+        `The settings of this group will no longer hold for ${plural(members, 'host')} of ${name}${shared ? ' and its customers' : ''}.`
       }
     />
   );

@@ -1,9 +1,10 @@
 import type { BodyOf } from '@redoubt/shared-contracts/api';
 import type { ScriptAction, ScriptPolicy } from '@redoubt/shared-contracts/script-policies';
 import { Callout, TextField, useForm } from '@redoubt/shared-ui';
-import { FieldPair, FormDialog, SelectField } from '@redoubt/shared-ui/workbench';
+import { CheckboxField, FieldPair, FormDialog, SelectField } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { useCollection } from '../editing/collections';
+import { useSharing } from '../editing/sharing';
 import { useEdit } from '../editing/use-edit';
 import type { EditorProps } from '../editing/use-row-actions';
 import { RulePreview } from './RulePreview';
@@ -21,6 +22,7 @@ interface Values extends Record<
   string
 > {
   action: ScriptAction;
+  shared: boolean;
 }
 
 function valuesOf(rule?: ScriptPolicy): Values {
@@ -30,6 +32,7 @@ function valuesOf(rule?: ScriptPolicy): Values {
     hostgroup_id: rule?.hostgroup_id ?? '',
     exec_script_id: rule?.exec_script_id ?? '',
     script_pattern: rule?.script_pattern ?? '',
+    shared: rule?.shared ?? false,
     priority: String(rule?.priority ?? ''),
   };
 }
@@ -41,6 +44,7 @@ function conditionsOf(values: Values): Omit<RuleBody, 'name' | 'action'> {
     hostgroup_id: values.hostgroup_id || null,
     exec_script_id: values.exec_script_id || null,
     script_pattern: values.script_pattern.trim() || null,
+    shared: values.shared,
     priority: Number(values.priority) || undefined,
   };
 }
@@ -62,10 +66,11 @@ function optionsOf(
 }
 
 export function RuleDialog({ row, onClose }: EditorProps<ScriptPolicy>): ReactElement {
+  const { canShare, isInherited } = useSharing();
   const groups = useCollection('/hostgroup');
   const interpreters = useCollection('/exec_script');
   const others = (useCollection('/script_policy').data ?? []).filter(
-    ({ entity_id }) => entity_id !== row?.entity_id,
+    (other) => other.entity_id !== row?.entity_id && !isInherited(other),
   );
   const { save, notice } = useEdit('/script_policy', {
     row,
@@ -99,7 +104,12 @@ export function RuleDialog({ row, onClose }: EditorProps<ScriptPolicy>): ReactEl
         <SelectField
           {...form.field('hostgroup_id')}
           label="Hosts"
-          options={optionsOf(ANY.host, groups.data)}
+          options={optionsOf(
+            ANY.host,
+            groups.data?.map((group) =>
+              group.shared ? { ...group, name: `${group.name} (shared)` } : group,
+            ),
+          )}
         />
         <SelectField
           {...form.field('exec_script_id')}
@@ -122,6 +132,13 @@ export function RuleDialog({ row, onClose }: EditorProps<ScriptPolicy>): ReactEl
           options={places}
         />
       </FieldPair>
+      {canShare && (
+        <CheckboxField
+          {...form.field('shared')}
+          label="Share with all customers"
+          hint="It also decides on their hosts, after their own rules. They see it and cannot change it."
+        />
+      )}
       {action === 'block' && !script_pattern.trim() && (
         <Callout intent="warning">
           Without a script path this also ends the system's own scripts, unless an earlier rule

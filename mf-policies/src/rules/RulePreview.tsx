@@ -63,7 +63,7 @@ export function RulePreview({
                 <Clipped>
                   {script ? <PathText path={script} /> : `${interpreter}, without a script`}
                 </Clipped>
-                <Caption style={{ flex: 'none' }}>
+                <Caption style={{ flex: 'none' }} title={host.organization_name}>
                   {printable(hostLabel(host))}, {formatCount(count)}×
                 </Caption>
               </li>

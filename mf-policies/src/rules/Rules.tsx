@@ -6,6 +6,7 @@ import { MenuItem, PathText, Status, useRead, type Column } from '@redoubt/share
 import type { ReactElement, ReactNode } from 'react';
 import { useCollection } from '../editing/collections';
 import { OrderedList } from '../editing/OrderedList';
+import { RowName } from '../editing/sharing';
 import { RuleDialog } from './RuleDialog';
 import { Action, ANY, BLOCK_TIME, ruleInWords } from './wording';
 
@@ -33,7 +34,7 @@ const COLUMNS: Column<ScriptPolicy>[] = [
     header: 'Name',
     width: 190,
     grow: true,
-    cell: ({ name }) => <strong title={name}>{name}</strong>,
+    cell: (row) => <RowName {...row} />,
   },
   { id: 'action', header: 'Action', width: 84, cell: ({ action }) => <Action action={action} /> },
   {
@@ -72,7 +73,7 @@ const empty = (
 );
 
 export function Rules(): ReactElement {
-  const { name } = useOrganization();
+  const { name, organization_type } = useOrganization();
   const rules = useCollection('/script_policy');
   const effective = useRead({ path: '/settings', query: {} }, ['policy', 'agent']);
   const mode = effective.data?.settings.find(({ key }) => key === 'alert_only_mode');
@@ -87,8 +88,8 @@ export function Rules(): ReactElement {
       empty={empty}
       addLabel="New rule"
       Editor={RuleDialog}
-      consequence={() =>
-        `On the hosts of ${name}, the rules after it will decide what it decides now.`
+      consequence={({ shared }) =>
+        `On the hosts of ${name}${shared ? ' and of all its customers' : ''}, the rules after it will decide what it decides now.`
       }
       more={({ enabled }, update) => (
         <MenuItem onClick={() => update({ enabled: !enabled })}>
@@ -100,7 +101,7 @@ export function Rules(): ReactElement {
       {blocks && mode?.value === true && (
         <Callout>
           {name} is in alert-only mode, so a block only alerts, except where a host or its group has
-          left that mode.{' '}
+          left that mode.{organization_type === 'mssp' && ' Each customer has a mode of its own.'}{' '}
           <AppLink inline to="/settings-policy">
             See the settings
           </AppLink>

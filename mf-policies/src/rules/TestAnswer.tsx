@@ -57,7 +57,7 @@ export function TestAnswer({ test, agentId }: TestAnswerProps): ReactElement {
       ))}
       <Facts
         facts={{
-          Rule: rule && `${rule.priority}. ${rule.name}`,
+          Rule: rule && `${rule.priority}. ${rule.name}${rule.shared ? ' (shared)' : ''}`,
           Action: rule && <Action action={rule.action} />,
           'May apply': others
             .map(({ priority, name, action }) => `${priority}. ${name} (${ACTIONS[action].label})`)

@@ -52,5 +52,6 @@ export function ruleInWords(rule: ScriptPolicy): Record<string, string> {
     Interpreter: rule.exec_script_name ?? ANY.interpreter,
     Script: rule.script_pattern ?? ANY.script,
     State: rule.enabled ? 'On' : 'Off',
+    Shared: rule.shared ? 'Yes' : 'No',
   };
 }

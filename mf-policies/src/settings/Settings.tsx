@@ -16,6 +16,7 @@ import { useRef, useState, type ReactElement } from 'react';
 import { styled } from 'styled-components';
 import { useCollection } from '../editing/collections';
 import { PolicyPage } from '../PolicyPage';
+import { useSharing } from '../editing/sharing';
 import { Overrides } from './Overrides';
 import { SettingDialog, sourceOf, type SettingsLayer } from './SettingDialog';
 import { inWords, sourceInWords, WORDING } from './wording';
@@ -70,7 +71,7 @@ function layerInUrl(url: URLSearchParams, isProvider: boolean): SettingsLayer {
 
 export function Settings(): ReactElement {
   const { navigate } = useHost();
-  const { name, role, organization_type } = useOrganization();
+  const { name, role, organization_type, managed_by_name } = useOrganization();
   const [url] = useSearchParams();
   const isProvider = organization_type === 'mssp';
   const place = layerInUrl(url, isProvider);
@@ -94,14 +95,26 @@ export function Settings(): ReactElement {
     ['', isProvider ? `${name}'s own hosts` : name],
     ...(isProvider ? [['layer=provider', `the clients of ${name}`] as const] : []),
     ...(groups.data ?? []).map(
-      (group) => [`hostgroup_id=${group.entity_id}`, `the host group ${group.name}`] as const,
+      (group) =>
+        [
+          `hostgroup_id=${group.entity_id}`,
+          `the ${group.shared ? 'shared ' : ''}host group ${group.name}`,
+        ] as const,
     ),
     ...(place.agent_id
       ? [[chosen, host ? `the host ${printable(host.name ?? host.hostname)}` : 'one host'] as const]
       : []),
   ]);
+  const { isInherited } = useSharing();
+  const isProviders = groups.data?.some(
+    (group) => group.entity_id === place.hostgroup_id && isInherited(group),
+  );
   const canEdit = ({ setting, isFixed }: Line): boolean =>
-    role === 'admin' && !!setting && !place.agent_id && (!isFixed || place.layer === 'provider');
+    role === 'admin' &&
+    !!setting &&
+    !place.agent_id &&
+    !isProviders &&
+    (!isFixed || place.layer === 'provider');
 
   const originOf = ({ origin, isFixed, setting }: Line): ReactElement => (
     <>
@@ -172,6 +185,12 @@ export function Settings(): ReactElement {
           ))}
         </Select>
       </Row>
+      {isProviders && (
+        <Muted as="p">
+          Only {managed_by_name} can change these. A value that you set for {name}, a group of your
+          own or a host overrides them.
+        </Muted>
+      )}
       <DataTable
         key={chosen}
         label="Settings"

@@ -108,6 +108,16 @@ export async function readOutline(
       byParent: row.byParent,
     }))
     .sort(byAge);
+  const until = Math.min(...rows.map(({ expires_at }) => expires_at?.getTime() ?? Infinity));
+  return outlineOf(ownerId, which, entries, until);
+}
+
+export function outlineOf(
+  ownerId: string,
+  which: 'all' | 'for_customers',
+  entries: EntryOutline[],
+  until = Infinity,
+): ListOutline {
   return {
     key: `${ownerId} ${which}`,
     entries,
@@ -115,6 +125,6 @@ export async function readOutline(
     digest: digestOf(entries),
     bytes: bytesOf(entries),
     parentEntries: entries.filter(({ byParent }) => byParent).length,
-    until: Math.min(...rows.map(({ expires_at }) => expires_at?.getTime() ?? Infinity)),
+    until,
   };
 }

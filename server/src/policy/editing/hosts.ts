@@ -1,8 +1,10 @@
-import type { SelectQueryBuilder } from 'kysely';
+import type { GroupedHost } from '@redoubt/detection/policies';
+import { sql, type SelectQueryBuilder } from 'kysely';
 import type { Database, Queries } from '../../core/database/database';
-import { among, chunksOf } from '../../core/database/queries';
+import { among } from '../../core/database/queries';
 import type { Row, Tables } from '../../core/database/tables';
 import { notFound } from '../../core/http/api-error';
+import { inParts } from './in-parts';
 
 const COLUMNS = [
   'organization_id',
@@ -19,8 +21,6 @@ const COLUMNS = [
   'refused_policy_version',
   'revoked_at',
 ] as const;
-
-const ORGANIZATIONS_AT_ONCE = 25;
 
 export type PolicyHost = Pick<Row<'agents'>, (typeof COLUMNS)[number]>;
 
@@ -46,15 +46,20 @@ export function hostsIn(
   return selectHosts(tx, organizationIds, only).execute();
 }
 
-/** A few organizations at a time, so that a provider's whole fleet holds up no other request. */
-export async function hostsOfMany(
-  database: Database,
-  organizationIds: string[],
-): Promise<PolicyHost[]> {
-  const parts: PolicyHost[][] = [];
-  for (const ids of chunksOf(organizationIds, ORGANIZATIONS_AT_ONCE))
-    parts.push(await database.scoped(ids, (tx) => hostsIn(tx, ids)));
-  return parts.flat();
+export function hostsOfMany(database: Database, organizationIds: string[]): Promise<PolicyHost[]> {
+  return inParts(database, organizationIds, hostsIn);
+}
+
+/** Only what a group by rule goes by. Hosts that differ in name alone come in one row, which is far quicker. */
+export async function hostTraitsIn(tx: Queries, organizationIds: string[]): Promise<GroupedHost[]> {
+  const alike = await selectHosts(tx, organizationIds)
+    .clearSelect()
+    .select(['platform', 'system', 'tags', sql<string[]>`json_agg(hostname)`.as('hostnames')])
+    .groupBy(['platform', 'system', 'tags'])
+    .execute();
+  return alike.flatMap(({ hostnames, ...traits }) =>
+    hostnames.map((hostname) => ({ ...traits, id: '', hostname })),
+  );
 }
 
 export async function findHost(

@@ -2,13 +2,14 @@
 import { memoize } from '@redoubt/detection';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { InterpreterSignature } from '@redoubt/shared-contracts/script-rules';
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import type { Queries } from '../../core/database/database';
+import type { Database, Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
 import { digest } from '../../core/secrets/tokens';
-import { bytesOf, readOutline, type ListOutline } from '../allow-rules/outline';
+import { bytesOf, outlineOf, readOutline, type ListOutline } from '../allow-rules/outline';
+import { inParts } from '../editing/in-parts';
 import { inOrder } from '../editing/ordered';
 import { REVISION, revisionOf } from '../editing/revision';
 import { signaturesIn } from '../interpreters/signatures';
@@ -50,6 +51,13 @@ export interface OrganizationPolicy extends GroupsAndRules {
   variants: Variant[];
 }
 
+interface Summary extends Pick<Row<'organizations'>, 'id' | 'variants' | 'managed_by'> {
+  layers: OrganizationLayers;
+  revisions: { catalogue: string; provider: string | null };
+  hasEntries: boolean;
+  hasGroupsOrRules: boolean;
+}
+
 interface Cached<Value> {
   value: Value;
   revision: string;
@@ -59,7 +67,7 @@ interface Cached<Value> {
 
 type Shared = ListOutline | OrganizationPolicy['catalogue'] | GroupsAndRules;
 
-const NOTHING_INHERITED: GroupsAndRules = { groups: [], rules: [] };
+const NO_GROUPS_OR_RULES: GroupsAndRules = { groups: [], rules: [] };
 
 const organizationPolicies = new LRUCache<string, Cached<OrganizationPolicy>>({
   maxSize: MAX_CACHED_BYTES.organizationPolicies,
@@ -143,13 +151,20 @@ export async function organizationPoliciesOf(
     .where(among('id', organizationIds))
     .select(['id', REVISION.as('revision')])
     .execute();
-  const found = new Map<string, OrganizationPolicy>();
-  for (const { id, revision } of revisions)
-    found.set(id, await organizationPolicyAt(tx, id, revision, now));
-  return found;
+  return policiesAt(tx, new Map(revisions.map(({ id, revision }) => [id, revision])), now);
 }
 
-/** The revision is read first, so that what is cached under it is never older than it. */
+export async function organizationPoliciesOfMany(
+  database: Database,
+  organizationIds: string[],
+  now: Date,
+): Promise<Map<string, OrganizationPolicy>> {
+  const parts = await inParts(database, organizationIds, async (tx, ids) => [
+    ...(await organizationPoliciesOf(tx, ids, now)),
+  ]);
+  return new Map(parts);
+}
+
 export async function organizationPolicyAt(
   tx: Queries,
   organizationId: string,
@@ -158,11 +173,38 @@ export async function organizationPolicyAt(
 ): Promise<OrganizationPolicy> {
   const known = organizationPolicies.get(organizationId);
   if (isCurrent(known, revision, now)) return known.value;
+  const policy = (await policiesAt(tx, new Map([[organizationId, revision]]), now)).get(
+    organizationId,
+  );
+  if (!policy)
+    throw new Error(`The organization ${organizationId} is not in the transaction's scope`);
+  return policy;
+}
 
-  const value = await readOrganizationPolicy(tx, organizationId, now);
-  const until = Math.min(...value.allowLists.map((list) => list.until));
-  organizationPolicies.set(organizationId, { value, revision, until });
-  return value;
+/** The revisions are read first, so that what is cached under one is never older than it. */
+async function policiesAt(
+  tx: Queries,
+  revisions: Map<string, string>,
+  now: Date,
+): Promise<Map<string, OrganizationPolicy>> {
+  const found = new Map<string, OrganizationPolicy>();
+  const stale: string[] = [];
+  for (const [id, revision] of revisions) {
+    const known = organizationPolicies.get(id);
+    if (isCurrent(known, revision, now)) found.set(id, known.value);
+    else stale.push(id);
+  }
+  for (const summary of stale.length ? await readSummaries(tx, stale) : []) {
+    const value = await readOrganizationPolicy(tx, summary, now);
+    const until = Math.min(...value.allowLists.map((list) => list.until));
+    organizationPolicies.set(summary.id, {
+      value,
+      revision: revisions.get(summary.id) ?? '',
+      until,
+    });
+    found.set(summary.id, value);
+  }
+  return found;
 }
 
 async function sharedAt<Value extends Shared>(
@@ -193,24 +235,30 @@ async function readGroupsAndRules(
   };
 }
 
+/** A provider's change outdates all its customers' policies, so one query says what else each one needs. */
+function readSummaries(tx: Queries, organizationIds: string[]): Promise<Summary[]> {
+  const hasAny = (table: string): RawBuilder<boolean> =>
+    sql`exists (select from ${sql.table(table)} where organization_id = o.id)`;
+  return tx
+    .selectFrom('organizations as o')
+    .select(['id', 'variants', 'managed_by', organizationLayers().as('layers')])
+    .select([
+      sql<Summary['revisions']>`jsonb_build_object(
+        'catalogue', (select revision from catalogue_revision),
+        'provider', (select revision from organization_policies where organization_id = o.managed_by)
+      )`.as('revisions'),
+      hasAny('allow_entries').as('hasEntries'),
+      sql<boolean>`${hasAny('host_groups')} or ${hasAny('script_policies')}`.as('hasGroupsOrRules'),
+    ])
+    .where(among('id', organizationIds))
+    .execute();
+}
+
 async function readOrganizationPolicy(
   tx: Queries,
-  organizationId: string,
+  { id, variants, layers, managed_by, revisions, hasEntries, hasGroupsOrRules }: Summary,
   now: Date,
 ): Promise<OrganizationPolicy> {
-  const { variants, layers, managed_by, ...revisions } = await tx
-    .selectFrom('organizations as o')
-    .select(['variants', 'managed_by', organizationLayers().as('layers')])
-    .select([
-      sql<string>`(select revision from catalogue_revision)`.as('catalogue'),
-      sql<
-        string | null
-      >`(select revision from organization_policies where organization_id = o.managed_by)`.as(
-        'provider',
-      ),
-    ])
-    .where('id', '=', organizationId)
-    .executeTakeFirstOrThrow();
   const catalogue = await sharedAt('catalogue', revisions.catalogue, now, async () => {
     const interpreters = await signaturesIn(tx);
     return { interpreters, ...fingerprintOf(interpreters) };
@@ -220,14 +268,14 @@ async function readOrganizationPolicy(
     (await sharedAt(managed_by, revisions.provider ?? '', now, () =>
       readOutline(tx, managed_by, 'for_customers', now),
     ));
-  const own = await readOutline(tx, organizationId, 'all', now);
+  const own = hasEntries ? await readOutline(tx, id, 'all', now) : outlineOf(id, 'all', []);
   const inherited = managed_by
     ? await sharedAt(`${managed_by} rules`, revisions.provider ?? '', now, () =>
         readGroupsAndRules(tx, managed_by, 'shared'),
       )
-    : NOTHING_INHERITED;
+    : NO_GROUPS_OR_RULES;
   return {
-    ...(await readGroupsAndRules(tx, organizationId, 'all')),
+    ...(hasGroupsOrRules ? await readGroupsAndRules(tx, id, 'all') : NO_GROUPS_OR_RULES),
     layers,
     inherited,
     allowLists: inheritedList ? [inheritedList, own] : [own],

@@ -1,5 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { indexGroups, membersOf, type Membership } from '@redoubt/detection/policies';
+import {
+  indexGroups,
+  membersOf,
+  type GroupedHost,
+  type Membership,
+} from '@redoubt/detection/policies';
 import type { Total } from '@redoubt/shared-contracts/envelope';
 import type {
   GroupPreview,
@@ -15,7 +20,7 @@ import type { Services } from '../../core/services';
 import type { OrganizationAccess } from '../../identity/access/organization-access';
 import type { Scope } from '../../identity/access/scope';
 import { presentEdited, stamp } from '../editing/edits';
-import { hostsIn, hostsOfMany, type PolicyHost } from '../editing/hosts';
+import { hostsIn, hostsOfMany, hostTraitsIn } from '../editing/hosts';
 import { removeFromOrder, saveInOrder, withInherited } from '../editing/ordered';
 import { named, pageOfNamed, type nameFilter, type namesQuery } from '../editing/paging';
 import { clientsOf, namesOf, refuseSharing } from '../editing/sharing';
@@ -51,40 +56,36 @@ export function readMembership(body: MembershipBody, before?: Membership): Membe
   return { kind, agent_ids: [], hostnames, systems, tags };
 }
 
-/** `hosts` may have customers' hosts, which are in shared groups only. */
 async function presentGroups(
-  { load }: Services,
-  id: string,
-  groups: Row<'host_groups'>[],
-  hosts: PolicyHost[],
-): Promise<HostGroup[]> {
-  const present = new Set(hosts.map((host) => host.id));
-  const groupsOf = indexGroups(groups);
-  const members = groups.map(() => 0);
-  for await (const host of load.slices.each(id, hosts)) {
-    for (const at of groupsOf(host))
-      if (host.organization_id === id || groups[at]?.shared) members[at] = (members[at] ?? 0) + 1;
-  }
-  return groups.map((group, at) => ({
-    ...presentEdited(group),
-    agent_ids: group.agent_ids.filter((each) => present.has(each)),
-    members: members[at] ?? 0,
-    own_settings: Object.keys(group.settings),
-  }));
-}
-
-async function withMembers(
-  services: Services,
+  { database, load }: Services,
   scope: Scope,
   groups: Row<'host_groups'>[],
 ): Promise<HostGroup[]> {
   if (!groups.length) return [];
-  const { database } = services;
   const id = scope.organization.entity_id;
-  const clients = groups.some(({ shared }) => shared)
-    ? await clientsOf(database.unscoped, scope)
-    : [];
-  return presentGroups(services, id, groups, await hostsOfMany(database, [id, ...clients]));
+  const members = new Map<string, number>();
+  async function count(among: Row<'host_groups'>[], hosts: GroupedHost[]): Promise<void> {
+    const groupsOf = indexGroups(among);
+    for await (const host of load.slices.each(id, hosts)) {
+      for (const group of groupsOf(host).flatMap((at) => among[at] ?? []))
+        members.set(group.id, (members.get(group.id) ?? 0) + 1);
+    }
+  }
+
+  const own = await database.scoped([id], (tx) => hostsIn(tx, [id]));
+  await count(groups, own);
+  const shared = groups.filter((group) => group.shared);
+  const clients = shared.length ? await clientsOf(database.unscoped, scope) : [];
+  if (clients.length)
+    await count(shared, await database.scoped(clients, (tx) => hostTraitsIn(tx, clients)));
+
+  const present = new Set(own.map((host) => host.id));
+  return groups.map((group) => ({
+    ...presentEdited(group),
+    agent_ids: group.agent_ids.filter((each) => present.has(each)),
+    members: members.get(group.id) ?? 0,
+    own_settings: Object.keys(group.settings),
+  }));
 }
 
 export async function listGroups(
@@ -94,7 +95,7 @@ export async function listGroups(
 ): Promise<HostGroup[]> {
   const id = scope.organization.entity_id;
   const all = await services.database.scoped([id], (tx) => withInherited(tx, 'host_groups', id));
-  return withMembers(services, scope, pageOfNamed(all, query));
+  return presentGroups(services, scope, pageOfNamed(all, query));
 }
 
 export async function countGroups(
@@ -180,7 +181,7 @@ export async function saveGroup(
       .where('id', '=', id)
       .execute();
   });
-  return (await withMembers(services, scope, saved))[0] as HostGroup;
+  return (await presentGroups(services, scope, saved))[0] as HostGroup;
 }
 
 export function removeGroup(services: Services, scope: Scope, id: string): Promise<void> {

@@ -13,7 +13,10 @@ import { hostsOfMany, type PolicyHost } from '../editing/hosts';
 import { inOrder, placed, refuseInherited, startingPoint } from '../editing/ordered';
 import { clientsOf, namesOf } from '../editing/sharing';
 import { groupsOf, layersFor } from '../effective/host-policy';
-import { organizationPoliciesOf, type OrganizationPolicy } from '../effective/organization-policy';
+import {
+  organizationPoliciesOfMany,
+  type OrganizationPolicy,
+} from '../effective/organization-policy';
 import { rulesFor, toRule, type GroupRule } from '../effective/script-rules';
 import { draftRule, shadowingRuleOf, type RuleBody } from './policies';
 
@@ -61,7 +64,8 @@ export async function previewRule(
   });
   const clients = draft.shared ? await clientsOf(database.unscoped, scope, access) : [];
   const ids = [id, ...clients];
-  const { recent, policies, names } = await database.scoped(ids, async (tx) => ({
+  const policies = await organizationPoliciesOfMany(database, ids, now());
+  const { recent, names } = await database.scoped(ids, async (tx) => ({
     recent: await tx
       .selectFrom('script_runs')
       .select(['agent_id', 'launch', 'count', 'last_seen'])
@@ -69,7 +73,6 @@ export async function previewRule(
       .orderBy('last_seen', 'desc')
       .limit(MAX_READ)
       .execute(),
-    policies: await organizationPoliciesOf(tx, ids, now()),
     names: await namesOf(tx, clients),
   }));
 

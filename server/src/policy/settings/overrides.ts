@@ -9,7 +9,9 @@ import { shownName } from '../../core/hosts/names';
 import { findAmong } from '../editing/edits';
 import { selectHosts, type PolicyHost } from '../editing/hosts';
 import { inOrder, withInherited } from '../editing/ordered';
+import { providerOf } from '../editing/sharing';
 import { withSettings } from '../editing/stored-groups';
+import { layersOf } from '../layers/stored';
 import type { SettingOwner } from './owner';
 
 export type LaterLayer = Omit<SettingOverride, 'value'> & { settings: Partial<Settings> };
@@ -82,7 +84,11 @@ async function withinGroup(
   );
   const isOwners = (each: { organization_id: string }): boolean =>
     each.organization_id === group.organization_id;
-  const before = groups.slice(0, groups.indexOf(group)).filter(isOwners);
+  // A customer opens its provider's groups from within its own organization.
+  const before = groups
+    .slice(0, groups.indexOf(group))
+    .filter(isOwners)
+    .map((other) => ({ ...other, organization_id: id }));
   return [
     ...overlapping(
       before.filter(({ shared }) => !shared),
@@ -100,6 +106,17 @@ async function withinGroup(
   ];
 }
 
+/** For a customer, its provider's groups override the values that it has not set itself. */
+async function inheritedGroups(tx: Queries, id: string): Promise<LaterLayer[]> {
+  const providerId = await providerOf(tx, id);
+  if (!providerId) return [];
+  const { organization } = await layersOf(tx, id);
+  return (await inOrder(tx, 'host_groups', providerId, 'shared')).map((group) => {
+    const inForce = Object.entries(group.settings).filter(([key]) => !(key in organization));
+    return ofGroup({ ...group, organization_id: id, settings: Object.fromEntries(inForce) });
+  });
+}
+
 /** `clientIds` count for a provider's defaults, and for a group that it shares. */
 export async function laterLayers(
   tx: Queries,
@@ -111,7 +128,9 @@ export async function laterLayers(
 
   const ids = layer === 'provider' ? clientIds : [organizationId];
   const shared =
-    layer === 'provider' ? await inOrder(tx, 'host_groups', organizationId, 'shared') : [];
+    layer === 'provider'
+      ? (await inOrder(tx, 'host_groups', organizationId, 'shared')).map(ofGroup)
+      : await inheritedGroups(tx, organizationId);
   const groups = await tx
     .selectFrom('host_groups')
     .select(['organization_id', 'id', 'name', 'settings_digest'])
@@ -124,7 +143,7 @@ export async function laterLayers(
     .orderBy(shownName)
     .execute();
   return [
-    ...shared.map(ofGroup),
+    ...shared,
     ...(await ofOrganizations(tx, clientIds)),
     ...(await withSettings(tx, groups)).map(ofGroup),
     ...hosts.map(ofHost),

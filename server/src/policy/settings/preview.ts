@@ -19,7 +19,7 @@ import { inOrder, placed, refuseInherited } from '../editing/ordered';
 import { clientsOf } from '../editing/sharing';
 import { layersFor } from '../effective/host-policy';
 import {
-  organizationPoliciesOf,
+  organizationPoliciesOfMany,
   type GroupsAndRules,
   type OrganizationPolicy,
 } from '../effective/organization-policy';
@@ -190,7 +190,7 @@ export async function previewChange(
       .orderBy(shownName)
       .execute(),
   );
-  const organizationPolicies = await transact((tx) => organizationPoliciesOf(tx, concerned, now()));
+  const organizationPolicies = await organizationPoliciesOfMany(database, concerned, now());
   const planned = policiesAfter(
     scope.organization.entity_id,
     organizationPolicies,
