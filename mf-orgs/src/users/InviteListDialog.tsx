@@ -14,7 +14,9 @@ import {
   useChange,
 } from '@redoubt/shared-ui/workbench';
 import { useState, type MouseEvent, type ReactElement } from 'react';
+import { CustomersField } from './CustomersField';
 import { People, Rejected } from './ListPreview';
+import { useCustomers, type CustomerLimit } from './customers';
 import { ROLES } from './roles';
 
 interface InviteListDialogProps {
@@ -22,7 +24,10 @@ interface InviteListDialogProps {
   onClose: () => void;
 }
 
-const NO_LIST: { text: string; role: Role } = { text: '', role: 'analyst' };
+const NO_LIST: { text: string; role: Role; customers?: CustomerLimit } = {
+  text: '',
+  role: 'analyst',
+};
 
 /** Under their header, without which their columns would be read differently the second time. */
 function toCorrect(rows: RejectedRow[]): string {
@@ -43,6 +48,7 @@ function ignoreSecondClick(event: MouseEvent): void {
 export function InviteListDialog({ onInvited, onClose }: InviteListDialogProps): ReactElement {
   const { notify } = useHost();
   const { entity_id: id, name } = useOrganization();
+  const customers = useCustomers();
   const api = useApi();
   const change = useChange('user');
   const [previewed, setPreviewed] = useState<ImportPreview & { of: typeof NO_LIST }>();
@@ -66,7 +72,7 @@ export function InviteListDialog({ onInvited, onClose }: InviteListDialogProps):
   }
 
   const form = useForm({
-    initial: NO_LIST,
+    initial: customers ? { ...NO_LIST, customers: null } : NO_LIST,
     validate: ({ text }) => ({ text: !text.trim() && 'Paste at least one address' }),
     async onSubmit(values): Promise<void> {
       if (preview?.people.length) return send(values);
@@ -109,6 +115,13 @@ export function InviteListDialog({ onInvited, onClose }: InviteListDialogProps):
           hint="For rows that name none."
           options={ROLES}
         />
+        {customers && (
+          <CustomersField
+            {...form.field('customers')}
+            value={form.values.customers ?? null}
+            customers={customers}
+          />
+        )}
         {!!preview?.rejected.length && (
           <Rejected
             title={`${preview.rejected.length} will not be invited:`}

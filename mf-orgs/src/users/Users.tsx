@@ -18,6 +18,7 @@ import {
   MenuItem,
   Page,
   Pager,
+  plural,
   RowMenu,
   useList,
   type Filter,
@@ -29,6 +30,7 @@ import { InvitationLinks } from './InvitationLinks';
 import { InviteListDialog } from './InviteListDialog';
 import { BLANK_MEMBER, MemberDialog, valuesOf, type MemberValues } from './MemberDialog';
 import { RemoveDialog } from './RemoveDialog';
+import { limitInWords, useCustomers } from './customers';
 import { nameOf, roleLabel, ROLES } from './roles';
 import { UndeliveredInvitations } from './UndeliveredInvitations';
 import { useMembers } from './use-members';
@@ -56,20 +58,24 @@ type OpenDialog = { kind: 'list' } | { kind: 'removal' | 'mfa'; member: Member }
 
 export function Users(): ReactElement {
   const { config, notify } = useHost();
-  const { name, role, is_managed, managed_by_name } = useOrganization();
+  const { name, role, is_managed, is_limited, managed_by_name } = useOrganization();
   const list = useList({ by: 'name', descending: false }, FILTERS);
   const members = useMembers();
+  const customers = useCustomers();
+  const limitOf = (row: Member): string =>
+    customers ? limitInWords(row.customers, customers) : '';
   const editor = useEditor<Member, MemberValues>();
   const [dialog, setDialog] = useState<OpenDialog | null>(null);
   const [linksToShare, setLinksToShare] = useState<Member[]>([]);
   const close = (): void => setDialog(null);
   const { rows, total } = localPage(members.rows, list, {
-    searchIn: (row) => [nameOf(row), row.email],
+    searchIn: (row) => [nameOf(row), row.email, limitOf(row)],
     filterBy: { role: (row) => row.role, status: stateOf },
     sortBy: {
       name: nameOf,
       email: (row) => row.email,
       role: (row) => row.role,
+      customers: (row) => row.customers?.length ?? Number.MAX_SAFE_INTEGER,
       status: stateOf,
       mfa: (row) => Number(row.mfa_enabled),
       last_sign_in: (row) => row.last_sign_in,
@@ -87,21 +93,24 @@ export function Users(): ReactElement {
 
   const saver: Saver<Member, MemberValues> = {
     valuesOf,
-    describe: (member) => ({ Role: roleLabel(member.role) }),
+    describe: (member) => ({ Role: roleLabel(member.role), Customers: limitOf(member) }),
     reload: members.reload,
     create: (values) => members.invite(values).then(sent),
-    async update({ role }, member) {
-      const saved = await members.changeRole(member, role ?? member.role);
-      notify({ kind: 'success', message: `The role of ${nameOf(saved)} is now ${saved.role}.` });
+    async update(changed, member) {
+      const saved = await members.changeRole(member, changed);
+      const reach = saved.customers ? plural(saved.customers.length, 'customer') : 'all customers';
+      const role = customers ? `${saved.role}, for ${reach}` : saved.role;
+      notify({ kind: 'success', message: `The role of ${nameOf(saved)} is now ${role}.` });
     },
   };
 
   const columns = userColumns(
+    customers,
     (member) =>
       role === 'admin' && (
         <RowMenu name={nameOf(member)}>
           <MenuItem onClick={() => editor.open({ row: member, values: valuesOf(member) })}>
-            Change role
+            {customers ? 'Change role or customers' : 'Change role'}
           </MenuItem>
           {member.status !== 'active' && (
             <MenuItem onClick={() => void members.resend(member).then(sent, ignoreReportedError)}>
@@ -147,6 +156,9 @@ export function Users(): ReactElement {
       <FilterBar list={list} searchLabel="Search users">
         {is_managed && (
           <Caption>The staff of {managed_by_name ?? 'its provider'} also have access.</Caption>
+        )}
+        {is_limited && (
+          <Caption>You are limited to chosen customers, and only those are named here.</Caption>
         )}
       </FilterBar>
       <UndeliveredInvitations members={members.rows} />

@@ -1,6 +1,5 @@
 import type { FootprintChoices } from '@redoubt/shared-contracts/footprint';
 import type { Member } from '@redoubt/shared-contracts/members';
-import type { Role } from '@redoubt/shared-contracts/organizations';
 import { useApi, useHost, useOrganization } from '@redoubt/shared-ui';
 import { useChange, useDownload, usePendingChanges, useRead } from '@redoubt/shared-ui/workbench';
 import { useSuccessToast } from '../use-success-toast';
@@ -14,7 +13,10 @@ interface Members {
   source: { error?: unknown; refetch: () => unknown };
   rows: readonly Member[] | undefined;
   invite: (values: MemberValues) => Promise<Member>;
-  changeRole: (member: Member, role: Role) => Promise<Member>;
+  changeRole: (
+    member: Member,
+    fields: Partial<Pick<Member, 'role' | 'customers'>>,
+  ) => Promise<Member>;
   /** Bypasses the cache. */
   reload: (member: Member) => Promise<Member | undefined>;
   resend: (member: Member) => Promise<Member>;
@@ -39,10 +41,10 @@ export function useMembers(): Members {
   return {
     source,
     rows,
-    changeRole: ({ entity_id, revision }, role) =>
+    changeRole: ({ entity_id, revision }, fields) =>
       apply(
-        { update: entity_id, fields: { role } },
-        change({ ...users, method: 'PUT', body: { user_id: entity_id, role, revision } }),
+        { update: entity_id, fields },
+        change({ ...users, method: 'PUT', body: { user_id: entity_id, ...fields, revision } }),
       ),
     reload: async ({ entity_id }) =>
       (await api(users)).find((each) => each.entity_id === entity_id),

@@ -1,11 +1,14 @@
 import { CheckmarkCircleFilled } from '@fluentui/react-icons/svg/checkmark-circle';
 import { ClockDismissRegular } from '@fluentui/react-icons/svg/clock-dismiss';
+import { FilterRegular } from '@fluentui/react-icons/svg/filter';
 import { MailRegular } from '@fluentui/react-icons/svg/mail';
 import { MailWarningRegular } from '@fluentui/react-icons/svg/mail-warning';
 import type { Member } from '@redoubt/shared-contracts/members';
-import { Muted } from '@redoubt/shared-ui';
-import { isPending, Status, Time, type Column } from '@redoubt/shared-ui/workbench';
+import type { OrganizationSummary } from '@redoubt/shared-contracts/organizations';
+import { Clipped, Muted } from '@redoubt/shared-ui';
+import { formatCount, isPending, Status, Time, type Column } from '@redoubt/shared-ui/workbench';
 import type { ReactNode } from 'react';
+import { limitInWords } from './customers';
 import { nameOf, roleLabel } from './roles';
 
 export const MEMBER_STATES = {
@@ -16,6 +19,8 @@ export const MEMBER_STATES = {
   not_sent: { children: 'Not sent', tone: 'caution', icon: <MailWarningRegular /> },
   expired: { children: 'Expired', tone: 'caution', icon: <ClockDismissRegular /> },
 } as const;
+
+const MAX_NAMED = 20;
 
 const MAIL_STATES = {
   queued: 'sending',
@@ -34,7 +39,31 @@ function lastSignIn({ last_sign_in, status }: Member): ReactNode {
   return status === 'active' && <Muted>Never</Muted>;
 }
 
-export function userColumns(menu: (row: Member) => ReactNode): Column<Member>[] {
+function customersColumn(customers: OrganizationSummary[]): Column<Member> {
+  return {
+    id: 'customers',
+    header: 'Customers',
+    width: 110,
+    grow: true,
+    sort: 'ascending',
+    optional: 1,
+    cell({ customers: limit }) {
+      if (!limit) return <Muted>All</Muted>;
+      const names = limitInWords(limit, customers, MAX_NAMED);
+      return (
+        <Clipped title={names}>
+          {limit.length > 1 ? `${formatCount(limit.length)}: ${names}` : names}
+        </Clipped>
+      );
+    },
+  };
+}
+
+/** `customers` are a provider's. */
+export function userColumns(
+  customers: OrganizationSummary[] | undefined,
+  menu: (row: Member) => ReactNode,
+): Column<Member>[] {
   return [
     {
       id: 'name',
@@ -60,10 +89,16 @@ export function userColumns(menu: (row: Member) => ReactNode): Column<Member>[] 
     {
       id: 'role',
       header: 'Role',
-      width: 84,
+      width: customers ? 96 : 84,
       sort: 'ascending',
-      cell: (row) => roleLabel(row.role),
+      cell: (row) => (
+        <>
+          {roleLabel(row.role)}{' '}
+          {row.customers && <FilterRegular title="Limited to chosen customers" />}
+        </>
+      ),
     },
+    ...(customers ? [customersColumn(customers)] : []),
     {
       id: 'status',
       header: 'Status',

@@ -1,7 +1,11 @@
 /** The callers of `who-may.ts`, as they stand to one client organization. */
 export const ABOVE = ['managing provider', 'platform'];
 export const ADMINS = ['admin', ...ABOVE];
-export const ANALYSTS = ['analyst', ...ADMINS];
+/** Its provider's analyst, who is limited to it. */
+export const LIMITED_TO_OURS = 'analyst limited to ours';
+/** Its provider's staff, who are limited to another customer or to none. */
+export const LIMITED_TO_OTHERS = ['analyst limited to another', 'viewer limited to none'];
+export const ANALYSTS = ['analyst', LIMITED_TO_OURS, ...ADMINS];
 export const MEMBERS = ['viewer', ...ANALYSTS];
 export const READERS = [...MEMBERS, 'read key', 'write key'];
 export const RESPONDERS = [...ANALYSTS, 'write key'];
@@ -11,8 +15,9 @@ export const OUTSIDERS = [
   'another provider',
   "another client's key",
   "another client's agent",
+  ...LIMITED_TO_OTHERS,
 ];
-export const USERS = [...MEMBERS, 'another client', 'another provider'];
+export const USERS = [...MEMBERS, 'another client', 'another provider', ...LIMITED_TO_OTHERS];
 /** These routes answer about the caller's own reach, whatever organization is named. */
 export const USERS_AND_READING_KEYS = [...USERS, 'read key', 'write key', "another client's key"];
 export const AGENTS = ['agent', "another client's agent"];

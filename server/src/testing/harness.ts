@@ -129,6 +129,13 @@ export class TestServer {
     return Object.assign(client, { id, email });
   }
 
+  /** A provider's member who reaches only these customers. */
+  async limitedUser(providerId: string, role: Role, customers: string[]) {
+    const user = await this.user({ [providerId]: role });
+    await this.owner.put(`/organization/${providerId}/user`, { user_id: user.id, customers });
+    return user;
+  }
+
   async key(organizationId: string, ...scopes: KeyScope[]) {
     const key = await this.owner.post(`/organization/${organizationId}/api_keys`, {
       label: 'Test',

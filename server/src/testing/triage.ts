@@ -1,7 +1,16 @@
 /** What the tests that cover every route and every table need to know of alerts and their triage. */
 import { randomUUID } from 'node:crypto';
 import { findingBy } from './agent';
-import { ABOVE, ADMINS, ANALYSTS, MEMBERS, READERS, RESPONDERS, type RouteTable } from './callers';
+import {
+  ABOVE,
+  ADMINS,
+  ANALYSTS,
+  LIMITED_TO_OURS,
+  MEMBERS,
+  READERS,
+  RESPONDERS,
+  type RouteTable,
+} from './callers';
 import { eventually } from './eventually';
 import type { Customer, TestServer } from './harness';
 
@@ -68,7 +77,10 @@ export const TRIAGE_ROUTES: RouteTable = [
       'PUT /organization/analysis-preferences',
     ],
   ],
-  [ABOVE, ['GET /process-list/hidden', 'GET /process-list/hidden/count']],
+  [
+    [...ABOVE, LIMITED_TO_OURS],
+    ['GET /process-list/hidden', 'GET /process-list/hidden/count'],
+  ],
   [
     ['platform'],
     [

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { aFinding, introduction } from '../../testing/agent';
-import { EVERYONE, OUTSIDERS } from '../../testing/callers';
+import { EVERYONE, LIMITED_TO_OTHERS, LIMITED_TO_OURS, OUTSIDERS } from '../../testing/callers';
 import type { Client } from '../../testing/client';
 import { commandOf, fillFleetTables, fleetRequest } from '../../testing/fleet';
 import { useServer } from '../../testing/harness';
@@ -9,7 +9,8 @@ import { insertIdentityProvider } from '../../testing/identity-provider';
 import { incidentRequest } from '../../testing/incidents';
 import { aPng } from '../../testing/png';
 import { fillPolicyTables, policyRequest } from '../../testing/policies';
-import { fillTriageTables, triageRequest } from '../../testing/triage';
+import { subscribe } from '../../testing/subscriber';
+import { CHANNELS, fillTriageTables, triageRequest } from '../../testing/triage';
 import { WHO_MAY } from '../../testing/who-may';
 
 const server = useServer({ REDOUBT_SIGNUP_ENABLED: 'true' });
@@ -32,6 +33,19 @@ beforeAll(async () => {
   ours.id = await server.organization(`Ours, ${MARK}`, 'client', ours.provider);
   const sibling = await server.organization('Sibling', 'client', ours.provider);
   const rival = await server.organization('Rival', 'mssp');
+  // What the provider keeps for all its customers comes to name ours.
+  const provider = server.owner.in(ours.provider);
+  await provider.put(CHANNELS, {
+    kind: 'mail',
+    addresses: ['desk@example.com'],
+    all_customers: true,
+  });
+  await provider.post('/saved_views', {
+    screen: 'alerts',
+    name: MARK,
+    query: `organization_id=${ours.id}`,
+    shared: true,
+  });
   const agent = await server.agent(ours.id, `${MARK}-host`);
   await agent.report(aFinding(), aFinding({ variant: 'wiper' }));
   await fillFleetTables(server, ours.id, agent);
@@ -44,6 +58,9 @@ beforeAll(async () => {
     'another client': await server.user({ [sibling]: 'admin' }),
     'managing provider': await server.user({ [ours.provider]: 'admin' }),
     'another provider': await server.user({ [rival]: 'admin' }),
+    [LIMITED_TO_OURS]: await server.limitedUser(ours.provider, 'analyst', [ours.id]),
+    'analyst limited to another': await server.limitedUser(ours.provider, 'analyst', [sibling]),
+    'viewer limited to none': await server.limitedUser(ours.provider, 'viewer', []),
     platform: await server.signIn('owner@example.com'),
     "another client's key": await server.key(sibling, 'enroll', 'ingest', 'read', 'write'),
     agent: agent.client,
@@ -52,6 +69,7 @@ beforeAll(async () => {
   for (const scope of ['enroll', 'ingest', 'read', 'write'] as const)
     callers[`${scope} key`] = await server.key(ours.id, scope);
   for (const name of OUTSIDERS) homes[name] = name === 'another provider' ? rival : sibling;
+  for (const name of LIMITED_TO_OTHERS) homes[name] = ours.provider;
   Object.assign(ours, {
     agent: agent.id,
     user: bystander.id,
@@ -212,11 +230,12 @@ test('whoever the table leaves out is refused, and changes nothing', async () =>
   expect(await everythingOfOurs()).toEqual(before);
 });
 
-test('an outsider who names our organization, or our ids from within their own, learns and changes nothing', async () => {
-  const before = await everythingOfOurs();
-  const leaks = [];
-  for (const route of routes.filter((each) => !LAST.includes(each))) {
-    for (const name of OUTSIDERS) {
+test.each(OUTSIDERS)(
+  '%s, naming our organization or our ids from within their own, learns and changes nothing',
+  async (name) => {
+    const before = await everythingOfOurs();
+    const leaks = [];
+    for (const route of routes.filter((each) => !LAST.includes(each))) {
       for (const organization of [ours.id, homes[name]]) {
         const { status, text } = await send(route, callers[name], organization);
         const counted = /"total":[1-9]/.test(text) && !OWN_COUNTS.includes(route);
@@ -232,9 +251,35 @@ test('an outsider who names our organization, or our ids from within their own, 
         if (status >= 500 || counted || named) leaks.push(`${route} as ${name}: ${status} ${text}`);
       }
     }
+    expect(leaks).toEqual([]);
+    expect(await everythingOfOurs()).toEqual(before);
+  },
+);
+
+test("an outsider's live channel carries nothing of ours, and ours is closed to them", async () => {
+  const listeners = OUTSIDERS.filter((name) => WHO_MAY['GET /user/organizations'].includes(name));
+  const inside = await subscribe(callers[LIMITED_TO_OURS].in(ours.provider));
+  const outside = await Promise.all(
+    listeners.map((name) => subscribe(callers[name].in(homes[name]))),
+  );
+  const { live } = server.running.services;
+  live.hint('update', 'alert', ours.id, [ours.alert]);
+  await inside.getsHint({ organization_id: ours.id });
+  // Hints arrive in order, so none about ours can follow these.
+  for (const name of listeners) live.hint('update', 'saved_view', homes[name], []);
+  for (const subscriber of outside) await subscriber.getsHint({ kind: 'saved_view' });
+  expect(JSON.stringify(outside.map(({ hints }) => hints))).not.toContain(ours.id);
+
+  const { channel: whole } = await callers['managing provider'].get('/live/channel');
+  for (const name of listeners) {
+    for (const channel_name of [ours.channel, whole, inside.channelName]) {
+      const answer = await callers[name].call('POST', '/live/auth', {
+        socket_id: '1.1',
+        channel_name,
+      });
+      expect([name, channel_name, answer.status]).toEqual([name, channel_name, 403]);
+    }
   }
-  expect(leaks).toEqual([]);
-  expect(await everythingOfOurs()).toEqual(before);
 });
 
 test('whoever the table names is let in', async () => {

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { changeRoleBody, removeMemberBody } from '@redoubt/shared-contracts/members';
 import type { Role } from '@redoubt/shared-contracts/organizations';
 import type { z } from 'zod';
@@ -102,22 +101,22 @@ export function changeRole(
         `${target.email} is limited to chosen customers, and an admin reaches all. Send null to lift the limit`,
       );
     }
-    const managed = await withManaged(tx, scope.organization);
-    const had = shownLimit(target.customers, new Set(managed));
+    const had = target.customers;
     const limit =
       wanted.customers === undefined ? had : await readLimit(tx, scope, role, wanted.customers);
-    const keepsLimit = isDeepStrictEqual(limit, had);
+    const keepsLimit = limit?.join() === had?.join();
     if (target.role === role && keepsLimit) return;
 
+    const managed = await withManaged(tx, scope.organization);
     const subject = { organizationId: organization_id, id: target.id, name: target.email };
-    const current = memberRevision(target.role, had);
+    const current = memberRevision(target.role, shownLimit(had, new Set(managed)));
     await requireUnchanged(tx, { ...subject, revision: current }, revision);
     if (target.user && !keepsLimit) {
       const lost = (had ?? managed).filter((id) => limit && !limit.includes(id));
       // Before the change, since a limited member's channel is found through the membership.
       await services.live.retireChannels(tx, [organization_id, ...lost]);
     }
-    const changes = { role, customers: keepsLimit ? target.customers : limit };
+    const changes = { role, customers: limit };
     const update = target.user
       ? tx
           .updateTable('memberships')
@@ -148,7 +147,7 @@ export function removeMember(
     if (!target.user) return withdrawInvitation(services, tx, actor, target.id);
     const search = await searchForMember(services, tx, scope, target.user);
     // First, since a limited member's channel is found through the membership.
-    await services.live.retireChannels(tx, search.organizationIds);
+    await services.live.retireChannels(tx, [organization.entity_id]);
     if (revoke_footprint || footprint_choices)
       await revokeLeftovers(await findLeftovers(search), footprint_choices);
     const own = await tx
@@ -159,6 +158,8 @@ export function removeMember(
     if (own) await withdrawInvitation(services, tx, actor, own.id);
     await endMembership(services, tx, actor, organization.entity_id, target.id);
     await requireAdminLeft(tx, scope, access, target);
+    const managed = search.organizationIds.filter((id) => id !== organization.entity_id);
+    await services.live.retireChannels(tx, managed);
   });
 }
 

@@ -18,7 +18,7 @@ export function useAllowListAccess(organizationId: string): AllowListAccess {
       : organizations.find(({ entity_id }) => entity_id === organization?.managed_by);
   return {
     name: organization?.name ?? '',
-    provider: provider?.role === 'viewer' ? undefined : provider,
+    provider: provider?.role === 'viewer' || provider?.is_limited ? undefined : provider,
     seesHidden:
       user.is_employee ||
       !!provider ||
