@@ -10,7 +10,7 @@ import { incidentRequest } from '../../testing/incidents';
 import { aPng } from '../../testing/png';
 import { fillPolicyTables, policyRequest } from '../../testing/policies';
 import { subscribe } from '../../testing/subscriber';
-import { CHANNELS, fillTriageTables, triageRequest } from '../../testing/triage';
+import { CHANNELS, DELIVERIES, fillTriageTables, triageRequest } from '../../testing/triage';
 import { WHO_MAY } from '../../testing/who-may';
 
 const server = useServer({ REDOUBT_SIGNUP_ENABLED: 'true' });
@@ -39,6 +39,8 @@ beforeAll(async () => {
     kind: 'mail',
     addresses: ['desk@example.com'],
     all_customers: true,
+    // Only ours reports a wiper, so every delivery is about it.
+    variants: ['wiper'],
   });
   await provider.post('/saved_views', {
     screen: 'alerts',
@@ -48,6 +50,7 @@ beforeAll(async () => {
   });
   const agent = await server.agent(ours.id, `${MARK}-host`);
   await agent.report(aFinding(), aFinding({ variant: 'wiper' }));
+  expect(await provider.get(DELIVERIES)).toMatchObject([{ organization_id: ours.id }]);
   await fillFleetTables(server, ours.id, agent);
   const bystander = await server.user({ [ours.id]: 'analyst' });
   Object.assign(callers, {
