@@ -25,6 +25,8 @@ export const organizationSummary = z.object({
   is_managed: z.boolean(),
   /** The caller's role here, direct or inherited. */
   role,
+  /** True in a provider whose customers the caller reaches only some of. */
+  is_limited: z.boolean().optional(),
   global_agent_settings: agentSettings,
   /** The enabled variants. */
   variants: z.array(variant),

@@ -1,8 +1,10 @@
-import type { SelectQueryBuilder } from 'kysely';
-import type { Queries } from '../../core/database/database';
+import type { GroupedHost } from '@redoubt/detection/policies';
+import { sql, type SelectQueryBuilder } from 'kysely';
+import type { Database, Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
 import type { Row, Tables } from '../../core/database/tables';
 import { notFound } from '../../core/http/api-error';
+import { inParts } from './in-parts';
 
 const COLUMNS = [
   'organization_id',
@@ -42,6 +44,22 @@ export function hostsIn(
   only?: string[],
 ): Promise<PolicyHost[]> {
   return selectHosts(tx, organizationIds, only).execute();
+}
+
+export function hostsOfMany(database: Database, organizationIds: string[]): Promise<PolicyHost[]> {
+  return inParts(database, organizationIds, hostsIn);
+}
+
+/** Only what a group by rule goes by. Hosts that differ in name alone come in one row, which is far quicker. */
+export async function hostTraitsIn(tx: Queries, organizationIds: string[]): Promise<GroupedHost[]> {
+  const alike = await selectHosts(tx, organizationIds)
+    .clearSelect()
+    .select(['platform', 'system', 'tags', sql<string[]>`json_agg(hostname)`.as('hostnames')])
+    .groupBy(['platform', 'system', 'tags'])
+    .execute();
+  return alike.flatMap(({ hostnames, ...traits }) =>
+    hostnames.map((hostname) => ({ ...traits, id: '', hostname })),
+  );
 }
 
 export async function findHost(

@@ -17,6 +17,7 @@ import type { OrganizationAccess } from '../../identity/access/organization-acce
 import { lockOrganization } from '../../identity/access/organization-lock';
 import { withManaged, type Scope } from '../../identity/access/scope';
 import { dropFormerProvider } from '../footprint/of-provider';
+import { dropFromLimits } from './customer-limit';
 import { detailsOf, revisionOf } from './details';
 import { administers, authorityOf, hierarchyAfterUpdate, requireProvider } from './hierarchy';
 
@@ -191,6 +192,10 @@ export async function updateOrganization(
         ...entry,
         before: { name: before.name, managed: true },
         after: { managed: false },
+      });
+      await dropFromLimits(services, tx, scope.actor, {
+        providerId: formerProvider,
+        customerId: id,
       });
       await live.retireChannels(tx, [id, formerProvider]);
     }

@@ -4,6 +4,7 @@ import type { Queries } from '../../core/database/database';
 import type { Row } from '../../core/database/tables';
 import { badField, conflict, forbidden } from '../../core/http/api-error';
 import type { OrganizationAccess } from '../../identity/access/organization-access';
+import { refuseWhileLimited } from './customer-limit';
 
 type OrganizationRow = Row<'organizations'>;
 export type Place = Pick<OrganizationRow, 'organization_type' | 'managed_by'>;
@@ -101,6 +102,7 @@ export async function hierarchyAfterUpdate(
         'It has clients, or deleted ones that can still be restored',
       );
     }
+    await refuseWhileLimited(tx, before.id);
   }
   return next;
 }

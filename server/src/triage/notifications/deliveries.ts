@@ -14,7 +14,7 @@ import { json } from '../../core/database/text';
 import { notFound } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
 import { isoOrNull } from '../../core/time';
-import { withManaged, type Scope } from '../../identity/access/scope';
+import { withinLimit, withManaged, type Scope } from '../../identity/access/scope';
 import { findChannel } from './channels';
 import { EMPTY_BATCH } from './items';
 import { subjectOf } from './message';
@@ -26,11 +26,13 @@ type Filters = z.output<typeof deliveryFilters>;
 /** What the organization's own channels were sent, which for a provider includes its clients' alerts. */
 async function readLog<Result>(
   { database }: Services,
-  { organization }: Scope,
+  scope: Scope,
   { channel_id, status }: Filters,
   read: (log: Log) => Promise<Result>,
 ): Promise<Result> {
-  return database.scoped(await withManaged(database.unscoped, organization), (tx) => {
+  const { organization } = scope;
+  const reached = withinLimit(scope, await withManaged(database.unscoped, organization));
+  return database.scoped(reached, (tx) => {
     let log = tx.selectFrom('deliveries').where('owner_id', '=', organization.entity_id);
     if (channel_id) log = log.where('channel_id', '=', channel_id);
     if (status?.length) log = log.where('status', 'in', status);

@@ -5,11 +5,14 @@ import { ForbiddenAddress, guardedFetch } from '../../core/outbound/guarded-fetc
 import { channelContext, slackContext } from '../../core/secrets/contexts';
 import type { Services } from '../../core/services';
 import { reasonOf } from '../../core/startup-error';
+import { addressesLimitedToOthers } from '../../identity/access/limited-staff';
 import { sendByMail } from './by-mail';
 import type { Channel } from './channels';
 import { slackPost, webhookPost, type Post } from './formats';
 import { messageOf } from './message';
 import { WITHHELD, type Outcome } from './outcome';
+import { messageOf, type Message } from './message';
+import type { Outcome } from './outcome';
 
 type Delivery = Row<'deliveries'> & { organization_name: string } & Pick<
     Row<'organizations'>,
@@ -40,6 +43,23 @@ function reasonToWithhold(delivery: Delivery, channel: Channel): string | undefi
   return isCovered ? undefined : WITHHELD.uncovered;
 }
 
+/** A provider's member who is limited to other customers is left out, whichever channel lists them. */
+async function mailWithinLimits(
+  services: Services,
+  channel: Channel,
+  delivery: Delivery,
+  message: Message,
+): Promise<Outcome> {
+  const db = services.database.unscoped;
+  const leftOut = await addressesLimitedToOthers(db, delivery.organization_id, channel.addresses);
+  if (!leftOut.length) return sendByMail(services, channel, delivery, message);
+  const note = `Not sent to ${leftOut.join(', ')}: limited to other customers.`;
+  const addresses = channel.addresses.filter((address) => !leftOut.includes(address));
+  if (!addresses.length) return failed(note);
+  const outcome = await sendByMail(services, { ...channel, addresses }, delivery, message);
+  return { ...outcome, detail: outcome.detail ? `${outcome.detail} ${note}` : note };
+}
+
 async function attempt(
   services: Services,
   delivery: Delivery,
@@ -56,7 +76,7 @@ async function attempt(
   const { id, news, due_at } = delivery;
   const customer = { entity_id: delivery.organization_id, name: delivery.organization_name };
   const message = messageOf(news, publicUrl, customer);
-  if (channel.kind === 'mail') return sendByMail(services, channel, delivery, message);
+  if (channel.kind === 'mail') return mailWithinLimits(services, channel, delivery, message);
 
   const { url_sealed, slack_hook_sealed, secret_sealed } = channel;
   if (channel.kind === 'webhook' && !url_sealed) return failed('The channel has no address');

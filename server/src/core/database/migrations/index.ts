@@ -27,6 +27,8 @@ import { remoteClients } from './0026-remote-clients';
 import { incidents } from './0027-incidents';
 import { overview } from './0033-overview';
 import { rollouts } from './0029-rollouts';
+import { sharedRules } from './0030-shared-rules';
+import { limitedStaff } from './0031-limited-staff';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -59,4 +61,6 @@ export const MIGRATIONS: Record<string, string> = {
   '0027-incidents': incidents,
   '0033-overview': overview,
   '0029-rollouts': rollouts,
+  '0030-shared-rules': sharedRules,
+  '0031-limited-staff': limitedStaff,
 };

@@ -111,6 +111,7 @@ export interface IdentityTables {
     Person & {
       id: string;
       role: Role;
+      customers: string[] | null;
       mailed_hash: string;
       copied_hash: string | null;
       /** Who last sent it, and so saw the copied link. */

@@ -13,7 +13,12 @@ export interface Edited {
   updated_at: Date;
 }
 
-type Ordered = Tenant & Edited & { priority: number };
+type Ordered = Tenant &
+  Edited & {
+    priority: number;
+    /** A provider's, which also holds for its customers. */
+    shared: Generated<boolean>;
+  };
 
 export interface PolicyTables {
   /** An organization has no row until its first change. */

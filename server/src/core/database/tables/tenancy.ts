@@ -34,9 +34,11 @@ export interface TenancyTables {
   memberships: Tenant & {
     user_id: string;
     role: Role;
+    /** The only customers in which a provider's member holds the role. Null is all of them. */
+    customers: string[] | null;
     serial: GeneratedAlways<number>;
     invited_by_id: string | null;
     created_at: Date;
   };
-  former_members: Tenant & { user_id: string; removed_at: Date };
+  former_members: Tenant & { user_id: string; removed_at: Date; customers: string[] | null };
 }
