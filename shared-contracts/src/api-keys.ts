@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { entityId, timestamp } from './envelope';
 import { expectedRevision, name, revision } from './fields';
 
-export const keyScope = z.enum(['enroll', 'ingest', 'read', 'write']);
+export const keyScope = z.enum(['enroll', 'ingest', 'read', 'write', 'manage']);
 export type KeyScope = z.infer<typeof keyScope>;
 
 export const keyStatus = z.enum(['active', 'inactive']);
@@ -47,4 +47,10 @@ export const saveApiKeyBody = z.object({
 });
 export type SaveApiKeyBody = z.input<typeof saveApiKeyBody>;
 
-export const deleteApiKeyBody = z.object({ entity_id: entityId });
+export const deleteApiKeyBody = z.object({
+  entity_id: entityId,
+  revoke_footprint: z
+    .boolean()
+    .default(false)
+    .describe('Also end the keys, open invitations and channel destinations that this key set up'),
+});

@@ -1,10 +1,9 @@
 import { AddRegular } from '@fluentui/react-icons/svg/add';
 import { KeyRegular } from '@fluentui/react-icons/svg/key';
 import type { ApiKey } from '@redoubt/shared-contracts/api-keys';
-import { AppLink, Button, EmptyState, useOrganization } from '@redoubt/shared-ui';
+import { AppLink, Button, EmptyState } from '@redoubt/shared-ui';
 import {
   CodeBlock,
-  ConfirmDialog,
   DataTable,
   Dialog,
   FilterBar,
@@ -12,13 +11,13 @@ import {
   MenuItem,
   Page,
   Pager,
-  plural,
   RowMenu,
   useList,
 } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
 import { AdminsOnly } from '../AdminsOnly';
 import { useEditor } from '../use-editor';
+import { DeleteKeyDialog } from './DeleteKeyDialog';
 import { keyColumns, stateOf } from './key-columns';
 import { KeyDialog, type KeyValues } from './KeyDialog';
 import { useKeys } from './use-keys';
@@ -34,7 +33,6 @@ const empty = (
 );
 
 function KeyList(): ReactElement {
-  const { name } = useOrganization();
   const list = useList({ by: 'created_at', descending: true });
   const keys = useKeys();
   const editor = useEditor<ApiKey, KeyValues>();
@@ -128,19 +126,11 @@ function KeyList(): ReactElement {
         </Dialog>
       )}
       {deleting && (
-        <ConfirmDialog
-          title={`Delete ${deleting.label}?`}
-          confirmLabel="Delete"
-          onConfirm={() => keys.remove(deleting)}
+        <DeleteKeyDialog
+          apiKey={deleting}
+          onConfirm={(revokesFootprint) => keys.remove(deleting, revokesFootprint)}
           onClose={() => setDeleting(null)}
-        >
-          <p>
-            This key of {name} stops working at once
-            {deleting.children.length > 0 &&
-              `, with the ${plural(deleting.children.length, 'enrolment key')} made from it`}
-            . Agents that have enrolled keep working.
-          </p>
-        </ConfirmDialog>
+        />
       )}
     </Page>
   );

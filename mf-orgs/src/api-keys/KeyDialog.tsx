@@ -1,5 +1,5 @@
 import type { ApiKey, KeyScope } from '@redoubt/shared-contracts/api-keys';
-import { TextField, useForm } from '@redoubt/shared-ui';
+import { Callout, TextField, useForm, useOrganization } from '@redoubt/shared-ui';
 import { ChoicesField, FormDialog } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import type { EditorDialogProps } from '../use-editor';
@@ -16,6 +16,11 @@ export const SCOPES: { value: KeyScope; label: string; description: string }[] =
   { value: 'ingest', label: 'Ingest', description: 'Send telemetry from other tools.' },
   { value: 'read', label: 'Read', description: 'List alerts and agents.' },
   { value: 'write', label: 'Write', description: 'Triage alerts.' },
+  {
+    value: 'manage',
+    label: 'Manage',
+    description: 'Set up customers, people and policies by script.',
+  },
 ];
 
 export function KeyDialog({
@@ -33,6 +38,12 @@ export function KeyDialog({
     }),
     onSubmit,
   });
+  const { name, organization_type } = useOrganization();
+  const scopes = form.field('scopes');
+  // A key of the platform would reach every organization.
+  const offered = SCOPES.filter(
+    ({ value }) => value !== 'manage' || organization_type !== 'superadmin',
+  );
   return (
     <FormDialog
       title={row ? `Edit ${row.label}` : 'New API key'}
@@ -47,7 +58,16 @@ export function KeyDialog({
         hint="What will use it."
         autoComplete="off"
       />
-      <ChoicesField {...form.field('scopes')} label="Scopes" options={SCOPES} />
+      <ChoicesField {...scopes} label="Scopes" options={offered} />
+      {scopes.value.includes('manage') && (
+        <Callout intent="warning">
+          Guard this key like an admin's password. Whoever has it can invite admins, remove people,
+          turn protection off and send alerts elsewhere, in {name}
+          {organization_type === 'mssp' &&
+            ' and all of its customers. They can delete customers too'}
+          .
+        </Callout>
+      )}
       <TextField
         {...form.field('expires_at')}
         type="date"

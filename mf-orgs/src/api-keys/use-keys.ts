@@ -12,7 +12,8 @@ interface Keys extends Saver<ApiKey, KeyValues, ApiKey> {
   rows: readonly ApiKey[] | undefined;
   valuesOf: (key?: ApiKey) => KeyValues;
   setStatus: (key: ApiKey, status: KeyStatus) => void;
-  remove: (key: ApiKey) => void;
+  /** `revokesFootprint` also ends what a `manage` key set up. */
+  remove: (key: ApiKey, revokesFootprint: boolean) => void;
 }
 
 function withChildren(keys: ApiKey[]): ApiKey[] {
@@ -86,8 +87,9 @@ export function useKeys(): Keys {
         `${label} is now ${status}.`,
       );
     },
-    remove({ entity_id, label }) {
-      const removal = change({ ...keys, method: 'DELETE', body: { entity_id } });
+    remove({ entity_id, label }, revokesFootprint) {
+      const body = { entity_id, ...(revokesFootprint && { revoke_footprint: true }) };
+      const removal = change({ ...keys, method: 'DELETE', body });
       toastOnSuccess(apply({ remove: entity_id }, removal), `${label} was deleted.`);
     },
   };

@@ -1,28 +1,33 @@
 /** What the tests that cover every route and every table need to know of settings and policies. */
 import { randomUUID } from 'node:crypto';
-import { ADMINS, READERS, type RouteTable } from './callers';
+import { CONFIGURATION_READERS, MANAGERS, READERS, type RouteTable } from './callers';
 import type { Customer, TestServer } from './harness';
 
 const changing = (path: string) => ['POST', 'PUT', 'DELETE'].map((method) => `${method} ${path}`);
 
 export const POLICY_ROUTES: RouteTable = [
   [
-    READERS,
+    CONFIGURATION_READERS,
     [
       'GET /settings',
-      'GET /settings/rollout',
-      'GET /settings/withheld',
       ...['/hostgroup', '/script_policy', '/exec_script'].flatMap((path) => [
         `GET ${path}`,
         `GET ${path}/count`,
       ]),
+    ],
+  ],
+  [
+    READERS,
+    [
+      'GET /settings/rollout',
+      'GET /settings/withheld',
       'POST /settings/preview',
       'POST /hostgroup/preview',
       'POST /script_policy/preview',
       'POST /script_policy/test',
     ],
   ],
-  [ADMINS, ['PUT /settings', ...changing('/hostgroup'), ...changing('/script_policy')]],
+  [MANAGERS, ['PUT /settings', ...changing('/hostgroup'), ...changing('/script_policy')]],
   [['platform'], ['GET /exec_script/sightings', ...changing('/exec_script')]],
 ];
 

@@ -7,7 +7,12 @@ export type Prerequisites = 'none' | 'terms' | 'terms and mfa';
 
 export type RequestPart = 'params' | 'query' | 'body';
 
-interface MemberOptions {
+interface OpenToManage {
+  /** API keys with the `manage` scope may call too, and act as an admin. */
+  manage?: true;
+}
+
+interface MemberOptions extends OpenToManage {
   /** API keys with this scope may call too. */
   key?: 'read' | 'write';
   /** A request field that names the organization, in place of the header. */
@@ -17,13 +22,13 @@ interface MemberOptions {
 /** Who may call a route. Every route has one, as `config.access`. */
 export type Access =
   | { who: 'anyone' }
-  | {
+  | (OpenToManage & {
       who: 'user';
       prerequisites: Prerequisites;
       key?: 'read';
       changesAccount?: true;
       staff?: 'employee' | 'platform admin';
-    }
+    })
   | ({ who: 'member'; role: Role } & MemberOptions)
   | { who: 'key'; key: KeyScope }
   | { who: 'agent' };
@@ -39,7 +44,10 @@ declare module 'fastify' {
 export const anyone: Access = { who: 'anyone' };
 export const enrolledAgent: Access = { who: 'agent' };
 
-export function signedIn(prerequisites: Prerequisites, options: { key?: 'read' } = {}): Access {
+export function signedIn(
+  prerequisites: Prerequisites,
+  options: OpenToManage & { key?: 'read' } = {},
+): Access {
   return { who: 'user', prerequisites, ...options };
 }
 
@@ -65,9 +73,20 @@ export function keyWith(key: KeyScope): Access {
 export const reader = member('viewer', { key: 'read' });
 export const responder = member('analyst', { key: 'write' });
 
+/** For an organization's configuration, which a `manage` key reads and changes. */
+export const configurationReader = member('viewer', { key: 'read', manage: true });
+export const manager = member('admin', { manage: true });
+
+/** Any one of them lets a key in. */
+export function keyScopesOf(access: Access): KeyScope[] {
+  const own = 'key' in access && access.key ? [access.key] : [];
+  return 'manage' in access ? [...own, 'manage'] : own;
+}
+
 export function describeAccess(access: Access): string {
   if ('staff' in access) return access.staff === 'employee' ? 'an employee' : 'a platform admin';
-  const key = 'key' in access && access.key && `an API key with the ${access.key} scope`;
+  const scopes = keyScopesOf(access).join(' or ');
+  const key = scopes && `an API key with the ${scopes} scope`;
   const people = {
     anyone: 'anyone',
     user: `a signed-in user${'changesAccount' in access ? ', but not by single sign-on' : ''}`,

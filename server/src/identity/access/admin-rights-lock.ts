@@ -5,6 +5,7 @@
 import { sql } from 'kysely';
 import { asOwner, type Queries } from '../../core/database/database';
 import { forbidden } from '../../core/http/api-error';
+import { requireStillManaging } from './manage-scope';
 import type { Scope } from './scope';
 
 /** "auth" in ASCII. */
@@ -43,6 +44,7 @@ export async function lockAdminRights(
       ? sql`select pg_advisory_xact_lock(${ADMIN_RIGHTS_LOCK})`
       : sql`select pg_advisory_xact_lock_shared(${ADMIN_RIGHTS_LOCK})`
   ).execute(tx);
+  if (actor.kind === 'key') return asOwner(tx, () => requireStillManaging(tx, actor.id));
   if (actor.kind !== 'user') return;
   if (await asOwner(tx, () => isAdminOf(tx, actor.id, organization.entity_id))) return;
   throw forbidden('role_required', `You are no longer an admin of ${organization.name}`);

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { entityId } from '@redoubt/shared-contracts/envelope';
 import type { FastifyRequest } from 'fastify';
-import { describeAccess, type Access, type RequestPart } from '../../core/http/access';
+import { describeAccess, keyScopesOf, type Access, type RequestPart } from '../../core/http/access';
 import { ApiError, badField, forbidden, unauthorized } from '../../core/http/api-error';
 import type { App } from '../../core/http/create-app';
 import { kindOfToken } from '../../core/secrets/tokens';
@@ -18,6 +18,7 @@ import {
   type KeyCaller,
   type Visitor,
 } from './callers';
+import { asManager } from './manage-scope';
 import { resolveScope, type Scope } from './scope';
 
 const callers = new WeakMap<FastifyRequest, Caller>();
@@ -72,6 +73,9 @@ export function enforceAccess(app: App, services: Services): void {
     }
     admit(services, caller, access);
     if (access.who === 'key' && caller.kind === 'key') requireOwnOrganization(request, caller);
+    const mayManage = keyScopesOf(access).includes('manage');
+    if (mayManage && caller.kind === 'key' && caller.scopes.includes('manage'))
+      caller = asManager(caller);
     callers.set(request, caller);
   });
 
@@ -156,11 +160,12 @@ function identify(
 function admit({ config }: Services, caller: Caller, access: Access): void {
   if (caller.kind === 'agent' && access.who === 'agent') return;
 
-  if (caller.kind === 'key' && 'key' in access && access.key) {
-    if (grantsScope(caller.scopes, access.key)) return;
+  const accepted = keyScopesOf(access);
+  if (caller.kind === 'key' && accepted.length) {
+    if (accepted.some((scope) => grantsScope(caller.scopes, scope))) return;
     throw forbidden(
       'scope_required',
-      `The API key lacks the ${access.key} scope. Add it under API Keys, or use another key.`,
+      `The API key lacks the ${accepted.join(' or ')} scope. Add it under API Keys, or use another key.`,
     );
   }
 

@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import type { ApiKey, SaveApiKeyBody } from '@redoubt/shared-contracts/api-keys';
+import type { ApiKey, deleteApiKeyBody, SaveApiKeyBody } from '@redoubt/shared-contracts/api-keys';
+import type { z } from 'zod';
 import { audit } from '../../core/audit/audit';
 import { requireUnchanged } from '../../core/audit/edit-conflict';
 import type { Queries } from '../../core/database/database';
-import { badField, notFound } from '../../core/http/api-error';
+import { badField, forbidden, notFound } from '../../core/http/api-error';
 import { digest, newToken } from '../../core/secrets/tokens';
 import type { Services } from '../../core/services';
 import { after, DAY, storableTime } from '../../core/time';
 import { lockAdminRights } from '../access/admin-rights-lock';
 import { grantsScope } from '../access/callers';
+import { mayHandleKey, NOT_ON_PLATFORM } from '../access/manage-scope';
 import { withManaged, type Scope } from '../access/scope';
 import { keysOf, presentKey, type KeyRow } from './list';
 
@@ -48,6 +50,13 @@ function applied(terms: KeySettings, body: SaveApiKeyBody, now: Date): KeySettin
   return { ...terms, label, status, scopes: [...new Set(scopes)], expires_at };
 }
 
+function requireGrantable({ actor, organization }: Scope, { scopes }: KeySettings): void {
+  if (!mayHandleKey(actor, scopes))
+    throw forbidden('scope_forbidden', 'An API key can give only the enroll and ingest scopes');
+  if (scopes.includes('manage') && organization.organization_type === 'superadmin')
+    throw badField('scopes', NOT_ON_PLATFORM);
+}
+
 async function lockKey({ tx, scope }: Change, id: string): Promise<KeyRow> {
   const key = await tx
     .selectFrom('api_keys')
@@ -57,7 +66,11 @@ async function lockKey({ tx, scope }: Change, id: string): Promise<KeyRow> {
     .forUpdate()
     .executeTakeFirst();
   if (!key) throw notFound('The API key');
-  return key;
+  if (mayHandleKey(scope.actor, key.scopes)) return key;
+  throw forbidden(
+    'scope_forbidden',
+    'An API key can change only keys that have no scope but enroll and ingest',
+  );
 }
 
 async function settingsOfChild(
@@ -90,6 +103,7 @@ async function createKey(change: Change, body: SaveApiKeyBody): Promise<ApiKey> 
   const terms = body.parentId
     ? await settingsOfChild(change, body.parentId, body.label)
     : settingsOfParent(body, now());
+  requireGrantable(scope, terms);
   const secret = newToken('key');
   const key = await tx
     .insertInto('api_keys')
@@ -134,6 +148,7 @@ async function updateKey(change: Change, id: string, body: SaveApiKeyBody): Prom
   await requireUnchanged(tx, { organizationId, id: key.id, name, revision }, body.revision);
   const before = settingsOf(key);
   const terms = applied(before, body, now());
+  if (body.scopes) requireGrantable(scope, terms);
   if (key.parent_id) refuseWidening(before, terms);
 
   const keys = tx.updateTable('api_keys').where('organization_id', '=', key.organization_id);
@@ -162,12 +177,13 @@ async function changeKeys<Result>(
   services: Services,
   given: Scope,
   work: (change: Change) => Promise<Result>,
+  purpose?: 'revoke',
 ): Promise<Result> {
   const { database } = services;
   const organizationIds = await withManaged(database.unscoped, given.organization);
   const scope = { ...given, organizationIds };
   return database.scoped(organizationIds, async (tx) => {
-    await lockAdminRights(tx, scope);
+    await lockAdminRights(tx, scope, purpose);
     return work({ ...services, tx, scope });
   });
 }
@@ -178,10 +194,15 @@ export function saveKey(services: Services, scope: Scope, body: SaveApiKeyBody):
   );
 }
 
-export function deleteKey(services: Services, given: Scope, id: string): Promise<void> {
-  return changeKeys(services, given, async (change) => {
-    const { tx, scope, live, now } = change;
+export function deleteKey(
+  services: Services,
+  given: Scope,
+  { entity_id: id, revoke_footprint }: z.output<typeof deleteApiKeyBody>,
+): Promise<void> {
+  async function remove(change: Change): Promise<void> {
+    const { tx, scope, hooks, live, now } = change;
     const key = await lockKey(change, id);
+    await hooks.keyDeleted(tx, { ...scope, key, revokesFootprint: revoke_footprint });
     await tx
       .deleteFrom('api_keys')
       .where('organization_id', '=', key.organization_id)
@@ -196,5 +217,7 @@ export function deleteKey(services: Services, given: Scope, id: string): Promise
     });
     if (grantsScope(key.scopes, 'read')) await live.retireChannels(tx, scope.organizationIds);
     live.hint('update', 'api_key', key.organization_id, [key.id]);
-  });
+  }
+  // Waits for whatever the key is setting up at this moment.
+  return changeKeys(services, given, remove, 'revoke');
 }

@@ -4,6 +4,7 @@ import type { Queries } from '../../core/database/database';
 import type { Row } from '../../core/database/tables';
 import type { Services } from '../../core/services';
 import { isoOrNull } from '../../core/time';
+import { mayHandleKey } from '../access/manage-scope';
 import type { Scope } from '../access/scope';
 
 export type KeyRow = Row<'api_keys'>;
@@ -42,5 +43,7 @@ export async function listKeys({ database }: Services, scope: Scope): Promise<Ap
   const keys = await database.scoped(scope.organizationIds, (tx) =>
     keysOf(tx, scope.organization.entity_id),
   );
-  return keys.filter((key) => !key.parent_id).map((key) => presentKey(key, keys));
+  return keys
+    .filter((key) => !key.parent_id && mayHandleKey(scope.actor, key.scopes))
+    .map((key) => presentKey(key, keys));
 }

@@ -9,7 +9,7 @@ import { scopeOf } from '../access/enforce';
 import { deleteKey, saveKey } from './changes';
 import { listKeys } from './list';
 
-const admin = member('admin', { organizationFrom: ['params', 'id'] });
+const admin = member('admin', { organizationFrom: ['params', 'id'], manage: true });
 const params = z.object({ id: entityId });
 
 export function apiKeyRoutes(app: App, services: Services): void {
@@ -32,7 +32,7 @@ export function apiKeyRoutes(app: App, services: Services): void {
       body: deleteApiKeyBody,
     }),
     async (request) => {
-      await deleteKey(services, scopeOf(request), request.body.entity_id);
+      await deleteKey(services, scopeOf(request), request.body);
       return ok(null);
     },
   );

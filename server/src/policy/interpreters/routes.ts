@@ -7,7 +7,7 @@ import {
 } from '@redoubt/shared-contracts/exec-scripts';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { employee, reader } from '../../core/http/access';
+import { configurationReader, employee } from '../../core/http/access';
 import { ok, route } from '../../core/http/answers';
 import type { App } from '../../core/http/create-app';
 import type { Services } from '../../core/services';
@@ -27,15 +27,20 @@ export function execScriptRoutes(app: App, services: Services): void {
 
   app.get(
     '/exec_script',
-    route(reader, 'A page of the catalogue of interpreters, by name', z.array(execScript), {
-      querystring: namesQuery,
-    }),
+    route(
+      configurationReader,
+      'A page of the catalogue of interpreters, by name',
+      z.array(execScript),
+      {
+        querystring: namesQuery,
+      },
+    ),
     async (request) => ok(pageOfNamed(await listInterpreters(services), request.query)),
   );
 
   app.get(
     '/exec_script/count',
-    route(reader, 'How many interpreters match', total, { querystring: nameFilter }),
+    route(configurationReader, 'How many interpreters match', total, { querystring: nameFilter }),
     async (request) => ok({ total: named(await listInterpreters(services), request.query).length }),
   );
 

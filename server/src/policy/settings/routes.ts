@@ -9,7 +9,7 @@ import {
 import { leavingAlertOnly, plannedChange } from '@redoubt/shared-contracts/settings-preview';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { member, reader } from '../../core/http/access';
+import { configurationReader, manager, reader } from '../../core/http/access';
 import { ok, route } from '../../core/http/answers';
 import type { App } from '../../core/http/create-app';
 import type { Services } from '../../core/services';
@@ -27,7 +27,7 @@ const accessOf = (request: FastifyRequest): OrganizationAccess =>
 export function settingsRoutes(app: App, services: Services): void {
   app.get(
     '/settings',
-    route(reader, 'Each setting, and where its value comes from', effectiveSettings, {
+    route(configurationReader, 'Each setting, and where its value comes from', effectiveSettings, {
       querystring: settingsQuery,
     }),
     async (request) =>
@@ -36,7 +36,7 @@ export function settingsRoutes(app: App, services: Services): void {
 
   app.put(
     '/settings',
-    route(member('admin'), 'Change, reset or lock settings in one layer', effectiveSettings, {
+    route(manager, 'Change, reset or lock settings in one layer', effectiveSettings, {
       body: settingsBody,
     }),
     async (request) => {

@@ -47,7 +47,21 @@ const FINDERS: Record<FootprintKind, Finder> = {
   identity_provider: identityProviders,
 };
 
-export async function findLeftovers(search: Search): Promise<Found[]> {
+/** What a key set up counts as its maker's. For a client that leaves a provider, so does what any key of that provider did. */
+async function withKeys(search: Search): Promise<Search> {
+  const { tx, userIds, organizationIds, leaving } = search;
+  const provider = organizationIds.includes(leaving) ? [] : [leaving];
+  const keys = await tx
+    .selectFrom('api_keys')
+    .select('id')
+    .where('parent_id', 'is', null)
+    .where((eb) => eb.or([among('created_by_id', userIds), among('organization_id', provider)]))
+    .execute();
+  return { ...search, userIds: [...userIds, ...keys.map(({ id }) => id)] };
+}
+
+export async function findLeftovers(ofPeople: Search): Promise<Found[]> {
+  const search = await withKeys(ofPeople);
   const found: Found[] = [];
   for (const [kind, find] of Object.entries(FINDERS) as [FootprintKind, Finder][]) {
     const leftovers = await find(search);

@@ -15,13 +15,13 @@ export function deletionRoutes(app: App, services: Services): void {
   app.delete(
     '/organization/:id',
     route(
-      member('admin', { organizationFrom: ['params', 'id'] }),
+      member('admin', { organizationFrom: ['params', 'id'], manage: true }),
       'Delete an organization, as an admin of its provider or of the platform',
       z.null(),
       { params },
     ),
     async (request) => {
-      await deleteOrganization(services, callerOf(request, 'user').access, scopeOf(request));
+      await deleteOrganization(services, callerOf(request, 'user', 'key').access, scopeOf(request));
       return ok(null);
     },
   );

@@ -12,7 +12,7 @@ import { entityId, scopeQuery, total } from '@redoubt/shared-contracts/envelope'
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { reader, responder } from '../../core/http/access';
+import { configurationReader, member, reader, responder } from '../../core/http/access';
 import { ok, route } from '../../core/http/answers';
 import type { App } from '../../core/http/create-app';
 import { listAnswer, sendJson } from '../../core/http/send-json';
@@ -27,6 +27,7 @@ import { proposeEntry } from './proposal';
 import { allowListScopeOf, requireHiddenAccess, type AllowListScope } from './scope';
 
 const entrySchema = compiled(allowedProcess);
+const editor = member('analyst', { key: 'write', manage: true });
 
 /** Room for the ids of all that a preview can list. */
 const bodyLimit = 5 * 1024 * 1024;
@@ -44,7 +45,9 @@ export function allowListRoutes(app: App, services: Services, variant: Variant):
     const what = hidden ? "entries that the client's own users do not see" : 'allow-list entries';
     app.get(
       path,
-      route(reader, `A page of ${what}`, z.array(allowedProcess), { querystring: allowListQuery }),
+      route(configurationReader, `A page of ${what}`, z.array(allowedProcess), {
+        querystring: allowListQuery,
+      }),
       async (request, reply) => {
         const query = { ...request.query, hidden };
         const entries = await listEntries(services, await listScope(request, hidden), query);
@@ -53,7 +56,9 @@ export function allowListRoutes(app: App, services: Services, variant: Variant):
     );
     app.get(
       `${path}/count`,
-      route(reader, `How many ${what} match`, total, { querystring: allowListFilters }),
+      route(configurationReader, `How many ${what} match`, total, {
+        querystring: allowListFilters,
+      }),
       async (request) =>
         ok(
           await countEntries(services, await listScope(request, hidden), {
@@ -85,12 +90,9 @@ export function allowListRoutes(app: App, services: Services, variant: Variant):
   app.put(
     '/process-list/allow',
     {
-      ...route(
-        responder,
-        'Save an entry, and close the open alerts that it covers',
-        savedAllowance,
-        { body: allowBody },
-      ),
+      ...route(editor, 'Save an entry, and close the open alerts that it covers', savedAllowance, {
+        body: allowBody,
+      }),
       bodyLimit,
     },
     async (request) => ok(await saveEntry(services, await listScope(request), request.body)),
@@ -98,7 +100,7 @@ export function allowListRoutes(app: App, services: Services, variant: Variant):
 
   app.delete(
     '/process-list',
-    route(responder, 'Remove an entry, or one of its further hashes', z.null(), {
+    route(editor, 'Remove an entry, or one of its further hashes', z.null(), {
       body: z.object({ entity_id: entityId }),
     }),
     async (request) => {

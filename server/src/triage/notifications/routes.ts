@@ -7,7 +7,7 @@ import {
   notificationChannel,
 } from '@redoubt/shared-contracts/notifications';
 import { z } from 'zod';
-import { member } from '../../core/http/access';
+import { manager, member } from '../../core/http/access';
 import { ok, route } from '../../core/http/answers';
 import type { App } from '../../core/http/create-app';
 import type { Services } from '../../core/services';
@@ -19,18 +19,22 @@ const CHANNELS = '/organization/notification-preferences';
 const DELIVERIES = '/organization/notification-deliveries';
 
 export function notificationRoutes(app: App, services: Services): void {
-  const [admin, analyst] = [member('admin'), member('analyst')];
+  const analyst = member('analyst');
   const oneChannel = { body: z.object({ entity_id: entityId }) };
 
   app.get(
     CHANNELS,
-    route(analyst, "The organization's notification channels", z.array(notificationChannel)),
+    route(
+      member('analyst', { manage: true }),
+      "The organization's notification channels",
+      z.array(notificationChannel),
+    ),
     async (request) => ok(await listChannels(services, scopeOf(request))),
   );
 
   app.put(
     CHANNELS,
-    route(admin, 'Add or change a notification channel', notificationChannel, {
+    route(manager, 'Add or change a notification channel', notificationChannel, {
       body: channelBody,
     }),
     async (request) => ok(await saveChannel(services, scopeOf(request), request.body)),
@@ -38,7 +42,7 @@ export function notificationRoutes(app: App, services: Services): void {
 
   app.delete(
     CHANNELS,
-    route(admin, 'Remove a notification channel', z.null(), oneChannel),
+    route(manager, 'Remove a notification channel', z.null(), oneChannel),
     async (request) => {
       await removeChannel(services, scopeOf(request), request.body.entity_id);
       return ok(null);
@@ -47,7 +51,7 @@ export function notificationRoutes(app: App, services: Services): void {
 
   app.post(
     `${CHANNELS}/test`,
-    route(admin, 'Send a test message, and answer how it went', delivery, oneChannel),
+    route(manager, 'Send a test message, and answer how it went', delivery, oneChannel),
     async (request) => ok(await testChannel(services, scopeOf(request), request.body.entity_id)),
   );
 
