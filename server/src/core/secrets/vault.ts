@@ -16,7 +16,10 @@ export interface Vault {
   open: (sealed: string, context: string) => string;
   /** Undefined where the value is damaged, or was sealed with another key. */
   tryOpen: (sealed: string, context: string) => string | undefined;
-  sign: (text: string, purpose: LastingPurpose | 'live subscription') => string;
+  sign: (
+    text: string,
+    purpose: LastingPurpose | 'live subscription' | 'configuration plan',
+  ) => string;
   /** What `sign` gives now, and what it gave before each rotation. */
   signatures: (text: string, purpose: LastingPurpose) => string[];
   /** What the next data key's vault needs for `signatures`. */

@@ -81,6 +81,29 @@ export function countAttempt(services: Services, attempt: Attempt): Promise<void
   return queuedByAddress(services, attempt.address, () => addToCounters(services, attempt));
 }
 
+/** The first of these attempts that would be refused if they were all made now. It counts none of them. */
+export async function firstOverLimit(
+  { database, now }: Services,
+  attempts: Attempt[],
+): Promise<{ index: number; limit: number; isByAddress: boolean } | undefined> {
+  const all = attempts.map(countersFor);
+  const stored = await database.unscoped
+    .selectFrom('attempts')
+    .select(['counter', 'count'])
+    .where((eb) => eb('counter', '=', eb.fn.any(eb.val(all.flat().map(({ counter }) => counter)))))
+    .where('expires_at', '>', now())
+    .execute();
+  const counts = new Map(stored.map(({ counter, count }) => [counter, count]));
+  for (const [index, counters] of all.entries()) {
+    for (const [position, { counter, limit }] of counters.entries()) {
+      const count = (counts.get(counter) ?? 0) + 1;
+      if (count > limit) return { index, limit, isByAddress: position === 0 };
+      counts.set(counter, count);
+    }
+  }
+  return undefined;
+}
+
 async function addToCounters({ database, now }: Services, attempt: Attempt): Promise<void> {
   const counters = countersFor(attempt);
   const at = now();

@@ -4,7 +4,7 @@ import { serverAddress } from './server-address';
 
 const TIMEOUT_MS = 300_000;
 
-type Answer<Data> = Failure | { success: true; data?: Data };
+type Answer<Data> = Failure | { success: true; data: Data };
 
 /** The API of a running server, for a command. Every failure is one line that names its cause. */
 export class ApiClient {
@@ -19,6 +19,18 @@ export class ApiClient {
 
   /** Resolves to the answer's `data`, or to the whole answer where it has none. */
   async call<Data>(method: string, path: string, body?: object): Promise<Data> {
+    const answer = await this.send<Data>(method, path, body);
+    if (answer.success) return 'data' in answer ? answer.data : answer;
+    throw new StartupError(answer.message.replace(/\.$/, ''), 'Nothing was changed');
+  }
+
+  /** Resolves to a refusal too. `ifUnanswered` replaces the advice for a call that gets no answer. */
+  async send<Data>(
+    method: string,
+    path: string,
+    body?: object,
+    ifUnanswered?: string,
+  ): Promise<Answer<Data>> {
     const response = await fetch(`${this.server}/api${path}`, {
       method,
       headers: {
@@ -32,16 +44,14 @@ export class ApiClient {
     }).catch((error: Error) => {
       throw new StartupError(
         `${this.server} cannot be reached: ${reasonOf(error.cause ?? error)}`,
-        'Check --server, and that the server runs',
+        ifUnanswered ?? 'Check --server, and that the server runs',
       );
     });
     const answer = (await response.json().catch(() => null)) as Answer<Data> | null;
-    if (answer?.success) return ('data' in answer ? answer.data : answer) as Data;
-    if (answer?.success === false)
-      throw new StartupError(answer.message.replace(/\.$/, ''), 'Nothing was changed');
+    if (typeof answer?.success === 'boolean') return answer;
     throw new StartupError(
       `${this.server} answered ${response.status}, and not as the API does`,
-      'Check --server, and any proxy in front of it',
+      ifUnanswered ?? 'Check --server, and any proxy in front of it',
     );
   }
 }

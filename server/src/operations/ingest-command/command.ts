@@ -1,22 +1,19 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { text } from 'node:stream/consumers';
 import { setFlagsFromString } from 'node:v8';
 import { ingestSource, type IngestSource } from '@redoubt/shared-contracts/ingest';
 import { Option, type Command } from 'commander';
-import { codeOf, reasonOf, StartupError } from '../../core/startup-error';
+import { codeOf, reasonOf } from '../../core/startup-error';
 import { addCounts, noCounts } from '../../intake/shipped-logs/counts';
-import { textOf } from '../../intake/shipped-logs/reading/decode';
 import { Unreadable } from '../../intake/shipped-logs/reading/formats';
+import { keyFileOption, keyFrom, keyOption, type KeyOptions } from '../command-line/api-key';
 import { serverAddress, serverOption } from '../command-line/server-address';
 import { clearProgress, describeCounts, printSummary, warn, withProgress } from './report';
 import { sendFile, type Sending } from './send-file';
 import { createSender, type Send } from './sender';
 
-interface Options {
+interface Options extends KeyOptions {
   server: string;
-  key?: string;
-  keyFile?: string;
   source?: IngestSource;
 }
 
@@ -29,25 +26,6 @@ const FILE_FAULTS = new Map([
 const ENDING = `
 It exits with ${EXIT.refused} if a file could not be sent, and with ${EXIT.rejected} if some events were rejected.
 Sending a file again is safe.`;
-
-async function keyFrom({ key, keyFile }: Options): Promise<string> {
-  const given = keyFile
-    ? await text(textOf(createReadStream(keyFile))).catch((error: unknown) => {
-        throw new StartupError(
-          `${keyFile} cannot be read (${reasonOf(error)})`,
-          'Check --key-file',
-        );
-      })
-    : key;
-  const secret = /rdk_[0-9a-f]+/.exec(given ?? '')?.[0];
-  if (secret) return secret;
-  throw new StartupError(
-    given
-      ? 'That is no API key, since those start with rdk_'
-      : 'An API key with the ingest scope is needed',
-    'Make one under Downloads, and give it with REDOUBT_API_KEY, --key-file or --key',
-  );
-}
 
 /** Says whether all of it was read. */
 async function sendNamed(file: string, send: Send, sending: Sending): Promise<boolean> {
@@ -70,7 +48,11 @@ async function sendNamed(file: string, send: Send, sending: Sending): Promise<bo
 async function ingest(files: string[], options: Options): Promise<void> {
   // Left to itself, V8 lets garbage take a hundred megabytes more over a long file.
   setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30');
-  const send = createSender(serverAddress(options.server), await keyFrom(options), warn);
+  const send = createSender(
+    serverAddress(options.server),
+    await keyFrom(options, 'ingest', 'Downloads'),
+    warn,
+  );
   const total = noCounts();
   let unread = 0;
   for (const file of files) {
@@ -90,10 +72,8 @@ export function addIngestCommand(program: Command): void {
     .description('send saved Sysmon, Wazuh or Falco logs to a server')
     .argument('<file...>', 'JSON or XML, plain or gzipped, oldest first; - for standard input')
     .addOption(serverOption())
-    .addOption(
-      new Option('--key <secret>', 'an API key with the ingest scope').env('REDOUBT_API_KEY'),
-    )
-    .option('--key-file <path>', 'a file that holds the key')
+    .addOption(keyOption('ingest'))
+    .addOption(keyFileOption())
     .addOption(
       new Option('--source <name>', "otherwise that of each file's first event").choices(
         ingestSource.options,

@@ -97,7 +97,7 @@ async function store(tx: Queries, entry: Entry): Promise<void> {
 }
 
 /** A batch at a time. If it is cut short, saving the entry again closes the rest. */
-async function closeCovered(
+export async function closeCovered(
   services: Services,
   listScope: AllowListScope,
   entry: Entry,
