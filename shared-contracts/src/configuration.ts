@@ -121,8 +121,8 @@ export type DeclaredCustomer = z.infer<typeof customer>;
 export const configuration = z.strictObject({
   version: z.literal(CONFIGURATION_VERSION, {
     error: ({ input }) =>
-      input === undefined
-        ? `Start the file with "version: ${CONFIGURATION_VERSION}"`
+      typeof input !== 'number'
+        ? `Give the version as the number ${CONFIGURATION_VERSION}`
         : `This server reads version ${CONFIGURATION_VERSION} of the format`,
   }),
   /** The key's own. Its name is checked, and never changed. */

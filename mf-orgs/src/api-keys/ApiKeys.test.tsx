@@ -1,5 +1,5 @@
 import { anOrganization } from '@redoubt/shared-ui/testing';
-import { screen } from '@testing-library/react';
+import { fireEvent, screen } from '@testing-library/react';
 import {
   choose,
   menuOf,
@@ -97,4 +97,24 @@ test('a refused key reopens as it was typed, and shows its secret once it is acc
   expect(screen.getByText('rdt_1234_whole')).toBeInTheDocument();
   await press('I have copied it');
   expect(screen.queryByText('rdt_1234_whole')).toBeNull();
+});
+
+test('choosing the manage scope warns of what it allows', async () => {
+  await open();
+  await press('New API key');
+  expect(screen.queryByText(/like an admin's password/)).toBeNull();
+  fireEvent.click(screen.getByLabelText(/^Manage/));
+  expect(screen.getByRole('alert')).toHaveTextContent(/can invite admins/);
+});
+
+test('deleting a manage key offers to end what it set up', async () => {
+  const remove = slowRoute();
+  await open({
+    [`GET ${KEYS}`]: () => [aKey('Fleet', { scopes: ['manage'] })],
+    [`DELETE ${KEYS}`]: remove.route,
+  });
+  await choose('Fleet', 'Delete');
+  fireEvent.click(screen.getByLabelText(/^Also end/));
+  await press('Delete');
+  expect(remove.route).toHaveBeenCalledWith({ entity_id: 'fleet', revoke_footprint: true });
 });

@@ -8,6 +8,7 @@ import { CONFIGURATION_LIMITS } from '@redoubt/shared-contracts/limits';
 import { stringify } from 'yaml';
 import { printable } from '../../core/escape';
 import { codeOf, reasonOf, StartupError } from '../../core/startup-error';
+import { MINUTE } from '../../core/time';
 import { counted } from '../../triage/wording';
 import { ApiClient } from '../command-line/api-client';
 import { keyFrom, type KeyOptions } from '../command-line/api-key';
@@ -16,6 +17,9 @@ import { readConfigurationFile, secretsFor, type Mistake } from './file';
 import { describePlan } from './report';
 
 export const EXIT = { failed: 1, drift: 2 };
+
+/** The largest plan takes minutes on a busy machine. */
+const TIMEOUT = 30 * MINUTE;
 
 interface Connection extends KeyOptions {
   server: string;
@@ -34,7 +38,7 @@ interface ExportOptions extends Connection {
 }
 
 async function connect(options: Connection): Promise<ApiClient> {
-  return new ApiClient(options.server, await keyFrom(options, 'manage', 'API Keys'));
+  return new ApiClient(options.server, await keyFrom(options, 'manage', 'API Keys'), TIMEOUT);
 }
 
 function reportMistakes(path: string, mistakes: Mistake[]): void {
@@ -78,7 +82,10 @@ async function carryOut(api: ApiClient, body: PlanBody, plan_id: string): Promis
   const now = await api.call<ConfigurationPlan>('POST', '/configuration/plan', body);
   if (now.plan_id && !now.changes.length)
     return 'Someone else has made these changes meanwhile. Nothing is left to change.';
-  throw new StartupError(`${cause}, so it was not applied`, 'Run this again to see the new plan');
+  throw new StartupError(
+    `${cause}, so the plan was not applied`,
+    'Run this again to see the new plan',
+  );
 }
 
 export async function applyFile(path: string, options: ApplyOptions): Promise<void> {

@@ -39,7 +39,7 @@ test('40 customers are applied from one file with a key alone, and the second ti
   const first = await run(['apply', file, '--yes']);
   expect(first).toMatchObject({ code: 0, stderr: '' });
   expect(first.stdout).toMatch(
-    /\nPlan: 360 to add, 40 to change, 0 to remove\.\nApplied 400 changes\.\n$/,
+    /\nPlan: 360 to add, 40 to change, 0 to remove\.\n(.* in \d+ parts, .*\n)?Applied 400 changes\.\n$/,
   );
   const made = await key.get('/organization/all');
   expect(made.map(({ name }) => name)).toEqual([...customers.map(({ name }) => name), 'Provider']);

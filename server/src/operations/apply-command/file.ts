@@ -122,7 +122,10 @@ export function parseFile(source: string): ConfigurationFile {
     ...yaml.errors,
     ...yaml.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED'),
   ];
-  if (error) return refused([at(error.pos[0], WORDINGS[error.code] ?? `${error.message}.`)]);
+  if (error)
+    return refused([
+      at(error.pos[0], WORDINGS[error.code] ?? `This is not valid YAML or JSON: ${error.message}.`),
+    ]);
   if (!isMap(yaml.contents))
     return refused([at(0, 'This is no configuration. One starts with "version: 1".')]);
   const misread = misreadings(yaml).map(({ offset, message }) => at(offset, message));
@@ -145,7 +148,8 @@ export async function readConfigurationFile(path: string): Promise<Configuration
   const source = await text(textOf(bytes)).catch((error: unknown) => {
     throw new StartupError(`${path} cannot be read (${reasonOf(error)})`, 'Nothing was changed');
   });
-  return parseFile(source);
+  // The parser ends no line at a lone carriage return.
+  return parseFile(source.replace(/\r\n?/g, '\n'));
 }
 
 /** The variables that the document names, and no others. */

@@ -1,4 +1,5 @@
 import type { Failure } from '@redoubt/shared-contracts/envelope';
+import { Agent, fetch } from 'undici';
 import { reasonOf, StartupError } from '../../core/startup-error';
 import { serverAddress } from './server-address';
 
@@ -9,10 +10,13 @@ type Answer<Data> = Failure | { success: true; data: Data };
 /** The API of a running server, for a command. Every failure is one line that names its cause. */
 export class ApiClient {
   private readonly server: string;
+  /** Without the time limit of their own that they would have. */
+  private readonly connections = new Agent({ headersTimeout: 0 });
 
   constructor(
     server: string,
     private readonly token?: string,
+    private readonly timeoutMs = TIMEOUT_MS,
   ) {
     this.server = serverAddress(server);
   }
@@ -40,7 +44,8 @@ export class ApiClient {
       body: JSON.stringify(body),
       // Following one would hand a password to wherever it leads.
       redirect: 'manual',
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.timeout(this.timeoutMs),
+      dispatcher: this.connections,
     }).catch((error: Error) => {
       throw new StartupError(
         `${this.server} cannot be reached: ${reasonOf(error.cause ?? error)}`,

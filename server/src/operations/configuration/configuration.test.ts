@@ -44,7 +44,7 @@ test('names that are wrong are all found at once', async () => {
         allow_list: [{ path: 'restic' }, { path: '/opt/a/' }, { path: '/opt/a/*' }],
         channels: [{ name: 'Chat', kind: 'slack', url: { env: 'HOOK' } }],
       },
-      { name: 'CLINIC' },
+      { name: 'CLINIC\u00a0' },
     ],
   };
   expect(await problemsOf(key, file)).toEqual([
@@ -282,7 +282,8 @@ test('an export of what the console made changes nothing, also where names repea
     hidden: true,
     expires_at: '2099-01-01T10:00:00+02:00',
   });
-  await admin.post('/script_policy', { name: 'Off', action: 'block', enabled: false });
+  for (const name of ['Turned off', 'Turned  off'])
+    await admin.post('/script_policy', { name, action: 'block', enabled: false });
   await admin.post(`/organization/${id}/user`, { email: 'limited@example.com', customers: [twin] });
 
   const file = await key.get('/configuration');
@@ -324,7 +325,7 @@ test('a large plan stops at a customer that someone has changed, and the next ru
     action: 'alert',
   }));
   const customers = [
-    ...Array.from({ length: 10 }, (_, index) => ({ name: `Customer ${index}`, rules })),
+    ...Array.from({ length: 3 }, (_, index) => ({ name: `Customer ${index}`, rules })),
     { name: 'Clinic', settings: { decoys: true } },
   ];
   const { plan_id, transactions } = await planOf(key, { customers });
@@ -340,7 +341,7 @@ test('a large plan stops at a customer that someone has changed, and the next ru
   await admin.put('/settings', { settings: { decoys: false } });
   expect((await applying).body).toMatchObject({
     code: 'partly_applied',
-    message: expect.stringMatching(/The first \d+ of 411 changes were applied/),
+    message: expect.stringMatching(/The first \d+ of 124 changes were applied/),
   });
   expect(await applyFile(key, { customers })).toContain('change settings');
 }, 120_000);

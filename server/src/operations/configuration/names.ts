@@ -2,9 +2,9 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { excerptOf } from '../../core/http/plain-messages';
 
-/** Names that differ only in letter case, or in how an accent is encoded, are one name. */
+/** Names that differ only in letter case, in their spaces or in how an accent is encoded are one name. */
 export function nameKey(name: string): string {
-  return name.normalize().toLowerCase();
+  return name.normalize().replace(/\s+/g, ' ').toLowerCase();
 }
 
 /** A sentence to add to a refusal, if one of the known words is close to the typed one. */
@@ -33,4 +33,11 @@ export function ambiguousAmong<Item>(
 ): (item: Item) => boolean {
   const index = indexBy(items, keyOf);
   return (item) => (index.get(keyOf(item))?.length ?? 0) > 1;
+}
+
+/** For groups and rules, which a file cannot name by id: stored names that are that alike go by their exact spelling. */
+export function keyAmong(stored: { name: string }[]): (item: { name: string }) => string {
+  const keyOf = ({ name }: { name: string }): string => nameKey(name);
+  const isAmbiguous = ambiguousAmong(stored, keyOf);
+  return (item) => (isAmbiguous(item) ? item.name : keyOf(item));
 }

@@ -24,7 +24,7 @@ type LaterWork = Parameters<StepContext['afterwards']>[0];
 class RolledBack extends Error {}
 
 export function planOutdated(): ApiError {
-  return conflict('plan_outdated', 'Something was changed after the plan was made');
+  return conflict('plan_outdated', 'Someone else changed the configuration meanwhile');
 }
 
 class Run {

@@ -6,6 +6,14 @@ import type { Planner } from './planner';
 
 export type Fields = ConfigurationChange['fields'];
 
+/** Of a new thing, these go without saying. */
+const USUAL: Record<string, unknown> = {
+  enabled: true,
+  shared: false,
+  hidden: false,
+  all_customers: false,
+};
+
 /** For plain data whose keys are in the same order. */
 export function isSame(one: unknown, other: unknown): boolean {
   return JSON.stringify(one) === JSON.stringify(other);
@@ -16,14 +24,11 @@ export function differences(stored: object | undefined, wanted: object): Fields 
   const values: Record<string, unknown> = { ...stored };
   const orNone = (value: unknown): unknown =>
     value === '' || isSame(value, []) ? null : (value ?? null);
-  return (
-    Object.entries(wanted)
-      .filter(([, value]) => value !== undefined)
-      .map(([field, value]) => ({ field, before: orNone(values[field]), after: orNone(value) }))
-      .filter(({ before, after }) => !isSame(before, after))
-      // Of a new thing, what is turned off goes without saying.
-      .filter(({ field, after }) => stored || after !== false || field === 'enabled')
-  );
+  return Object.entries(wanted)
+    .filter(([, value]) => value !== undefined)
+    .map(([field, value]) => ({ field, before: orNone(values[field]), after: orNone(value) }))
+    .filter(({ before, after }) => !isSame(before, after))
+    .filter(({ field, after }) => stored || after !== USUAL[field]);
 }
 
 /** For a list whose order and repeats mean nothing. */

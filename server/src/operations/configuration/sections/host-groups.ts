@@ -6,7 +6,7 @@ import { badField } from '../../../core/http/api-error';
 import { readMembership, removeGroup, storeGroup } from '../../../policy/host-groups/groups';
 import { changeSettings } from '../../../policy/settings/changes';
 import { NO_HOSTS, readHostNames, type HostNames } from '../host-names';
-import { nameKey } from '../names';
+import { keyAmong } from '../names';
 import type { Reference, Step } from '../steps';
 import { asSet, differences, pairUp, prioritiesFor, type Pair } from './compare';
 import type { Draft, NamedGroup, Planner } from './planner';
@@ -109,7 +109,7 @@ export async function planGroups(
     hasLists && typeof planner.organization === 'string'
       ? await readHostNames(services, planner.organization)
       : NO_HOSTS;
-  const keyOf = ({ name }: { name: string }): string => nameKey(name);
+  const keyOf = keyAmong(all);
   const { pairs, unlisted } = pairUp(
     planner,
     {

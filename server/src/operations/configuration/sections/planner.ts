@@ -80,7 +80,8 @@ export class Planner {
   ): Item | undefined {
     if (!name) return undefined;
     const key = nameKey(name);
-    const [item, another] = all.filter((each) => nameKey(each.name) === key);
+    const exact = all.filter((each) => each.name === name);
+    const [item, another] = exact.length ? exact : all.filter((each) => nameKey(each.name) === key);
     if (another) this.problem(path, `More than one ${noun} is named "${name}". Give its id.`);
     if (!item) {
       const likely =

@@ -5,7 +5,7 @@ import { pastedPath } from '../../../policy/allow-rules/pasted-text';
 import { removeFromOrder } from '../../../policy/editing/ordered';
 import { saveRule } from '../../../policy/script-policies/policies';
 import { declaredRule } from '../declared';
-import { nameKey } from '../names';
+import { keyAmong, nameKey } from '../names';
 import { differences, pairUp, prioritiesFor, type Pair } from './compare';
 import type { NamedGroup, Planner } from './planner';
 
@@ -82,7 +82,7 @@ function planRule(
 
 export function planRules(planner: Planner, listed: DeclaredRule[], groups: NamedGroup[]): void {
   const all = planner.stored.rules;
-  const keyOf = ({ name }: { name: string }): string => nameKey(name);
+  const keyOf = keyAmong(all);
   const { pairs, unlisted } = pairUp(
     planner,
     {
