@@ -6,6 +6,7 @@ const LONG = [
   '<rootDir>/src/identity/access/who-may',
   '<rootDir>/src/triage/alerts/volume',
   '<rootDir>/src/operations/backup/',
+  '<rootDir>/src/operations/apply-command/apply',
   '<rootDir>/src/tenancy/footprint/leavers',
   '<rootDir>/src/identity/sso/exchange',
   '<rootDir>/src/identity/accounts/across-processes',

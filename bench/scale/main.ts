@@ -2,6 +2,7 @@
 import { Command, Option } from 'commander';
 import { withRig } from '../rig/rig';
 import { describeMachine, printTable } from '../rig/table';
+import { measureConfiguration } from './configuration';
 import { measureConsole } from './console';
 import type { Part, PartOptions } from './figure';
 import { measureEmbedded, measureFleet } from './fleet';
@@ -23,6 +24,7 @@ const PARTS = {
   incidents: measureIncidents,
   overview: measureOverview,
   embedded: measureEmbedded,
+  configuration: measureConfiguration,
 } satisfies Record<string, Part>;
 
 const options = new Command('npm run bench --')

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { readConfig } from './core/config/config';
 import { VERSION } from './installation';
+import { addConfigurationCommands } from './operations/apply-command/commands';
 import { addBackupCommands } from './operations/backup/commands';
 import { reportFailure, stopOnSignal } from './operations/command-line/process-lifetime';
 import { addDoctorCommand } from './operations/doctor/doctor';
@@ -53,6 +54,7 @@ addDoctorCommand(program);
 addBackupCommands(program);
 addKeyCommands(program);
 addIngestCommand(program);
+addConfigurationCommands(program);
 addOperatorCommands(program);
 addRemoteCommands(program);
 addRuntimeCommands(program);

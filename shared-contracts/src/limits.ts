@@ -124,6 +124,14 @@ export const POLICY_LIMITS = {
   data: 8192,
 } as const;
 
+/** For one run of `redoubt apply`. `embeddedAtOnce` changes fit in one transaction of the embedded database. */
+export const CONFIGURATION_LIMITS = {
+  megabytes: 8,
+  changes: 5000,
+  embeddedAtOnce: 100,
+  problems: 100,
+} as const;
+
 export const SCRIPT_SYNTAXES = [
   'shell',
   'python',

@@ -49,6 +49,7 @@ import type {
   OrganizationCommandBody,
   ProcessCommandsBody,
 } from './commands';
+import type { ConfigurationPlan, PlanBody } from './configuration';
 import type { RestoreOutcome } from './copies';
 import type {
   DamageGap,
@@ -63,7 +64,7 @@ import type { AgentRelease } from './downloads';
 import type { ExecScript, InterpreterUsage } from './exec-scripts';
 import type { Severity } from './findings';
 import type { FootprintItem } from './footprint';
-import type { GroupPreview, HostGroup, MembershipBody } from './host-groups';
+import type { GroupPreview, HostGroup } from './host-groups';
 import type {
   Authorization,
   Grant,
@@ -118,6 +119,14 @@ import type { OrganizationProtection, ProtectionState } from './protection';
 import type { Release, ReleaseChange, RollbackBody } from './releases';
 import type { Banner, RemoteDescription } from './remote';
 import type { Restore, RestoreKey, RestoreResult } from './restores';
+import type {
+  AgentRollout,
+  RolloutHost,
+  RolloutHostState,
+  RolloutPreview,
+  RolloutState,
+} from './rollouts';
+import type { AddRuntimeBody, Runtime, RuntimeChange } from './runtimes';
 import type { SavedView, SavedViewBody } from './saved-views';
 import type {
   ScriptAction,
@@ -560,6 +569,7 @@ export interface GetRoutes {
     query?: { scope?: 'organization' | 'managed' };
     answer: Command;
   };
+  '/configuration': { answer: { [k: string]: unknown } };
   '/crash_logs': {
     query?: {
       scope?: 'organization' | 'managed';
@@ -920,6 +930,47 @@ export interface GetRoutes {
     };
     answer: RestoreResult[];
   };
+  '/rollouts': {
+    query?: {
+      scope?: 'organization' | 'managed';
+      state?: RolloutState[];
+      page?: number;
+      per_page?: number;
+    };
+    answer: AgentRollout[];
+  };
+  '/rollouts/count': {
+    query?: { scope?: 'organization' | 'managed'; state?: RolloutState[] };
+    answer: { total: number };
+  };
+  '/rollouts/hosts': {
+    query?: {
+      scope?: 'organization' | 'managed';
+      rollout_id?: string;
+      search?: string;
+      state?: RolloutHostState[];
+      stage?: number[];
+      page?: number;
+      per_page?: number;
+    };
+    answer: RolloutHost[];
+  };
+  '/rollouts/hosts/count': {
+    query?: {
+      scope?: 'organization' | 'managed';
+      rollout_id?: string;
+      search?: string;
+      state?: RolloutHostState[];
+      stage?: number[];
+    };
+    answer: { total: number };
+  };
+  '/rollouts/{entity_id}': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    answer: AgentRollout;
+  };
+  '/runtimes': { answer: Runtime[] };
   '/saved_views': { query: { screen: string }; answer: SavedView[] };
   '/script_policy': {
     query?: { search?: string; page?: number; per_page?: number };
@@ -1095,6 +1146,17 @@ export interface PostRoutes {
     body?: CancelBody;
     answer: { total: number };
   };
+  '/configuration/apply': {
+    body: {
+      configuration: { [k: string]: unknown };
+      secrets?: { [k: string]: string };
+      prune?: boolean;
+      prune_customers?: boolean;
+      plan_id: string;
+    };
+    answer: { changes: number };
+  };
+  '/configuration/plan': { body: PlanBody; answer: ConfigurationPlan };
   '/exec_script': {
     body: { name?: string; data: string | { [k: string]: unknown } };
     answer: ExecScript;
@@ -1106,12 +1168,23 @@ export interface PostRoutes {
       hostnames?: string[];
       systems?: string[];
       tags?: string[];
+      shared?: boolean;
       name: string;
       priority?: number;
     };
     answer: HostGroup;
   };
-  '/hostgroup/preview': { body?: MembershipBody; answer: GroupPreview };
+  '/hostgroup/preview': {
+    body?: {
+      kind?: 'list' | 'rule';
+      agent_ids?: string[];
+      hostnames?: string[];
+      systems?: string[];
+      tags?: string[];
+      shared?: boolean;
+    };
+    answer: GroupPreview;
+  };
   '/incidents/{entity_id}/acknowledge': {
     params: { entity_id: string };
     query?: { scope?: 'organization' | 'managed' };
@@ -1235,12 +1308,12 @@ export interface PostRoutes {
   '/organization/{id}/user': { params: { id: string }; body: InviteBody; answer: Member };
   '/organization/{id}/user/import': {
     params: { id: string };
-    body: { text: string; role?: 'admin' | 'analyst' | 'viewer' };
+    body: { text: string; role?: 'admin' | 'analyst' | 'viewer'; customers?: string[] | null };
     answer: ImportResult;
   };
   '/organization/{id}/user/import/preview': {
     params: { id: string };
-    body: { text: string; role?: 'admin' | 'analyst' | 'viewer' };
+    body: PostRoutes['/organization/{id}/user/import']['body'];
     answer: ImportPreview;
   };
   '/organization/{id}/user/resend': {
@@ -1275,6 +1348,57 @@ export interface PostRoutes {
     body: { password: string };
     answer: null;
   };
+  '/rollouts': {
+    query?: { scope?: 'organization' | 'managed' };
+    body?: {
+      organization_ids?: string[];
+      agent_ids?: string[];
+      tag?: string;
+      stages?: number[];
+      order?: 'spread' | 'by_customer';
+      version?: string;
+      wait_minutes?: number;
+      allowed_failures?: number;
+      at_once?: number;
+      offline_hours?: number;
+    };
+    answer: AgentRollout;
+  };
+  '/rollouts/preview': {
+    query?: { scope?: 'organization' | 'managed' };
+    body?: {
+      organization_ids?: string[];
+      agent_ids?: string[];
+      tag?: string;
+      stages?: number[];
+      order?: 'spread' | 'by_customer';
+      show?: 'included' | 'left_out';
+      page?: number;
+      per_page?: number;
+    };
+    answer: RolloutPreview;
+  };
+  '/rollouts/{entity_id}/cancel': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    answer: AgentRollout;
+  };
+  '/rollouts/{entity_id}/pause': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    answer: AgentRollout;
+  };
+  '/rollouts/{entity_id}/resume': {
+    params: { entity_id: string };
+    query?: { scope?: 'organization' | 'managed' };
+    body?: { failed?: 'retry' | 'leave' };
+    answer: AgentRollout;
+  };
+  '/runtimes': { body: AddRuntimeBody; answer: RuntimeChange };
+  '/runtimes/parts': {
+    body: { upload_id: string; number: number; content: string };
+    answer: { upload_id: string; number: number };
+  };
   '/saved_views': { body: SavedViewBody; answer: SavedView };
   '/script_policy': {
     body: {
@@ -1285,6 +1409,7 @@ export interface PostRoutes {
       exec_script_id?: string | null;
       script_pattern?: string | null;
       priority?: number;
+      shared?: boolean;
     };
     answer: ScriptPolicy;
   };
@@ -1297,6 +1422,7 @@ export interface PostRoutes {
       exec_script_id?: string | null;
       script_pattern?: string | null;
       priority?: number;
+      shared?: boolean;
       entity_id?: string;
       revision?: number;
     };
@@ -1401,6 +1527,7 @@ export interface PutRoutes {
       hostnames?: string[];
       systems?: string[];
       tags?: string[];
+      shared?: boolean;
       name?: string;
       priority?: number;
       entity_id: string;
@@ -1444,7 +1571,7 @@ export interface PutRoutes {
   };
   '/organization/{id}/user': {
     params: { id: string };
-    body: { user_id: string; role: Role; revision?: number };
+    body: { user_id: string; role?: Role; customers?: string[] | null; revision?: number };
     answer: Member;
   };
   '/overview/snooze': {
@@ -1462,6 +1589,7 @@ export interface PutRoutes {
       exec_script_id?: string | null;
       script_pattern?: string | null;
       priority?: number;
+      shared?: boolean;
       entity_id: string;
       revision?: number;
     };
@@ -1491,7 +1619,7 @@ export interface DeleteRoutes {
   '/organization/{id}': { params: { id: string }; answer: null };
   '/organization/{id}/api_keys': {
     params: { id: string };
-    body: { entity_id: string };
+    body: { entity_id: string; revoke_footprint?: boolean };
     answer: null;
   };
   '/organization/{id}/user': {
@@ -1505,6 +1633,7 @@ export interface DeleteRoutes {
   };
   '/overview/snooze': { body: { organization_id: string; key: string }; answer: null };
   '/process-list': { body: { entity_id: string }; answer: null };
+  '/runtimes/{entity_id}': { params: { entity_id: string }; answer: Runtime };
   '/saved_views': { body: { entity_id: string }; answer: null };
   '/script_policy': { body: { entity_id: string }; answer: null };
   '/sessions/{entity_id}': { params: { entity_id: string }; answer: null };

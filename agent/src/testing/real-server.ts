@@ -49,8 +49,8 @@ export class RealServer {
     const { entity_id: id } = (
       await this.call('POST', '/organization', { ...fields, organization_name: name })
     ).data;
-    const list = async <Row>(path: string): Promise<Row[]> =>
-      (await this.call('GET', `${path}?per_page=500`, undefined, id)).data;
+    const list = async <Row>(path: string, filter = ''): Promise<Row[]> =>
+      (await this.call('GET', `${path}?per_page=500${filter}`, undefined, id)).data;
     const addKey = async (scopes = ['enroll']): Promise<string> =>
       (await this.call('POST', `/organization/${id}/api_keys`, { label: 'Tests', scopes }, id)).data
         .secret;
@@ -76,6 +76,7 @@ export class RealServer {
       addKey,
       agents: () => list<Agent>('/agents'),
       groups: () => list<AlertGroup>('/alerts/grouped/paginated'),
+      dismissedGroups: () => list<AlertGroup>('/alerts/grouped/paginated', '&dismissed=true'),
       findings: () => list<CollapsedAlert>('/collapsed-alerts/paginated'),
     };
   }

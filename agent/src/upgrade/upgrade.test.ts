@@ -148,7 +148,11 @@ test('after each broken version the old one returns, and a sound one is then tak
     data: { file: expect.stringContaining('linux-any') },
   });
   await expectRunning(AGENT_VERSION);
-  expect(await customer.groups()).toMatchObject([{ drill: true }]);
+  // The alerts of its drills are dismissed, so that a rollout does not fill the queue.
+  expect(await customer.groups()).toEqual([]);
+  expect(await customer.dismissedGroups()).toContainEqual(
+    expect.objectContaining({ drill: true, dismissed_by: 'Upgrade' }),
+  );
 
   expect(service.exitCode).toBeNull();
   await customer.send(id, { command_type: 'restart' });

@@ -22,6 +22,13 @@ export interface OrganizationUpdate {
   };
 }
 
+export interface KeyDeletion {
+  actor: Actor;
+  organization: Pick<OrganizationSummary, 'entity_id' | 'organization_type'>;
+  key: Row<'api_keys'>;
+  revokesFootprint: boolean;
+}
+
 /**
  * All that an area needs from one that it may not import. `operations/serve/hooks.ts` supplies them.
  * Those that take a transaction run inside the change, and can refuse it by throwing.
@@ -34,9 +41,11 @@ export interface Hooks {
   ) => Promise<(Organization & { global_agent_settings: AlertOnlyModes })[]>;
   organizationCreated: (tx: Queries, id: string) => Promise<void>;
   organizationUpdated: (tx: Queries, update: OrganizationUpdate) => Promise<void>;
+  keyDeleted: (tx: Queries, deletion: KeyDeletion) => Promise<void>;
   slackHookAdded: (tx: Queries, organization: Row<'organizations'>) => Promise<void>;
   agentRenamed: (tx: Queries, agent: AgentKey, name: string | null) => Promise<void>;
   commandEnded: (tx: Queries, agent: AgentKey) => Promise<void>;
+  /** For `run_drill`, and for `upgrade`, which ends with a drill. */
   drillEnded: (tx: Queries, agent: AgentKey, command: Row<'commands'>) => Promise<void>;
   /** Has the organization's incidents follow once the transaction commits: at once, or within seconds. */
   incidentTasksAdded: (organizationId: string, isUrgent: boolean) => void;

@@ -10,6 +10,10 @@ export const MEMBERS = ['viewer', ...ANALYSTS];
 export const READERS = [...MEMBERS, 'read key', 'write key'];
 export const RESPONDERS = [...ANALYSTS, 'write key'];
 
+/** Ours, and our provider's. */
+export const MANAGE_KEYS = ['manage key', "provider's manage key"];
+export const MANAGERS = [...ADMINS, ...MANAGE_KEYS];
+export const CONFIGURATION_READERS = [...READERS, ...MANAGE_KEYS];
 export const OUTSIDERS = [
   'another client',
   'another provider',
@@ -22,7 +26,14 @@ export const USERS = [...MEMBERS, 'another client', 'another provider', ...LIMIT
 export const USERS_AND_READING_KEYS = [...USERS, 'read key', 'write key', "another client's key"];
 export const AGENTS = ['agent', "another client's agent"];
 export const EVERYONE = [
-  ...new Set([...READERS, ...OUTSIDERS, 'anonymous', 'enroll key', 'ingest key', 'agent']),
+  ...new Set([
+    ...CONFIGURATION_READERS,
+    ...OUTSIDERS,
+    'anonymous',
+    'enroll key',
+    'ingest key',
+    'agent',
+  ]),
 ];
 
 export type RouteTable = [callers: string[], routes: string[]][];

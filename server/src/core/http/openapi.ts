@@ -18,7 +18,7 @@ const TOPICS = Object.entries({
   'Agent protocol and ingest': /^(agent|ingest)$/,
   'Logs and reports':
     /^(audit_logs|crash_logs|suspicious_process|performance-metrics|reports|overview)$/,
-  Organizations: /^(organization|brand|invitation)$/,
+  Organizations: /^(organization|brand|invitation|configuration)$/,
   Platform: /^(platform|remotes|runtimes|live|openapi\.json)$/,
   'Settings and policies': /^(settings|hostgroup|script_policy|exec_script)$/,
 });

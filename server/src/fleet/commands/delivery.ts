@@ -56,7 +56,7 @@ export async function takeResults(
     const changed = await update.returningAll().executeTakeFirst();
     if (!changed) continue;
     live.hint('update', 'command', agent.organization_id, [id]);
-    if (changed.command_type === 'run_drill' && changed.ended_at)
+    if (['run_drill', 'upgrade'].includes(changed.command_type) && changed.ended_at)
       await hooks.drillEnded(tx, agent, changed);
   }
 }

@@ -66,11 +66,19 @@ beforeAll(async () => {
     'analyst limited to another': await server.limitedUser(ours.provider, 'analyst', [sibling]),
     'viewer limited to none': await server.limitedUser(ours.provider, 'viewer', []),
     platform: await server.signIn('owner@example.com'),
-    "another client's key": await server.key(sibling, 'enroll', 'ingest', 'read', 'write'),
+    "another client's key": await server.key(
+      sibling,
+      'enroll',
+      'ingest',
+      'read',
+      'write',
+      'manage',
+    ),
+    "provider's manage key": await server.key(ours.provider, 'manage'),
     agent: agent.client,
     "another client's agent": (await server.agent(sibling)).client,
   });
-  for (const scope of ['enroll', 'ingest', 'read', 'write'] as const)
+  for (const scope of ['enroll', 'ingest', 'read', 'write', 'manage'] as const)
     callers[`${scope} key`] = await server.key(ours.id, scope);
   for (const name of OUTSIDERS) homes[name] = name === 'another provider' ? rival : sibling;
   for (const name of LIMITED_TO_OTHERS) homes[name] = ours.provider;

@@ -13,7 +13,7 @@ import { addToGroups, type Addition } from '../../triage/alerts/grouping';
 import { byGroupKey } from '../../triage/alerts/program';
 import { summarise } from '../../triage/alerts/summary';
 import { recordFindings } from '../../triage/damage/record';
-import { settleScheduledDrills } from '../../triage/drills/alerts';
+import { settleUnattendedDrills } from '../../triage/drills/alerts';
 import { recordLeadUp } from '../../triage/incidents/lead-up';
 import { notify } from '../../triage/notifications/notify';
 import { withoutAllowed } from './suppress';
@@ -82,8 +82,8 @@ export async function storeFindings(
   await recordLeadUp(services, tx, host, findings, batch.at);
   if (alerting.length)
     services.hooks.incidentTasksAdded(host.organization_id, batch.news.length > 0);
-  const scheduled = await settleScheduledDrills(services, tx, host, additions);
-  const news = batch.news.filter(({ entity_id }) => !scheduled.includes(entity_id));
+  const unattended = await settleUnattendedDrills(services, tx, host, additions);
+  const news = batch.news.filter(({ entity_id }) => !unattended.includes(entity_id));
   await notify(services, tx, host.organization_id, news);
 }
 

@@ -50,6 +50,7 @@ import { consoleRoutes } from '../../web/console/routes';
 import { manualRoutes } from '../../web/manual/routes';
 import { releaseRoutes } from '../../web/releases/routes';
 import { liveRoutes } from '../../web/subscriptions/routes';
+import { configurationRoutes } from '../configuration/routes';
 import { probeRoutes } from '../monitoring/probes';
 import { prometheusRoutes } from '../monitoring/prometheus';
 
@@ -115,6 +116,7 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
       memberRoutes(api, services);
       invitationRoutes(api, services);
       apiKeyRoutes(api, services);
+      configurationRoutes(api, services);
 
       settingsRoutes(api, services);
       hostGroupRoutes(api, services);

@@ -5,7 +5,9 @@ import {
   applyOrganizationUpdate,
   withAlertOnlyModes,
 } from '../../policy/settings/organization-modes';
+import { settleKeyFootprint } from '../../tenancy/footprint/of-key';
 import { renameHostInAlerts } from '../../triage/alerts/groups';
+import { dismissDrillAlerts } from '../../triage/drills/alerts';
 import { recordDrillResult } from '../../triage/drills/results';
 import { noteCommandResult } from '../../triage/incidents/containment';
 import { incidentScheduler } from '../../triage/incidents/joining/worker';
@@ -18,10 +20,17 @@ export function createHooks(services: () => Services): Hooks {
     withAlertOnlyModes,
     organizationCreated: keepAlertOnly,
     organizationUpdated: (tx, update) => applyOrganizationUpdate(services(), tx, update),
+    keyDeleted: (tx, deletion) => settleKeyFootprint(services(), tx, deletion),
     slackHookAdded: (tx, organization) => offerSlackChannel(services(), tx, organization),
     agentRenamed: (tx, agent, name) => renameHostInAlerts(services(), tx, agent, name),
     commandEnded: (tx, agent) => noteCommandResult(services(), tx, agent),
-    drillEnded: (tx, agent, command) => recordDrillResult(services(), tx, agent, command),
+    drillEnded: (tx, agent, command) =>
+      (command.command_type === 'upgrade' ? dismissDrillAlerts : recordDrillResult)(
+        services(),
+        tx,
+        agent,
+        command,
+      ),
     incidentTasksAdded: incidentScheduler(services),
     restoreOrderFor,
   };

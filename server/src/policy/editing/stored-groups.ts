@@ -2,6 +2,7 @@
 import type { Membership } from '@redoubt/detection/policies';
 import type { Settings } from '@redoubt/shared-contracts/settings';
 import { LRUCache } from 'lru-cache';
+import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
@@ -37,22 +38,25 @@ export async function withSettings<Group extends { id: string; settings_digest: 
   }));
 }
 
+/** With the writing transaction's id, since the revision of an edit that is rolled back is used again. */
+const VERSION = sql<string>`concat_ws(' ', id, revision, xmin)`.as('version');
+
 /** A group that was deleted between the two reads is left out. */
-async function withMembership<Group extends { id: string; revision: number }>(
+async function withMembership<Group extends { id: string; version: string }>(
   tx: Queries,
   groups: Group[],
-): Promise<(Group & Membership)[]> {
-  const byId = new Map(groups.map(({ id, revision }) => [id, byRevision.get(`${id} ${revision}`)]));
+): Promise<(Omit<Group, 'version'> & Membership)[]> {
+  const byId = new Map(groups.map(({ id, version }) => [id, byRevision.get(version)]));
   const missing = groups.flatMap(({ id }) => (byId.get(id) ? [] : id));
   const read = tx
     .selectFrom('host_groups')
-    .select(['id', 'revision', 'kind', 'agent_ids', 'hostnames', 'systems', 'tags']);
+    .select(['id', VERSION, 'kind', 'agent_ids', 'hostnames', 'systems', 'tags']);
   const rows = missing.length ? await read.where(among('id', missing)).execute() : [];
-  for (const { id, revision, ...membership } of rows) {
+  for (const { id, version, ...membership } of rows) {
     byId.set(id, membership);
-    byRevision.set(`${id} ${revision}`, membership);
+    byRevision.set(version, membership);
   }
-  return groups.flatMap((group) => {
+  return groups.flatMap(({ version, ...group }) => {
     const membership = byId.get(group.id);
     return membership ? { ...group, ...membership } : [];
   });
@@ -66,7 +70,7 @@ export async function groupsInOrder(
   const groups = await tx
     .selectFrom('host_groups')
     .select(['organization_id', 'id', 'name', 'priority', 'revision', 'updated_by', 'updated_at'])
-    .select(['shared', 'settings_digest'])
+    .select(['shared', 'settings_digest', VERSION])
     .where('organization_id', '=', organizationId)
     .$if(which === 'shared', (query) => query.where('shared', '=', true))
     .orderBy('priority')

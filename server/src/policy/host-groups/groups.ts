@@ -139,15 +139,18 @@ export async function previewGroup(
   return { total: members.length, members: members.slice(0, PREVIEWED) };
 }
 
-export async function saveGroup(
+type GroupBody = Partial<z.output<typeof updateHostGroupBody>>;
+
+/** Saves it without counting its members, which for a shared group reads every customer's hosts. */
+export async function storeGroup(
   services: Services,
   scope: Scope,
-  body: Partial<z.output<typeof updateHostGroupBody>>,
-): Promise<HostGroup> {
+  body: GroupBody,
+): Promise<Row<'host_groups'>> {
   const organization_id = scope.organization.entity_id;
   const editor = { actor: scope.actor, at: services.now() };
   refuseSharing(scope, body.shared);
-  const saved = await services.database.scoped([organization_id], async (tx) => {
+  return services.database.scoped([organization_id], async (tx) => {
     const id = await saveInOrder(services, tx, scope, 'host_groups', body, async (before) => {
       const membership = readMembership(body, before);
       const shared = body.shared ?? before?.shared ?? false;
@@ -179,9 +182,17 @@ export async function saveGroup(
       .selectAll()
       .where('organization_id', '=', organization_id)
       .where('id', '=', id)
-      .execute();
+      .executeTakeFirstOrThrow();
   });
-  return (await presentGroups(services, scope, saved))[0] as HostGroup;
+}
+
+export async function saveGroup(
+  services: Services,
+  scope: Scope,
+  body: GroupBody,
+): Promise<HostGroup> {
+  const saved = await storeGroup(services, scope, body);
+  return (await presentGroups(services, scope, [saved]))[0] as HostGroup;
 }
 
 export function removeGroup(services: Services, scope: Scope, id: string): Promise<void> {

@@ -7,7 +7,7 @@ import {
   updateHostGroupBody,
 } from '@redoubt/shared-contracts/host-groups';
 import { z } from 'zod';
-import { member, reader } from '../../core/http/access';
+import { configurationReader, manager, reader } from '../../core/http/access';
 import { ok, route } from '../../core/http/answers';
 import type { App } from '../../core/http/create-app';
 import type { Services } from '../../core/services';
@@ -16,11 +16,9 @@ import { nameFilter, namesQuery } from '../editing/paging';
 import { countGroups, listGroups, previewGroup, removeGroup, saveGroup } from './groups';
 
 export function hostGroupRoutes(app: App, services: Services): void {
-  const admin = member('admin');
-
   app.get(
     '/hostgroup',
-    route(reader, 'A page of host groups, by priority', z.array(hostGroup), {
+    route(configurationReader, 'A page of host groups, by priority', z.array(hostGroup), {
       querystring: namesQuery,
     }),
     async (request) => ok(await listGroups(services, scopeOf(request), request.query)),
@@ -28,7 +26,7 @@ export function hostGroupRoutes(app: App, services: Services): void {
 
   app.get(
     '/hostgroup/count',
-    route(reader, 'How many host groups match', total, { querystring: nameFilter }),
+    route(configurationReader, 'How many host groups match', total, { querystring: nameFilter }),
     async (request) => ok(await countGroups(services, scopeOf(request), request.query)),
   );
 
@@ -45,13 +43,13 @@ export function hostGroupRoutes(app: App, services: Services): void {
 
   app.post(
     '/hostgroup',
-    route(admin, 'Add a host group', hostGroup, { body: createHostGroupBody }),
+    route(manager, 'Add a host group', hostGroup, { body: createHostGroupBody }),
     async (request) => ok(await saveGroup(services, scopeOf(request), request.body)),
   );
 
   app.put(
     '/hostgroup',
-    route(admin, 'Change the given fields of a host group', hostGroup, {
+    route(manager, 'Change the given fields of a host group', hostGroup, {
       body: updateHostGroupBody,
     }),
     async (request) => ok(await saveGroup(services, scopeOf(request), request.body)),
@@ -59,7 +57,7 @@ export function hostGroupRoutes(app: App, services: Services): void {
 
   app.delete(
     '/hostgroup',
-    route(admin, 'Delete a host group that no rule uses', z.null(), {
+    route(manager, 'Delete a host group that no rule uses', z.null(), {
       body: z.object({ entity_id: entityId }),
     }),
     async (request) => {

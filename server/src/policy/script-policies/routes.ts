@@ -9,7 +9,7 @@ import {
   updateScriptPolicyBody,
 } from '@redoubt/shared-contracts/script-policies';
 import { z } from 'zod';
-import { member, reader } from '../../core/http/access';
+import { configurationReader, manager, reader } from '../../core/http/access';
 import { ok, route } from '../../core/http/answers';
 import type { App } from '../../core/http/create-app';
 import type { Services } from '../../core/services';
@@ -21,11 +21,9 @@ import { previewRule } from './preview';
 import { testCommand } from './tester';
 
 export function scriptPolicyRoutes(app: App, services: Services): void {
-  const admin = member('admin');
-
   app.get(
     '/script_policy',
-    route(reader, 'A page of script rules, by priority', z.array(scriptPolicy), {
+    route(configurationReader, 'A page of script rules, by priority', z.array(scriptPolicy), {
       querystring: namesQuery,
     }),
     async (request) => ok(await listRules(services, scopeOf(request), request.query)),
@@ -33,7 +31,7 @@ export function scriptPolicyRoutes(app: App, services: Services): void {
 
   app.get(
     '/script_policy/count',
-    route(reader, 'How many script rules match', total, { querystring: nameFilter }),
+    route(configurationReader, 'How many script rules match', total, { querystring: nameFilter }),
     async (request) => ok(await countRules(services, scopeOf(request), request.query)),
   );
 
@@ -58,13 +56,13 @@ export function scriptPolicyRoutes(app: App, services: Services): void {
 
   app.post(
     '/script_policy',
-    route(admin, 'Add a script rule', scriptPolicy, { body: createScriptPolicyBody }),
+    route(manager, 'Add a script rule', scriptPolicy, { body: createScriptPolicyBody }),
     async (request) => ok(await saveRule(services, scopeOf(request), request.body)),
   );
 
   app.put(
     '/script_policy',
-    route(admin, 'Change the given fields of a script rule', scriptPolicy, {
+    route(manager, 'Change the given fields of a script rule', scriptPolicy, {
       body: updateScriptPolicyBody,
     }),
     async (request) => ok(await saveRule(services, scopeOf(request), request.body)),
@@ -72,7 +70,7 @@ export function scriptPolicyRoutes(app: App, services: Services): void {
 
   app.delete(
     '/script_policy',
-    route(admin, 'Delete a script rule', z.null(), { body: z.object({ entity_id: entityId }) }),
+    route(manager, 'Delete a script rule', z.null(), { body: z.object({ entity_id: entityId }) }),
     async (request) => {
       await removeFromOrder(services, scopeOf(request), 'script_policies', request.body.entity_id);
       return ok(null);

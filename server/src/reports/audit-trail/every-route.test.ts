@@ -20,6 +20,7 @@ import { CHANNELS, fillTriageTables } from '../../testing/triage';
 const UNAUDITED = {
   'only read': [
     'POST /auth/get-sso-info',
+    'POST /configuration/plan',
     'POST /invitation/preview',
     'POST /link/check',
     'POST /live/auth',
@@ -115,6 +116,10 @@ async function useOrganizations(id: string, provider: string) {
   await owner.in(provider).put('/organization/sign_in_policy', { require_mfa: true });
   const key = await server.key(id, 'read');
   await owner.delete(`/organization/${id}/api_keys`, { entity_id: key.id });
+  const manager = await server.key(id, 'manage');
+  const configuration = { version: 1, organization: { contact: { phone: '555 0101' } } };
+  const { plan_id } = await manager.post('/configuration/plan', { configuration });
+  await manager.post('/configuration/apply', { configuration, plan_id });
 
   const users = `/organization/${id}/user`;
   const email = newAddress();

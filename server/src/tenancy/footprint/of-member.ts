@@ -11,12 +11,10 @@ import { findLeftovers, presentLeftovers } from './footprint';
 import type { Search } from './leftover';
 
 /** The organization and all that it manages. The deleted ones too, since they can be restored. */
-export async function searchForMember(
-  services: Services,
+export async function organizationsUnder(
   tx: Queries,
-  { actor, organization: { entity_id, organization_type } }: Scope,
-  user: UserRow,
-): Promise<Search> {
+  { entity_id, organization_type }: Pick<Scope['organization'], 'entity_id' | 'organization_type'>,
+): Promise<string[]> {
   const organizations = await tx
     .selectFrom('organizations')
     .select('id')
@@ -24,12 +22,21 @@ export async function searchForMember(
       query.where((eb) => eb('id', '=', entity_id).or('managed_by', '=', entity_id)),
     )
     .execute();
+  return organizations.map(({ id }) => id);
+}
+
+export async function searchForMember(
+  services: Services,
+  tx: Queries,
+  { actor, organization }: Scope,
+  user: UserRow,
+): Promise<Search> {
   return {
     services,
     tx,
     actor,
-    leaving: entity_id,
-    organizationIds: organizations.map(({ id }) => id),
+    leaving: organization.entity_id,
+    organizationIds: await organizationsUnder(tx, organization),
     userIds: [user.id],
     addresses: [user.email],
   };

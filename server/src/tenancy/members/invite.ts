@@ -45,7 +45,8 @@ async function sendInvitation(
   const { lifetime, lasts } = LINKS.invitation;
   const mailed = newToken('oneTime');
   // The admin sees this one, so it must not be the one that proves the address.
-  const copied = config.mail.smtpUrl ? null : newToken('oneTime');
+  // A key gets none: with it, its holder could make themselves an account.
+  const copied = config.mail.smtpUrl || actor.kind === 'key' ? null : newToken('oneTime');
 
   return database.transaction(async (tx) => {
     await lockAdminRights(tx, scope);

@@ -5,7 +5,7 @@ import { among } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
 import type { Services } from '../../core/services';
 import { isoOrNull } from '../../core/time';
-import type { UserCaller } from '../../identity/access/callers';
+import type { KeyCaller, UserCaller } from '../../identity/access/callers';
 import { withinLimit, withManaged, type Scope } from '../../identity/access/scope';
 import { fullName } from '../../identity/users/users';
 import { shownLimit, type CustomerLimit } from '../organizations/customer-limit';
@@ -55,7 +55,7 @@ export function presentInvitation(
 export async function listMembers(
   { config, database, now }: Services,
   scope: Scope,
-  caller: UserCaller,
+  caller: UserCaller | KeyCaller,
 ): Promise<Member[]> {
   const organization_id = scope.organization.entity_id;
   const { memberships, invitations } = await database.scoped(scope.organizationIds, async (tx) => ({
@@ -79,7 +79,10 @@ export async function listMembers(
     .selectAll()
     .where(among('id', [...held.keys()]))
     .execute();
-  const resettable = await withinAuthority(config, database.unscoped, caller, users);
+  const resettable =
+    caller.kind === 'user'
+      ? await withinAuthority(config, database.unscoped, caller, users)
+      : new Set();
 
   const members = users.map((user): Member => ({
     entity_id: user.id,

@@ -15,7 +15,7 @@ import { z } from 'zod';
 import { answersCsv, sendCsv } from '../../core/exports/csv';
 import { member } from '../../core/http/access';
 import { ok, route } from '../../core/http/answers';
-import { notFound } from '../../core/http/api-error';
+import { forbidden, notFound } from '../../core/http/api-error';
 import type { App } from '../../core/http/create-app';
 import type { Services } from '../../core/services';
 import { callerOf, scopeOf } from '../../identity/access/enforce';
@@ -27,7 +27,8 @@ import { invite, resendInvitation } from './invite';
 import { inviteList, previewList } from './invite-list';
 import { listMembers } from './list';
 
-const viewer = member('viewer', { organizationFrom: ['params', 'id'] });
+const viewer = member('viewer', { organizationFrom: ['params', 'id'], manage: true });
+const manager = member('admin', { organizationFrom: ['params', 'id'], manage: true });
 const admin = member('admin', { organizationFrom: ['params', 'id'] });
 const params = z.object({ id: entityId });
 
@@ -35,24 +36,26 @@ export function memberRoutes(app: App, services: Services): void {
   app.get(
     '/organization/:id/user',
     route(viewer, 'Members and invitations, by name', z.array(listedMember), { params }),
-    async (request) => ok(await listMembers(services, scopeOf(request), callerOf(request, 'user'))),
+    async (request) =>
+      ok(await listMembers(services, scopeOf(request), callerOf(request, 'user', 'key'))),
   );
 
   app.post(
     '/organization/:id/user',
-    route(admin, 'Invite someone', listedMember, { params, body: inviteBody }),
+    route(manager, 'Invite someone', listedMember, { params, body: inviteBody }),
     async (request) => ok(await invite(services, scopeOf(request), request.body)),
   );
 
   app.put(
     '/organization/:id/user',
-    route(admin, 'Change the role or the customers of a member or an invitation', listedMember, {
+    route(manager, 'Change the role or the customers of a member or an invitation', listedMember, {
       params,
       body: changeRoleBody,
     }),
     async (request) => {
-      await changeRole(services, scopeOf(request), callerOf(request, 'user').access, request.body);
-      const members = await listMembers(services, scopeOf(request), callerOf(request, 'user'));
+      const caller = callerOf(request, 'user', 'key');
+      await changeRole(services, scopeOf(request), caller.access, request.body);
+      const members = await listMembers(services, scopeOf(request), caller);
       const changed = members.find(
         ({ entity_id }) => entity_id === request.body.user_id.toLowerCase(),
       );
@@ -63,24 +66,26 @@ export function memberRoutes(app: App, services: Services): void {
 
   app.delete(
     '/organization/:id/user',
-    route(admin, 'Remove a member, or withdraw an invitation', z.null(), {
+    route(manager, 'Remove a member, or withdraw an invitation', z.null(), {
       params,
       body: removeMemberBody,
     }),
     async (request) => {
-      await removeMember(
-        services,
-        scopeOf(request),
-        callerOf(request, 'user').access,
-        request.body,
-      );
+      const { kind, access } = callerOf(request, 'user', 'key');
+      // A footprint can hold wider keys, and single sign-on.
+      if (kind === 'key' && (request.body.revoke_footprint || request.body.footprint_choices))
+        throw forbidden(
+          'caller_forbidden',
+          'Only a signed-in admin can revoke what someone set up',
+        );
+      await removeMember(services, scopeOf(request), access, request.body);
       return ok(null);
     },
   );
 
   app.post(
     '/organization/:id/user/resend',
-    route(admin, 'Send an invitation again, with a new link', listedMember, {
+    route(manager, 'Send an invitation again, with a new link', listedMember, {
       params,
       body: memberBody,
     }),

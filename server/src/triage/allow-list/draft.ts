@@ -18,7 +18,7 @@ import { refuseGivenName } from './host-names';
 import { requireEveryCustomer, requireHiddenAccess, type AllowListScope } from './scope';
 
 /** Every agent is sent the whole list. */
-const LIMITS = { entries: 2000, children: 200 };
+export const LIMITS = { entries: 2000, children: 200 };
 
 export type Request = z.output<typeof allowBody>;
 

@@ -14,8 +14,9 @@ export async function recordDrillResult(
   services: Services,
   tx: Queries,
   agent: AgentKey,
-  { id: command_id, data, state, result, created_at }: Row<'commands'>,
+  command: Row<'commands'>,
 ): Promise<void> {
+  const { id: command_id, data, state, result } = command;
   const { organization_id, id: agent_id } = agent;
   const variant = drillData.parse(data).kind;
   const outcome = { passed: state === 'done', result, at: services.now() };
@@ -43,7 +44,7 @@ export async function recordDrillResult(
     .set({ due_at: nextSlot(sql`agent_id`, sql`interval_days`, outcome.at) })
     .where(ofAgent(agent))
     .execute();
-  await dismissDrillAlerts(services, tx, agent, { variant, created_at });
+  await dismissDrillAlerts(services, tx, agent, command, variant);
   if (outcome.passed) return;
   await notify(services, tx, organization_id, [
     { kind: 'failed_drill', entity_id: agent_id, hostname, variant, summary: result ?? '' },

@@ -16,7 +16,7 @@ import { newWebhookSecret } from './formats';
 
 export type Channel = Row<'notification_channels'>;
 
-const MAX_CHANNELS = 20;
+export const MAX_CHANNELS = 20;
 const LABELS = { mail: 'Mail', slack: 'Slack', webhook: 'Webhook' };
 
 function channelsOf(
@@ -119,10 +119,12 @@ async function requireUsable(
     );
 }
 
+/** `givenSecret` is a webhook's signing secret, in place of a random one. */
 export function saveChannel(
   services: Services,
   scope: Scope,
   body: ChannelBody,
+  givenSecret?: string,
 ): Promise<NotificationChannel> {
   const { database, vault, live, now } = services;
   const { entity_id, url, renew_secret, addresses, revision, ...choices } = body;
@@ -140,7 +142,8 @@ export function saveChannel(
       throw badField('kind', 'It cannot change. Add another channel.');
 
     const id = before?.id ?? randomUUID();
-    const secret = kind === 'webhook' && (!before || renew_secret) ? newWebhookSecret() : undefined;
+    const needsSecret = kind === 'webhook' && (!before || renew_secret);
+    const secret = givenSecret ?? (needsSecret ? newWebhookSecret() : undefined);
     const columns = {
       ...choices,
       kind,

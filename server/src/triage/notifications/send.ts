@@ -9,10 +9,8 @@ import { addressesLimitedToOthers } from '../../identity/access/limited-staff';
 import { sendByMail } from './by-mail';
 import type { Channel } from './channels';
 import { slackPost, webhookPost, type Post } from './formats';
-import { messageOf } from './message';
-import { WITHHELD, type Outcome } from './outcome';
 import { messageOf, type Message } from './message';
-import type { Outcome } from './outcome';
+import { WITHHELD, type Outcome } from './outcome';
 
 type Delivery = Row<'deliveries'> & { organization_name: string } & Pick<
     Row<'organizations'>,

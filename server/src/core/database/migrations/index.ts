@@ -25,10 +25,10 @@ import { stagedReleaseFiles } from './0024-staged-release-files';
 import { restores } from './0025-restores';
 import { remoteClients } from './0026-remote-clients';
 import { incidents } from './0027-incidents';
-import { overview } from './0033-overview';
-import { rollouts } from './0029-rollouts';
-import { sharedRules } from './0030-shared-rules';
-import { limitedStaff } from './0031-limited-staff';
+import { rollouts } from './0028-rollouts';
+import { sharedRules } from './0029-shared-rules';
+import { limitedStaff } from './0030-limited-staff';
+import { overview } from './0031-overview';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -59,8 +59,8 @@ export const MIGRATIONS: Record<string, string> = {
   '0025-restores': restores,
   '0026-remote-clients': remoteClients,
   '0027-incidents': incidents,
-  '0033-overview': overview,
-  '0029-rollouts': rollouts,
-  '0030-shared-rules': sharedRules,
-  '0031-limited-staff': limitedStaff,
+  '0028-rollouts': rollouts,
+  '0029-shared-rules': sharedRules,
+  '0030-limited-staff': limitedStaff,
+  '0031-overview': overview,
 };
