@@ -209,8 +209,14 @@ async function everythingOfOurs() {
   return found;
 }
 
-// An outsider's own organization has agents and a trail too, and the catalogue is everyone's.
-const OWN_COUNTS = ['GET /agents/count', 'GET /audit_logs/count', 'GET /exec_script/count'];
+// An outsider's own organization has agents, alerts and a trail too, and the catalogue is everyone's.
+// A row of the overview has its organization's id, by which one of ours would be found.
+const OWN_COUNTS = [
+  'GET /agents/count',
+  'GET /audit_logs/count',
+  'GET /exec_script/count',
+  'GET /overview',
+];
 const isRefused = ({ status }: { status: number }) => status === 401 || status === 403;
 // These end what the others need.
 const LAST = ['DELETE /organization/{id}', 'POST /logout'];
