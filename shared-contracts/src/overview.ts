@@ -13,6 +13,7 @@ export const taskKind = z.enum([
   'silent_source',
   'failed_drills',
   'failing_channel',
+  'halted_rollout',
   'lost_coverage',
   'cannot_stop',
   'cannot_keep',

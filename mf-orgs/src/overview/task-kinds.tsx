@@ -24,6 +24,7 @@ export const TASK_KINDS: Record<TaskKind, Look> = {
   silent_source: { label: 'Silent source', tone: 'warning', icon: <PlugDisconnectedRegular /> },
   failed_drills: { label: 'Failed drill', tone: 'warning', icon: <BeakerDismissRegular /> },
   failing_channel: { label: 'Failing channel', tone: 'warning', icon: <AlertOffRegular /> },
+  halted_rollout: { label: 'Halted rollout', tone: 'warning', icon: <ArrowCircleUpRegular /> },
   lost_coverage: { label: 'Lost coverage', tone: 'caution', icon: <EyeOffRegular /> },
   cannot_stop: { label: 'Cannot stop', tone: 'caution', icon: <ShieldDismissRegular /> },
   cannot_keep: { label: 'No copies', tone: 'caution', icon: <DocumentDismissRegular /> },

@@ -162,8 +162,14 @@ test('a failure halts it and recalls what was not fetched; an admin retries the 
   expect(await admin.refusal('POST', `${path}/resume`, {})).toMatchObject({
     code: 'failures_undecided',
   });
+  const halts = async () =>
+    (await admin.get('/overview'))
+      .flatMap((row) => row.tasks)
+      .filter((task) => task.key === `halted_rollout:${path.split('/').at(-1)}`);
+  expect(await halts()).toMatchObject([{ reason: 'More upgrades have failed than it allows.' }]);
 
   await admin.post(`${path}/resume`, { failed: 'retry' });
+  expect(await halts()).toEqual([]);
   await round();
   expect(await inState('upgrading')).toEqual(['a', 'b']);
   await finishAll('failed');

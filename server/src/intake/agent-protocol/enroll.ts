@@ -14,10 +14,11 @@ import { organizationFor } from './placement';
 /** A retry finds the same agent, and replaces the credential that never arrived. */
 export async function enroll(
   { database, live, now }: Services,
-  { actor, organizationId: keyOrganizationId }: Pick<KeyCaller, 'actor' | 'organizationId'>,
+  key: Pick<KeyCaller, 'actor' | 'keyId' | 'organizationId'>,
   body: EnrollBody,
 ): Promise<Enrollment> {
-  const placed = await organizationFor(database.unscoped, keyOrganizationId, body.customer);
+  const { actor } = key;
+  const placed = await organizationFor(database.unscoped, key, body.customer);
   const organizationId = placed.organization_id;
   const credential = newToken('agent');
   const columns = { ...hostColumns(body), credential_hash: digest(credential) };

@@ -69,3 +69,18 @@ test('an agent outlasts the key and the provider that enrolled it, which enrol n
   expect(await key.refusal('POST', ENROLL, host({ customer }))).toMatchObject(unknown);
   expect(await new Client(server, credential).post('/agent/v1/check')).toBeNull();
 });
+
+test("a key from before the upgrade still enrols its own hosts, and no customer's", async () => {
+  await server.database.unscoped
+    .updateTable('api_keys')
+    .set({ enrolls_customers: false })
+    .where('organization_id', '=', provider)
+    .execute();
+  for (const path of [ENROLL, '/agent/v1/placement']) {
+    for (const name of [customer, 'Nobody'])
+      expect(await key.refusal('POST', path, host({ customer: name }))).toMatchObject({
+        code: 'key_too_old',
+      });
+    expect(await key.post(path, host({}))).toMatchObject({ organization_id: provider });
+  }
+});

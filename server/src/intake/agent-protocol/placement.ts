@@ -2,6 +2,7 @@
 import type { PlacedIn } from '@redoubt/shared-contracts/agent-protocol';
 import type { Queries } from '../../core/database/database';
 import { ApiError } from '../../core/http/api-error';
+import type { KeyCaller } from '../../identity/access/callers';
 
 /** As many as fit the message that an agent prints. */
 const MAX_IDS_SHOWN = 4;
@@ -19,14 +20,16 @@ function refusal(code: string, message: string): ApiError {
  */
 export async function organizationFor(
   db: Queries,
-  keyOrganizationId: string,
+  { keyId, organizationId: keyOrganizationId }: Pick<KeyCaller, 'keyId' | 'organizationId'>,
   customer: string | undefined,
 ): Promise<PlacedIn> {
+  const key = db.selectFrom('api_keys').select('enrolls_customers').where('id', '=', keyId);
+  const isOldKey = customer !== undefined && !(await key.executeTakeFirst())?.enrolls_customers;
   const candidates = await db
     .selectFrom('organizations')
     .select(['id as organization_id', 'name as organization_name'])
     .where((eb) =>
-      customer === undefined
+      customer === undefined || isOldKey
         ? eb('id', '=', keyOrganizationId)
         : eb.or([eb('id', '=', keyOrganizationId), eb('managed_by', '=', keyOrganizationId)]),
     )
@@ -39,6 +42,12 @@ export async function organizationFor(
 
   const named = candidates.filter((each) => comparable(each.organization_name) === wanted);
   const [only, another] = named;
+  if (!only && isOldKey) {
+    throw refusal(
+      'key_too_old',
+      "This key was made before keys could enrol a customer's hosts. Make a new one under API Keys.",
+    );
+  }
   if (!only) {
     throw refusal('customer_unknown', `The key's organization manages no customer "${customer}".`);
   }

@@ -44,9 +44,9 @@ export function agentProtocolRoutes(app: App, services: Services): void {
       body: placement,
     }),
     async (request) => {
-      const { organizationId } = callerOf(request, 'key');
+      const key = callerOf(request, 'key');
       const { unscoped } = services.database;
-      return ok(await organizationFor(unscoped, organizationId, request.body.customer));
+      return ok(await organizationFor(unscoped, key, request.body.customer));
     },
   );
 

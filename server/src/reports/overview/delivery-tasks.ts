@@ -1,17 +1,11 @@
 /** What could not be sent. Each is shown only to those who may read its log. */
-import type { Role } from '@redoubt/shared-contracts/organizations';
 import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
 import { calendarOf } from '../../core/time';
-import { atLeast } from '../../identity/access/organization-access';
 import { WITHHELD } from '../../triage/notifications/outcome';
 import { monthAfter, monthInWords } from '../monthly-report/calendar';
-import { organizationIn, variantScreenOf, type Survey, type Task } from './task';
-
-function idsWithRole(survey: Survey, role: Role): string[] {
-  return survey.ids.filter((id) => atLeast(organizationIn(survey, id).role, role));
-}
+import { idsWithRole, organizationIn, variantScreenOf, type Survey, type Task } from './task';
 
 /** A channel fails from an attempt that goes wrong until a later message, or a test, is sent. */
 export async function channelTasks(tx: Queries, survey: Survey): Promise<Task[]> {

@@ -1,6 +1,7 @@
 import type { Severity, Variant } from '@redoubt/shared-contracts/findings';
+import type { Role } from '@redoubt/shared-contracts/organizations';
 import type { OverviewTask } from '@redoubt/shared-contracts/overview';
-import type { AccessibleOrganization } from '../../identity/access/organization-access';
+import { atLeast, type AccessibleOrganization } from '../../identity/access/organization-access';
 
 /** What one reading of the overview covers. */
 export interface Survey {
@@ -24,6 +25,10 @@ export interface Task extends Pick<OverviewTask, 'key' | 'kind' | 'title' | 'rea
 
 export function organizationIn({ organizations }: Survey, id: string): AccessibleOrganization {
   return organizations.get(id) as AccessibleOrganization;
+}
+
+export function idsWithRole(survey: Survey, role: Role): string[] {
+  return survey.ids.filter((id) => atLeast(organizationIn(survey, id).role, role));
 }
 
 /** The variant that was asked for, unless the organization has only the other. */

@@ -4,6 +4,7 @@ import { channelTasks, reportTasks } from './delivery-tasks';
 import { hostTasks, sourceTasks } from './host-tasks';
 import { countHosts, type HostCounts } from './hosts';
 import { incidentTasks } from './incident-tasks';
+import { rolloutTasks } from './rollout-tasks';
 import type { Survey, Task } from './task';
 
 export interface SurveyResult {
@@ -24,6 +25,7 @@ export async function findTasks(
     ...(await hostTasks(tx, survey, counts, offeredVersion)),
     ...(await sourceTasks(tx, survey)),
     ...(await channelTasks(tx, survey)),
+    ...(await rolloutTasks(tx, survey)),
     ...(await reportTasks(tx, survey)),
   ];
 

@@ -29,6 +29,7 @@ import { rollouts } from './0028-rollouts';
 import { sharedRules } from './0029-shared-rules';
 import { limitedStaff } from './0030-limited-staff';
 import { overview } from './0031-overview';
+import { enrollingCustomers } from './0032-enrolling-customers';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -63,4 +64,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0029-shared-rules': sharedRules,
   '0030-limited-staff': limitedStaff,
   '0031-overview': overview,
+  '0032-enrolling-customers': enrollingCustomers,
 };

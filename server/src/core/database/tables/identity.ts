@@ -133,6 +133,8 @@ export interface IdentityTables {
     scopes: KeyScope[];
     secret_hash: string;
     secret_prefix: string;
+    /** False for a key from before a provider's could enrol hosts in its customers. */
+    enrolls_customers: Generated<boolean>;
     created_by_id: string | null;
     created_by: string | null;
     created_at: Date;
