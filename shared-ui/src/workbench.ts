@@ -59,3 +59,4 @@ export { ThemeSample } from './theme/ThemeSample';
 export { dayEnd, dayOf, dayStart, formatDuration, formatExact } from './time/time';
 export { Time } from './time/Time';
 export { saveFile } from './text/save-file';
+export { useZoneName } from './time/use-zone-name';

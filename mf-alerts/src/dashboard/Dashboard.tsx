@@ -1,5 +1,4 @@
 import type { AlertHistory } from '@redoubt/shared-contracts/alert-history';
-import { useZoneName } from '@redoubt/shared-screens/data';
 import { DAY, TimeChart } from '@redoubt/shared-screens/logs';
 import { Loaded, TextButton, useHost, usePreferences, useSession } from '@redoubt/shared-ui';
 import {
@@ -13,6 +12,7 @@ import {
   Select,
   useList,
   useRead,
+  useZoneName,
   type Filter,
 } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';

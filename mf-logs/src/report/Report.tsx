@@ -1,5 +1,5 @@
 import { PrintRegular } from '@fluentui/react-icons/svg/print';
-import { PrintStyles, usePrintedTitle, useZoneName } from '@redoubt/shared-screens/data';
+import { PrintStyles, usePrintedTitle } from '@redoubt/shared-screens/data';
 import {
   Button,
   Loaded,
@@ -7,7 +7,7 @@ import {
   usePreferences,
   useSearchParams,
 } from '@redoubt/shared-ui';
-import { dayOf, Page, Select, useRead } from '@redoubt/shared-ui/workbench';
+import { dayOf, Page, Select, useRead, useZoneName } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { Mailing } from './Mailing';
 import { formatMonth, monthsUpTo } from './months';

@@ -1,4 +1,3 @@
-import { Severity } from '@redoubt/shared-screens/triage';
 import {
   AppLink,
   Button,
@@ -53,12 +52,15 @@ const Actions = styled.div`
   white-space: nowrap;
 `;
 
+const Level = styled.span`
+  text-transform: capitalize;
+`;
+
 function Kind({ kind, severity }: Task): ReactElement {
-  if (severity) return <Severity level={severity} />;
   const { label, tone, icon } = lookOf(kind);
   return (
     <Status tone={tone} icon={icon}>
-      {label}
+      {severity ? <Level>{severity}</Level> : label}
     </Status>
   );
 }

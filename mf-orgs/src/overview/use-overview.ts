@@ -1,8 +1,7 @@
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { OrganizationOverview, OverviewTask } from '@redoubt/shared-contracts/overview';
-import { useZoneName } from '@redoubt/shared-screens/data';
 import { useOrganization, useSearchParams } from '@redoubt/shared-ui';
-import { useRead, type Read } from '@redoubt/shared-ui/workbench';
+import { useRead, useZoneName, type Read } from '@redoubt/shared-ui/workbench';
 
 /** No push says that an agent is late, and the tab gets pushes only for its own organization. */
 const POLL_MS = 30_000;

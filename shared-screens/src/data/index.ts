@@ -22,4 +22,3 @@ export { usePhoneWidth } from './use-phone-width';
 export { usePrintedTitle } from './use-printed-title';
 export { forVariant, InVariant, useVariant, type VariantSettings } from './variant';
 export { VariantLink } from './VariantLink';
-export { useZoneName } from './use-zone-name';

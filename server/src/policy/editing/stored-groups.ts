@@ -1,8 +1,8 @@
 /** The groups' settings can be 60 MB together, and their lists 8 MB, so each is read only when it has changed. */
 import type { Membership } from '@redoubt/detection/policies';
 import type { Settings } from '@redoubt/shared-contracts/settings';
-import { LRUCache } from 'lru-cache';
 import { sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
@@ -38,25 +38,26 @@ export async function withSettings<Group extends { id: string; settings_digest: 
   }));
 }
 
-/** With the writing transaction's id, since the revision of an edit that is rolled back is used again. */
-const VERSION = sql<string>`concat_ws(' ', id, revision, xmin)`.as('version');
+/** This transaction's own edit may be rolled back, and its revision then be used again. */
+const IS_COMMITTED = sql<boolean>`xmin is distinct from pg_current_xact_id_if_assigned()::xid`;
 
 /** A group that was deleted between the two reads is left out. */
-async function withMembership<Group extends { id: string; version: string }>(
+async function withMembership<Group extends { id: string; revision: number }>(
   tx: Queries,
   groups: Group[],
-): Promise<(Omit<Group, 'version'> & Membership)[]> {
-  const byId = new Map(groups.map(({ id, version }) => [id, byRevision.get(version)]));
+): Promise<(Group & Membership)[]> {
+  const byId = new Map(groups.map(({ id, revision }) => [id, byRevision.get(`${id} ${revision}`)]));
   const missing = groups.flatMap(({ id }) => (byId.get(id) ? [] : id));
   const read = tx
     .selectFrom('host_groups')
-    .select(['id', VERSION, 'kind', 'agent_ids', 'hostnames', 'systems', 'tags']);
+    .select(['id', 'revision', 'kind', 'agent_ids', 'hostnames', 'systems', 'tags'])
+    .select(IS_COMMITTED.as('is_committed'));
   const rows = missing.length ? await read.where(among('id', missing)).execute() : [];
-  for (const { id, version, ...membership } of rows) {
+  for (const { id, revision, is_committed, ...membership } of rows) {
     byId.set(id, membership);
-    byRevision.set(version, membership);
+    if (is_committed) byRevision.set(`${id} ${revision}`, membership);
   }
-  return groups.flatMap(({ version, ...group }) => {
+  return groups.flatMap((group) => {
     const membership = byId.get(group.id);
     return membership ? { ...group, ...membership } : [];
   });
@@ -70,7 +71,7 @@ export async function groupsInOrder(
   const groups = await tx
     .selectFrom('host_groups')
     .select(['organization_id', 'id', 'name', 'priority', 'revision', 'updated_by', 'updated_at'])
-    .select(['shared', 'settings_digest', VERSION])
+    .select(['shared', 'settings_digest'])
     .where('organization_id', '=', organizationId)
     .$if(which === 'shared', (query) => query.where('shared', '=', true))
     .orderBy('priority')

@@ -132,3 +132,23 @@ test("a group's members are read again when it is edited, and not when another i
   expect(after.map(({ hostnames }) => hostnames)).toEqual([['sql-*'], ['web-*']]);
   expect(after[1].hostnames).toBe(before.hostnames);
 });
+
+test('the members of an edit that was rolled back are not taken for those of the next', async () => {
+  const id = await server.organization('Rehearsed');
+  const admin = server.owner.in(id);
+  const { entity_id } = await admin.post('/hostgroup', { name: 'Web', hostnames: ['web-*'] });
+  const rehearsal = server.database.scoped([id], async (tx) => {
+    await tx
+      .updateTable('host_groups')
+      .set((eb) => ({ hostnames: ['tried-*'], revision: eb('revision', '+', 1) }))
+      .execute();
+    expect(await groupsInOrder(tx, id, 'all')).toMatchObject([{ hostnames: ['tried-*'] }]);
+    throw new Error('Rolled back');
+  });
+  await expect(rehearsal).rejects.toThrow('Rolled back');
+
+  expect(await admin.put('/hostgroup', { entity_id, hostnames: ['www-*'] })).toMatchObject({
+    hostnames: ['www-*'],
+  });
+  expect(await admin.get('/hostgroup')).toMatchObject([{ hostnames: ['www-*'] }]);
+});

@@ -1,4 +1,4 @@
-import { usePreferences } from '@redoubt/shared-ui';
+import { usePreferences } from '../preferences';
 
 /** The user's display zone, as the API's `time_zone` takes it. */
 export function useZoneName(): string {
