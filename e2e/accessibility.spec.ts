@@ -39,6 +39,8 @@ function otherViews() {
       .filter(({ path }) => path)
       .map((view) => ({ ...view, screen: view.path.slice(1).replace(/\/:.*/, '') }))
       .filter(({ screen }) => ![...SIGN_IN_SCREENS, ...SCREENS].includes(screen))
+      // Without its id, a detail page's path is that of its list.
+      .filter(({ screen }, index, all) => all.findIndex((each) => each.screen === screen) === index)
   );
 }
 

@@ -54,7 +54,7 @@ test("syslog-ng, set up as Downloads says, tails Wazuh's log into the queue", as
   await expect(page.getByRole('button', { name: 'Dismiss alert' })).toBeVisible();
   await expect(page.getByRole('button', { name: 'Respond' })).toBeHidden();
 
-  await page.getByRole('link', { name: 'WS-01' }).click();
+  await page.getByRole('link', { name: 'WS-01', exact: true }).click();
   await expectText(page, 'This host is known by its Wazuh events');
   await expect(page.getByRole('button', { name: 'Manage' })).toBeVisible();
   await expect(page.getByRole('button', { name: 'Command', exact: true })).toBeHidden();
