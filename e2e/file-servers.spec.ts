@@ -32,7 +32,7 @@ test("an alert names a file server's client, whose address is blocked and who is
   await expectText(page, /Blocked until/);
   await expectText(page, 'Block address 192.168.10.27 for 60 min');
 
-  await page.getByRole('link', { name: 'files-01' }).last().click();
+  await page.getByRole('link', { name: 'files-01', exact: true }).last().click();
   await expect(page.getByRole('list', { name: 'Blocked addresses' })).toContainText(
     'Unblock address…',
   );

@@ -41,7 +41,8 @@ test('a client is edited, moved, deleted and restored, and its old provider sees
   await page.getByRole('searchbox').fill(client.name.toLowerCase());
   await expect(rows.getByRole('cell')).toHaveText([
     client.name,
-    'Incident +1',
+    // Its agent also cannot stop a process, and is old.
+    'Incident +2',
     '1 alert only',
     /: 11 ransomware$/,
     '1 ransomware',
@@ -114,7 +115,7 @@ test("a provider's users: a pasted list, roles, the export, and a removal with a
   await chooseFromMenu(page, `Actions for ${second}`, 'Resend the invitation');
   await inbox.nextLink(second);
 
-  await chooseFromMenu(page, 'Actions for Sample admin', 'Change role');
+  await chooseFromMenu(page, 'Actions for Sample admin', 'Change role or customers');
   await page.getByLabel('Role', { exact: true }).selectOption('Viewer');
   await press(page, 'Save');
   await expect(page.getByRole('dialog')).toContainText(/last admin|only admin/);
