@@ -79,6 +79,14 @@ for (const [colorScheme, width, pass] of [
     async function examine(name: string) {
       await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
       await expect(page.getByRole('progressbar', { includeHidden: true })).toHaveCount(0);
+      // A toast that is fading in has no contrast yet.
+      await page.waitForFunction(() =>
+        [...document.querySelectorAll('.fui-ToastContainer')].every(
+          (toast) =>
+            getComputedStyle(toast).opacity === '1' &&
+            toast.getAnimations().every(({ playState }) => playState === 'finished'),
+        ),
+      );
       // Fluent's focus guards are hidden from screen readers on purpose, and pass focus on at once.
       const { violations } = await new AxeBuilder({ page })
         .exclude('[data-tabster-dummy]')
