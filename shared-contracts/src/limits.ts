@@ -50,6 +50,9 @@ export const METRIC_THRESHOLDS = {
 /** One release of a remote, before compression. */
 export const RELEASE_LIMITS = { files: 1000, megabytes: 20 } as const;
 
+/** How many tabs, actions and cards one remote may add. */
+export const REMOTE_SLOT_LIMIT = 20;
+
 export const ROLLOUT_LIMITS = {
   stages: 10,
   /** Hosts that upgrade at the same time. Running rollouts share it equally. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { timestamp } from './envelope';
+import { entityId, timestamp } from './envelope';
 import { RELEASE_LIMITS } from './limits';
 import { remoteDescription, remoteName, remoteVersion } from './remote';
 
@@ -48,3 +48,27 @@ export const releaseChange = z.object({
   current: z.string().nullable(),
 });
 export type ReleaseChange = z.infer<typeof releaseChange>;
+
+/** A release that some organizations get in place of the one that all others have. */
+export const stagedRelease = z.object({
+  remote: remoteDescription,
+  /** Only those that the caller can enter. */
+  organization_ids: z.array(entityId),
+});
+export type StagedRelease = z.infer<typeof stagedRelease>;
+
+/** What the shell reports. It has no free text, since an error's message may quote the page. */
+export const remoteFailureBody = z.object({
+  name: remoteName,
+  version: remoteVersion,
+  /** The id of the view or slot that was being opened. */
+  part: z.string().max(200),
+  stage: z.enum(['load', 'render']),
+  reason: z.enum(['download', 'slow', 'incompatible', 'error']),
+  /** Where it was thrown: a script of the release, a line and a column. */
+  location: z
+    .string()
+    .regex(/^[\w@~.-]{1,100}\.js:\d{1,7}:\d{1,8}$/)
+    .optional(),
+});
+export type RemoteFailureBody = z.infer<typeof remoteFailureBody>;

@@ -79,6 +79,25 @@ function routesProblem(remote: RemoteDescription, others: RemoteDescription[]): 
   return missing && `It lacks ${missing}, on which the console relies.`;
 }
 
+function slotsProblem({ views, slots = [] }: RemoteDescription): string | undefined {
+  const ids = [...views, ...slots].map(({ id }) => id);
+  const repeated = slots.find(({ id }) => ids.indexOf(id) !== ids.lastIndexOf(id));
+  return repeated && `Two of its views and slots are called ${repeated.id}.`;
+}
+
+/** A sentence for each part that this shell leaves out. The rest of the remote still works. */
+export function findWarnings(
+  { slots = [] }: Pick<RemoteDescription, 'slots'>,
+  { slots: known = [] }: ShellDescription,
+): string[] {
+  return slots
+    .filter(({ slot }) => !known.includes(slot))
+    .map(
+      ({ id, slot }) =>
+        `Its part ${id} is left out, because this console has no slot ${slot}. The slots are ${known.join(', ')}.`,
+    );
+}
+
 /** The reason, as a sentence, or nothing if it fits beside the `others`. */
 export function findIncompatibility(
   remote: RemoteDescription,
@@ -95,6 +114,7 @@ export function findIncompatibility(
       remote,
       others.filter(({ name }) => name !== remote.name),
     ),
+    slotsProblem(remote),
   ].find(Boolean);
 }
 

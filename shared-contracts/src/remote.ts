@@ -1,8 +1,17 @@
 import { z } from 'zod';
 import { variant } from './findings';
+import { REMOTE_SLOT_LIMIT } from './limits';
+import { role } from './organizations';
 
 /** Who may open a view. `provider` covers members of a provider or of the superadmin organization. */
-export const audience = z.enum(['anyone', 'signed-out', 'member', 'provider', 'employee']);
+export const audience = z.enum([
+  'anyone',
+  'signed-out',
+  'member',
+  'provider',
+  'employee',
+  'platform-admin',
+]);
 export type Audience = z.infer<typeof audience>;
 
 export const menuItem = z.object({
@@ -47,6 +56,24 @@ export const viewDescription = z.object({
 });
 export type ViewDescription = z.infer<typeof viewDescription>;
 
+/** What a remote adds to a screen that is not its own. */
+export const slotDescription = z.object({
+  /** One of `SLOT_NAMES`. A shell leaves out what is meant for a slot that it lacks. */
+  slot: z.string(),
+  id: z.string().min(1).max(60),
+  /** The text of its tab or button, or its card's heading. */
+  title: z.string().min(1).max(40),
+  /** `member` unless given. */
+  audience: audience.optional(),
+  /** The least role that the user needs in the organization of the alert, incident or agent. */
+  role: role.optional(),
+  /** It exists only where this variant is turned on, and only on this variant's alerts. */
+  variant: variant.optional(),
+  /** Lowest first, among what remotes add to the slot. 0 unless given. */
+  order: z.number().optional(),
+});
+export type SlotDescription = z.infer<typeof slotDescription>;
+
 export const remoteName = z
   .string()
   .max(60)
@@ -70,11 +97,12 @@ export const remoteDescription = z.object({
   /** Relative to the description in a build; the server hands out the URL. */
   entry: z.string(),
   views: z.array(viewDescription),
+  slots: z.array(slotDescription).max(REMOTE_SLOT_LIMIT).optional(),
 });
 export type RemoteDescription = z.infer<typeof remoteDescription>;
 
 /** What a remote's team writes; the build adds the rest. */
-export type RemoteOutline = Pick<RemoteDescription, 'title' | 'views'>;
+export type RemoteOutline = Pick<RemoteDescription, 'title' | 'views' | 'slots'>;
 
 /** The `shell.json` of the shell's build: what a remote must fit. */
 export const shellDescription = z.object({
@@ -82,5 +110,7 @@ export const shellDescription = z.object({
   contract: z.string(),
   /** The version of each module that it supplies. */
   shared: z.record(z.string(), z.string()),
+  /** The names of its slots. */
+  slots: z.array(z.string()).optional(),
 });
 export type ShellDescription = z.infer<typeof shellDescription>;

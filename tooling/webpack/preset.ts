@@ -9,6 +9,7 @@ import {
   type ShellDescription,
 } from '@redoubt/shared-contracts/remote';
 import { findIncompatibility } from '@redoubt/shared-contracts/remote-fit';
+import { SLOT_NAMES } from '@redoubt/shared-contracts/slots';
 import HtmlPlugin from 'html-webpack-plugin';
 import refreshTransformer from 'react-refresh-typescript';
 import TerserPlugin from 'terser-webpack-plugin';
@@ -51,6 +52,7 @@ function localShellDescription(): ShellDescription {
   return {
     contract: readManifest(join(ROOT, 'shared-contracts')).version,
     shared: providedVersions(),
+    slots: [...SLOT_NAMES],
   };
 }
 

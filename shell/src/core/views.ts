@@ -20,6 +20,7 @@ export function isInAudience(audience: Audience, user: User | null): boolean {
   if (audience === 'anyone') return true;
   if (!user) return audience === 'signed-out';
   if (audience === 'employee') return user.is_employee;
+  if (audience === 'platform-admin') return user.is_platform_admin;
   if (audience === 'provider') {
     return user.organizations.some(({ organization_type }) => organization_type !== 'client');
   }
