@@ -237,18 +237,19 @@ test('the table has exactly the routes of the OpenAPI document', async () => {
   expect(Object.keys(callers).sort()).toEqual(EVERYONE.toSorted());
 });
 
-test('whoever the table leaves out is refused, and changes nothing', async () => {
-  const before = await everythingOfOurs();
-  const admitted = [];
-  for (const route of routes) {
-    for (const name of EVERYONE.filter((each) => !WHO_MAY[route].includes(each))) {
+test.each(EVERYONE)(
+  '%s is refused where the table leaves them out, and changes nothing',
+  async (name) => {
+    const before = await everythingOfOurs();
+    const admitted = [];
+    for (const route of routes.filter((each) => !WHO_MAY[each].includes(name))) {
       const answer = await send(route, callers[name], ours.id);
-      if (!isRefused(answer)) admitted.push(`${route} as ${name}: ${answer.status} ${answer.text}`);
+      if (!isRefused(answer)) admitted.push(`${route}: ${answer.status} ${answer.text}`);
     }
-  }
-  expect(admitted).toEqual([]);
-  expect(await everythingOfOurs()).toEqual(before);
-});
+    expect(admitted).toEqual([]);
+    expect(await everythingOfOurs()).toEqual(before);
+  },
+);
 
 test.each(OUTSIDERS)(
   '%s, naming our organization or our ids from within their own, learns and changes nothing',
@@ -302,7 +303,7 @@ test("an outsider's live channel carries nothing of ours, and ours is closed to 
   }
 });
 
-test('whoever the table names is let in', async () => {
+test.each(routes)('%s lets in whoever the table names', async (route) => {
   // Things that do not exist, so that being let in destroys nothing.
   const absent = {
     ...ours,
@@ -314,14 +315,12 @@ test('whoever the table names is let in', async () => {
     session: randomUUID(),
   };
   const refused = [];
-  for (const route of routes) {
-    for (const name of WHO_MAY[route]) {
-      const answer = await send(route, callers[name], ours.id, absent);
-      if (isRefused(answer) || answer.status >= 500)
-        refused.push(`${route} as ${name}: ${answer.status} ${answer.text}`);
-      if (route === 'DELETE /organization/{id}')
-        await server.owner.post(`/organization/${ours.id}/restore`);
-    }
+  for (const name of WHO_MAY[route]) {
+    const answer = await send(route, callers[name], ours.id, absent);
+    if (isRefused(answer) || answer.status >= 500)
+      refused.push(`${name}: ${answer.status} ${answer.text}`);
+    if (route === 'DELETE /organization/{id}')
+      await server.owner.post(`/organization/${ours.id}/restore`);
   }
   expect(refused).toEqual([]);
 });
