@@ -250,3 +250,17 @@ test.describe('with a service worker', () => {
     expect(kept.filter((path) => !/^\/(assets|remotes)\/.*\.js$/.test(path))).toEqual([]);
   });
 });
+
+test('Ctrl+K works from the moment that its button is on the page', async ({ page, world }) => {
+  await page.addInitScript(() => {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector('[aria-label$="(Ctrl+K)"]')) return;
+      observer.disconnect();
+      document.dispatchEvent(new KeyboardEvent('keydown', { key: 'k', ctrlKey: true }));
+    });
+    observer.observe(document, { childList: true, subtree: true });
+  });
+  await page.goto(`${world.url}/agents`);
+  await fillSignIn(page, OWNER);
+  await expect(page.getByRole('combobox', { name: 'Screen, customer or host' })).toBeFocused();
+});

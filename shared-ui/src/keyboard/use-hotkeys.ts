@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react';
+import { useEffectEvent, useLayoutEffect } from 'react';
 import { usePreferences } from '../preferences';
 
 /** By `KeyboardEvent.key`, so Shift+E is `E`. */
@@ -18,7 +18,8 @@ export function useHotkeys(hotkeys: Hotkeys): void {
     // A key that is held down may move, and must not act on row after row.
     if (!event.repeat || event.key === 'j' || event.key === 'k') act();
   });
-  useEffect(() => {
+  // A passive effect would miss a key that is pressed as the screen appears.
+  useLayoutEffect(() => {
     if (!enabled) return;
     document.addEventListener('keydown', onKeyDown);
     return () => document.removeEventListener('keydown', onKeyDown);

@@ -1,11 +1,12 @@
 import { SearchRegular } from '@fluentui/react-icons/svg/search';
 import { IconButton } from '@redoubt/shared-ui/workbench';
-import { useEffect, useState, type ReactElement } from 'react';
+import { useLayoutEffect, useState, type ReactElement } from 'react';
 import { JumpDialog } from './JumpDialog';
 
 export function Jump(): ReactElement {
   const [open, setOpen] = useState(false);
-  useEffect(() => {
+  // Not a passive effect, which on a busy machine runs well after the button is on screen.
+  useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
       // Autofill sends key events that have no key.
       if (!(event.ctrlKey || event.metaKey) || event.key?.toLowerCase() !== 'k') return;
