@@ -70,6 +70,10 @@ test('a real wiper drill and a real process are seen, stopped, resumed and cut o
     expect(await owner.in(client).call('GET', '/alerts?dismissed=any')).toEqual([]);
 
     await rowsOf(page, 'Alerts').getByText('Drill').first().click();
+    await page.getByRole('tab', { name: 'Damage' }).click();
+    await expect(page.getByRole('list', { name: 'Most damaged folders' })).toContainText(
+      '8 files, in a drill',
+    );
     await page.getByRole('link', { name: 'What this alert destroyed, by folder' }).click();
     await expectText(page, '8 files in 1 folder on 1 host');
     await rowsOf(page, 'Damaged folders').click();

@@ -7,6 +7,7 @@ export const wiperAlert: Journey = {
     { see: heading('No open alerts') },
     { task: 'runCommand', with: '~/.redoubt/bin/redoubt-agent drill wiper' },
     { click: { text: 'Drill', within: queue } },
+    { click: { role: 'tab', name: 'Damage' } },
     { click: link('What this alert destroyed, by folder') },
     { see: { text: '8 files in 1 folder on 1 host' } },
     { click: { text: 'Drill', within: { role: 'table', name: 'Damaged folders' } } },

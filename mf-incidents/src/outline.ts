@@ -21,4 +21,5 @@ export const outline: RemoteOutline = {
     { ...screen, id: 'incident', title: 'Incident', path: '/incidents/:id' },
     { ...screen, id: 'report', title: 'Incident report', path: '/incidents/:id/report' },
   ],
+  slots: [{ slot: 'alert.summary', id: 'incident-of-alert', title: 'The link to its incident' }],
 };

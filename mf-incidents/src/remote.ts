@@ -7,5 +7,10 @@ export default defineRemote({
     incident: async () => (await import('./page/IncidentScreen')).IncidentScreen,
     report: async () => (await import('./report/ReportScreen')).ReportScreen,
   },
+  slots: {
+    'alert.summary': {
+      'incident-of-alert': async () => (await import('./alert/IncidentLink')).IncidentLink,
+    },
+  },
   api: queryCache,
 });

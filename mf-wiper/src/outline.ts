@@ -50,4 +50,8 @@ export const outline: RemoteOutline = {
       path: '/wiper/performance',
     },
   ],
+  slots: [
+    { slot: 'alert.tab', id: 'alert-damage', title: 'Damage', variant: 'wiper' },
+    { slot: 'agent.tab', id: 'agent-damage', title: 'Wiper damage', variant: 'wiper' },
+  ],
 };

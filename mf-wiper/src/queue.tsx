@@ -3,6 +3,7 @@ import {
   ALERT_FILTERS,
   alertColumns as column,
   AlertQueue,
+  alertSections,
   alertTabs as tab,
   drawerActions,
   outbreakActions,
@@ -14,6 +15,12 @@ import {
   type QueueDefinition,
 } from '@redoubt/shared-screens/triage';
 import { WIPER } from './variant';
+
+/** Damage has a tab of its own here, which the outline adds. */
+const overview = {
+  ...tab.overview,
+  sections: tab.overview.sections.filter((section) => section !== alertSections.Damage),
+};
 
 export const queue: QueueDefinition = {
   title: 'Wiper alerts',
@@ -53,7 +60,7 @@ export const queue: QueueDefinition = {
     shortcut.note,
   ],
   drawer: {
-    tabs: [tab.overview, tab.files, tab.analysis, tab.history, tab.json],
+    tabs: [overview, tab.files, tab.analysis, tab.history, tab.json],
     actions: [
       drawerActions.contain,
       drawerActions.dismiss,

@@ -13,5 +13,9 @@ export default defineRemote({
     'suspicious-processes': async () => (await import('./logs')).SuspiciousProcessesScreen,
     performance: async () => (await import('./performance')).PerformanceScreen,
   },
+  slots: {
+    'alert.tab': { 'alert-damage': async () => (await import('./damage-tabs')).AlertDamage },
+    'agent.tab': { 'agent-damage': async () => (await import('./damage-tabs')).AgentDamage },
+  },
   api: queryCache,
 });

@@ -94,6 +94,8 @@ export interface ViewProps {
 export interface RemoteModule<View> {
   /** Loads a view and binds it to the host. */
   open: (viewId: string, host: Host) => Promise<View>;
+  /** The same for what it adds to a slot, whose component takes that slot's props. */
+  openSlot?: (slot: string, id: string, host: Host) => Promise<unknown>;
   /** Fetches the code of every view ahead of need. */
   preload: () => Promise<void>;
 }

@@ -1,4 +1,4 @@
-import { findIncompatibility } from './remote-fit';
+import { findIncompatibility, findWarnings } from './remote-fit';
 
 const shell = { contract: '1.4.0', shared: { react: '19.3.1' } };
 const view = (path, id = path) => ({ id, path, layout: 'main' });
@@ -16,6 +16,20 @@ test('a remote fits beside its own earlier release', () => {
   expect(findIncompatibility(remote(), shell, others)).toBeUndefined();
 });
 
+test('a slot that the shell lacks is a warning, and the remote still fits', () => {
+  const notes = remote({
+    slots: [
+      { slot: 'alert.tab', id: 'a' },
+      { slot: 'alert.tabs', id: 'b' },
+    ],
+  });
+  const withSlots = { ...shell, slots: ['alert.tab', 'agent.tab'] };
+  expect(findIncompatibility(notes, withSlots, others)).toBeUndefined();
+  expect(findWarnings(notes, withSlots)).toEqual([
+    'Its part b is left out, because this console has no slot alert.tabs. The slots are alert.tab, agent.tab.',
+  ]);
+});
+
 test.each([
   [{ contract: '^1.5.0' }, 'It needs contract ^1.5.0, and this console has 1.4.0.'],
   [{ contract: 'newest' }, 'Its range for contract, "newest", is not one such as ^1.2.0.'],
@@ -30,6 +44,10 @@ test.each([
     'Its route /a already belongs to its view one.',
   ],
   [{ views: [view('/a', 'one'), view('/b', 'one')] }, 'Two of its views are called one.'],
+  [
+    { slots: [{ slot: 'alert.tab', id: '/notes/:id' }] },
+    'Two of its views and slots are called /notes/:id.',
+  ],
   [{ views: [view('/dashboard/:id?')] }, 'Its route /dashboard/:id? is reserved.'],
   [{ views: [view('/api/notes')] }, 'Its route /api/notes is reserved.'],
   [{ views: [view('/dashboard')] }, 'Its route /dashboard is reserved.'],

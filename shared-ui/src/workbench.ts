@@ -43,6 +43,14 @@ export { isPending, usePendingOverlay, type PendingOverlay } from './list/use-pe
 export { useSelection, type SelectionControl } from './list/use-selection';
 export { ScreenTabs } from './navigation/ScreenTabs';
 export { announce, createRemoteApi, follows, skipToken } from './data/deprecated';
+export { SlotActions } from './slots/SlotActions';
+export {
+  SlotsContext,
+  useSlot,
+  type SlotPart,
+  type SlotParts,
+  type SlotSubject,
+} from './slots/use-slot';
 export { retryOf } from './states/retry';
 export { DataTable, type Column } from './table/DataTable';
 export { Pager } from './table/Pager';

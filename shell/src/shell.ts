@@ -13,7 +13,8 @@ import { countsSaga } from './live/counts';
 import { pushSaga, type ConnectPush } from './live/push-saga';
 import { reducer } from './reducer';
 import { releasesSaga } from './remotes/releases';
-import { createRemoteLoader, type RemoteLoader } from './remotes/remote-loader';
+import type { RemoteLoader } from './remotes/remote-loader';
+import { followOrganization } from './remotes/tab-remotes';
 import { sessionSaga } from './session/session-saga';
 import { logoutSaga } from './session/unconfirmed-logout';
 
@@ -37,7 +38,10 @@ export function createShell(config: ConsoleConfig, connectPush: ConnectPush): Sh
   });
   const bus = createBus((error, type) => console.error(`A handler of "${type}" threw.`, error));
   const request = createRequest(config, store);
-  const services: Services = { config, bus, api: createApiClient(request) };
+  const hosts = createHostManager(store, { config, bus, request });
+  const api = createApiClient(request);
+  const services: Services = { config, bus, api, remotes: () => hosts.current().config.remotes };
+  const remotes = followOrganization(hosts, api);
   sagas.run(pushSaga, services, connectPush);
   // The session's saga is last, because the others must be listening when it starts.
   for (const saga of [
@@ -50,10 +54,5 @@ export function createShell(config: ConsoleConfig, connectPush: ConnectPush): Sh
     sessionSaga,
   ])
     sagas.run(saga, services);
-  return {
-    config,
-    store,
-    hosts: createHostManager(store, { config, bus, request }),
-    remotes: createRemoteLoader(config.remotes),
-  };
+  return { config, store, hosts, remotes };
 }

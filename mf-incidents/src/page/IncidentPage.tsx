@@ -2,7 +2,14 @@ import type { IncidentDetails } from '@redoubt/shared-contracts/incidents';
 import { useCanAct } from '@redoubt/shared-screens/data';
 import { Severity } from '@redoubt/shared-screens/triage';
 import { Button, Callout, Row, Stack, toFailure, tokens } from '@redoubt/shared-ui';
-import { Page, printable, useRead, type Read } from '@redoubt/shared-ui/workbench';
+import {
+  Page,
+  printable,
+  SlotActions,
+  useRead,
+  useSlot,
+  type Read,
+} from '@redoubt/shared-ui/workbench';
 import { useMemo, useState, type ReactElement } from 'react';
 import { styled } from 'styled-components';
 import { callTo } from '../story/call-to';
@@ -14,6 +21,7 @@ import { Handover } from './Handover';
 import { HeaderActions } from './HeaderActions';
 import { History } from './History';
 import { HostProcesses } from './HostProcesses';
+import { IncidentTabs } from './IncidentTabs';
 import { Indicators } from './Indicators';
 import { Overview } from './Overview';
 import { Elsewhere, Reasons } from './Reasons';
@@ -50,6 +58,7 @@ export function IncidentPage({ incident, source }: IncidentPageProps): ReactElem
   const progress = useMemo(() => progressOf(incident, damage.data), [incident, damage.data]);
   const { open, dialog } = useDialogs(incident, progress);
   const [chosenHost, chooseHost] = useState<string>();
+  const addedActions = useSlot('incident.action', { organization_id: incident.organization_id });
   const parts = { incident, mayAct, open };
 
   const facts = (
@@ -63,7 +72,12 @@ export function IncidentPage({ incident, source }: IncidentPageProps): ReactElem
   return (
     <Page
       title={printable(`#${incident.number} ${incident.title}`)}
-      actions={<HeaderActions {...parts} />}
+      actions={
+        <>
+          <HeaderActions {...parts} />
+          <SlotActions parts={addedActions} props={{ incident }} size="medium" />
+        </>
+      }
     >
       {facts}
       {Boolean(source.error) && (
@@ -79,29 +93,32 @@ export function IncidentPage({ incident, source }: IncidentPageProps): ReactElem
           {toFailure(source.error).message}
         </Callout>
       )}
-      <Overview {...parts} progress={progress} files={damage.data?.files} />
-      <Elsewhere incident={incident} />
-      <Columns>
-        <Stack>
-          <TimelineSection incident={incident} />
-          <Checklist
-            {...parts}
-            progress={progress}
-            onShowProcesses={(agentId) => {
-              chooseHost(agentId);
-              goToSection('processes');
-            }}
-          />
-          <HostProcesses {...parts} chosen={chosenHost} onChoose={chooseHost} />
-        </Stack>
-        <Stack>
-          <Handover {...parts} />
-          <Damage {...parts} source={damage} />
-          <Reasons incident={incident} />
-          <Indicators incident={incident} />
-          <History {...parts} />
-        </Stack>
-      </Columns>
+      <IncidentTabs incident={incident}>
+        <Overview {...parts} progress={progress} files={damage.data?.files} />
+        <Elsewhere incident={incident} />
+
+        <Columns>
+          <Stack>
+            <TimelineSection incident={incident} />
+            <Checklist
+              {...parts}
+              progress={progress}
+              onShowProcesses={(agentId) => {
+                chooseHost(agentId);
+                goToSection('processes');
+              }}
+            />
+            <HostProcesses {...parts} chosen={chosenHost} onChoose={chooseHost} />
+          </Stack>
+          <Stack>
+            <Handover {...parts} />
+            <Damage {...parts} source={damage} />
+            <Reasons incident={incident} />
+            <Indicators incident={incident} />
+            <History {...parts} />
+          </Stack>
+        </Columns>
+      </IncidentTabs>
       {dialog}
     </Page>
   );

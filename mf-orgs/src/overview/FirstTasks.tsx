@@ -2,6 +2,7 @@ import type { OrganizationOverview } from '@redoubt/shared-contracts/overview';
 import { AppLink, Heading, Muted, Row, Stack, useSession } from '@redoubt/shared-ui';
 import { formatCount, type Read } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
+import { AddedCards } from './AddedCards';
 import { OverviewFailure } from './OverviewFailure';
 import { TaskList } from './TaskList';
 import { tasksOf } from './use-overview';
@@ -30,6 +31,7 @@ export function FirstTasks({ source }: { source: Read<OrganizationOverview[]> })
       {open.length > 0 && (
         <TaskList label="Do first" tasks={open.slice(0, SHOWN)} named={organizations.length > 1} />
       )}
+      {source.data && <AddedCards rows={source.data} />}
     </Stack>
   );
 }

@@ -14,6 +14,7 @@ import {
   type ListControl,
 } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
+import { AddedCards } from './AddedCards';
 import { alone } from './links';
 import { OverviewFailure } from './OverviewFailure';
 import { Summary } from './Summary';
@@ -127,6 +128,7 @@ export function Overview(): ReactElement {
               {rows.length === own.length && (
                 <Summary rows={rows} place={isAlone ? alone(current) : {}} />
               )}
+              <AddedCards rows={rows} />
               <Tasks rows={rows} list={list} />
             </>
           );

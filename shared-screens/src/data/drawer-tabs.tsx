@@ -19,13 +19,17 @@ interface DrawerTabs<Row, Props> {
   select: (id: string) => void;
 }
 
-/** While the row is loading, every tab is offered. */
+/** While the row is loading, every tab is offered. Those that remotes add come last, and have no sections. */
 export function useDrawerTabs<Row, Props>(
   all: readonly DrawerTab<Row, Props>[],
   row: Row | undefined,
+  added: readonly { key: string; title: string }[] = [],
 ): DrawerTabs<Row, Props> {
   const [chosen, select] = useState<string>();
-  const tabs = all.filter(({ when }) => !row || (when?.(row) ?? true));
+  const tabs = [
+    ...all.filter(({ when }) => !row || (when?.(row) ?? true)),
+    ...added.map(({ key, title }) => ({ id: key, label: title, sections: [] })),
+  ];
   return { tabs, current: tabs.find(({ id }) => id === chosen) ?? tabs[0], select };
 }
 

@@ -10,6 +10,7 @@ export { obstacleOf } from './contain/host-plan';
 export { LeftOutHosts } from './contain/LeftOutHosts';
 export * as damageColumns from './damage/damage-columns';
 export { Damage } from './damage/Damage';
+export { DamageSummary } from './damage/DamageSummary';
 export type {
   AlertColumn,
   AlertSectionProps,

@@ -1,4 +1,5 @@
 import type { Host, RemoteModule, ViewProps } from '@redoubt/shared-contracts/host';
+import type { SlotName, SlotProps } from '@redoubt/shared-contracts/slots';
 import {
   configureStore,
   createSlice,
@@ -27,6 +28,8 @@ export interface RemoteCache {
 interface RemoteDefinition {
   /** By the ids in the remote's outline. */
   views: Record<string, () => Promise<RemoteView>>;
+  /** By slot, and then by the ids in the outline's `slots`. Each is fetched when it is first shown. */
+  slots?: { [Name in SlotName]?: Record<string, () => Promise<ComponentType<SlotProps[Name]>>> };
   /** `queryCache`, for a remote that reads with `useRead`. Its answers follow the bus. */
   api?: RemoteCache;
   slices?: { reducerPath: string; reducer: Reducer }[];
@@ -76,25 +79,37 @@ function ThrowOnSagaError({ children }: { children: ReactNode }): ReactNode {
  */
 export function defineRemote(definition: RemoteDefinition): RemoteModule<RemoteView> {
   const stores = new WeakMap<Host, Store>();
+
+  function bind<Props extends object>(
+    View: ComponentType<Props>,
+    host: Host,
+  ): ComponentType<Props> {
+    host.signal.throwIfAborted();
+    const store = stores.get(host) ?? createRemoteStore(definition, host);
+    stores.set(host, store);
+    return function BoundView(props): ReactElement {
+      return (
+        <HostContext value={host}>
+          <Provider store={store}>
+            <ThrowOnSagaError>
+              <View {...props} />
+            </ThrowOnSagaError>
+          </Provider>
+        </HostContext>
+      );
+    };
+  }
+
   return {
     async open(viewId, host) {
       const load = definition.views[viewId];
       if (!load) throw new Error(`It has no view named "${viewId}".`);
-      const View = await load();
-      host.signal.throwIfAborted();
-      const store = stores.get(host) ?? createRemoteStore(definition, host);
-      stores.set(host, store);
-      return function BoundView(props): ReactElement {
-        return (
-          <HostContext value={host}>
-            <Provider store={store}>
-              <ThrowOnSagaError>
-                <View {...props} />
-              </ThrowOnSagaError>
-            </Provider>
-          </HostContext>
-        );
-      };
+      return bind(await load(), host);
+    },
+    async openSlot(slot, id, host) {
+      const load = definition.slots?.[slot as SlotName]?.[id];
+      if (!load) throw new Error(`It has nothing named "${id}" for the slot ${slot}.`);
+      return bind((await load()) as ComponentType<object>, host);
     },
     async preload() {
       await Promise.all(Object.values(definition.views).map((load) => load()));

@@ -1,8 +1,9 @@
 import { FluentProvider, webLightTheme } from '@fluentui/react-components';
 import { createBus } from '@redoubt/shared-contracts/bus';
-import type { ApiRequest, Host, Session } from '@redoubt/shared-contracts/host';
+import type { ApiRequest, Host, RemoteModule, Session } from '@redoubt/shared-contracts/host';
+import type { SlotName, SlotProps } from '@redoubt/shared-contracts/slots';
 import { act, render } from '@testing-library/react';
-import type { ReactNode } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import { MemoryRouter } from 'react-router-dom';
 
 export function anOrganization(fields = {}) {
@@ -79,4 +80,16 @@ export function renderInPage(content: ReactNode, url = '/') {
 export async function renderView(remote, viewId: string, host: Host, url = '/') {
   const View = await remote.open(viewId, host);
   return act(async () => renderInPage(<View onClose={() => {}} />, url));
+}
+
+/** Renders what the remote adds to a slot. */
+export async function renderSlot<Name extends SlotName>(
+  remote: RemoteModule<unknown>,
+  slot: Name,
+  id: string,
+  host: Host,
+  props: SlotProps[Name],
+) {
+  const Part = (await remote.openSlot?.(slot, id, host)) as ComponentType<SlotProps[Name]>;
+  return act(async () => renderInPage(<Part {...props} />));
 }

@@ -1,6 +1,7 @@
 import type { Host, Session } from '@redoubt/shared-contracts/host';
 import { withOrganization } from '@redoubt/shared-ui';
 import type { Store } from '@reduxjs/toolkit';
+import { remotesIn, selectReleases, type ServerReleases } from '../remotes/releases';
 import { notices } from '../notices/notices-slice';
 import { selectScope, selectSession, type SessionState } from '../session/selectors';
 import { logoutRequested, signInCompleted, userChanged } from '../session/session-events';
@@ -17,7 +18,7 @@ export interface HostManager {
 
 /** Makes a new host whenever the user or the organization changes, and aborts the previous one. */
 export function createHostManager(
-  store: Store<SessionState>,
+  store: Store<SessionState & { releases: ServerReleases }>,
   { config, bus, request }: Pick<Host, 'config' | 'bus' | 'request'>,
 ): HostManager {
   let navigate: Navigate | undefined;
@@ -29,8 +30,9 @@ export function createHostManager(
     const organization = session?.organization?.entity_id;
     // The settings were fetched at start, perhaps before the owner who is now signed in was set up.
     if (session) settings = { ...config, setup_pending: false };
+    const { staged } = selectReleases(store.getState());
     return {
-      config: settings,
+      config: { ...settings, remotes: remotesIn(organization, config.remotes, staged) },
       bus,
       signal,
       session: {

@@ -5,7 +5,6 @@ import { fold, printable } from '@redoubt/shared-ui/workbench';
 import { useEffect, useState } from 'react';
 import { useSelector } from 'react-redux';
 import { useLocation } from 'react-router-dom';
-import { useConfig } from '../core/config';
 import { isEnabledIn, isInAudience, viewsOf } from '../core/views';
 import { useCurrentHost } from '../host/host-context';
 import { selectSession } from '../session/selectors';
@@ -71,7 +70,7 @@ function useHostSearch(search: string): HostSearch | undefined {
 
 /** Screens, then customers, then hosts. Hosts arrive last, so they never shift the other options. */
 export function useJumpTargets(typed: string): { targets: JumpTarget[]; status: string } {
-  const config = useConfig();
+  const { config } = useCurrentHost();
   const session = useSelector(selectSession);
   const { pathname } = useLocation();
   const search = typed.trim();

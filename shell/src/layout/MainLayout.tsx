@@ -2,8 +2,8 @@ import { OverlayDrawer } from '@fluentui/react-components';
 import { tokens } from '@redoubt/shared-ui';
 import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
 import { styled } from 'styled-components';
-import { useConfig } from '../core/config';
 import { useMediaQuery } from '../core/use-media-query';
+import { useCurrentHost } from '../host/host-context';
 import { ReloadOffer } from '../remotes/ReloadOffer';
 import { useRemotes } from '../remotes/remotes-context';
 import { DockedSidebar } from '../sidebar/DockedSidebar';
@@ -48,14 +48,16 @@ function savesData(): boolean {
 }
 
 export function MainLayout({ children }: { children: ReactNode }): ReactElement {
-  const config = useConfig();
+  const { config } = useCurrentHost();
   const remotes = useRemotes();
   const desktop = useMediaQuery(DESKTOP);
   const [menuOpen, setMenuOpen] = useState(false);
 
   useEffect(() => {
     if (savesData()) return;
-    const idle = setTimeout(() => config.remotes.forEach(remotes.preload), IDLE_AFTER_MS);
+    // A remote that only adds to slots runs no code until one of them is opened.
+    const withViews = config.remotes.filter(({ views }) => views.length > 0);
+    const idle = setTimeout(() => withViews.forEach(remotes.preload), IDLE_AFTER_MS);
     return () => clearTimeout(idle);
   }, [config, remotes]);
 

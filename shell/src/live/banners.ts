@@ -63,7 +63,7 @@ function* keepBannerCurrent(
 export function* bannersSaga(services: Services): SagaGenerator<void> {
   yield* whileInOrganization(function* (organization) {
     const current = yield* select(selectOrganization);
-    const wanted = viewsOf(services.config)
+    const wanted = viewsOf({ remotes: services.remotes() })
       .filter((view) => isEnabledIn(current, view))
       .flatMap(({ banner }) => banner ?? []);
     yield* all(wanted.map((banner) => call(keepBannerCurrent, services, organization, banner)));

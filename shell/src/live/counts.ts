@@ -60,7 +60,7 @@ function* keepCountCurrent(
 export function* countsSaga(services: Services): SagaGenerator<void> {
   yield* whileInOrganization(function* (organization) {
     const current = yield* select(selectOrganization);
-    const wanted = viewsOf(services.config)
+    const wanted = viewsOf({ remotes: services.remotes() })
       .filter((view) => isEnabledIn(current, view))
       .flatMap(({ menu }) => menu?.count ?? []);
     yield* all(wanted.map((count) => call(keepCountCurrent, services, organization, count)));

@@ -9,7 +9,7 @@ import { useSelector } from 'react-redux';
 import { styled } from 'styled-components';
 import { useBranding } from '../appearance/use-branding';
 import { useConfig } from '../core/config';
-import { selectReleases } from './releases';
+import { selectAfterReload } from './releases';
 import type { RemoteStatus } from './remote-loader';
 import { useRemoteStatuses } from './remotes-context';
 
@@ -40,7 +40,7 @@ const Table = styled.table`
 `;
 
 function RemoteRow({ release, state, cause }: RemoteStatus): ReactElement {
-  const next = useSelector(selectReleases)?.remotes.find(({ name }) => name === release.name);
+  const next = useSelector(selectAfterReload)?.remotes.find(({ name }) => name === release.name);
   return (
     <tr>
       <td>

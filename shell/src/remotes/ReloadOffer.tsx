@@ -2,7 +2,7 @@ import { Button, Row, tokens } from '@redoubt/shared-ui';
 import { useState, type ReactNode } from 'react';
 import { useSelector } from 'react-redux';
 import { styled } from 'styled-components';
-import { selectReleases, type ServerReleases } from './releases';
+import { selectAfterReload, type ServerReleases } from './releases';
 import type { RemoteStatus } from './remote-loader';
 import { useRemoteStatuses } from './remotes-context';
 
@@ -24,7 +24,7 @@ const Bar = styled(Row)`
 `;
 
 function describeUpdates(
-  { console_version, remotes }: ServerReleases,
+  { console_version, remotes }: NonNullable<ServerReleases['common']>,
   statuses: RemoteStatus[],
 ): string {
   if (console_version !== CONSOLE_VERSION)
@@ -42,7 +42,7 @@ function describeUpdates(
 
 /** The tab keeps working with its current releases, so the user chooses when to reload. */
 export function ReloadOffer(): ReactNode {
-  const serverReleases = useSelector(selectReleases);
+  const serverReleases = useSelector(selectAfterReload);
   const statuses = useRemoteStatuses();
   const [dismissed, setDismissed] = useState('');
   const updates = serverReleases && describeUpdates(serverReleases, statuses);

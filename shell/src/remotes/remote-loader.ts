@@ -1,11 +1,19 @@
 import type { Host } from '@redoubt/shared-contracts/host';
 import type { RemoteDescription } from '@redoubt/shared-contracts/remote';
 import { findIncompatibility } from '@redoubt/shared-contracts/remote-fit';
-import type { RemoteView } from '@redoubt/shared-ui';
-import { fetchConfig } from '../core/config';
-import type { View } from '../core/views';
-import { failureCause } from './failure-cause';
+import type { ComponentType } from 'react';
+import { failureCause, IncompatibleRelease } from './failure-cause';
 import { importRemote, type LoadedRemote } from './federation';
+
+/** One of a remote's views or, with `slot`, what it adds to that slot. */
+export interface Part {
+  remote: RemoteDescription;
+  id: string;
+  slot?: string;
+}
+
+/** Its props are those of its view or slot, which the remote's own build has checked. */
+export type PartComponent = ComponentType<object>;
 
 /** Which release of a remote this tab has, and whether it has loaded. */
 export interface RemoteStatus {
@@ -15,51 +23,77 @@ export interface RemoteStatus {
 }
 
 export interface RemoteLoader {
-  /** A view that has been opened for this host before, so that going back to it is instant. */
-  cachedView: (view: View, host: Host) => RemoteView | undefined;
-  open: (view: View, host: Host) => Promise<RemoteView>;
+  /** A part that has been opened for this host before, so that going back to it is instant. */
+  cached: (part: Part, host: Host) => PartComponent | undefined;
+  open: (part: Part, host: Host) => Promise<PartComponent>;
   /** Starts to fetch its entry, but not its lazy views. A failure shows when one is opened. */
   start: (remote: RemoteDescription) => void;
   /** Prefetches every view. A failure shows only when one is opened. */
   preload: (remote: RemoteDescription) => void;
   /** Drops a remote's code and state, and fetches whichever release the server now has. */
   reload: (remote: RemoteDescription) => void;
+  /** Changes with each `reload` of the remote. */
+  attemptOf: (remote: RemoteDescription) => number;
+  /** After a `reload`, it may be another than the one that the tab started with. */
+  releaseOf: (remote: RemoteDescription) => RemoteDescription;
   /** Records an error that was thrown after loading. */
   markFailed: (remote: RemoteDescription, cause: string) => void;
+  /** Takes another organization's remotes. Gives those of which the page holds another release. */
+  switchTo: (remotes: RemoteDescription[]) => RemoteDescription[];
   statuses: () => RemoteStatus[];
   subscribe: (listener: () => void) => () => void;
 }
 
 interface Attempt {
+  number: number;
+  /** As the tab's routes and slots have it. */
+  remote: RemoteDescription;
   module: Promise<LoadedRemote>;
-  views: WeakMap<Host, Map<string, RemoteView>>;
+  parts: WeakMap<Host, Map<string, PartComponent>>;
 }
 
-async function fetchLatestRelease(remote: RemoteDescription): Promise<RemoteDescription> {
-  const config = await fetchConfig().catch(() => null);
-  return config?.remotes.find(({ name }) => name === remote.name) ?? remote;
-}
-
-/** The tab's routes were built from the release that it started with. */
-function routesDiffer(started: RemoteDescription, release: RemoteDescription): string | undefined {
-  const moved = started.views.find(
-    ({ id, path }) => !release.views.some((view) => view.id === id && view.path === path),
+/** The tab's routes and slots were built from the release that it started with. */
+function partsDiffer(started: RemoteDescription, release: RemoteDescription): string | undefined {
+  const view = started.views.find(
+    ({ id, path }) => !release.views.some((each) => each.id === id && each.path === path),
   );
-  return (
-    moved &&
-    `Its new release no longer has ${moved.path ?? moved.id}, so the page must be reloaded.`
+  const part = started.slots?.find(
+    ({ id, slot }) => !release.slots?.some((each) => each.id === id && each.slot === slot),
   );
+  const gone = view?.path ?? view?.id ?? part?.title;
+  return gone && `Its new release no longer has ${gone}, so the page must be reloaded.`;
 }
 
-export function createRemoteLoader(all: RemoteDescription[]): RemoteLoader {
+async function openIn(module: LoadedRemote, { slot, id }: Part, host: Host): Promise<unknown> {
+  if (!slot) return module.open(id, host);
+  if (!module.openSlot) throw new Error('Its code adds nothing to a slot.');
+  return module.openSlot(slot, id, host);
+}
+
+/** `fetchLatest` gives the remotes that a reload of the page would bring, if the server can say. */
+export function createRemoteLoader(
+  initial: RemoteDescription[],
+  fetchLatest: () => Promise<RemoteDescription[] | undefined>,
+): RemoteLoader {
   const attempts = new Map<string, Attempt>();
+  const started = new Map<string, RemoteStatus>();
   const listeners = new Set<() => void>();
-  let statuses = all.map((release): RemoteStatus => ({ release, state: 'idle' }));
+  let all = initial;
+  let statuses = all.map(statusOf);
   let reloads = 0;
 
-  function setStatus({ name }: RemoteDescription, change: Partial<RemoteStatus>): void {
-    statuses = statuses.map((each) => (each.release.name === name ? { ...each, ...change } : each));
+  function statusOf(remote: RemoteDescription): RemoteStatus {
+    return started.get(remote.name) ?? { release: remote, state: 'idle' };
+  }
+
+  function announce(): void {
+    statuses = all.map(statusOf);
     listeners.forEach((listener) => listener());
+  }
+
+  function setStatus(remote: RemoteDescription, change: Partial<RemoteStatus>): void {
+    started.set(remote.name, { ...statusOf(remote), ...change });
+    announce();
   }
 
   function importIfCompatible(
@@ -69,16 +103,23 @@ export function createRemoteLoader(all: RemoteDescription[]): RemoteLoader {
   ): Promise<LoadedRemote> {
     setStatus(remote, { release });
     // If two remotes declare one route, the router gives it to the first.
-    const earlier = all.slice(0, all.indexOf(remote));
+    const earlier = all.slice(
+      0,
+      all.findIndex(({ name }) => name === remote.name),
+    );
     const incompatibility =
-      findIncompatibility(release, SHELL, earlier) ?? routesDiffer(remote, release);
+      findIncompatibility(release, SHELL, earlier) ?? partsDiffer(remote, release);
     return incompatibility
-      ? Promise.reject(new Error(incompatibility))
+      ? Promise.reject(new IncompatibleRelease(incompatibility))
       : importRemote(release, number);
   }
 
-  function startAttempt(remote: RemoteDescription, module: Promise<LoadedRemote>): Attempt {
-    const attempt = { module, views: new WeakMap() };
+  function startAttempt(
+    remote: RemoteDescription,
+    number: number,
+    module: Promise<LoadedRemote>,
+  ): Attempt {
+    const attempt = { number, remote, module, parts: new WeakMap() };
     attempts.set(remote.name, attempt);
     setStatus(remote, { state: 'loading', cause: undefined });
     return attempt;
@@ -90,12 +131,12 @@ export function createRemoteLoader(all: RemoteDescription[]): RemoteLoader {
     task: (module: LoadedRemote, attempt: Attempt) => Promise<Result>,
   ): Promise<Result> {
     const attempt =
-      attempts.get(remote.name) ?? startAttempt(remote, importIfCompatible(remote, remote, 0));
+      attempts.get(remote.name) ?? startAttempt(remote, 0, importIfCompatible(remote, remote, 0));
     const isLatest = (): boolean => attempts.get(remote.name) === attempt;
     try {
       const result = await task(await attempt.module, attempt);
-      const isLoading = statuses[all.indexOf(remote)]?.state === 'loading';
-      if (isLatest() && isLoading) setStatus(remote, { state: 'running' });
+      if (isLatest() && statusOf(remote).state === 'loading')
+        setStatus(remote, { state: 'running' });
       return result;
     } catch (error) {
       if (isLatest()) setStatus(remote, { state: 'failed', cause: failureCause(error) });
@@ -103,12 +144,19 @@ export function createRemoteLoader(all: RemoteDescription[]): RemoteLoader {
     }
   }
 
+  function holdsAnotherRelease(remote: RemoteDescription): boolean {
+    const attempt = attempts.get(remote.name);
+    return (
+      !!attempt && ![attempt.remote.entry, statusOf(remote).release.entry].includes(remote.entry)
+    );
+  }
+
   return {
-    cachedView: (view, host) => attempts.get(view.remote.name)?.views.get(host)?.get(view.id),
-    open: (view, host) =>
-      withModule(view.remote, async (module, { views }) => {
-        const opened = await module.open(view.id, host);
-        views.set(host, (views.get(host) ?? new Map<string, RemoteView>()).set(view.id, opened));
+    cached: (part, host) => attempts.get(part.remote.name)?.parts.get(host)?.get(part.id),
+    open: (part, host) =>
+      withModule(part.remote, async (module, { parts }) => {
+        const opened = (await openIn(module, part, host)) as PartComponent;
+        parts.set(host, (parts.get(host) ?? new Map<string, PartComponent>()).set(part.id, opened));
         return opened;
       }),
     start: (remote) => void withModule(remote, async () => undefined).catch(() => undefined),
@@ -119,12 +167,20 @@ export function createRemoteLoader(all: RemoteDescription[]): RemoteLoader {
     },
     reload(remote) {
       const number = ++reloads;
-      startAttempt(
-        remote,
-        fetchLatestRelease(remote).then((release) => importIfCompatible(remote, release, number)),
-      );
+      const module = fetchLatest().then((latest) => {
+        const release = latest?.find(({ name }) => name === remote.name) ?? remote;
+        return importIfCompatible(remote, release, number);
+      });
+      startAttempt(remote, number, module);
     },
+    attemptOf: ({ name }) => attempts.get(name)?.number ?? 0,
+    releaseOf: (remote) => statusOf(remote).release,
     markFailed: (remote, cause) => setStatus(remote, { state: 'failed', cause }),
+    switchTo(remotes) {
+      all = remotes;
+      announce();
+      return remotes.filter(holdsAnotherRelease);
+    },
     statuses: () => statuses,
     subscribe(listener) {
       listeners.add(listener);

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import type { View } from '../core/views';
 import { MainLayout } from '../layout/MainLayout';
 import { OrganizationGate } from '../organization/OrganizationGate';
+import { SlotsProvider } from '../remotes/SlotsProvider';
 import { MainView } from './MainView';
 import { PageNotFound } from './PageNotFound';
 
@@ -12,7 +13,9 @@ import { PageNotFound } from './PageNotFound';
 export default function MainPage({ view }: { view?: View }): ReactElement {
   return (
     <MainLayout>
-      <OrganizationGate>{view ? <MainView view={view} /> : <PageNotFound />}</OrganizationGate>
+      <SlotsProvider>
+        <OrganizationGate>{view ? <MainView view={view} /> : <PageNotFound />}</OrganizationGate>
+      </SlotsProvider>
     </MainLayout>
   );
 }

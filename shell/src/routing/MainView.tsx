@@ -1,5 +1,6 @@
 import { LockClosedRegular } from '@fluentui/react-icons/svg/lock-closed';
 import { ToggleLeftRegular } from '@fluentui/react-icons/svg/toggle-left';
+import type { Audience } from '@redoubt/shared-contracts/remote';
 import { EmptyState } from '@redoubt/shared-ui';
 import type { ReactElement } from 'react';
 import { useSelector } from 'react-redux';
@@ -9,6 +10,15 @@ import { RequireAccess } from '../organization/RequireAccess';
 import { RemoteOutlet } from '../remotes/RemoteOutlet';
 import { selectOrganization, selectUser } from '../session/selectors';
 import { homeLink } from './PageNotFound';
+
+const AUDIENCES: Record<Audience, string> = {
+  anyone: 'anyone',
+  'signed-out': 'those who are not signed in',
+  member: 'those who are signed in',
+  provider: 'the staff of providers',
+  employee: 'employees',
+  'platform-admin': 'platform admins',
+};
 
 /** A view of the main layout, or the reason why the user cannot open it. */
 export function MainView({ view }: { view: View }): ReactElement {
@@ -41,7 +51,7 @@ export function MainView({ view }: { view: View }): ReactElement {
       actions={homeLink}
     >
       <PageTitle title={view.title} />
-      It is for {view.audience === 'employee' ? 'employees' : 'the staff of providers'}.
+      It is for {AUDIENCES[view.audience]}.
     </EmptyState>
   );
 }

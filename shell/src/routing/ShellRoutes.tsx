@@ -3,9 +3,9 @@ import { lazy, Suspense, type ReactElement } from 'react';
 import { useDispatch, useSelector } from 'react-redux';
 import { Route, Routes } from 'react-router-dom';
 import { selectIsBrandKnown } from '../appearance/brand';
-import { useConfig } from '../core/config';
 import { LoadingSpinner } from '../core/LoadingSpinner';
 import { viewsOf } from '../core/views';
+import { useCurrentHost } from '../host/host-context';
 import { LoginLayout } from '../layout/LoginLayout';
 import { RemoteOutlet } from '../remotes/RemoteOutlet';
 import { selectLogin } from '../session/login-slice';
@@ -18,7 +18,7 @@ const MainPage = lazy(() => import(/* webpackChunkName: "main-page" */ './MainPa
 
 /** Every route, built from the remotes' descriptions without running any of their code. */
 export function ShellRoutes(): ReactElement {
-  const views = viewsOf(useConfig());
+  const views = viewsOf(useCurrentHost().config);
   const { isLoading, failure } = useSelector(selectLogin);
   const dispatch = useDispatch();
   const brandIsKnown = useSelector(selectIsBrandKnown);

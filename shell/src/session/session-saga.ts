@@ -1,4 +1,5 @@
 import type { User } from '@redoubt/shared-contracts/auth';
+import type { StagedRelease } from '@redoubt/shared-contracts/releases';
 import { toFailure } from '@redoubt/shared-ui';
 import type { Action } from '@reduxjs/toolkit';
 import { buffers, eventChannel, type EventChannel } from 'redux-saga';
@@ -26,6 +27,7 @@ import { logoutSent, sendLogout } from './unconfirmed-logout';
 
 const SIGN_OUT_DELAY_MS = 1000;
 const REFRESH_RETRY_MS = 5000;
+const STAGED_TIMEOUT_MS = 5000;
 
 function organizationAfterLogin({ organizations }: User): string | null {
   const open = organizations.filter(({ blocked_by }) => !blocked_by);
@@ -34,17 +36,19 @@ function organizationAfterLogin({ organizations }: User): string | null {
 }
 
 /** Fetches the user and all that they can enter, and puts both in the store. */
-function* loadSession({ api }: Services): SagaGenerator<void> {
+function* loadSession({ api }: Services, staged?: Promise<StagedRelease[]>): SagaGenerator<void> {
   const user = yield* call(() => api({ path: '/user', quiet: true }));
   const organizations = pendingStep(user)
     ? user.organizations
     : yield* call(() => api({ path: '/user/organizations', quiet: true }));
+  const stagedReleases = staged && (yield* call(() => staged));
   const stored = organizations.find(({ entity_id }) => entity_id === storage.storedOrganization());
   storage.storeUser(user);
   yield* put(
     login.actions.loaded({
       user,
       organizations,
+      stagedReleases,
       loginType: storage.storedLoginType(),
       defaultOrganization: (stored ?? user.organizations[0] ?? organizations[0])?.entity_id ?? null,
     }),
@@ -84,7 +88,15 @@ function* loadAndRefresh(services: Services): SagaGenerator<void> {
   while (true) {
     yield* put(login.actions.loading());
     try {
-      yield* call(loadSession, services);
+      // Without an answer the tab gets everyone's releases, and is offered its own later.
+      const staged = services
+        .api({
+          path: '/remotes/staged',
+          quiet: true,
+          signal: AbortSignal.timeout(STAGED_TIMEOUT_MS),
+        })
+        .catch(() => []);
+      yield* call(loadSession, services, staged);
       break;
     } catch (error) {
       yield* put(login.actions.failed(toFailure(error).message));

@@ -5,7 +5,6 @@ import { PhoneLaptopRegular } from '@fluentui/react-icons/svg/phone-laptop';
 import { SignOutRegular } from '@fluentui/react-icons/svg/sign-out';
 import { Button, Caption, Stack } from '@redoubt/shared-ui';
 import {
-  Dialog,
   Menu,
   MenuDivider,
   MenuItem,
@@ -17,7 +16,8 @@ import { useState, type ReactNode } from 'react';
 import { useSelector } from 'react-redux';
 import { viewsOf } from '../core/views';
 import { useCurrentHost } from '../host/host-context';
-import { RemoteOutlet } from '../remotes/RemoteOutlet';
+import { DialogFailure } from '../remotes/DialogFailure';
+import { PartOutlet } from '../remotes/PartOutlet';
 import { selectUser } from '../session/selectors';
 import { UserAvatar } from '../session/UserAvatar';
 
@@ -74,17 +74,11 @@ export function AccountMenu({ onAbout }: { onAbout: () => void }): ReactNode {
         </MenuPopover>
       </Menu>
       {changingPassword && passwordView && (
-        <RemoteOutlet
-          view={passwordView}
-          onClose={close}
-          frame={(problem) => (
-            <Dialog
-              title={passwordView.title}
-              onClose={close}
-              actions={<Button onClick={close}>Close</Button>}
-            >
-              {problem}
-            </Dialog>
+        <PartOutlet
+          part={passwordView}
+          props={{ onClose: close }}
+          failed={(failure) => (
+            <DialogFailure {...failure} dialogTitle={passwordView.title} onClose={close} />
           )}
         />
       )}

@@ -1,5 +1,5 @@
 import { Stack } from '@redoubt/shared-ui';
-import { DetailDrawer, useRead } from '@redoubt/shared-ui/workbench';
+import { DetailDrawer, SlotActions, useRead, useSlot } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { DrawerTabList, useCanAct, useDrawerTabs, useScope, useVariant } from '../../data';
 import { agentName } from './agent-name';
@@ -29,17 +29,24 @@ export function AgentDrawer({ id, definition, onTask, onClose }: AgentDrawerProp
     { everyMs: 30_000 },
   );
   const agent = isNotFound(source) ? undefined : source.data;
-  const tabs = useDrawerTabs(definition.tabs, agent);
+  const addedTabs = useSlot('agent.tab', agent);
+  const addedActions = useSlot('agent.action', agent);
+  const tabs = useDrawerTabs(definition.tabs, agent, addedTabs);
+  const addedTab = addedTabs.find(({ key }) => key === tabs.current?.id);
   function start(task: AgentTask): void {
     if (task.kind === 'command') tabs.select(agentCommandsTab.id);
     onTask(task);
   }
   const mayAct = agent && canAct(agent);
-  const actions =
-    mayAct &&
-    definition.actions.map((Action, index) => (
-      <Action key={index} agents={[agent]} onTask={start} />
-    ));
+  const actions = agent && (mayAct || addedActions.length > 0) && (
+    <>
+      {mayAct &&
+        definition.actions.map((Action, index) => (
+          <Action key={index} agents={[agent]} onTask={start} />
+        ))}
+      <SlotActions key={agent.entity_id} parts={addedActions} props={{ agent }} />
+    </>
+  );
   return (
     <DetailDrawer
       label="Agent details"
@@ -54,6 +61,7 @@ export function AgentDrawer({ id, definition, onTask, onClose }: AgentDrawerProp
             {tabs.current?.sections.map((Section, index) => (
               <Section key={index} agent={loaded} onTask={mayAct ? start : undefined} />
             ))}
+            {addedTab && <addedTab.Component key={loaded.entity_id} agent={loaded} />}
           </Stack>
         )}
       </LoadedAgent>

@@ -1,6 +1,12 @@
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
 import { Button, Callout, Loaded, Stack, TextButton } from '@redoubt/shared-ui';
-import { DetailDrawer, printable, useRead } from '@redoubt/shared-ui/workbench';
+import {
+  DetailDrawer,
+  printable,
+  SlotActions,
+  useRead,
+  useSlot,
+} from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 import { DrawerTabList, useCanAct, useDrawerTabs, useVariant } from '../../data';
 import { useNoteDraft } from '../actions/use-note-draft';
@@ -20,7 +26,10 @@ function Tabs({
   tabs: supplied,
 }: Pick<AlertDrawerProps, 'view' | 'tabs'> & { group: AlertGroup }): ReactElement {
   const wording = useQueueWording();
-  const tabs = useDrawerTabs(supplied, group);
+  const variant = useVariant().name;
+  const added = useSlot('alert.tab', { ...group, variant });
+  const tabs = useDrawerTabs(supplied, group, added);
+  const addedTab = added.find(({ key }) => key === tabs.current?.id);
   const draft = useNoteDraft([group]);
   // Keeps the findings cached and current while a tab that does not show them is open.
   useFindings(group);
@@ -45,6 +54,7 @@ function Tabs({
         {tabs.current?.sections.map((Section, index) => (
           <Section key={index} group={group} view={view} tabOpener={tabOpener} />
         ))}
+        {addedTab && <addedTab.Component alert={group} variant={variant} />}
       </Stack>
     </>
   );
@@ -52,7 +62,7 @@ function Tabs({
 
 /** It fetches its own group, so that its link works whichever page the list is on. */
 export function AlertDrawer({ id, view, tabs, actions }: AlertDrawerProps): ReactElement {
-  const { prefix, kind } = useVariant();
+  const { name: variant, prefix, kind } = useVariant();
   const canAct = useCanAct();
   const source = useRead(
     {
@@ -67,14 +77,18 @@ export function AlertDrawer({ id, view, tabs, actions }: AlertDrawerProps): Reac
   const offered = group
     ? offeredActions(actions, group, { state: view.state, mayAct: canAct(group) })
     : [];
-  const buttons = group && offered.length > 0 && (
-    <ActionControls actions={offered} target={group} view={view}>
-      {({ label, primary }, run) => (
-        <Button {...(primary ? { appearance: 'primary' } : { size: 'small' })} onClick={run}>
-          {label}
-        </Button>
-      )}
-    </ActionControls>
+  const added = useSlot('alert.action', group && { ...group, variant });
+  const buttons = group && offered.length + added.length > 0 && (
+    <>
+      <ActionControls actions={offered} target={group} view={view}>
+        {({ label, primary }, run) => (
+          <Button {...(primary ? { appearance: 'primary' } : { size: 'small' })} onClick={run}>
+            {label}
+          </Button>
+        )}
+      </ActionControls>
+      <SlotActions key={group.entity_id} parts={added} props={{ alert: group, variant }} />
+    </>
   );
   return (
     <DetailDrawer

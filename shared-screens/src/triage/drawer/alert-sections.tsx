@@ -1,8 +1,8 @@
 /** The sections from which a remote builds the tabs of its drawer. */
 import { Loaded, Stack } from '@redoubt/shared-ui';
-import { CodeBlock } from '@redoubt/shared-ui/workbench';
-import { useState, type ReactElement } from 'react';
-import { InlinePager, lazyPart } from '../../data';
+import { CodeBlock, useSlot } from '@redoubt/shared-ui/workbench';
+import { useState, type ReactElement, type ReactNode } from 'react';
+import { InlinePager, lazyPart, useVariant } from '../../data';
 import { CommandLines } from '../../fleet';
 import type { AlertSectionProps } from '../definition/definition';
 import { FileEvidence } from '../evidence/FileEvidence';
@@ -15,9 +15,13 @@ export { AlertClient as Client } from './AlertClient';
 export { AlertHistory as History } from './AlertHistory';
 export { OtherHosts } from './OtherHosts';
 
-export const Incident = lazyPart<AlertSectionProps>(
-  async () => (await import('../contain/AlertIncident')).IncidentLink,
-);
+/** What remotes say at the head of an alert, such as which incident it is part of. */
+export function Summaries({ group }: AlertSectionProps): ReactNode {
+  const variant = useVariant().name;
+  return useSlot('alert.summary', { ...group, variant }).map(({ key, Component }) => (
+    <Component key={key} alert={group} variant={variant} />
+  ));
+}
 
 export const Recovery = lazyPart<AlertSectionProps>(
   async () => (await import('../recovery/AlertRecovery')).AlertRecovery,

@@ -5,7 +5,7 @@ export const overview: AlertTab = {
   id: 'overview',
   label: 'Overview',
   sections: [
-    section.Incident,
+    section.Summaries,
     section.Recovery,
     section.Client,
     section.Overview,

@@ -6,7 +6,7 @@ import type { QueueActionProps, BasicAction } from '../definition/definition';
 import { RespondToAlerts } from '../definition/RespondToAlerts';
 
 const ContainAlertDialog = lazyPart(
-  async () => (await import('../contain/AlertIncident')).ContainAlertDialog,
+  async () => (await import('../contain/ContainAlertDialog')).ContainAlertDialog,
 );
 
 /** It acts on every host of the alert's incident. */

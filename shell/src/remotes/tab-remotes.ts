@@ -1,0 +1,30 @@
+import type { ApiClient } from '@redoubt/shared-contracts/api';
+import type { RemoteDescription } from '@redoubt/shared-contracts/remote';
+import type { HostManager } from '../host/host-manager';
+import { fetchReleases, remotesIn } from './releases';
+import { createRemoteLoader, type RemoteLoader } from './remote-loader';
+
+/** Sign-in comes before the organization, and a reload in the middle of it could spend a one-time code twice. */
+function signsUsersIn({ views }: RemoteDescription): boolean {
+  return views.some(({ layout }) => layout === 'login');
+}
+
+/**
+ * A loader for the releases of the tab's organization. Two releases of one remote would mix up their
+ * chunks, so entering an organization that has another release of a loaded remote reloads the page.
+ */
+export function followOrganization(hosts: HostManager, api: ApiClient): RemoteLoader {
+  let host = hosts.current();
+  const loader = createRemoteLoader(host.config.remotes, async () => {
+    const session = host.session.current();
+    const { common, staged = [] } = (await fetchReleases(api, !!session)) ?? {};
+    return common ? remotesIn(session?.organization?.entity_id, common.remotes, staged) : undefined;
+  });
+  hosts.subscribe(() => {
+    if (host === hosts.current()) return;
+    host = hosts.current();
+    const replaced = loader.switchTo(host.config.remotes);
+    if (host.session.current() && !replaced.every(signsUsersIn)) window.location.reload();
+  });
+  return loader;
+}
