@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { entityId, timestamp } from './envelope';
 import { expectedRevision, name, revision } from './fields';
+import { KEY_REMOTE_LIMIT } from './limits';
+import { remoteName } from './remote';
 
-export const keyScope = z.enum(['enroll', 'ingest', 'read', 'write', 'manage']);
+export const keyScope = z.enum(['enroll', 'ingest', 'read', 'write', 'manage', 'publish']);
 export type KeyScope = z.infer<typeof keyScope>;
 
 export const keyStatus = z.enum(['active', 'inactive']);
@@ -14,6 +16,10 @@ const key = z.object({
   label: z.string(),
   status: keyStatus,
   scopes: z.array(keyScope),
+  /** With the `publish` scope: the remotes that it may ship. */
+  remotes: z.array(z.string()).optional(),
+  /** With the `publish` scope, in a list: it is refused, since its maker is no longer a platform admin. */
+  is_blocked: z.boolean().optional(),
   /** The start of the secret, enough to recognise it. */
   secret_prefix: z.string(),
   revision,
@@ -43,6 +49,8 @@ export const saveApiKeyBody = z.object({
   label: name.optional(),
   status: keyStatus.optional(),
   scopes: z.array(keyScope).min(1, 'Choose at least one scope').optional(),
+  /** For the `publish` scope. They need not exist yet. */
+  remotes: z.array(remoteName).max(KEY_REMOTE_LIMIT).optional(),
   expires_at: z.iso.datetime({ offset: true }).nullish(),
 });
 export type SaveApiKeyBody = z.input<typeof saveApiKeyBody>;

@@ -50,6 +50,15 @@ export const METRIC_THRESHOLDS = {
 /** One release of a remote, before compression. */
 export const RELEASE_LIMITS = { files: 1000, megabytes: 20 } as const;
 
+/** How many organizations a release may be staged for. */
+export const STAGED_ORGANIZATION_LIMIT = 1000;
+
+/** How many remotes a key of the `publish` scope may name. */
+export const KEY_REMOTE_LIMIT = 50;
+
+/** What is kept of one release's failures: kinds in detail, organizations of each, and days after the last. */
+export const REMOTE_FAILURE_LIMITS = { kinds: 50, organizations: 20, days: 30 } as const;
+
 /** How many tabs, actions and cards one remote may add. */
 export const REMOTE_SLOT_LIMIT = 20;
 

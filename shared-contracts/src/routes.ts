@@ -116,7 +116,16 @@ import type {
 import type { OrganizationOverview, Snooze } from './overview';
 import type { EmployeeBody, StaffMember } from './platform';
 import type { OrganizationProtection, ProtectionState } from './protection';
-import type { Release, ReleaseChange, RollbackBody } from './releases';
+import type {
+  PromoteBody,
+  Release,
+  ReleaseChange,
+  RemoteFailure,
+  RemoteFailureBody,
+  RollbackBody,
+  StageBody,
+  StagedRelease,
+} from './releases';
 import type { Banner, RemoteDescription } from './remote';
 import type { Restore, RestoreKey, RestoreResult } from './restores';
 import type {
@@ -907,6 +916,8 @@ export interface GetRoutes {
     answer: { total: number };
   };
   '/remotes': { answer: Release[] };
+  '/remotes/failures': { query: PromoteBody; answer: RemoteFailure[] };
+  '/remotes/staged': { answer: StagedRelease[] };
   '/reports/monthly': { query?: { time_zone?: string; month?: string }; answer: MonthlyReport };
   '/reports/monthly/mailing': { query: { month: string }; answer: ReportMailing | null };
   '/restores': {
@@ -1334,10 +1345,17 @@ export interface PostRoutes {
   '/reauthenticate': { body: { password: string }; answer: null };
   '/recovery_codes': { body: { otp: string }; answer: { codes: string[] } };
   '/remotes': {
-    body: { description: RemoteDescription; files: { path: string; content: string }[] };
+    body: {
+      description: RemoteDescription;
+      files: { path: string; content: string }[];
+      organizations?: string[];
+    };
     answer: ReleaseChange;
   };
+  '/remotes/failures': { body: RemoteFailureBody; answer: null };
+  '/remotes/promote': { body: PromoteBody; answer: ReleaseChange };
   '/remotes/rollback': { body: RollbackBody; answer: ReleaseChange };
+  '/remotes/stage': { body: StageBody; answer: ReleaseChange };
   '/replace_mfa': { body: { otp: string }; answer: { codes: string[] } };
   '/replace_mfa/qrcode': { body?: { password?: string; code?: string }; answer: QrCode };
   '/reports/monthly/mailing': { body: { month: string }; answer: ReportMailing };

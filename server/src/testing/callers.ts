@@ -32,6 +32,7 @@ export const EVERYONE = [
     'anonymous',
     'enroll key',
     'ingest key',
+    'publish key',
     'agent',
   ]),
 ];

@@ -144,6 +144,15 @@ export class TestServer {
     return Object.assign(new Client(this, key.secret), { id: key.entity_id as string });
   }
 
+  async publishKey(...remotes: string[]) {
+    const key = await this.owner.post(`/organization/${this.platformId}/api_keys`, {
+      label: 'Pipeline',
+      scopes: ['publish'],
+      remotes,
+    });
+    return Object.assign(new Client(this, key.secret), { id: key.entity_id as string });
+  }
+
   async agent(organizationId: string, hostname?: string) {
     return enrollAgent(await this.key(organizationId, 'enroll'), hostname);
   }

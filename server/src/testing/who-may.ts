@@ -19,6 +19,7 @@ import { FLEET_ROUTES } from './fleet';
 import { INCIDENT_ROUTES } from './incidents';
 import { OVERVIEW_ROUTES } from './overview';
 import { POLICY_ROUTES } from './policies';
+import { RELEASE_ROUTES } from './releases';
 import { ROLLOUT_ROUTES } from './rollouts';
 import { TRIAGE_ROUTES } from './triage';
 
@@ -128,16 +129,8 @@ const TABLE: RouteTable = [
     [...ABOVE, "provider's manage key"],
     ['POST /organization', 'DELETE /organization/{id}'],
   ],
-  [
-    ['platform'],
-    [
-      'GET /platform/staff',
-      'PUT /platform/employee',
-      'GET /remotes',
-      'POST /remotes',
-      'POST /remotes/rollback',
-    ],
-  ],
+  [['platform'], ['GET /platform/staff', 'PUT /platform/employee']],
+  ...RELEASE_ROUTES,
   ...FLEET_ROUTES,
   ...ROLLOUT_ROUTES,
   ...TRIAGE_ROUTES,

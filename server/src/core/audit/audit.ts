@@ -129,6 +129,9 @@ const LOG_TYPES = {
   'runtime.added': 'release_update',
   'runtime.removed': 'release_update',
   'remote.published': 'release_update',
+  'remote.staged': 'release_update',
+  'remote.promoted': 'release_update',
+  'remote.unstaged': 'release_update',
   'remote.rolled_back': 'release_update',
 } as const;
 

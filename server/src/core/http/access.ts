@@ -25,7 +25,7 @@ export type Access =
   | (OpenToManage & {
       who: 'user';
       prerequisites: Prerequisites;
-      key?: 'read';
+      key?: 'read' | 'publish';
       changesAccount?: true;
       staff?: 'employee' | 'platform admin';
     })
@@ -55,11 +55,14 @@ export function signedIn(
 export const accountHolder: Access = { who: 'user', prerequisites: 'terms', changesAccount: true };
 
 export const employee: Access = { who: 'user', prerequisites: 'terms and mfa', staff: 'employee' };
-export const platformAdmin: Access = {
+export const platformAdmin = {
   who: 'user',
   prerequisites: 'terms and mfa',
   staff: 'platform admin',
-};
+} satisfies Access;
+
+/** For releases. A key is further limited to the remotes that it names. */
+export const publisher: Access = { ...platformAdmin, key: 'publish' };
 
 /** A user who has met both prerequisites, and has at least this role in the request's organization. */
 export function member(role: Role, options: MemberOptions = {}): Access {
@@ -84,9 +87,10 @@ export function keyScopesOf(access: Access): KeyScope[] {
 }
 
 export function describeAccess(access: Access): string {
-  if ('staff' in access) return access.staff === 'employee' ? 'an employee' : 'a platform admin';
   const scopes = keyScopesOf(access).join(' or ');
   const key = scopes && `an API key with the ${scopes} scope`;
+  const staff =
+    'staff' in access && (access.staff === 'employee' ? 'an employee' : 'a platform admin');
   const people = {
     anyone: 'anyone',
     user: `a signed-in user${'changesAccount' in access ? ', but not by single sign-on' : ''}`,
@@ -94,5 +98,5 @@ export function describeAccess(access: Access): string {
     key: undefined,
     agent: 'an enrolled agent',
   }[access.who];
-  return [people, key].filter(Boolean).join(', or ');
+  return [staff || people, key].filter(Boolean).join(', or ');
 }

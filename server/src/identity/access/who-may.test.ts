@@ -75,6 +75,7 @@ beforeAll(async () => {
       'manage',
     ),
     "provider's manage key": await server.key(ours.provider, 'manage'),
+    'publish key': await server.publishKey('mf-notes'),
     agent: agent.client,
     "another client's agent": (await server.agent(sibling)).client,
   });

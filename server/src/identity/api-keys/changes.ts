@@ -13,10 +13,14 @@ import { grantsScope } from '../access/callers';
 import { mayHandleKey, NOT_ON_PLATFORM } from '../access/manage-scope';
 import { withManaged, type Scope } from '../access/scope';
 import { keysOf, presentKey, type KeyRow } from './list';
+import { requirePublishRules } from './publish-rules';
 
 const CHILD_LIFETIME = DAY;
 
-type KeySettings = Pick<KeyRow, 'label' | 'status' | 'scopes' | 'expires_at' | 'parent_id'>;
+type KeySettings = Pick<
+  KeyRow,
+  'label' | 'status' | 'scopes' | 'remotes' | 'expires_at' | 'parent_id'
+>;
 
 /** What the three kinds of change work with. */
 interface Change extends Services {
@@ -24,8 +28,24 @@ interface Change extends Services {
   scope: Scope;
 }
 
-function settingsOf({ label, status, scopes, expires_at, parent_id }: KeyRow): KeySettings {
-  return { label, status, scopes, expires_at, parent_id };
+interface Save extends Change {
+  byPlatformAdmin: boolean;
+}
+
+function settingsOf({
+  label,
+  status,
+  scopes,
+  remotes,
+  expires_at,
+  parent_id,
+}: KeyRow): KeySettings {
+  return { label, status, scopes, remotes, expires_at, parent_id };
+}
+
+/** Only a key that publishes has remotes to record. */
+function audited({ remotes, ...settings }: KeySettings): object {
+  return remotes.length ? { ...settings, remotes } : settings;
 }
 
 function isUsable(key: KeySettings, now: Date): boolean {
@@ -47,7 +67,8 @@ function applied(terms: KeySettings, body: SaveApiKeyBody, now: Date): KeySettin
     }
   }
   const { label = terms.label, status = terms.status, scopes = terms.scopes } = body;
-  return { ...terms, label, status, scopes: [...new Set(scopes)], expires_at };
+  const remotes = [...new Set(body.remotes ?? terms.remotes)].sort();
+  return { ...terms, label, status, scopes: [...new Set(scopes)], remotes, expires_at };
 }
 
 function requireGrantable({ actor, organization }: Scope, { scopes }: KeySettings): void {
@@ -87,6 +108,7 @@ async function settingsOfChild(
     label: label ?? parent.label,
     status: 'active',
     scopes: ['enroll'],
+    remotes: [],
     expires_at: parent.expires_at && parent.expires_at < longest ? parent.expires_at : longest,
     parent_id: parent.id,
   };
@@ -95,15 +117,16 @@ async function settingsOfChild(
 function settingsOfParent(body: SaveApiKeyBody, now: Date): KeySettings {
   if (!body.label) throw badField('label', 'Enter a label');
   const defaults = { status: 'active', expires_at: null, parent_id: null } as const;
-  return applied({ ...defaults, label: body.label, scopes: ['enroll'] }, body, now);
+  return applied({ ...defaults, label: body.label, scopes: ['enroll'], remotes: [] }, body, now);
 }
 
-async function createKey(change: Change, body: SaveApiKeyBody): Promise<ApiKey> {
+async function createKey(change: Save, body: SaveApiKeyBody): Promise<ApiKey> {
   const { tx, scope, live, now } = change;
   const terms = body.parentId
     ? await settingsOfChild(change, body.parentId, body.label)
     : settingsOfParent(body, now());
   requireGrantable(scope, terms);
+  await requirePublishRules(change, terms);
   const secret = newToken('key');
   const key = await tx
     .insertInto('api_keys')
@@ -124,7 +147,7 @@ async function createKey(change: Change, body: SaveApiKeyBody): Promise<ApiKey> 
     actor: scope.actor,
     at: now(),
     targetId: key.id,
-    after: terms,
+    after: audited(terms),
   });
   live.hint('create', 'api_key', key.organization_id, [key.id]);
   return { ...presentKey(key), secret };
@@ -140,7 +163,7 @@ function refuseWidening(before: KeySettings, wanted: KeySettings): void {
     throw badField('expires_at', reason);
 }
 
-async function updateKey(change: Change, id: string, body: SaveApiKeyBody): Promise<ApiKey> {
+async function updateKey(change: Save, id: string, body: SaveApiKeyBody): Promise<ApiKey> {
   const { tx, scope, live, now } = change;
   const key = await lockKey(change, id);
   const { label: name, organization_id: organizationId } = key;
@@ -150,6 +173,7 @@ async function updateKey(change: Change, id: string, body: SaveApiKeyBody): Prom
   const terms = applied(before, body, now());
   if (body.scopes) requireGrantable(scope, terms);
   if (key.parent_id) refuseWidening(before, terms);
+  await requirePublishRules(change, terms, key);
 
   const keys = tx.updateTable('api_keys').where('organization_id', '=', key.organization_id);
   await keys.set(terms).where('id', '=', id).execute();
@@ -163,8 +187,8 @@ async function updateKey(change: Change, id: string, body: SaveApiKeyBody): Prom
     actor: scope.actor,
     at: now(),
     targetId: id,
-    before,
-    after: terms,
+    before: audited(before),
+    after: audited(terms),
   });
   if (mayRead(before, now()) && !mayRead(terms, now()))
     await live.retireChannels(tx, scope.organizationIds);
@@ -188,10 +212,16 @@ async function changeKeys<Result>(
   });
 }
 
-export function saveKey(services: Services, scope: Scope, body: SaveApiKeyBody): Promise<ApiKey> {
-  return changeKeys(services, scope, (change) =>
-    body.entity_id ? updateKey(change, body.entity_id, body) : createKey(change, body),
-  );
+export function saveKey(
+  services: Services,
+  scope: Scope,
+  body: SaveApiKeyBody,
+  byPlatformAdmin = false,
+): Promise<ApiKey> {
+  return changeKeys(services, scope, (change) => {
+    const save = { ...change, byPlatformAdmin };
+    return body.entity_id ? updateKey(save, body.entity_id, body) : createKey(save, body);
+  });
 }
 
 export function deleteKey(
@@ -213,7 +243,7 @@ export function deleteKey(
       actor: scope.actor,
       at: now(),
       targetId: id,
-      before: settingsOf(key),
+      before: audited(settingsOf(key)),
     });
     if (grantsScope(key.scopes, 'read')) await live.retireChannels(tx, scope.organizationIds);
     live.hint('update', 'api_key', key.organization_id, [key.id]);

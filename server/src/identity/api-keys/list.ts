@@ -5,6 +5,7 @@ import type { Row } from '../../core/database/tables';
 import type { Services } from '../../core/services';
 import { isoOrNull } from '../../core/time';
 import { mayHandleKey } from '../access/manage-scope';
+import { isMakerPlatformAdmin } from '../access/publish-scope';
 import type { Scope } from '../access/scope';
 
 export type KeyRow = Row<'api_keys'>;
@@ -26,8 +27,9 @@ export function presentKey(key: KeyRow, others: KeyRow[] = []): ApiKey {
     label: key.label,
     status: key.status,
     scopes: key.scopes,
+    ...(key.scopes.includes('publish') && { remotes: key.remotes }),
     secret_prefix: key.secret_prefix,
-    revision: contentRevision(key.label, key.status, key.scopes, key.expires_at),
+    revision: contentRevision(key.label, key.status, key.scopes, key.expires_at, ...key.remotes),
     parentId: key.parent_id,
     created_by: key.created_by,
     created_at: key.created_at.toISOString(),
@@ -39,11 +41,18 @@ export function presentKey(key: KeyRow, others: KeyRow[] = []): ApiKey {
   };
 }
 
-export async function listKeys({ database }: Services, scope: Scope): Promise<ApiKey[]> {
+export async function listKeys({ config, database }: Services, scope: Scope): Promise<ApiKey[]> {
   const keys = await database.scoped(scope.organizationIds, (tx) =>
     keysOf(tx, scope.organization.entity_id),
   );
-  return keys
-    .filter((key) => !key.parent_id && mayHandleKey(scope.actor, key.scopes))
-    .map((key) => presentKey(key, keys));
+  return Promise.all(
+    keys
+      .filter((key) => !key.parent_id && mayHandleKey(scope.actor, key.scopes))
+      .map(async (key) => ({
+        ...presentKey(key, keys),
+        ...(key.scopes.includes('publish') && {
+          is_blocked: !(await isMakerPlatformAdmin(config, database.unscoped, key)),
+        }),
+      })),
+  );
 }

@@ -5,7 +5,8 @@ import { member } from '../../core/http/access';
 import { ok, route } from '../../core/http/answers';
 import type { App } from '../../core/http/create-app';
 import type { Services } from '../../core/services';
-import { scopeOf } from '../access/enforce';
+import { isPlatformAdmin } from '../access/account';
+import { callerOf, scopeOf } from '../access/enforce';
 import { deleteKey, saveKey } from './changes';
 import { listKeys } from './list';
 
@@ -22,7 +23,12 @@ export function apiKeyRoutes(app: App, services: Services): void {
   app.post(
     '/organization/:id/api_keys',
     route(admin, 'Make or change an API key', apiKey, { params, body: saveApiKeyBody }),
-    async (request) => ok(await saveKey(services, scopeOf(request), request.body)),
+    async (request) => {
+      const caller = callerOf(request, 'user', 'key');
+      const byPlatformAdmin =
+        caller.kind === 'user' && isPlatformAdmin(services.config, caller.account);
+      return ok(await saveKey(services, scopeOf(request), request.body, byPlatformAdmin));
+    },
   );
 
   app.delete(

@@ -15,9 +15,10 @@ export const ATTEMPT_LIMITS = {
   code: { accountFromAddress: 10, account: 10, address: 100 },
   link: { accountFromAddress: 20, account: 100, address: 200 },
   provider: { address: 100 },
-  /** In these two every request counts, as none is right or wrong. */
+  /** In these every request counts, as none is right or wrong. */
   mail: { accountFromAddress: 5, account: 10, address: 100 },
   invitation: { accountFromAddress: 20, account: 100, address: 1000 },
+  remoteFailure: { accountFromAddress: 60, account: 60, address: 10_000 },
 } as const;
 
 export interface Attempt {

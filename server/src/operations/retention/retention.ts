@@ -15,6 +15,7 @@ import { updateGroup, type GroupRow } from '../../triage/alerts/groups';
 import { removeDamage } from '../../triage/damage/tasks';
 import { trimIncidents } from '../../triage/incidents/retention';
 import { deleteOldRestores } from '../../triage/restores/retention';
+import { deleteOldFailures } from '../../web/releases/failures';
 
 const BATCH_SIZE = { alerts: 50, findings: 2000 };
 const FULL_DETAIL_DAYS = 2;
@@ -28,6 +29,7 @@ export async function applyRetention(services: Services): Promise<void> {
     .select(['id', organizationLayers().as('layers')])
     .execute();
   for (const { id, layers } of organizations) await trim(services, id, settingsOf(layers));
+  await deleteOldFailures(services);
   await trimAuditTrail(services);
 }
 

@@ -48,6 +48,7 @@ const UNAUDITED = {
     'POST /ingest/falco',
     'POST /ingest/sysmon',
     'POST /ingest/wazuh',
+    'POST /remotes/failures',
     'POST /session/renew',
   ],
 };
@@ -262,7 +263,16 @@ test('every route that changes something writes an audit entry', async () => {
   await fillOverviewTables(server, id, await server.agent(id));
   await useRollouts(server, id);
   await useOrganizations(id, provider);
-  await server.owner.post('/remotes', aRelease('mf-notes', '1.0.0'));
+  const notes = { name: 'mf-notes', version: '1.0.0' };
+  await server.owner.post('/remotes', {
+    ...aRelease('mf-notes', '1.0.0'),
+    organizations: [server.platformId],
+  });
+  await server.owner.post('/remotes/stage', {
+    ...notes,
+    organizations: [await server.organization('Pilot')],
+  });
+  await server.owner.post('/remotes/promote', notes);
   await server.owner.post('/remotes/rollback', { name: 'mf-notes' });
 
   expect(routes.filter((route) => !audited.has(route)).sort()).toEqual(

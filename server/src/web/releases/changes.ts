@@ -1,67 +1,45 @@
+/** Publishing, staging, promoting and rolling back. */
 import { createHash } from 'node:crypto';
-import type { PublishBody, ReleaseChange, RollbackBody } from '@redoubt/shared-contracts/releases';
+import type {
+  PromoteBody,
+  PublishBody,
+  ReleaseChange,
+  RollbackBody,
+  StageBody,
+} from '@redoubt/shared-contracts/releases';
 import type { RemoteDescription } from '@redoubt/shared-contracts/remote';
-import { findIncompatibility } from '@redoubt/shared-contracts/remote-fit';
-import { sql } from 'kysely';
-import { auditPlatform, type Actor } from '../../core/audit/audit';
+import type { Actor } from '../../core/audit/audit';
 import type { Queries } from '../../core/database/database';
-import type { Row } from '../../core/database/tables';
 import { json } from '../../core/database/text';
 import { conflict, notFound } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
-import { runningShell } from './bundled';
-import { readCatalogue, type Catalogue } from './catalogue';
+import { requireRemote } from '../../identity/access/publish-scope';
+import {
+  applyChange,
+  changedMeanwhile,
+  currentVersion,
+  type Decision,
+  type RemoteState,
+} from './apply-change';
 import { prepareFiles } from './files';
-import { withStagedFiles, type Adopt } from './staging';
+import { resolveOrganizations } from './organizations';
+import type { Staging } from './sets';
+import { findRelease, requireRelease, setReplaced } from './stored';
+import { withUploadedFiles, type Adopt } from './upload';
 
-interface Change {
-  actor: Actor;
-  action: 'remote.published' | 'remote.rolled_back';
-  name: string;
-  /** Gives the published release to serve, or nothing for the bundled one. */
-  choose: (tx: Queries, catalogue: Catalogue) => Promise<RemoteDescription | undefined>;
-}
-
-function findRelease(
+async function stagingOf(
   tx: Queries,
-  name: string,
-  version: string,
-): Promise<Row<'remote_releases'> | undefined> {
-  const releases = tx.selectFrom('remote_releases').selectAll();
-  return releases.where((eb) => eb.and({ name, version })).executeTakeFirst();
-}
-
-async function change(
-  services: Services,
-  { actor, action, name, choose }: Change,
-): Promise<ReleaseChange> {
-  const shell = await runningShell(services);
-  return services.database.transaction(async (tx) => {
-    // Two releases that each fit alone must not both claim one route.
-    await sql`lock table remote_choices in exclusive mode`.execute(tx);
-    const catalogue = await readCatalogue(services, tx);
-    const [bundled, chosen] = [catalogue.bundled.get(name), await choose(tx, catalogue)];
-    const [before, after] = [catalogue.chosen.get(name) ?? bundled, chosen ?? bundled];
-    const incompatibility = after && findIncompatibility(after, shell, catalogue.current);
-    if (incompatibility)
-      throw conflict('release_misfit', `${name} ${after.version} does not fit. ${incompatibility}`);
-
-    await tx.deleteFrom('remote_choices').where('name', '=', name).execute();
-    if (chosen) {
-      const choice = { name, version: chosen.version, bundled_version: bundled?.version };
-      await tx.insertInto('remote_choices').values(choice).execute();
-    }
-    const [previous, current] = [before?.version ?? null, after?.version ?? null];
-    await auditPlatform(tx, {
-      action,
-      actor,
-      at: services.now(),
-      before: { name, release: previous },
-      after: { name, release: current },
-    });
-    await services.live.hintAll(tx, 'release');
-    return { name, previous, current };
-  });
+  state: RemoteState,
+  remote: RemoteDescription,
+  organizations: string[],
+): Promise<Staging> {
+  if (remote.version === currentVersion(state)) {
+    throw conflict(
+      'release_in_use',
+      `${remote.name} ${remote.version} is in use for everyone already, so it cannot be staged.`,
+    );
+  }
+  return { remote, organizations: await resolveOrganizations(tx, organizations) };
 }
 
 /** Publishing the same build again is harmless, and puts it back in use. */
@@ -70,66 +48,102 @@ export async function publish(
   actor: Actor,
   body: PublishBody,
 ): Promise<ReleaseChange> {
-  const { description } = body;
+  const { description, organizations } = body;
   const { name, version } = description;
+  // Before the work of compressing. The change checks again, as the key may be revoked by then.
+  await requireRemote(services.config, services.database.unscoped, actor, name);
   const files = await prepareFiles(body);
   const hash = createHash('sha256').update(json(description));
   for (const { path, content } of files) hash.update(`${path} ${content.length} `).update(content);
   const digest = hash.digest('hex');
 
-  async function store(
-    tx: Queries,
-    { bundled, chosen }: Catalogue,
-    adopt: Adopt,
-  ): Promise<RemoteDescription> {
+  async function decide(tx: Queries, state: RemoteState, adopt: Adopt): Promise<Decision> {
     const earlier = await findRelease(tx, name, version);
-    if (earlier ? earlier.digest !== digest : bundled.get(name)?.version === version) {
+    if (earlier ? earlier.digest !== digest : state.bundled?.version === version) {
       throw conflict(
         'release_exists',
         `${name} ${version} exists already, and a release never changes. Raise the version, and build again.`,
       );
     }
-    const replaces = chosen.get(name)?.version ?? null;
-    if (replaces === version) return description;
-    const published = { published_at: services.now(), published_by: actor.name };
-    await tx
-      .insertInto('remote_releases')
-      .values({ name, version, digest, description: json(description), replaces, ...published })
-      .onConflict((existing) => existing.columns(['name', 'version']).doUpdateSet({ replaces }))
-      .execute();
-    if (!earlier) await adopt(tx, version);
-    return description;
+    const replaces = state.chosen?.version ?? null;
+    if (!earlier) {
+      const published = { published_at: services.now(), published_by: actor.name };
+      await tx
+        .insertInto('remote_releases')
+        .values({ name, version, digest, description: json(description), replaces, ...published })
+        .execute();
+      await adopt(tx, version);
+    }
+    const action = 'remote.published';
+    if (organizations)
+      return { action, staging: await stagingOf(tx, state, description, organizations) };
+    await setReplaced(tx, description, replaces);
+    return { action, forEveryone: description };
   }
-  return withStagedFiles(services, files, (adopt) =>
-    change(services, {
-      actor,
-      action: 'remote.published',
-      name,
-      choose: (tx, catalogue) => store(tx, catalogue, adopt),
-    }),
+  return withUploadedFiles(services, files, (adopt) =>
+    applyChange(services, { actor, name, decide: (tx, state) => decide(tx, state, adopt) }),
   );
+}
+
+export function stage(
+  services: Services,
+  actor: Actor,
+  { name, version, organizations, seen }: StageBody,
+): Promise<ReleaseChange> {
+  async function decide(tx: Queries, state: RemoteState): Promise<Decision> {
+    if (version === state.bundled?.version && state.chosen) {
+      throw conflict(
+        'release_bundled',
+        `${name} ${version} is the bundled release. Only a published one can be staged.`,
+      );
+    }
+    const remote =
+      version === state.bundled?.version
+        ? state.bundled
+        : (await requireRelease(tx, name, version)).description;
+    return { action: 'remote.staged', staging: await stagingOf(tx, state, remote, organizations) };
+  }
+  return applyChange(services, { actor, name, seen, decide });
+}
+
+/** Promoting the same version again changes nothing. */
+export function promote(
+  services: Services,
+  actor: Actor,
+  { name, version }: PromoteBody,
+): Promise<ReleaseChange> {
+  async function decide(tx: Queries, state: RemoteState): Promise<Decision | undefined> {
+    const remote = state.staging?.remote;
+    if (remote?.version === version) {
+      await setReplaced(tx, remote, state.chosen?.version ?? null);
+      return { action: 'remote.promoted', forEveryone: remote };
+    }
+    if (version === currentVersion(state)) return undefined;
+    await requireRelease(tx, name, version);
+    throw changedMeanwhile(name, state);
+  }
+  return applyChange(services, { actor, name, decide });
 }
 
 export function rollBack(
   services: Services,
   actor: Actor,
-  { name, to }: RollbackBody,
+  { name, to, seen }: RollbackBody,
 ): Promise<ReleaseChange> {
-  async function choose(tx: Queries, catalogue: Catalogue): Promise<RemoteDescription | undefined> {
-    const [bundled, inUse] = [catalogue.bundled.get(name), catalogue.chosen.get(name)];
-    if (!to && !inUse) {
+  async function decide(tx: Queries, { bundled, chosen, staging }: RemoteState): Promise<Decision> {
+    if (!to && staging) return { action: 'remote.unstaged', staging: null };
+    if (!to && !chosen) {
       if (!bundled) throw notFound(`A remote called ${name}`);
       throw conflict(
         'nothing_to_roll_back',
         `${name} is at the bundled release, ${bundled.version}, which replaced none.`,
       );
     }
-    const version = to ?? (inUse && (await findRelease(tx, name, inUse.version)))?.replaces;
-    if (!version) return undefined;
-    if (bundled && ['bundled', bundled.version].includes(version)) return undefined;
-    const release = await findRelease(tx, name, version);
-    if (!release) throw notFound(`The release ${name} ${version}`);
-    return release.description;
+    const action = 'remote.rolled_back';
+    const version = to ?? (chosen && (await findRelease(tx, name, chosen.version)))?.replaces;
+    if (!version || (bundled && ['bundled', bundled.version].includes(version)))
+      return { action, forEveryone: 'bundled' };
+    return { action, forEveryone: (await requireRelease(tx, name, version)).description };
   }
-  return change(services, { actor, action: 'remote.rolled_back', name, choose });
+  return applyChange(services, { actor, name, seen, decide });
 }

@@ -1,24 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { redoubt } from '../../testing/command';
 import { OWNER, PASSWORD, TestServer, useServer } from '../../testing/harness';
-import { aRelease } from '../../testing/releases';
-import { scratchFolder } from '../../testing/run';
+import { anInstallation, aRelease } from '../../testing/releases';
 
-const packageRoot = scratchFolder();
+const { packageRoot, put, installShell, bundle } = anInstallation();
 const server = useServer({}, { packageRoot });
-
-function put(path: string, content: string | object) {
-  mkdirSync(dirname(join(packageRoot, path)), { recursive: true });
-  writeFileSync(
-    join(packageRoot, path),
-    typeof content === 'string' ? content : JSON.stringify(content),
-  );
-}
-const installShell = (contract: string) =>
-  put('shell/dist/shell.json', { contract, shared: { react: '19.3.0' } });
-const bundle = (name: string, version: string) =>
-  put(`${name}/dist/remote.json`, aRelease(name, version).description);
 
 const publish = (...release: Parameters<typeof aRelease>) =>
   server.owner.post('/remotes', aRelease(...release));

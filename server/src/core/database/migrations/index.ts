@@ -30,6 +30,7 @@ import { sharedRules } from './0029-shared-rules';
 import { limitedStaff } from './0030-limited-staff';
 import { overview } from './0031-overview';
 import { enrollingCustomers } from './0032-enrolling-customers';
+import { stagedReleases } from './0033-staged-releases';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -65,4 +66,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0030-limited-staff': limitedStaff,
   '0031-overview': overview,
   '0032-enrolling-customers': enrollingCustomers,
+  '0033-staged-releases': stagedReleases,
 };

@@ -131,6 +131,8 @@ export interface IdentityTables {
     label: string;
     status: KeyStatus;
     scopes: KeyScope[];
+    /** Those that a key of the `publish` scope may ship. */
+    remotes: Generated<string[]>;
     secret_hash: string;
     secret_prefix: string;
     /** False for a key from before a provider's could enrol hosts in its customers. */

@@ -9,34 +9,34 @@ export type Adopt = (tx: Queries, version: string) => Promise<unknown>;
 
 const MAX_PART_BYTES = 2 ** 20;
 
-/** No release has such a version, so nothing that is stored under it is served. */
-const stagedAt = (time: Date): string => `staged ${time.toISOString()}`;
+/** No release has such a version, so nothing under it is served. Earlier servers stored this prefix too. */
+const uploadedAt = (time: Date): string => `staged ${time.toISOString()}`;
 
 /**
  * Stores the files in short statements, since all at once would hold the embedded engine for
  * seconds. `publish` may give them to their release, in its transaction. Otherwise they are removed.
  */
-export async function withStagedFiles<Result>(
+export async function withUploadedFiles<Result>(
   { database, now }: Services,
   files: Row<'remote_files'>[],
   publish: (adopt: Adopt) => Promise<Result>,
 ): Promise<Result> {
   const db = database.unscoped;
-  const staged = `${stagedAt(now())} ${randomUUID()}`;
+  const temporary = `${uploadedAt(now())} ${randomUUID()}`;
   const leftByCrashes = db
     .deleteFrom('remote_files')
     .where('version', 'like', 'staged %')
-    .where('version', '<', stagedAt(after(now(), -DAY)));
+    .where('version', '<', uploadedAt(after(now(), -DAY)));
   await leftByCrashes.execute();
   try {
     for (const part of partsOf(files, ({ content }) => content.length, MAX_PART_BYTES)) {
-      const rows = part.map((file) => ({ ...file, version: staged }));
+      const rows = part.map((file) => ({ ...file, version: temporary }));
       await db.insertInto('remote_files').values(rows).execute();
     }
     return await publish((tx, version) =>
-      tx.updateTable('remote_files').set({ version }).where('version', '=', staged).execute(),
+      tx.updateTable('remote_files').set({ version }).where('version', '=', temporary).execute(),
     );
   } finally {
-    await db.deleteFrom('remote_files').where('version', '=', staged).execute();
+    await db.deleteFrom('remote_files').where('version', '=', temporary).execute();
   }
 }
