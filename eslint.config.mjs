@@ -3,6 +3,7 @@ import js from '@eslint/js';
 import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import { UNTYPED_CALL } from './remote-kit/eslint/restrictions.mjs';
 import { folderOrder } from './tooling/lint/folder-order.mjs';
 import { ORDER } from './tooling/lint/order.mjs';
 import { packageBoundaries } from './tooling/lint/packages.mjs';
@@ -11,11 +12,6 @@ import { TESTS } from './tooling/lint/tests.mjs';
 
 const CONSOLE = ['shared-ui', 'shared-screens', 'shell', 'mf-*'];
 
-const UNTYPED_CALL = {
-  selector: 'CallExpression:matches([callee.name="request"], [callee.property.name="request"])',
-  message:
-    'Call the API through useRead, useChange or useApi, which check the call against its route.',
-};
 const VARIANT_NAME = {
   selector:
     ':matches(Literal[value=/wiper|ransomware/i], TemplateElement[value.raw=/wiper|ransomware/i], JSXText[value=/wiper|ransomware/i])',
@@ -27,6 +23,7 @@ export default ts.config(
     ignores: [
       '**/dist',
       'compatibility',
+      'remote-kit/template',
       '.cache',
       '.nx',
       '.redoubt',

@@ -8,15 +8,8 @@ import { ROOT } from './world/world';
 
 /** What the wiper's team needs to build: no shell, and no other remote. */
 function checkOutWiper(checkout: string) {
-  const shared = ['shared-contracts', 'shared-screens', 'shared-ui'];
-  for (const path of [
-    'package.json',
-    'lerna.json',
-    'tsconfig.base.json',
-    'tooling',
-    'mf-wiper',
-    ...shared,
-  ])
+  const shared = ['remote-kit', 'shared-contracts', 'shared-screens', 'shared-ui'];
+  for (const path of ['package.json', 'lerna.json', 'tsconfig.base.json', 'mf-wiper', ...shared])
     fs.cpSync(join(ROOT, path), join(checkout, path), { recursive: true });
   fs.mkdirSync(join(checkout, 'node_modules/@redoubt'), { recursive: true });
   for (const name of fs

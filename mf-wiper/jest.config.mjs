@@ -1,3 +1,3 @@
-import { browserTests } from '../tooling/jest-preset.mjs';
+import { browserTests } from '@redoubt/remote-kit/jest';
 
 export default { ...browserTests, displayName: 'mf-wiper' };

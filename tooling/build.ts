@@ -10,11 +10,23 @@ import { readManifest, ROOT, withDependencies, workspaces } from './workspaces';
 
 const STAMPS = join(ROOT, '.cache', 'built');
 const NOT_SOURCE = /^(dist|node_modules|testing)$|\.test\.tsx?$/;
-const COMMON_INPUTS = ['package-lock.json', 'tsconfig.base.json', 'agent/package.json'];
+/** Its test is part of what the kit hands out. */
+const TEMPLATE = join('remote-kit', 'template');
+const COMMON_INPUTS = ['package-lock.json', 'remote-kit/tsconfig.base.json', 'agent/package.json'];
+const PRESETS = ['tooling/webpack', 'remote-kit/src'];
+
+/** The kit's tarballs hold more than it imports, and the `testing` folders too. */
+const IN_THE_KIT = [
+  'shared-screens',
+  'shared-screens/src/testing',
+  'shared-ui/src/testing',
+  'server',
+  'tooling/kit',
+];
 
 function sourceFiles(folder: string): string[] {
   return readdirSync(join(ROOT, folder), { withFileTypes: true })
-    .filter((entry) => !NOT_SOURCE.test(entry.name))
+    .filter((entry) => folder.startsWith(TEMPLATE) || !NOT_SOURCE.test(entry.name))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       return entry.isDirectory() ? sourceFiles(path) : [path];
@@ -22,7 +34,11 @@ function sourceFiles(folder: string): string[] {
 }
 
 function fingerprint(workspace: string): string {
-  const folders = [...withDependencies(workspace), 'tooling/webpack'];
+  const folders = [
+    ...withDependencies(workspace),
+    ...PRESETS,
+    ...(workspace === 'remote-kit' ? IN_THE_KIT : []),
+  ];
   const hash = createHash('sha256');
   for (const file of [...COMMON_INPUTS, ...folders.flatMap(sourceFiles)].sort()) {
     hash.update(file).update(readFileSync(join(ROOT, file)));

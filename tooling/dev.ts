@@ -4,16 +4,16 @@
  */
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import type { ConsoleConfig } from '@redoubt/shared-contracts/config';
-import type { RemoteDescription } from '@redoubt/shared-contracts/remote';
-import { webpack, type Configuration } from 'webpack';
-import DevServer from 'webpack-dev-server';
-import type { ConfigFactory } from './webpack/preset';
+import ReactRefreshPlugin from '@pmmmwh/react-refresh-webpack-plugin';
+import refreshTransformer from 'react-refresh-typescript';
+import { createDevServer } from '../remote-kit/src/dev/dev-server';
+import type { BuildFlags } from '../remote-kit/src/webpack/base';
+import { loadConfig } from '../remote-kit/src/webpack/load-config';
 import { remotes, ROOT } from './workspaces';
 
 const PORT = Number(process.env.PORT ?? 3000);
 const CONSOLE = `http://127.0.0.1:${PORT}`;
-const API = `http://127.0.0.1:${PORT + 1}`;
+const SERVER = `http://127.0.0.1:${PORT + 1}`;
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !remotes().includes(name));
@@ -37,56 +37,19 @@ function startServer(): void {
   process.on('exit', () => server.kill());
 }
 
-function hotConfigs(workspace: string): Configuration[] {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- the path is known only now
-  const { default: factory } = require(join(ROOT, workspace, 'webpack.config.ts')) as {
-    default: ConfigFactory;
-  };
-  return factory({ hot: true });
-}
+const refresh: BuildFlags['refresh'] = {
+  plugin: () => new ReactRefreshPlugin({ overlay: false }),
+  transformer: refreshTransformer,
+};
 
-/** The server's settings, with each hot remote's description in place of its built one. */
-async function configWithHotRemotes(): Promise<ConsoleConfig> {
-  const read = async <Json>(url: string): Promise<Json> =>
-    (await (await fetch(url)).json()) as Json;
-  const config = await read<ConsoleConfig>(`${API}/config.json`);
-  const hot = await Promise.all(
-    hotRemotes.map((name) => read<RemoteDescription>(`${CONSOLE}/remotes/${name}/remote.json`)),
-  );
-  return {
-    ...config,
-    remotes: [
-      ...config.remotes.filter(({ name }) => !hotRemotes.includes(name)),
-      ...hot.map((remote) => ({ ...remote, entry: `/remotes/${remote.name}/${remote.entry}` })),
-    ],
-  };
-}
-
-const devServer = new DevServer(
-  {
-    host: '127.0.0.1',
-    port: PORT,
-    hot: true,
-    static: false,
-    historyApiFallback: true,
-    // A remote that throws must show the shell's own failure state, as it would in production.
-    client: { overlay: { errors: true, warnings: false, runtimeErrors: false } },
-    proxy: [{ context: ['/api/', '/docs', '/downloads/', '/remotes/'], target: API, ws: true }],
-    setupMiddlewares: (middlewares) => [
-      {
-        path: '/config.json',
-        middleware: (_request: DevServer.Request, response: DevServer.Response) => {
-          configWithHotRemotes().then(
-            (config) => response.json(config),
-            () => response.sendStatus(503),
-          );
-        },
-      },
-      ...middlewares,
-    ],
-  },
-  webpack(['shell', ...hotRemotes].flatMap(hotConfigs)),
-);
+const devServer = createDevServer({
+  port: PORT,
+  server: SERVER,
+  api: `${SERVER}/api`,
+  configs: ['shell', ...hotRemotes].flatMap((workspace) =>
+    loadConfig(join(ROOT, workspace), { hot: true, refresh }),
+  ),
+});
 
 startServer();
 devServer.start().then(

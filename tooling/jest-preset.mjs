@@ -1,6 +1,8 @@
 // @ts-check
-import { fileURLToPath } from 'node:url';
-import { FLUENT_BUNDLE } from './bundle-fluent.mjs';
+import { baseTests } from '@redoubt/remote-kit/jest';
+
+// For a remote that was written in a checkout before there was a kit.
+export { browserTests } from '@redoubt/remote-kit/jest';
 
 /** Jest runs CommonJS, and these packages ship only as ES modules. */
 const ESM_ONLY = [
@@ -16,31 +18,6 @@ const ESM_ONLY = [
 
 /** @type {import('jest').Config} */
 export const nodeTests = {
-  testEnvironment: 'node',
-  testMatch: ['<rootDir>/src/**/*.test.{ts,tsx}'],
-  transform: {
-    '\\.(m?js|tsx?)$': [
-      '@swc/jest',
-      {
-        jsc: {
-          target: 'es2022',
-          parser: { syntax: 'typescript', tsx: true },
-          transform: { react: { runtime: 'automatic' } },
-        },
-      },
-    ],
-  },
+  ...baseTests,
   transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?(${ESM_ONLY.join('|')})/)`],
-  // Reading a global in Jest's sandbox is so slow that drawing one QR code would take seconds.
-  sandboxInjectedGlobals: ['Math'],
-  modulePathIgnorePatterns: ['<rootDir>/dist/'],
-};
-
-/** @type {import('jest').Config} */
-export const browserTests = {
-  ...nodeTests,
-  testEnvironment: 'jsdom',
-  globalSetup: fileURLToPath(new URL('bundle-fluent.mjs', import.meta.url)),
-  moduleNameMapper: { '^@fluentui/react-components$': FLUENT_BUNDLE },
-  setupFilesAfterEnv: [fileURLToPath(new URL('jsdom-setup.ts', import.meta.url))],
 };

@@ -8,6 +8,7 @@ import { reportFailure, stopOnSignal } from './operations/command-line/process-l
 import { addDoctorCommand } from './operations/doctor/doctor';
 import { addIngestCommand } from './operations/ingest-command/command';
 import { addKeyCommands } from './operations/key-rotation/commands';
+import { addKitCommands } from './operations/kit-command/commands';
 import { addOperatorCommands } from './operations/operator/commands';
 import { addRemoteCommands } from './operations/remote-command/commands';
 import { addRuntimeCommands } from './operations/runtime-command/commands';
@@ -57,6 +58,7 @@ addIngestCommand(program);
 addConfigurationCommands(program);
 addOperatorCommands(program);
 addRemoteCommands(program);
+addKitCommands(program);
 addRuntimeCommands(program);
 
 program.parseAsync().catch(reportFailure);

@@ -1,6 +1,7 @@
 // @ts-check
 /** What each package may import. */
 import { readdirSync } from 'node:fs';
+import { THROUGH_THE_KIT, TYPES_ONLY } from '../../remote-kit/eslint/restrictions.mjs';
 import { ORDER } from './order.mjs';
 import { TESTS } from './tests.mjs';
 
@@ -17,6 +18,7 @@ const MAY_IMPORT = {
   'shared-contracts': [],
   'shared-ui': ['shared-contracts'],
   'shared-screens': ['shared-contracts', 'shared-ui'],
+  'remote-kit': ['shared-contracts', 'shared-ui'],
   shell: ['shared-contracts', 'shared-ui'],
   detection: ['shared-contracts'],
   server: ['shared-contracts', 'detection'],
@@ -35,24 +37,14 @@ const MAY_IMPORT = {
 
 /** @param {string} folder */
 function furtherLimits(folder) {
-  const typesOnly = {
-    regex:
-      '^(zod|@redoubt/shared-contracts/(?!(alert-labels|audit-labels|bus|colour|copy-codes|damage-gaps|host|limits|live|protection-names|recovery-codes|remote-fit|source-names)$).*)$',
-    allowTypeImports: true,
-    message: 'The console takes only the types of schemas, which keeps zod out of its bundles.',
-  };
-  const throughTheKit = {
-    regex: '^(@fluentui/react-components|react-router(-dom)?)$',
-    message: 'Take it from @redoubt/shared-ui, which the shell supplies once for the whole page.',
-  };
   const throughItsEntry = {
     regex: `^(\\.\\./)+(${ORDER['shared-screens/src']?.join('|')})/`,
     message: 'Import another feature library through its entry.',
   };
   if (folder === 'detection') return [{ regex: '^node:', message: 'Detection does no I/O.' }];
-  if (folder === 'shell' || folder === 'shared-ui') return [typesOnly];
-  if (folder === 'shared-screens') return [typesOnly, throughTheKit, throughItsEntry];
-  if (remotes.includes(folder)) return [typesOnly, throughTheKit];
+  if (folder === 'shell' || folder === 'shared-ui') return [TYPES_ONLY];
+  if (folder === 'shared-screens') return [TYPES_ONLY, THROUGH_THE_KIT, throughItsEntry];
+  if (remotes.includes(folder)) return [TYPES_ONLY, THROUGH_THE_KIT];
   return [];
 }
 

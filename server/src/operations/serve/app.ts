@@ -47,6 +47,7 @@ import { restoreRoutes } from '../../triage/restores/routes';
 import { savedViewRoutes } from '../../triage/saved-views/routes';
 import { suspiciousRoutes } from '../../triage/suspicious-processes/routes';
 import { consoleRoutes } from '../../web/console/routes';
+import { kitRoutes } from '../../web/kit/routes';
 import { manualRoutes } from '../../web/manual/routes';
 import { releaseRoutes } from '../../web/releases/routes';
 import { liveRoutes } from '../../web/subscriptions/routes';
@@ -144,6 +145,7 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
   downloadRoutes(app, services);
   probeRoutes(app, services);
   await consoleRoutes(app, services);
+  kitRoutes(app, services);
   manualRoutes(app, services);
 
   await app.ready();

@@ -1,10 +1,13 @@
 // @ts-check
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-export const FLUENT_BUNDLE = fileURLToPath(
-  new URL('../node_modules/.cache/fluent.cjs', import.meta.url),
-);
+const { resolve } = createRequire(import.meta.url);
+
+/** In the `node_modules` from which it can reach React. */
+export const FLUENT_BUNDLE = join(resolve('react/package.json'), '../../.cache/fluent.cjs');
 
 /** Fluent is thousands of files, and Jest would load each of them again for every test file. */
 export default async function bundleFluent() {

@@ -1,6 +1,6 @@
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import type { RemoteDescription, ShellDescription } from '@redoubt/shared-contracts/remote';
-import { Compilation, sources, type Compiler } from 'webpack';
+import { Compilation, sources, WebpackError, type Compiler } from 'webpack';
 
 type Plugin = (compiler: Compiler) => void;
 
@@ -41,5 +41,12 @@ export function describeShell(description: ShellDescription): Plugin {
       'shell.json',
       new sources.RawSource(JSON.stringify(description, null, 2)),
     );
+  });
+}
+
+/** Shows each sentence as a warning of the build, which still succeeds. */
+export function warnOf(warnings: string[]): Plugin {
+  return afterHashing('WarnOf', (compilation) => {
+    compilation.warnings.push(...warnings.map((warning) => new WebpackError(warning)));
   });
 }

@@ -1,0 +1,3 @@
+import { browserTests } from './jest/preset.mjs';
+
+export default { ...browserTests, displayName: 'remote-kit' };

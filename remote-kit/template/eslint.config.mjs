@@ -1,0 +1,1 @@
+export { default } from '@redoubt/remote-kit/eslint';

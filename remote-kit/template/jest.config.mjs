@@ -1,0 +1,3 @@
+import { browserTests } from '@redoubt/remote-kit/jest';
+
+export default { ...browserTests, testTimeout: 60_000 };

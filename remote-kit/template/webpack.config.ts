@@ -1,0 +1,4 @@
+import { remote } from '@redoubt/remote-kit/webpack';
+import { outline } from './src/outline';
+
+export default remote(__dirname, outline);
