@@ -1,15 +1,10 @@
 /** The journeys are played against what users get: the packed package, installed outside the checkout. */
-import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { journeys } from '../cypress/journeys';
 import { playJourney } from './play-journey';
 import { watchPage } from './watch-page';
-import { ROOT, World } from './world/world';
-
-const npm = (cwd: string, ...words: string[]) =>
-  execFileSync('npm', words, { cwd, encoding: 'utf8', stdio: 'pipe' });
+import { linkInstalledPackage } from './world/packed';
+import { World } from './world/world';
 
 let world: World;
 test.use({ serviceWorkers: 'allow' });
@@ -18,9 +13,7 @@ test.afterEach(() => world.close());
 
 test('the journeys, from the first run to taking on a customer', async ({ page }) => {
   test.setTimeout(420_000);
-  const [{ filename }] = JSON.parse(npm(ROOT, 'pack', '--json', '--pack-destination', world.home));
-  writeFileSync(join(world.home, 'package.json'), '{}');
-  npm(world.home, 'install', '--prefer-offline', '--no-audit', `./${filename}`);
+  await linkInstalledPackage(world.home);
   expect(await world.run('npx --no -- redoubt-agent --version').succeeds()).toContain('1.4.0.0');
 
   const problems = watchPage(page);

@@ -6,5 +6,6 @@ export default async function prepare() {
   const world = new World();
   await (await world.startServer()).stop();
   process.env.TEST_PREPARED_DATA = join(world.home, 'redoubt-data');
+  process.env.TEST_INSTALLED_PACKAGE = join(world.home, 'package');
   return () => world.close();
 }
