@@ -12,7 +12,8 @@ import { tarballOf } from './tarball';
 
 const DIST = join(ROOT, 'remote-kit/dist');
 const PACKED = /^(src|bin|eslint|jest)\/|^tsconfig\.base\.json$/;
-const TEST = /\.test\.tsx?$/;
+/** The libraries' `testing` folders are for remotes, and are packed. */
+const TEST = /\.test\.tsx?$|^remote-kit\/src\/testing\//;
 
 type Files = Record<string, string>;
 
@@ -63,7 +64,7 @@ async function pack(
     ),
   };
   const bytes = await tarballOf({
-    ...filesIn(workspace, (path) => PACKED.test(path) && !TEST.test(path)),
+    ...filesIn(workspace, (path) => PACKED.test(path) && !TEST.test(`${workspace}/${path}`)),
     ...added,
     LICENSE: readFileSync(join(ROOT, 'LICENSE')),
     'package.json': JSON.stringify(packed, null, 2),
