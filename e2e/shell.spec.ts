@@ -251,7 +251,12 @@ test.describe('with a service worker', () => {
   });
 });
 
-test('Ctrl+K works from the moment that its button is on the page', async ({ page, world }) => {
+test('Ctrl+K works from the moment that its button is on the page', async ({
+  page,
+  world,
+  owner,
+}) => {
+  const client = await owner.createOrganization('Client');
   await page.addInitScript(() => {
     const observer = new MutationObserver(() => {
       if (!document.querySelector('[aria-label$="(Ctrl+K)"]')) return;
@@ -260,7 +265,7 @@ test('Ctrl+K works from the moment that its button is on the page', async ({ pag
     });
     observer.observe(document, { childList: true, subtree: true });
   });
-  await page.goto(`${world.url}/agents`);
+  await page.goto(`${world.url}/agents?org=${client.entity_id}`);
   await fillSignIn(page, OWNER);
   await expect(page.getByRole('combobox', { name: 'Screen, customer or host' })).toBeFocused();
 });

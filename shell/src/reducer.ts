@@ -8,6 +8,7 @@ import { notices } from './notices/notices-slice';
 import { releases } from './remotes/releases';
 import { login } from './session/login-slice';
 import { organizations } from './session/organizations-slice';
+import { stagedReleases } from './session/staged-releases';
 import { unconfirmedLogout } from './session/unconfirmed-logout';
 
 export const reducer = combineSlices(
@@ -20,5 +21,6 @@ export const reducer = combineSlices(
   counts,
   banners,
   releases,
+  stagedReleases,
   notices,
 );

@@ -1,10 +1,10 @@
 import type { Host, Session } from '@redoubt/shared-contracts/host';
 import { withOrganization } from '@redoubt/shared-ui';
 import type { Store } from '@reduxjs/toolkit';
-import { remotesIn, selectReleases, type ServerReleases } from '../remotes/releases';
 import { notices } from '../notices/notices-slice';
 import { selectScope, selectSession, type SessionState } from '../session/selectors';
 import { logoutRequested, signInCompleted, userChanged } from '../session/session-events';
+import { remotesIn, selectStagedReleases, type StagedState } from '../session/staged-releases';
 
 type Navigate = (to: string, options?: { replace?: boolean }) => unknown;
 
@@ -18,7 +18,7 @@ export interface HostManager {
 
 /** Makes a new host whenever the user or the organization changes, and aborts the previous one. */
 export function createHostManager(
-  store: Store<SessionState & { releases: ServerReleases }>,
+  store: Store<SessionState & StagedState>,
   { config, bus, request }: Pick<Host, 'config' | 'bus' | 'request'>,
 ): HostManager {
   let navigate: Navigate | undefined;
@@ -30,7 +30,7 @@ export function createHostManager(
     const organization = session?.organization?.entity_id;
     // The settings were fetched at start, perhaps before the owner who is now signed in was set up.
     if (session) settings = { ...config, setup_pending: false };
-    const { staged } = selectReleases(store.getState());
+    const staged = selectStagedReleases(store.getState());
     return {
       config: { ...settings, remotes: remotesIn(organization, config.remotes, staged) },
       bus,

@@ -5,10 +5,8 @@ import {
   type ReactElement,
   type ReactNode,
 } from 'react';
-import { useSelector } from 'react-redux';
 import { ErrorBoundary } from '../core/ErrorBoundary';
 import { useCurrentHost } from '../host/host-context';
-import { selectScope } from '../session/selectors';
 import { failureCause, SlowLoad } from './failure-cause';
 import { reportFailure } from './failure-reports';
 import type { Part, PartComponent } from './remote-loader';
@@ -69,7 +67,7 @@ function LoadAttempt({ part, name, props, loading, failed }: PartOutletProps): R
   const renderFailure = (cause: string): ReactElement =>
     failed({
       title: `${name ?? remote.title} is unavailable`,
-      cause: `${cause} The rest of the console is not affected. (${remote.name} ${remotes.releaseOf(remote).version})`,
+      cause: `${cause.replace(/[^.!?]$/, '$&.')} The rest of the console is not affected. (${remote.name} ${remotes.releaseOf(remote).version})`,
       onRetry: () => remotes.reload(remote),
     });
 
@@ -91,8 +89,10 @@ function LoadAttempt({ part, name, props, loading, failed }: PartOutletProps): R
 export function PartOutlet(props: PartOutletProps): ReactElement {
   const { remote, id } = props.part;
   const remotes = useRemotes();
-  const scope = useSelector(selectScope);
+  // From the host, since in a slot the nearest Redux store is another remote's.
+  const { user, organization } = useCurrentHost().session.current() ?? {};
   // Retry drops all of a remote's code, so each of its parts on the page starts again.
   const attempt = useSyncExternalStore(remotes.subscribe, () => remotes.attemptOf(remote));
-  return <LoadAttempt key={[scope, remote.name, id, attempt].join()} {...props} />;
+  const key = [user?.entity_id, organization?.entity_id, remote.name, id, attempt].join();
+  return <LoadAttempt key={key} {...props} />;
 }

@@ -24,7 +24,7 @@ const Bar = styled(Row)`
 `;
 
 function describeUpdates(
-  { console_version, remotes }: NonNullable<ServerReleases['common']>,
+  { console_version, remotes }: ServerReleases,
   statuses: RemoteStatus[],
 ): string {
   if (console_version !== CONSOLE_VERSION)

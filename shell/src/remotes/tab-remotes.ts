@@ -1,12 +1,23 @@
 import type { ApiClient } from '@redoubt/shared-contracts/api';
+import type { Host } from '@redoubt/shared-contracts/host';
 import type { RemoteDescription } from '@redoubt/shared-contracts/remote';
+import { fetchConfig } from '../core/config';
 import type { HostManager } from '../host/host-manager';
-import { fetchReleases, remotesIn } from './releases';
+import { remotesIn } from '../session/staged-releases';
 import { createRemoteLoader, type RemoteLoader } from './remote-loader';
 
 /** Sign-in comes before the organization, and a reload in the middle of it could spend a one-time code twice. */
 function signsUsersIn({ views }: RemoteDescription): boolean {
   return views.some(({ layout }) => layout === 'login');
+}
+
+async function fetchLatest(api: ApiClient, host: Host): Promise<RemoteDescription[]> {
+  const organization = host.session.current()?.organization?.entity_id;
+  const [{ remotes }, staged] = await Promise.all([
+    fetchConfig(),
+    organization ? api({ path: '/remotes/staged', quiet: true }) : [],
+  ]);
+  return remotesIn(organization, remotes, staged);
 }
 
 /**
@@ -15,11 +26,9 @@ function signsUsersIn({ views }: RemoteDescription): boolean {
  */
 export function followOrganization(hosts: HostManager, api: ApiClient): RemoteLoader {
   let host = hosts.current();
-  const loader = createRemoteLoader(host.config.remotes, async () => {
-    const session = host.session.current();
-    const { common, staged = [] } = (await fetchReleases(api, !!session)) ?? {};
-    return common ? remotesIn(session?.organization?.entity_id, common.remotes, staged) : undefined;
-  });
+  const loader = createRemoteLoader(host.config.remotes, () =>
+    fetchLatest(api, host).catch(() => undefined),
+  );
   hosts.subscribe(() => {
     if (host === hosts.current()) return;
     host = hosts.current();

@@ -1,7 +1,6 @@
 import type { User } from '@redoubt/shared-contracts/auth';
 import type { LoginType } from '@redoubt/shared-contracts/host';
 import type { OrganizationSummary } from '@redoubt/shared-contracts/organizations';
-import type { StagedRelease } from '@redoubt/shared-contracts/releases';
 import { createSlice, type PayloadAction } from '@reduxjs/toolkit';
 import { NORMAL_LOGIN } from './session-storage';
 
@@ -22,8 +21,6 @@ export interface LoadedSession {
   user: User;
   loginType: LoginType;
   organizations: OrganizationSummary[];
-  /** Absent if they were not fetched. */
-  stagedReleases?: StagedRelease[];
   /** The organization to be in, unless the tab is in one already. */
   defaultOrganization: string | null;
 }

@@ -1,12 +1,13 @@
 import type { User } from '@redoubt/shared-contracts/auth';
-import type { StagedRelease } from '@redoubt/shared-contracts/releases';
 import { toFailure } from '@redoubt/shared-ui';
 import type { Action } from '@reduxjs/toolkit';
-import { buffers, eventChannel, type EventChannel } from 'redux-saga';
+import { buffers, eventChannel, type EventChannel, type Task } from 'redux-saga';
 import {
   actionChannel,
   call,
   delay,
+  fork,
+  join,
   put,
   race,
   select,
@@ -23,11 +24,11 @@ import { pendingStep, selectUser } from './selectors';
 import * as events from './session-events';
 import { untilExpiry } from './session-expiry';
 import * as storage from './session-storage';
+import { loadStagedReleases } from './staged-releases';
 import { logoutSent, sendLogout } from './unconfirmed-logout';
 
 const SIGN_OUT_DELAY_MS = 1000;
 const REFRESH_RETRY_MS = 5000;
-const STAGED_TIMEOUT_MS = 5000;
 
 function organizationAfterLogin({ organizations }: User): string | null {
   const open = organizations.filter(({ blocked_by }) => !blocked_by);
@@ -36,19 +37,18 @@ function organizationAfterLogin({ organizations }: User): string | null {
 }
 
 /** Fetches the user and all that they can enter, and puts both in the store. */
-function* loadSession({ api }: Services, staged?: Promise<StagedRelease[]>): SagaGenerator<void> {
+function* loadSession({ api }: Services, alongside?: Task): SagaGenerator<void> {
   const user = yield* call(() => api({ path: '/user', quiet: true }));
   const organizations = pendingStep(user)
     ? user.organizations
     : yield* call(() => api({ path: '/user/organizations', quiet: true }));
-  const stagedReleases = staged && (yield* call(() => staged));
+  if (alongside) yield* join(alongside);
   const stored = organizations.find(({ entity_id }) => entity_id === storage.storedOrganization());
   storage.storeUser(user);
   yield* put(
     login.actions.loaded({
       user,
       organizations,
-      stagedReleases,
       loginType: storage.storedLoginType(),
       defaultOrganization: (stored ?? user.organizations[0] ?? organizations[0])?.entity_id ?? null,
     }),
@@ -87,15 +87,9 @@ function* refreshOnChange(services: Services): SagaGenerator<never> {
 function* loadAndRefresh(services: Services): SagaGenerator<void> {
   while (true) {
     yield* put(login.actions.loading());
+    // An organization's remotes are settled as the tab enters it, so these must be known by then.
+    const staged = yield* fork(loadStagedReleases, services);
     try {
-      // Without an answer the tab gets everyone's releases, and is offered its own later.
-      const staged = services
-        .api({
-          path: '/remotes/staged',
-          quiet: true,
-          signal: AbortSignal.timeout(STAGED_TIMEOUT_MS),
-        })
-        .catch(() => []);
       yield* call(loadSession, services, staged);
       break;
     } catch (error) {

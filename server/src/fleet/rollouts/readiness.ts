@@ -1,6 +1,7 @@
 /** Which hosts a rollout takes, and when. The preview, the worker and the list all go by this. */
 import { commandCapability } from '@redoubt/shared-contracts/agent-protocol';
 import { sql, type RawBuilder } from 'kysely';
+import { hasOpenAlertSince } from '../../core/hosts/recent-alert';
 import { statusAt } from '../../core/hosts/status';
 import { after, DAY } from '../../core/time';
 import { isOutdated } from '../agent-queries/version';
@@ -41,10 +42,7 @@ export const NOT_READY = {
 export function whyNotReady(now: Date): RawBuilder<keyof typeof NOT_READY | null> {
   return sql`(case
     when ${statusAt(now)} <> 'online' then 'offline'
-    when agents.suspended <> '[]' or agents.isolated_until > ${now} or exists (
-      select from alert_groups
-      where organization_id = agents.organization_id and agent_id = agents.id
-        and not dismissed and not drill and last_seen > ${after(now, -DAY)}
-    ) then 'attacked'
+    when agents.suspended <> '[]' or agents.isolated_until > ${now}
+      or ${hasOpenAlertSince(after(now, -DAY))} then 'attacked'
   end)`;
 }

@@ -7,6 +7,7 @@ import type { Actor } from '../../core/audit/audit';
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
 import type { Tables } from '../../core/database/tables';
+import { hasOpenAlertSince } from '../../core/hosts/recent-alert';
 import { statusAt } from '../../core/hosts/status';
 import type { Services } from '../../core/services';
 import { after, HOUR } from '../../core/time';
@@ -59,11 +60,7 @@ function dueHosts(db: Queries, now: Date): SelectQueryBuilder<Tables, 'agents', 
     )
     .where(statusAt(now), '=', 'online')
     .where(sql<boolean>`capabilities ? ${commandCapability('run_drill')}`)
-    .where(
-      sql<boolean>`not exists (select from alert_groups g
-        where (g.organization_id, g.agent_id) = (agents.organization_id, agents.id)
-          and not dismissed and not drill and last_seen > ${after(now, -HOUR)})`,
-    );
+    .where(({ not }) => not(hasOpenAlertSince(after(now, -HOUR))));
 }
 
 async function sendDue(

@@ -71,7 +71,8 @@ test('a staged release reaches exactly its organizations, and each caller learns
   expect(await baker.get('/remotes/staged')).toEqual([]);
 
   await server.restart({ REDOUBT_ENFORCE_ADMIN_MFA: 'true' });
-  expect(await server.owner.get('/remotes/staged')).toEqual([]);
+  // The tab of a user who has yet to enrol goes on to the console without asking again.
+  expect(await server.owner.get('/remotes/staged')).toMatchObject([{ remote }]);
   await server.restart();
   expect(await rollBack('mf-only')).toMatchObject({ current: null, withdrawn: '1.0.0' });
   expect(await nurse.get('/remotes/staged')).toEqual([]);

@@ -113,7 +113,7 @@ export const version: ListColumn<Agent> = {
 export const protection: ListColumn<Agent> = {
   id: 'protection',
   header: 'Protection',
-  width: 128,
+  width: 136,
   optional: 3,
   cell: (agent) => <Protection agent={agent} />,
 };
