@@ -37,6 +37,14 @@ export const outline: RemoteOutline = {
       path: '/api-keys',
       menu: { label: 'API Keys', icon: 'key', order: 40 },
     },
+    {
+      ...screen,
+      id: 'releases',
+      title: 'Releases',
+      path: '/releases',
+      audience: 'platform-admin',
+      menu: { label: 'Releases', icon: 'apps', order: 95 },
+    },
     // Each alert queue links to the channels under its own path.
     {
       ...screen,

@@ -12,6 +12,7 @@ export default defineRemote({
     users: async () => (await import('./users/Users')).Users,
     'sign-in': async () => (await import('./sign-in/SignInRules')).SignInRules,
     'api-keys': async () => (await import('./api-keys/ApiKeys')).ApiKeys,
+    releases: async () => (await import('./releases/Releases')).Releases,
     notifications: async () =>
       (await import('./notifications/Notifications')).RansomwareNotifications,
     'wiper-notifications': async () =>

@@ -1,7 +1,7 @@
 import { AddRegular } from '@fluentui/react-icons/svg/add';
 import { KeyRegular } from '@fluentui/react-icons/svg/key';
 import type { ApiKey } from '@redoubt/shared-contracts/api-keys';
-import { AppLink, Button, EmptyState } from '@redoubt/shared-ui';
+import { AppLink, Button, EmptyState, useSession } from '@redoubt/shared-ui';
 import {
   CodeBlock,
   DataTable,
@@ -35,6 +35,9 @@ const empty = (
 function KeyList(): ReactElement {
   const list = useList({ by: 'created_at', descending: true });
   const keys = useKeys();
+  const { user } = useSession();
+  const mayChange = ({ scopes, is_blocked }: ApiKey): boolean =>
+    !scopes.includes('publish') || (user.is_platform_admin && !is_blocked);
   const editor = useEditor<ApiKey, KeyValues>();
   const [expanded, setExpanded] = useState<string[]>([]);
   const [unrevealed, setUnrevealed] = useState<ApiKey[]>([]);
@@ -72,12 +75,12 @@ function KeyList(): ReactElement {
       ),
     menu: (row) => (
       <RowMenu name={row.label}>
-        {!row.parentId && (
+        {!row.parentId && mayChange(row) && (
           <MenuItem onClick={() => editor.open({ row, values: keys.valuesOf(row) })}>Edit</MenuItem>
         )}
         <MenuItem
           // An enrolment key that has ended stays so.
-          disabled={row.parentId !== null && row.status === 'inactive'}
+          disabled={(row.parentId !== null || !mayChange(row)) && row.status === 'inactive'}
           onClick={() => keys.setStatus(row, row.status === 'active' ? 'inactive' : 'active')}
         >
           {row.status === 'active' ? 'Deactivate' : 'Activate'}

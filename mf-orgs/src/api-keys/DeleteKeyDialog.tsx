@@ -27,7 +27,10 @@ export function DeleteKeyDialog({
         This key of {name} stops working at once
         {children.length > 0 &&
           `, with the ${plural(children.length, 'enrolment key')} made from it`}
-        . Agents that have enrolled keep working.
+        .{' '}
+        {scopes.includes('publish')
+          ? 'What it has published stays in use. Check that under Releases.'
+          : 'Agents that have enrolled keep working.'}
       </p>
       {scopes.includes('manage') && (
         <CheckboxField

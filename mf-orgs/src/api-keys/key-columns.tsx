@@ -3,6 +3,7 @@ import { ChevronDownRegular } from '@fluentui/react-icons/svg/chevron-down';
 import { ChevronRightRegular } from '@fluentui/react-icons/svg/chevron-right';
 import { ClockDismissRegular } from '@fluentui/react-icons/svg/clock-dismiss';
 import { PauseCircleRegular } from '@fluentui/react-icons/svg/pause-circle';
+import { ProhibitedRegular } from '@fluentui/react-icons/svg/prohibited';
 import type { ApiKey } from '@redoubt/shared-contracts/api-keys';
 import { Muted, Row } from '@redoubt/shared-ui';
 import {
@@ -21,9 +22,15 @@ const STATES = {
   Active: { tone: 'good', icon: <CheckmarkCircleFilled /> },
   Inactive: { tone: 'neutral', icon: <PauseCircleRegular /> },
   Expired: { tone: 'neutral', icon: <ClockDismissRegular /> },
+  Blocked: {
+    tone: 'warning',
+    icon: <ProhibitedRegular />,
+    title: 'Its maker is no longer a platform admin. Make a new key.',
+  },
 } as const;
 
-export function stateOf({ status, expires_at }: ApiKey): keyof typeof STATES {
+export function stateOf({ status, expires_at, is_blocked }: ApiKey): keyof typeof STATES {
+  if (is_blocked) return 'Blocked';
   if (expires_at && Date.parse(expires_at) <= Date.now()) return 'Expired';
   return status === 'active' ? 'Active' : 'Inactive';
 }
@@ -94,7 +101,7 @@ export function keyColumns({ menu, ...tree }: KeyColumnParts): Column<ApiKey>[] 
       optional: 1,
       cell: (row) =>
         SCOPES.filter(({ value }) => row.scopes.includes(value))
-          .map(({ label }) => label)
+          .map(({ label }) => (row.remotes ? `${label}: ${row.remotes.join(', ')}` : label))
           .join(', '),
     },
     {

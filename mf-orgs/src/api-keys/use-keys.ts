@@ -5,6 +5,7 @@ import { useMemo } from 'react';
 import type { Saver } from '../use-editor';
 import { useSuccessToast } from '../use-success-toast';
 import type { KeyValues } from './KeyDialog';
+import { namesIn } from './remote-names';
 
 interface Keys extends Saver<ApiKey, KeyValues, ApiKey> {
   source: { error?: unknown; refetch: () => unknown };
@@ -37,6 +38,7 @@ export function useKeys(): Keys {
   const valuesOf = (key?: ApiKey): KeyValues => ({
     label: key?.label ?? '',
     scopes: key?.scopes ?? ['enroll'],
+    remotes: key?.remotes?.join(', ') ?? '',
     expires_at: key?.expires_at ? dayOf(key.expires_at, timeZone) : '',
   });
 
@@ -45,22 +47,33 @@ export function useKeys(): Keys {
     rows,
     valuesOf,
     describe(key) {
-      const { label, scopes, expires_at } = valuesOf(key);
+      const { label, scopes, remotes, expires_at } = valuesOf(key);
       return {
         Label: label,
         Status: key.status,
         Scopes: scopes.join(', '),
+        ...(remotes && { Remotes: remotes }),
         'Last day': expires_at,
       };
     },
     reload: async ({ entity_id }) =>
       withChildren(await api(keys)).find((key) => key.entity_id === entity_id),
-    update({ expires_at: day, ...same }, { entity_id, revision }) {
-      const fields = { ...same, ...(day !== undefined && { expires_at: endOf(day) }) };
+    update({ expires_at: day, remotes, ...same }, { entity_id, revision }) {
+      const fields = {
+        ...same,
+        ...(remotes && { remotes: namesIn(remotes) }),
+        ...(day !== undefined && { expires_at: endOf(day) }),
+      };
       return apply({ update: entity_id, fields }, saveKey({ entity_id, revision, ...fields }));
     },
-    create({ label, scopes, expires_at: day }) {
-      const fields = { label, scopes, expires_at: endOf(day), status: 'active' as const };
+    create({ label, scopes, remotes, expires_at: day }) {
+      const fields = {
+        label,
+        scopes,
+        ...(scopes.includes('publish') && { remotes: namesIn(remotes) }),
+        expires_at: endOf(day),
+        status: 'active' as const,
+      };
       const placeholders = {
         secret_prefix: '',
         revision: 0,

@@ -1,8 +1,8 @@
 import type { Member } from '@redoubt/shared-contracts/members';
 import type { OrganizationSummary } from '@redoubt/shared-contracts/organizations';
 import { useOrganization, useSession } from '@redoubt/shared-ui';
-import { formatCount } from '@redoubt/shared-ui/workbench';
 import { useMemo } from 'react';
+import { namesInWords } from '../organization-names';
 
 export type CustomerLimit = Member['customers'];
 
@@ -26,8 +26,5 @@ export function limitInWords(
 ): string {
   if (!limit) return 'All customers';
   if (!limit.length) return 'No customer';
-  const chosen = new Set(limit);
-  const named = customers.filter(({ entity_id }) => chosen.has(entity_id)).slice(0, maxNamed);
-  const rest = limit.length - named.length;
-  return `${named.map(({ name }) => name).join(', ')}${rest ? ` and ${formatCount(rest)} more` : ''}`;
+  return namesInWords(limit, customers, maxNamed);
 }

@@ -1,5 +1,4 @@
 /** Who may make or change a key of the `publish` scope, and what such a key must look like. */
-import { isDeepStrictEqual } from 'node:util';
 import type { Config } from '../../core/config/config';
 import { asOwner, type Queries } from '../../core/database/database';
 import { badField, forbidden } from '../../core/http/api-error';
@@ -19,7 +18,9 @@ interface Saving {
 const publishes = ({ scopes }: Wanted): boolean => scopes.includes('publish');
 
 function onlyDeactivates(stored: KeyRow, wanted: Wanted): boolean {
-  return isDeepStrictEqual({ ...stored, ...wanted }, { ...stored, status: 'inactive' });
+  return (
+    JSON.stringify({ ...stored, ...wanted }) === JSON.stringify({ ...stored, status: 'inactive' })
+  );
 }
 
 export async function requirePublishRules(

@@ -102,7 +102,8 @@ test('a key stops when its maker is no longer a platform admin', async () => {
 
   await server.restart({ REDOUBT_PLATFORM_ADMINS: maker.email });
   await server.owner.delete(`/organization/${server.platformId}/user`, { user_id: maker.id });
-  await expect(key.get('/remotes')).rejects.toThrow('inactive');
+  expect(await key.refusal('GET', '/remotes')).toMatchObject(blocked);
+  await server.owner.post(keysOf(), { entity_id, status: 'inactive' });
   expect(
     await server.owner.refusal('POST', keysOf(), { entity_id, status: 'active' }),
   ).toMatchObject(blocked);
