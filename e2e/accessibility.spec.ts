@@ -137,7 +137,7 @@ for (const [colorScheme, width, pass] of [
     await fillSignIn(page);
     await expectLive(page);
     for (const { screen, audience } of share) {
-      if (!['member', 'employee'].includes(audience)) continue;
+      if (!['member', 'employee', 'platform-admin'].includes(audience)) continue;
       await moveTo(page, `/${screen}?org=${client.entity_id}`);
       await examine(screen);
     }

@@ -94,6 +94,10 @@ beforeAll(async () => {
     .insertInto('remote_files')
     .values({ ...release, path: 'a.js', content: bytes, brotli: bytes, gzip: Buffer.alloc(0) })
     .execute();
+  await db
+    .insertInto('remote_stagings')
+    .values({ ...release, organization_ids: [server.platformId] })
+    .execute();
   const node = Buffer.concat([aNodeProgram('elf', 183), bytes]);
   await server.owner.post('/runtimes', await uploadRuntime(server, { 'node/node': node }));
   file = join(scratchFolder(), 'first.backup');
