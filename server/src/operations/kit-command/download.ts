@@ -1,11 +1,17 @@
 import { createHash } from 'node:crypto';
-import { consoleConfig } from '@redoubt/shared-contracts/config';
 import type { RemoteDescription } from '@redoubt/shared-contracts/remote';
+import { z } from 'zod';
 import { reasonOf, StartupError } from '../../core/startup-error';
 import { KIT_PATH, kitIndex, type KitIndex } from '../../web/kit/kit-index';
 
 const TIMEOUT_MS = 120_000;
 const CHECK_ADDRESS = 'Check --server, and any proxy in front of it';
+
+/** The remotes are not checked, since an upgraded server's may have values that this command does not know. */
+const consoleFacts = z.object({
+  console_version: z.string(),
+  remotes: z.array(z.custom<RemoteDescription>()),
+});
 
 export interface Kit extends KitIndex {
   /** By file name. */
@@ -34,13 +40,9 @@ function jsonIn(bytes: Buffer): unknown {
 }
 
 /** Also shows that the address is a console's, and which version it runs. */
-async function readConsole(
-  server: string,
-): Promise<{ console_version: string; remotes: RemoteDescription[] }> {
+async function readConsole(server: string): Promise<z.infer<typeof consoleFacts>> {
   const { status, bytes } = await get(server, '/config.json');
-  const { data } = consoleConfig
-    .pick({ console_version: true, remotes: true })
-    .safeParse(jsonIn(bytes));
+  const { data } = consoleFacts.safeParse(jsonIn(bytes));
   if (data) return data;
   throw new StartupError(
     `${server} answered ${status}, and not as the console does`,
