@@ -255,8 +255,11 @@ test('Ctrl+K works from the moment that its button is on the page', async ({
   page,
   world,
   owner,
+  member,
 }) => {
-  const client = await owner.createOrganization('Client');
+  const analyst = await member(await owner.createOrganization('Client'), 'analyst');
+  // The layout then comes last, and no later render hurries its effects along.
+  await page.route(/main-page/, (route) => setTimeout(() => route.continue(), 1500));
   await page.addInitScript(() => {
     const observer = new MutationObserver(() => {
       if (!document.querySelector('[aria-label$="(Ctrl+K)"]')) return;
@@ -265,7 +268,7 @@ test('Ctrl+K works from the moment that its button is on the page', async ({
     });
     observer.observe(document, { childList: true, subtree: true });
   });
-  await page.goto(`${world.url}/agents?org=${client.entity_id}`);
-  await fillSignIn(page, OWNER);
+  await page.goto(`${world.url}/agents`);
+  await fillSignIn(page, analyst);
   await expect(page.getByRole('combobox', { name: 'Screen, customer or host' })).toBeFocused();
 });

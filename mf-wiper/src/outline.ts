@@ -51,7 +51,7 @@ export const outline: RemoteOutline = {
     },
   ],
   slots: [
-    { slot: 'alert.tab', id: 'alert-damage', title: 'Damage', variant: 'wiper' },
-    { slot: 'agent.tab', id: 'agent-damage', title: 'Wiper damage', variant: 'wiper' },
+    { slot: 'alert.tab', id: 'alert-damage', title: 'Damage', variant: 'wiper', order: -1 },
+    { slot: 'agent.tab', id: 'agent-damage', title: 'Wiper damage', variant: 'wiper', order: -1 },
   ],
 };

@@ -7,13 +7,16 @@ import { styled } from 'styled-components';
 const Cards = styled.div`
   display: grid;
   flex: none;
-  grid-template-columns: repeat(auto-fill, minmax(min(20rem, 100%), 1fr));
-  gap: 0 ${tokens.spacingHorizontalM};
+  grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr));
+  gap: ${tokens.spacingVerticalS} ${tokens.spacingHorizontalM};
 `;
 
 /** However much a remote draws, the overview's own content stays in reach. */
 const Card = styled(Panel)`
+  max-width: none;
   max-height: 16rem;
+  margin-top: 0;
+  padding: ${tokens.spacingVerticalM} ${tokens.spacingHorizontalL};
   overflow: auto;
   overflow-wrap: anywhere;
 `;

@@ -44,7 +44,7 @@ export function AgentDrawer({ id, definition, onTask, onClose }: AgentDrawerProp
         definition.actions.map((Action, index) => (
           <Action key={index} agents={[agent]} onTask={start} />
         ))}
-      <SlotActions key={agent.entity_id} parts={addedActions} props={{ agent }} />
+      <SlotActions key={agent.entity_id} parts={addedActions} props={{ agent }} size="medium" />
     </>
   );
   return (
