@@ -82,7 +82,7 @@ test('a release is staged, shows its failures live, and is promoted and rolled b
   await expect(page.getByRole('dialog')).toContainText('gets 1.0.0, in place of 1.1.0');
   await confirm(page, 'Roll back');
   await expectText(page, 'Everyone has mf-tickets 1.0.0.');
-  await expect(drawer).toContainText('Not in use');
+  await expect(drawer).toContainText('Unused');
   expect(problems).toEqual([]);
 });
 

@@ -71,7 +71,7 @@ export function releaseColumns(onAction: (action: ReleaseAction) => void): Colum
       header: 'State',
       width: 124,
       sort: 'ascending',
-      tight: { width: 100 },
+      tight: { width: 104 },
       cell: ({ state }) => <ReleaseState state={state} />,
     },
     {

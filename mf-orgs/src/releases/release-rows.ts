@@ -1,5 +1,6 @@
 /** A release as the screen shows it: beside the others of its remote. */
 import type { Release, SeenVersions } from '@redoubt/shared-contracts/releases';
+import { plural } from '@redoubt/shared-ui/workbench';
 import { namesInWords, type NamedOrganization } from '../organization-names';
 
 export const MAX_NAMED = 5;
@@ -8,7 +9,7 @@ export const STATES = [
   { value: 'staged', label: 'Staged' },
   { value: 'current', label: 'In use' },
   { value: 'misfit', label: 'Does not fit' },
-  { value: 'unused', label: 'Not in use' },
+  { value: 'unused', label: 'Unused' },
 ] as const;
 
 export interface ReleaseRow extends Release {
@@ -59,11 +60,12 @@ export function namesOf(organizations: NamedOrganization[], maxNamed = MAX_NAMED
   return namesInWords(idsOf(organizations), organizations, maxNamed);
 }
 
-/** Who gets it. Empty if nobody does. */
-export function audienceOf({ state, pilots }: ReleaseRow, maxNamed?: number): string {
-  if (state === 'staged') return namesOf(pilots, maxNamed);
+/** Who gets it, or empty if nobody does. More than `maxNamed` organizations are only counted. */
+export function audienceOf({ state, pilots }: ReleaseRow, maxNamed = MAX_NAMED): string {
+  const few = pilots.length > maxNamed ? plural(pilots.length, 'organization') : namesOf(pilots);
+  if (state === 'staged') return few;
   if (state !== 'current') return '';
-  return pilots.length ? `Everyone but ${namesOf(pilots, maxNamed)}` : 'Everyone';
+  return pilots.length ? `Everyone but ${few}` : 'Everyone';
 }
 
 export const failuresOf = ({ failures }: Release): number => failures.load + failures.render;

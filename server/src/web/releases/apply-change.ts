@@ -114,6 +114,12 @@ function requireFit(
   );
 }
 
+/** Those that an upgrade has ended were not checked against this change, so they must not come back. */
+async function dropEndedStagings(tx: Queries, { staged }: Catalogue): Promise<void> {
+  const isEnded = sql<boolean>`name <> all(${[...staged.keys()]}::text[])`;
+  await tx.deleteFrom('remote_stagings').where(isEnded).execute();
+}
+
 async function store(
   tx: Queries,
   name: string,
@@ -184,6 +190,7 @@ export async function applyChange(
     const after = stateAfter(before, decision);
     const reachesEveryone = 'forEveryone' in decision;
     requireFit(catalogue, shell, name, after, reachesEveryone);
+    await dropEndedStagings(tx, catalogue);
     await store(tx, name, after, reachesEveryone);
     await auditPlatform(tx, {
       action: decision.action,

@@ -75,6 +75,15 @@ test('a user is rate limited, and beyond the cap on kinds every report still cou
   expect(await totalsOf('mf-flood')).toEqual({ load: 1, render: limit + 1 });
 });
 
+test('a kind names only its first organizations, and counts them all', async () => {
+  await server.owner.post('/remotes', aRelease('mf-wide', '1.0.0'));
+  const limit = REMOTE_FAILURE_LIMITS.organizations;
+  for (let index = 0; index <= limit; index++)
+    await report(server.owner.in(await server.organization(`Customer ${index}`)), 'mf-wide');
+  const [{ count, organizations }] = await failuresOf('mf-wide');
+  expect([count, organizations.length]).toEqual([limit + 1, limit]);
+});
+
 test('a kind of failure is forgotten once it has not recurred for the retention period', async () => {
   await server.owner.post('/remotes', aRelease('mf-past', '1.0.0'));
   await report(server.owner, 'mf-past');

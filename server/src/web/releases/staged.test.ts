@@ -1,3 +1,5 @@
+import { STAGED_ORGANIZATION_LIMIT } from '@redoubt/shared-contracts/limits';
+import { sql } from 'kysely';
 import { DAY } from '../../core/time';
 import { eraseDeleted } from '../../tenancy/organizations/deletion';
 import { TestServer, useServer } from '../../testing/harness';
@@ -153,6 +155,8 @@ test('routes are checked in every set that an organization gets', async () => {
     staged_for: null,
     misfit: expect.stringContaining('already belongs to mf-from'),
   });
+  await publish('mf-from', '3.0.0');
+  expect(await versionsIn('mf-to', clinic)).toEqual([undefined]);
 });
 
 test('after an upgrade, nobody gets a staged release that no longer fits', async () => {
@@ -231,4 +235,17 @@ test('a deleted organization drops out, returns with its restore, and never wide
   await eraseDeleted(server.running.services);
   expect(await versionsIn('mf-brief', brief, clinic)).toEqual([undefined, undefined]);
   expect(await promote('mf-brief', '1.0.0')).toMatchObject({ current: '1.0.0' });
+});
+
+test('it is staged for as many organizations as the limit allows, and for no more', async () => {
+  const { rows } = await sql<{ id: string }>`insert into organizations
+    select (jsonb_populate_record(o, jsonb_build_object('id', copy_id, 'name', copy_id))).*
+    from organizations o,
+      (select gen_random_uuid() as copy_id from generate_series(1, ${STAGED_ORGANIZATION_LIMIT}::int)) copies
+    where id = ${bakery} returning id`.execute(server.database.unscoped);
+  const ids = rows.map(({ id }) => id);
+  await publish('mf-wide', '1.0.0', ids);
+  await stage('mf-wide', '1.0.0', ids, { current: null, staged: '1.0.0', organization_ids: ids });
+  expect(new Set(await versionsIn('mf-wide', ...ids))).toEqual(new Set(['1.0.0']));
+  await expect(stage('mf-wide', '1.0.0', [...ids, clinic])).rejects.toThrow('400 organizations');
 });
