@@ -19,6 +19,7 @@ const SURFACES = {
     .filter((file) => /^[\w-]+\.ts$/.test(file))
     .map((file) => file.slice(0, -'.ts'.length)),
   'shared-ui': ['core', 'workbench'],
+  'shared-screens': ['data/index', 'fleet/index', 'logs/index', 'triage/index'],
 };
 
 function emitDeclarations(): void {
@@ -46,19 +47,20 @@ function emitDeclarations(): void {
     throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost({})));
 }
 
-/** As an installed package, the contracts are only named in the kit's report, and not repeated. */
-function installContracts(): void {
-  const name = '@redoubt/shared-contracts';
+/** As an installed package, it is only named in the reports of those that use it, and not repeated. */
+function install(workspace: string, fields: object = {}): void {
+  const name = `@redoubt/${workspace}`;
   const folder = join(OUT, 'node_modules', name);
-  cpSync(join(OUT, 'shared-contracts/src'), folder, { recursive: true });
-  writeFileSync(join(folder, 'package.json'), JSON.stringify({ name }));
+  cpSync(join(OUT, workspace, 'src'), folder, { recursive: true });
+  writeFileSync(join(folder, 'package.json'), JSON.stringify({ name, ...fields }));
 }
 
 /** The extractor wants one entry, so each module becomes a namespace of it. */
 function configFor([folder, modules]: [string, string[]]): ExtractorConfig {
   const entry = join(OUT, folder, 'index.d.ts');
   const lines = modules.map(
-    (name) => `export * as ${name.replaceAll('-', '_')} from './src/${name}';\n`,
+    (name) =>
+      `export * as ${name.replace('/index', '').replaceAll('-', '_')} from './src/${name}';\n`,
   );
   writeFileSync(entry, lines.join(''));
   return ExtractorConfig.prepare({
@@ -93,7 +95,8 @@ export function extractSurfaces(): Map<string, string> {
   rmSync(OUT, { recursive: true, force: true });
   mkdirSync(OUT, { recursive: true });
   emitDeclarations();
-  installContracts();
+  install('shared-contracts');
+  install('shared-ui', { types: 'core.d.ts' });
 
   const configs = Object.entries(SURFACES).map(configFor);
   const compilerState = CompilerState.create(configs[0] as ExtractorConfig, {

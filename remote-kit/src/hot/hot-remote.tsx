@@ -117,7 +117,8 @@ export function hotRemote(first: Remote): HotRemote {
       openSlot: (slot, id, host) =>
         follow(async (remote, own) => {
           if (!remote.openSlot) throw new Error('Its code adds nothing to a slot.');
-          return remote.openSlot(slot, id, own);
+          // Its props are passed on unread, as a view's are.
+          return (await remote.openSlot(slot, id, own)) as RemoteView;
         }, host),
       preload: () => first.preload(),
     },
