@@ -40,3 +40,16 @@ test.each([
   expect([await build.ended, build.output]).toEqual([1, expect.stringMatching(message)]);
   expect(fs.existsSync(join(folder, 'dist'))).toBe(false);
 });
+
+test('a package.json with a byte order mark fails the build, with the cure', async () => {
+  const { folder, kit } = scratchRemote();
+  const file = join(folder, 'package.json');
+  fs.writeFileSync(file, `\uFEFF${fs.readFileSync(file, 'utf8')}`);
+  const build = kit('build');
+  expect([await build.ended, build.output]).toEqual([
+    1,
+    expect.stringMatching(
+      /^redoubt-kit: .*package\.json cannot be read[^]*no byte order mark\.\n$/,
+    ),
+  ]);
+});

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { KitError } from './kit-error';
 
 export interface Manifest {
   name: string;
@@ -13,5 +14,13 @@ export interface Manifest {
 }
 
 export function readManifest(folder: string): Manifest {
-  return JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Manifest;
+  const file = join(folder, 'package.json');
+  try {
+    return JSON.parse(readFileSync(file, 'utf8')) as Manifest;
+  } catch (error) {
+    // npm takes a byte order mark, but Jest and Module Federation do not.
+    throw new KitError(
+      `${file} cannot be read: ${(error as Error).message}. It must be JSON, saved as UTF-8 with no byte order mark.`,
+    );
+  }
 }
