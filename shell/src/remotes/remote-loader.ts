@@ -38,8 +38,8 @@ export interface RemoteLoader {
   releaseOf: (remote: RemoteDescription) => RemoteDescription;
   /** Records an error that was thrown after loading. */
   markFailed: (remote: RemoteDescription, cause: string) => void;
-  /** Takes another organization's remotes. Gives those of which the page holds another release. */
-  switchTo: (remotes: RemoteDescription[]) => RemoteDescription[];
+  /** Takes another organization's remotes. True if the page must be reloaded for them. */
+  switchTo: (remotes: RemoteDescription[]) => boolean;
   statuses: () => RemoteStatus[];
   subscribe: (listener: () => void) => () => void;
 }
@@ -62,6 +62,11 @@ function partsDiffer(started: RemoteDescription, release: RemoteDescription): st
   );
   const gone = view?.path ?? view?.id ?? part?.title;
   return gone && `Its new release no longer has ${gone}, so the page must be reloaded.`;
+}
+
+/** Sign-in comes before the organization, and a reload in the middle of it could spend a one-time code twice. */
+function signsUsersIn({ views }: RemoteDescription): boolean {
+  return views.some(({ layout }) => layout === 'login');
 }
 
 async function openIn(module: LoadedRemote, { slot, id }: Part, host: Host): Promise<unknown> {
@@ -144,17 +149,18 @@ export function createRemoteLoader(
     }
   }
 
-  function holdsAnotherRelease(remote: RemoteDescription): boolean {
+  function awaitsReload(remote: RemoteDescription): boolean {
     const attempt = attempts.get(remote.name);
-    return (
-      !!attempt && ![attempt.remote.entry, statusOf(remote).release.entry].includes(remote.entry)
-    );
+    if (!attempt || signsUsersIn(remote)) return false;
+    return ![attempt.remote.entry, statusOf(remote).release.entry].includes(remote.entry);
   }
 
   return {
     cached: (part, host) => attempts.get(part.remote.name)?.parts.get(host)?.get(part.id),
     open: (part, host) =>
       withModule(part.remote, async (module, { parts }) => {
+        // The other release must not show meanwhile, nor be blamed for a part that it lacks.
+        if (awaitsReload(part.remote)) await new Promise(() => undefined);
         const opened = (await openIn(module, part, host)) as PartComponent;
         parts.set(host, (parts.get(host) ?? new Map<string, PartComponent>()).set(part.id, opened));
         return opened;
@@ -179,7 +185,7 @@ export function createRemoteLoader(
     switchTo(remotes) {
       all = remotes;
       announce();
-      return remotes.filter(holdsAnotherRelease);
+      return remotes.some(awaitsReload);
     },
     statuses: () => statuses,
     subscribe(listener) {

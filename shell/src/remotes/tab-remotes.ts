@@ -6,11 +6,6 @@ import type { HostManager } from '../host/host-manager';
 import { remotesIn } from '../session/staged-releases';
 import { createRemoteLoader, type RemoteLoader } from './remote-loader';
 
-/** Sign-in comes before the organization, and a reload in the middle of it could spend a one-time code twice. */
-function signsUsersIn({ views }: RemoteDescription): boolean {
-  return views.some(({ layout }) => layout === 'login');
-}
-
 async function fetchLatest(api: ApiClient, host: Host): Promise<RemoteDescription[]> {
   const organization = host.session.current()?.organization?.entity_id;
   const [{ remotes }, staged] = await Promise.all([
@@ -32,8 +27,8 @@ export function followOrganization(hosts: HostManager, api: ApiClient): RemoteLo
   hosts.subscribe(() => {
     if (host === hosts.current()) return;
     host = hosts.current();
-    const replaced = loader.switchTo(host.config.remotes);
-    if (host.session.current() && !replaced.every(signsUsersIn)) window.location.reload();
+    const needsReload = loader.switchTo(host.config.remotes);
+    if (host.session.current() && needsReload) window.location.reload();
   });
   return loader;
 }

@@ -60,7 +60,7 @@ function dueHosts(db: Queries, now: Date): SelectQueryBuilder<Tables, 'agents', 
     )
     .where(statusAt(now), '=', 'online')
     .where(sql<boolean>`capabilities ? ${commandCapability('run_drill')}`)
-    .where(({ not }) => not(hasOpenAlertSince(after(now, -HOUR))));
+    .where((eb) => eb.not(hasOpenAlertSince(after(now, -HOUR))));
 }
 
 async function sendDue(
