@@ -81,6 +81,9 @@ export const channelOptions = channelBody.omit({
   kind: true,
   url: true,
   renew_secret: true,
+  routing_key: true,
+  headers: true,
+  escalation: true,
 });
 
 const channel = z.strictObject({

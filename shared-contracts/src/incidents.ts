@@ -62,6 +62,8 @@ export const incident = z.object({
   due_at: timestamp.nullable(),
   owner_id: entityId.nullable(),
   owner_name: z.string().nullable(),
+  /** Its ticket in another system. */
+  ticket_url: z.string().nullable(),
   /** For the next shift. */
   summary: z.string(),
   summary_by: z.string().nullable(),
@@ -179,6 +181,8 @@ export const incidentEvent = z.object({
     'uncontained',
     'closed',
     'reopened',
+    'ticket_linked',
+    'escalated',
   ]),
   /** Null for what followed by itself. */
   actor_name: z.string().nullable(),
@@ -196,6 +200,8 @@ export const incidentDetails = incident.extend({
   lead_up: z.array(leadUp),
   /** More than the length of `lead_up` when that is incomplete. */
   lead_up_count: z.int(),
+  /** When the next channel will be told, unless someone acknowledges it first. */
+  escalates_at: timestamp.nullable(),
   /** Newest first. */
   history: z.array(incidentEvent),
 });
@@ -283,6 +289,11 @@ const idsOf = (what: string): z.ZodArray<typeof entityId> =>
 export const updateIncidentBody = z.object({
   owner_id: entityId.nullish(),
   summary: note.optional(),
+  ticket_url: z
+    .url({ protocol: /^https?$/, normalize: true, error: 'Enter a link that starts with https://' })
+    .max(2000)
+    .nullish()
+    .describe('Null removes it'),
   revision: expectedRevision,
 });
 export const incidentNoteBody = z.object({ note: note.min(1) });

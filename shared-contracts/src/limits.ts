@@ -20,6 +20,14 @@ export const COMMAND_LIMITS = { minutes: 7 * 24 * 60, processes: 500 } as const;
 
 /** At this skew or more, an endpoint's clock counts as wrong. */
 export const NOTABLE_SKEW_MS = 60_000;
+export const CHANNEL_LIMITS = {
+  escalationSteps: 5,
+  escalationMinutes: { least: 1, most: 24 * 60 },
+  headers: 10,
+  headerLength: 4000,
+  templateLength: 10_000,
+} as const;
+
 export const INCIDENT_LIMITS = {
   /** Two alerts join if what they share occurs within this long, by the events' own times. */
   joinHours: 6,

@@ -103,7 +103,13 @@ import type {
 } from './members';
 import type { LatestMetric, Metric } from './metrics';
 import type { MonthlyReport, ReportMailing } from './monthly-report';
-import type { ChannelBody, Delivery, DeliveryStatus, NotificationChannel } from './notifications';
+import type {
+  ChannelBody,
+  Delivery,
+  DeliveryStatus,
+  NotificationChannel,
+  TemplatePreview,
+} from './notifications';
 import type {
   CreateOrganizationBody,
   DeletedOrganization,
@@ -1313,6 +1319,27 @@ export interface PostRoutes {
     body: { organization_id?: string; file: string; revision?: number };
     answer: OrganizationLogo;
   };
+  '/organization/notification-preferences/preview': {
+    body: {
+      template: string;
+      sample?:
+        | 'alert'
+        | 'digest'
+        | 'test'
+        | 'incident.opened'
+        | 'incident.spreading'
+        | 'incident.acknowledged'
+        | 'incident.contained'
+        | 'incident.closed'
+        | 'incident.target_missed'
+        | 'incident.reopened'
+        | 'incident.raised'
+        | 'incident.uncontained'
+        | 'incident.merged'
+        | 'incident.escalated';
+    };
+    answer: TemplatePreview;
+  };
   '/organization/notification-preferences/test': { body: { entity_id: string }; answer: Delivery };
   '/organization/{id}/api_keys': { params: { id: string }; body?: SaveApiKeyBody; answer: ApiKey };
   '/organization/{id}/restore': { params: { id: string }; answer: Organization };
@@ -1560,7 +1587,12 @@ export interface PutRoutes {
   '/incidents/{entity_id}': {
     params: { entity_id: string };
     query?: { scope?: 'organization' | 'managed' };
-    body?: { owner_id?: string | null; summary?: string; revision?: number };
+    body?: {
+      owner_id?: string | null;
+      summary?: string;
+      ticket_url?: string | null;
+      revision?: number;
+    };
     answer: Incident;
   };
   '/organization': { body?: UpdateOrganizationBody; answer: Organization };

@@ -79,7 +79,10 @@ export const TRIAGE_ROUTES: RouteTable = [
   ],
   [[...ANALYSTS, ...MANAGE_KEYS], [`GET ${CHANNELS}`]],
   [ANALYSTS, [`GET ${DELIVERIES}`, `GET ${DELIVERIES}/count`]],
-  [MANAGERS, [`PUT ${CHANNELS}`, `POST ${CHANNELS}/test`, `DELETE ${CHANNELS}`]],
+  [
+    MANAGERS,
+    [`PUT ${CHANNELS}`, `POST ${CHANNELS}/test`, `POST ${CHANNELS}/preview`, `DELETE ${CHANNELS}`],
+  ],
   [ADMINS, ['PUT /organization/analysis-preferences']],
   [
     [...ABOVE, LIMITED_TO_OURS, "provider's manage key"],
@@ -113,6 +116,7 @@ export function triageRequest(
   if (route.includes('/process-list')) return { entity_id: entry, path: '/opt/other' };
   if (route.includes('/saved_views'))
     return { entity_id: view, screen: 'alerts', name: 'View', query: '' };
+  if (route.endsWith('/preview') && route.includes(CHANNELS)) return { template: '' };
   if (route.includes(CHANNELS)) return { entity_id: channel };
   return route.includes('analysis-preferences') ? { use_model: false } : {};
 }

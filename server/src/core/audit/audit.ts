@@ -102,6 +102,7 @@ const LOG_TYPES = {
   'incident.assigned': 'alert_update',
   'incident.noted': 'alert_update',
   'incident.summary_changed': 'alert_update',
+  'incident.ticket_linked': 'alert_update',
   'incident.contain_sent': 'alert_update',
   'incident.restore_sent': 'alert_update',
   'incident.ticked': 'alert_update',

@@ -18,6 +18,15 @@ export interface Mail {
   letter: MailTemplate;
 }
 
+/** Makes a mail one of several that belong together. The ids are ours, and become Message-IDs. */
+export interface MailThread {
+  id: string;
+  /** Oldest first. */
+  earlier: string[];
+  /** In place of the mail's own. */
+  subject?: string;
+}
+
 export const mailQueue: Queue<Mail> = { name: 'mail' };
 
 /** Leaves after the transaction commits, and keeps no request waiting. */
@@ -48,15 +57,29 @@ export async function deliver(
   );
 }
 
+/** Ticketing systems drop mail that is marked Auto-Submitted, so a thread only asks for no automatic replies. */
+function threadFields({ id, earlier }: MailThread, publicUrl: string): SendMailOptions {
+  const messageId = (each: string): string => `<${each}@${new URL(publicUrl).hostname}>`;
+  const references = earlier.map(messageId);
+  return {
+    messageId: messageId(id),
+    inReplyTo: references.at(-1),
+    references,
+    headers: { 'X-Auto-Response-Suppress': 'OOF, AutoReply' },
+  };
+}
+
 /** Sends one mail now. Resolves to the recipients that the server refused, and throws if it took none. */
 export async function transmit(
   { config, now }: { config: ServingConfig; now: () => Date },
   { sender, link }: MailBrand,
   to: string[],
   { action, items, ...wording }: Wording,
+  thread?: MailThread,
 ): Promise<RefusedRecipient[]> {
   const content = render({
     ...wording,
+    subject: thread?.subject ?? wording.subject,
     items: items?.map(({ text, url }) => ({ text, url: url && link(url) })),
     action: action && { ...action, url: link(action.url) },
   });
@@ -66,6 +89,7 @@ export async function transmit(
     to: to.map((address) => ({ name: '', address })),
     date: now(),
     headers: { 'Auto-Submitted': 'auto-generated' },
+    ...(thread && threadFields(thread, config.publicUrl)),
   };
   const { smtpUrl, outbox } = config.mail;
   if (smtpUrl) {

@@ -33,13 +33,12 @@ export const SEALED_COLUMNS: SealedColumn[] = [
     owner: 'organization_id',
     context: secretContext,
   },
-  { table: 'notification_channels', column: 'url_sealed', owner: 'id', context: channelContext },
-  {
+  ...['url_sealed', 'secret_sealed', 'headers_sealed'].map((column) => ({
     table: 'notification_channels',
-    column: 'secret_sealed',
+    column,
     owner: 'id',
     context: channelContext,
-  },
+  })),
   { table: 'pgboss.job', ...JOB },
   { table: 'pgboss.archive', ...JOB },
 ];

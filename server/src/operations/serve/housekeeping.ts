@@ -10,7 +10,8 @@ import { workOnDamageTasks } from '../../triage/damage/tasks';
 import { startDueDrills } from '../../triage/drills/schedule';
 import { noteEndedIsolations } from '../../triage/incidents/containment';
 import { workOnIncidentTasks } from '../../triage/incidents/joining/worker';
-import { releaseDigests } from '../../triage/notifications/notify';
+import { tellDueFollowers } from '../../triage/notifications/incidents/follow';
+import { releaseDigests } from '../../triage/notifications/queue';
 import { notifyOfSilence, notifyOfSilentSources } from '../../triage/notifications/silence';
 import { applyRetention } from '../retention/retention';
 
@@ -37,6 +38,7 @@ const TASKS: [interval: number, task: (services: Services) => Promise<void>][] =
   [MINUTE, startDueDrills],
   [MINUTE, mailMonthlyReports],
   [5 * SECOND, advanceRollouts],
+  [5 * SECOND, tellDueFollowers],
   [10 * SECOND, releaseDigests],
   [10 * SECOND, workOnDamageTasks],
   [10 * SECOND, noteEndedIsolations],

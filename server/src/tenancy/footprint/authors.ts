@@ -12,10 +12,12 @@ export async function recordDestinations(
   tx: Queries,
   { id: added_by_id }: Actor,
   before: Channel | undefined,
-  { organization_id, id: channel_id, addresses, url_sealed }: Channel,
+  { organization_id, id: channel_id, kind, addresses, url_sealed, secret_sealed }: Channel,
 ): Promise<void> {
   const added = addresses.filter((address) => !before?.addresses.includes(address));
-  if (url_sealed && url_sealed !== before?.url_sealed) added.push(URL_DESTINATION);
+  // At PagerDuty it is the key that says who receives.
+  const isNewKey = kind === 'pagerduty' && secret_sealed !== before?.secret_sealed;
+  if (isNewKey || (url_sealed && url_sealed !== before?.url_sealed)) added.push(URL_DESTINATION);
   await tx
     .deleteFrom('channel_destinations')
     .where((eb) => eb.and({ organization_id, channel_id }))

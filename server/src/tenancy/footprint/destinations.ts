@@ -91,7 +91,13 @@ export const channelUrls: Finder = async (search) => {
       organizationId: organization_id,
       key: id,
       description: `The channel “${label}”, which posts to ${host}`,
-      revoke: () => changeChannel(search, id, () => ({ url_sealed: null, enabled: false })),
+      revoke: () =>
+        changeChannel(search, id, ({ kind }) => ({
+          url_sealed: null,
+          headers_sealed: null,
+          ...(kind === 'pagerduty' && { secret_sealed: null }),
+          enabled: false,
+        })),
     };
   });
 };

@@ -12,7 +12,7 @@ import { serve } from '../../testing/outside/http';
 import { startOpenId } from '../../testing/outside/openid';
 import { newAddress, partsOf, SignInServer } from '../../testing/sign-in';
 import { CHANNELS } from '../../testing/triage';
-import { releaseDigests } from '../../triage/notifications/notify';
+import { releaseDigests } from '../../triage/notifications/queue';
 
 // With no mail server, so that invitation links can be copied.
 const server = new SignInServer();

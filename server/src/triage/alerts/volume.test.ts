@@ -5,7 +5,7 @@ import { storeFindings } from '../../intake/findings/store-findings';
 import { aFinding, findingBy } from '../../testing/agent';
 import { useServer } from '../../testing/harness';
 import { SENT, useWebhooks } from '../../testing/webhooks';
-import { releaseDigests } from '../notifications/notify';
+import { releaseDigests } from '../notifications/queue';
 import { FINDINGS_PER_SLICE } from './finding-slices';
 
 const server = useServer({ REDOUBT_ALLOWED_PRIVATE_NETWORKS: '127.0.0.1' });

@@ -6,6 +6,7 @@ import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { json } from '../../core/database/text';
 import type { Services } from '../../core/services';
+import { tellFollowers } from '../notifications/incidents/follow';
 import {
   addEvents,
   readIncidents,
@@ -126,11 +127,12 @@ function eventsBetween(was: IncidentRow, is: IncidentRow, now: Date): NewEvent[]
 
 /** The organization's incidents must be locked. */
 export async function refreshIncidents(
-  { live, now }: Services,
+  services: Services,
   tx: Queries,
   organizationId: string,
   given: string[],
 ): Promise<void> {
+  const { live, now } = services;
   const ids = [...new Set(given)];
   if (!ids.length) return;
   live.hint('update', 'incident', organizationId, ids);
@@ -150,4 +152,5 @@ export async function refreshIncidents(
     where incidents.organization_id = ${organizationId} and incidents.id = any(${ids}::uuid[])
       and incidents.id = given.id`.execute(tx);
   await addEvents(tx, events);
+  await tellFollowers(services, tx, organizationId, [...sums.keys()]);
 }

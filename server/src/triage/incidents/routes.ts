@@ -31,13 +31,8 @@ import { damageOf } from './reading/damage';
 import { detailsOf, hostDetailsOf } from './reading/details';
 import { sendEvidence } from './reading/evidence';
 import { incidentsElsewhere, indicatorTable, listIndicators } from './reading/indicators';
-import {
-  countIncidents,
-  fromIncident,
-  listIncidents,
-  readBanner,
-  type NamedIncident,
-} from './reading/list';
+import { countIncidents, fromIncident, listIncidents, readBanner } from './reading/list';
+import type { NamedIncident } from './reading/named';
 import { readReport } from './reading/report';
 import { saveTargets, targetsOf } from './targets';
 import { workingRoutes } from './working/routes';

@@ -4,6 +4,7 @@ import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { among, chunksOf } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
+import { recheckFollowers } from '../notifications/incidents/followers';
 import { listOf } from '../wording';
 
 /** "inci" in ASCII. */
@@ -111,6 +112,7 @@ export async function mergeIncidents(
     .where(own)
     .where((eb) => eb.or([among('id', ids), among('merged_into', ids)]))
     .execute();
+  await recheckFollowers(tx, sql`${own} and ${among('incident_id', ids)}`, by.at);
 
   const earliest = (
     column: 'acknowledged_at' | 'acknowledge_due_at' | 'summary_at',
@@ -124,6 +126,7 @@ export async function mergeIncidents(
   await updateIncident(tx, into, {
     owner_id,
     owner_name,
+    ticket_url: all.find((each) => each.ticket_url)?.ticket_url,
     summary: [...new Set(all.map(({ summary }) => summary))].filter(Boolean).join('\n\n'),
     summary_by,
     summary_at,

@@ -18,6 +18,7 @@ import type { Services } from '../../core/services';
 import { after, MINUTE } from '../../core/time';
 import { lockOrganization } from '../../identity/access/organization-lock';
 import { withManaged, type Scope } from '../../identity/access/scope';
+import { recheckFollowers } from '../notifications/incidents/followers';
 import { lockIncidents, type IncidentRow } from './store';
 
 const DEFAULTS: ResponseTargets = {
@@ -55,7 +56,7 @@ export function dueTimes(
 
 /** A step that has been taken keeps the target that it had then. */
 async function applyToOpenIncidents(
-  { database, live }: Services,
+  { database, live, now }: Services,
   organizationIds: string[],
 ): Promise<void> {
   const open = sql<boolean>`state not in ('closed', 'merged')`;
@@ -78,6 +79,7 @@ async function applyToOpenIncidents(
         acknowledge_due_at = case when acknowledged_at is null then ${due('acknowledge')} else acknowledge_due_at end,
         contain_due_at = case when contained_at is null then ${due('contain')} else contain_due_at end
         where organization_id = ${id} and ${open}`.execute(tx);
+      await recheckFollowers(tx, sql`organization_id = ${id}`, now());
       live.hint('update', 'incident', id, []);
     });
   }

@@ -2,7 +2,7 @@ import type { Row } from '../../core/database/tables';
 import type { RefusedRecipient } from '../../core/database/tables/notifications';
 import { cut, json } from '../../core/database/text';
 import { brandOfMail } from '../../core/mail/brand';
-import { transmit } from '../../core/mail/delivery';
+import { transmit, type MailThread } from '../../core/mail/delivery';
 import { refusedAmong, type Rejections } from '../../core/mail/delivery-refusals';
 import type { Services } from '../../core/services';
 import { reasonOf } from '../../core/startup-error';
@@ -29,6 +29,7 @@ export async function sendByMail(
   channel: Pick<Channel, 'organization_id' | 'addresses'>,
   earlier: Progress,
   message: Message,
+  thread?: MailThread,
 ): Promise<Outcome> {
   const settled = [...earlier.sent_to, ...earlier.refused.map(({ address }) => address)];
   const owed = channel.addresses.filter((address) => !settled.includes(address));
@@ -41,7 +42,7 @@ export async function sendByMail(
   const brand = await brandOfMail(services, '', channel.organization_id);
   let refusedNow: RefusedRecipient[];
   try {
-    refusedNow = await transmit(services, brand, owed, message);
+    refusedNow = await transmit(services, brand, owed, message, thread);
   } catch (error) {
     const failure = error as Rejections & { responseCode?: number };
     refusedNow = refusedAmong(owed, failure);

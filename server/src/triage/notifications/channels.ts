@@ -1,29 +1,47 @@
 import { randomUUID } from 'node:crypto';
 import type { ChannelBody, NotificationChannel } from '@redoubt/shared-contracts/notifications';
-import type { SelectQueryBuilder } from 'kysely';
+import { sql, type SelectQueryBuilder } from 'kysely';
 import { audit } from '../../core/audit/audit';
 import { contentRevision, requireUnchanged } from '../../core/audit/edit-conflict';
-import type { Queries } from '../../core/database/database';
+import { asOwner, type Queries } from '../../core/database/database';
 import { totalOf } from '../../core/database/queries';
 import type { Row, Tables } from '../../core/database/tables';
+import { json } from '../../core/database/text';
 import { badField, conflict, notFound } from '../../core/http/api-error';
-import { channelContext } from '../../core/secrets/contexts';
 import type { Services } from '../../core/services';
 import { lockAdminRights } from '../../identity/access/admin-rights-lock';
+import { lockOrganization } from '../../identity/access/organization-lock';
 import type { Scope } from '../../identity/access/scope';
 import { recordDestinations } from '../../tenancy/footprint/authors';
-import { newWebhookSecret } from './formats';
+import { requireRemovable, requireUsable } from './channel-checks';
+import { sealSecrets, secretsOf } from './channel-secrets';
+import { newWebhookSecret } from './formats/webhook';
+import { recheckFollowers } from './incidents/followers';
 
 export type Channel = Row<'notification_channels'>;
 
 export const MAX_CHANNELS = 20;
-const LABELS = { mail: 'Mail', slack: 'Slack', webhook: 'Webhook' };
+const LABELS = {
+  mail: 'Mail',
+  slack: 'Slack',
+  webhook: 'Webhook',
+  pagerduty: 'PagerDuty',
+  teams: 'Teams',
+};
 
 function channelsOf(
   tx: Queries,
   organizationId: string,
 ): SelectQueryBuilder<Tables, 'notification_channels', object> {
   return tx.selectFrom('notification_channels').where('organization_id', '=', organizationId);
+}
+
+function readChannels(tx: Queries, { organization }: Scope): Promise<Channel[]> {
+  return channelsOf(tx, organization.entity_id)
+    .selectAll()
+    .orderBy('created_at')
+    .orderBy('id')
+    .execute();
 }
 
 /** Locked until the transaction ends. */
@@ -43,11 +61,13 @@ export async function findChannel(
 
 /** It holds no secret, so it also serves the audit trail. */
 function describe({ vault }: Services, channel: Channel): Omit<NotificationChannel, 'revision'> {
-  const { id, url_sealed, secret_sealed, created_at, ...rest } = channel;
+  const { id, url_sealed, secret_sealed, headers_sealed, created_at, ...rest } = channel;
+  const { url, headers } = secretsOf(vault, channel);
   return {
     ...rest,
     entity_id: id,
-    url_host: url_sealed && new URL(vault.open(url_sealed, channelContext(channel.id))).host,
+    url_host: url ? new URL(url).host : null,
+    header_names: Object.keys(headers),
   };
 }
 
@@ -55,9 +75,11 @@ function describe({ vault }: Services, channel: Channel): Omit<NotificationChann
 function revisionOf(channel: Channel): number {
   const { label, addresses, url_sealed, secret_sealed, min_severity, variants } = channel;
   const { silent_agents, silent_sources, all_customers, digest_minutes } = channel;
+  const { headers_sealed, template, follows, incident_events, escalation } = channel;
   return contentRevision(
     [label, addresses, url_sealed, secret_sealed],
     [min_severity, variants, silent_agents, silent_sources, all_customers, digest_minutes],
+    [headers_sealed, template, follows, incident_events, escalation],
   );
 }
 
@@ -70,53 +92,9 @@ export async function listChannels(
   scope: Scope,
 ): Promise<NotificationChannel[]> {
   const channels = await services.database.scoped(scope.organizationIds, (tx) =>
-    channelsOf(tx, scope.organization.entity_id)
-      .selectAll()
-      .orderBy('created_at')
-      .orderBy('id')
-      .execute(),
+    readChannels(tx, scope),
   );
   return channels.map((channel) => present(services, channel));
-}
-
-function checkUrl(url: string): string {
-  const parsed = URL.canParse(url) && new URL(url);
-  if (parsed && /^https?:$/.test(parsed.protocol) && !parsed.username && !parsed.password)
-    return url;
-  throw badField('url', 'Enter an address that starts with https://, and holds no password');
-}
-
-async function requireUsable(
-  tx: Queries,
-  { organization }: Scope,
-  channel: Channel,
-): Promise<void> {
-  const { kind, url_sealed } = channel;
-  if (channel.all_customers && organization.organization_type !== 'mssp')
-    throw badField('all_customers', `${organization.name} is not a provider`);
-  if (!channel.variants.length && !channel.silent_agents && !channel.silent_sources)
-    throw badField('variants', 'Choose something to be told of');
-  if (kind === 'mail' && !channel.addresses.length)
-    throw badField('addresses', 'Enter at least one address');
-  if (kind === 'webhook' && !url_sealed) throw badField('url', "Enter the webhook's address");
-  if (kind === 'slack' && !url_sealed) {
-    const own = await tx
-      .selectFrom('organizations')
-      .select('slack_hook_sealed')
-      .where('id', '=', organization.entity_id)
-      .executeTakeFirst();
-    if (!own?.slack_hook_sealed)
-      throw badField(
-        'url',
-        `Enter an address, since ${organization.name} has no Slack hook of its own`,
-      );
-  }
-  const { total } = await totalOf(channelsOf(tx, organization.entity_id));
-  if (total > MAX_CHANNELS)
-    throw conflict(
-      'too_many',
-      `An organization can have ${MAX_CHANNELS} channels. Remove one first.`,
-    );
 }
 
 /** `givenSecret` is a webhook's signing secret, in place of a random one. */
@@ -127,17 +105,20 @@ export function saveChannel(
   givenSecret?: string,
 ): Promise<NotificationChannel> {
   const { database, vault, live, now } = services;
-  const { entity_id, url, renew_secret, addresses, revision, ...choices } = body;
+  const { entity_id, url, renew_secret, routing_key, headers, revision, ...given } = body;
+  const { addresses, escalation, ...choices } = given;
   const organization_id = scope.organization.entity_id;
   return database.scoped(scope.organizationIds, async (tx) => {
     await lockAdminRights(tx, scope);
+    // Escalations name other channels, so an organization's are changed one at a time.
+    await lockOrganization(tx, organization_id);
     const before = entity_id ? await findChannel(tx, scope, entity_id) : undefined;
     if (before) {
       const subject = { organizationId: organization_id, id: before.id, name: before.label };
       await requireUnchanged(tx, { ...subject, revision: revisionOf(before) }, revision);
     }
     const kind = before?.kind ?? body.kind;
-    if (!kind) throw badField('kind', 'Choose mail, slack or webhook');
+    if (!kind) throw badField('kind', 'Choose mail, slack, teams, pagerduty or webhook');
     if (body.kind && body.kind !== kind)
       throw badField('kind', 'It cannot change. Add another channel.');
 
@@ -149,8 +130,9 @@ export function saveChannel(
       kind,
       label: (body.label ?? before?.label) || LABELS[kind],
       addresses: addresses && [...new Set(addresses)],
-      url_sealed: url === '' ? null : url && vault.seal(checkUrl(url), channelContext(id)),
-      secret_sealed: secret && vault.seal(secret, channelContext(id)),
+      follows: body.follows ?? (kind === 'pagerduty' && !before ? 'incidents' : undefined),
+      escalation: escalation && json(escalation),
+      ...sealSecrets(vault, { id, kind, before }, body, secret),
     };
     const channel = await tx
       .insertInto('notification_channels')
@@ -158,7 +140,15 @@ export function saveChannel(
       .onConflict((clash) => clash.columns(['organization_id', 'id']).doUpdateSet(columns))
       .returningAll()
       .executeTakeFirstOrThrow();
-    await requireUsable(tx, scope, channel);
+    const all = await readChannels(tx, scope);
+    await requireUsable(services, tx, scope, channel, all);
+    if (all.length > MAX_CHANNELS)
+      throw conflict(
+        'too_many',
+        `An organization can have ${MAX_CHANNELS} channels. Remove one first.`,
+      );
+    // A provider's channel follows incidents that are outside this scope.
+    if (before) await asOwner(tx, () => recheckFollowers(tx, sql`channel_id = ${id}`, now()));
     await recordDestinations(tx, scope.actor, before, channel);
 
     await audit(tx, organization_id, {
@@ -167,7 +157,11 @@ export function saveChannel(
       at: now(),
       targetId: id,
       before: before && describe(services, before),
-      after: { ...describe(services, channel), new_url: !!url, new_secret: !!secret },
+      after: {
+        ...describe(services, channel),
+        new_url: !!url,
+        new_secret: !!(secret ?? routing_key ?? headers?.some(({ value }) => value)),
+      },
     });
     live.hint('update', 'notification', organization_id, []);
     return { ...present(services, channel), secret };
@@ -177,7 +171,9 @@ export function saveChannel(
 export function removeChannel(services: Services, scope: Scope, id: string): Promise<void> {
   const { database, live, now } = services;
   return database.scoped(scope.organizationIds, async (tx) => {
+    await lockOrganization(tx, scope.organization.entity_id);
     const channel = await findChannel(tx, scope, id);
+    requireRemovable(channel, await readChannels(tx, scope));
     await tx.deleteFrom('notification_channels').where('id', '=', id).execute();
     await audit(tx, channel.organization_id, {
       action: 'notification_channel.removed',

@@ -23,6 +23,8 @@ import { sendDelivery } from './send';
 type Log = SelectQueryBuilder<Tables, 'deliveries', object>;
 type Filters = z.output<typeof deliveryFilters>;
 
+const WAITS_IN_LINE = 'An earlier message about this incident has not been sent yet';
+
 /** What the organization's own channels were sent, which for a provider includes its clients' alerts. */
 async function readLog<Result>(
   { database }: Services,
@@ -51,6 +53,7 @@ async function fetchDeliveries(log: Log): Promise<Delivery[]> {
     ...row,
     entity_id: row.id,
     subject: subjectOf(row.news, row.organization_name),
+    detail: row.incident_id && row.status === 'waiting' ? WAITS_IN_LINE : row.detail,
     due_at: row.due_at.toISOString(),
     sent_at: isoOrNull(row.sent_at),
   }));

@@ -4,6 +4,7 @@ import type { NotificationBatch, NotificationItem } from '../../core/database/ta
 import type { Wording } from '../../core/mail/templates';
 import { queueLink } from '../queue-link';
 import { counted, timeInWords } from '../wording';
+import { incidentWording } from './incidents/message';
 import { COUNTERS, sizeOf } from './items';
 
 export interface Customer {
@@ -78,6 +79,7 @@ const NOUNS = {
 };
 
 export function subjectOf(news: NotificationBatch, customer: string): string {
+  if (news.about_incident) return `${customer}: ${incidentWording(news.about_incident).headline}`;
   const [first] = news.items;
   if (!first) return `${customer}: Test message`;
   if (sizeOf(news) === 1) return `${customer}: ${wordingOf(first, '', '').headline}`;
@@ -93,7 +95,7 @@ export function linkTo(news: NotificationItem, publicUrl: string, customer: Cust
   return wordingOf(news, publicUrl, customer.entity_id).action.url;
 }
 
-/** The words of a message, for mail and Slack. They name no product, so they suit every brand. */
+/** The words of a message, for every kind of channel. They name no product, so they suit every brand. */
 export function messageOf(news: NotificationBatch, publicUrl: string, customer: Customer): Message {
   const items = news.items.map((item) => wordingOf(item, publicUrl, customer.entity_id));
   const [first] = items;
@@ -103,6 +105,12 @@ export function messageOf(news: NotificationBatch, publicUrl: string, customer: 
     items: [],
     closing: 'An admin can change these messages under Alerts, Notifications.',
   };
+  if (news.about_incident) {
+    const { opening, facts } = incidentWording(news.about_incident);
+    const url = `${publicUrl}/incidents/${news.about_incident.incident.entity_id}?org=${customer.entity_id}`;
+    const action = { label: 'Open the incident', url };
+    return { ...common, opening, items: facts.map((text) => ({ text })), action };
+  }
   if (!first) {
     const url = queueLink(publicUrl, 'ransomware', customer.entity_id);
     return {

@@ -5,7 +5,7 @@ import { aFinding, findingBy } from '../../testing/agent';
 import { newAddress, useSignInServer } from '../../testing/sign-in';
 import { CHANNELS } from '../../testing/triage';
 import { SENT, useWebhooks } from '../../testing/webhooks';
-import { releaseDigests } from './notify';
+import { releaseDigests } from './queue';
 import { notifyOfSilence } from './silence';
 
 const server = useSignInServer();

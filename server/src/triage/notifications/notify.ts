@@ -3,47 +3,30 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { among, ownOrInherited } from '../../core/database/queries';
-import type { Row } from '../../core/database/tables';
 import type { NotificationItem } from '../../core/database/tables/notifications';
 import { json } from '../../core/database/text';
 import type { Services } from '../../core/services';
 import { after, MINUTE } from '../../core/time';
 import type { Channel } from './channels';
 import { addToBatch, EMPTY_BATCH, rank, weightOf } from './items';
-import { notificationQueue } from './queue';
-
-type Place = Pick<Row<'deliveries'>, 'organization_id' | 'id'>;
+import { release } from './queue';
 
 /** Enough of an endpoint's text for a message. */
 const MAX_TEXT_LENGTH = 300;
 
 /** An alert is sent once: when it first reaches the channel's severity. */
 function wants(
-  { min_severity, variants, silent_agents, silent_sources }: Channel,
+  { follows, min_severity, variants, silent_agents, silent_sources }: Channel,
   news: NotificationItem,
 ): boolean {
   if (news.kind === 'silent_agent') return silent_agents;
   if (news.kind === 'silent_source') return silent_sources;
+  if (follows === 'escalations') return false;
   if (news.kind === 'failed_drill') return variants.includes(news.variant);
+  if (follows === 'incidents') return false;
   const { variant, severity, previous_severity } = news;
   const wasTold = !!previous_severity && rank(previous_severity) >= rank(min_severity);
   return variants.includes(variant) && rank(severity) >= rank(min_severity) && !wasTold;
-}
-
-async function release(
-  { jobs, live, now }: Services,
-  tx: Queries,
-  { organization_id, id }: Place,
-): Promise<void> {
-  const released = await tx
-    .updateTable('deliveries')
-    .set({ status: 'queued', due_at: now() })
-    .where((eb) => eb.and({ organization_id, id, status: 'waiting' }))
-    .returning('owner_id')
-    .executeTakeFirst();
-  if (!released) return;
-  await jobs.send(tx, notificationQueue, { organizationId: organization_id, id });
-  live.hint('update', 'notification', released.owner_id, []);
 }
 
 async function queueItems(
@@ -62,6 +45,7 @@ async function queueItems(
     .selectAll()
     .where((eb) => eb.and(key))
     .where('weight', 'is not', null)
+    .where('incident_id', 'is', null)
     .orderBy('serial', 'desc')
     .limit(2)
     .forUpdate()
@@ -118,6 +102,17 @@ async function withGivenNames(
   );
 }
 
+/** The organization's own, and those of its provider that cover it. None is paused. */
+export function channelsInUse(tx: Queries, organizationId: string): Promise<Channel[]> {
+  return tx
+    .selectFrom('notification_channels')
+    .selectAll()
+    .where(ownOrInherited(organizationId))
+    .where('enabled', '=', true)
+    .orderBy('id')
+    .execute();
+}
+
 /** Takes the transaction that stores what happened, so that neither is there without the other. */
 export async function notify(
   services: Services,
@@ -126,29 +121,11 @@ export async function notify(
   news: NotificationItem[],
 ): Promise<void> {
   if (!news.length) return;
-  const channels = await tx
-    .selectFrom('notification_channels')
-    .selectAll()
-    .where(ownOrInherited(organizationId))
-    .where('enabled', '=', true)
-    .orderBy('id')
-    .execute();
+  const channels = await channelsInUse(tx, organizationId);
   if (!channels.length) return;
   const named = await withGivenNames(tx, organizationId, news);
   for (const channel of channels) {
     const wanted = named.filter((item) => wants(channel, item));
     if (wanted.length) await queueItems(services, tx, channel, organizationId, wanted);
   }
-}
-
-export async function releaseDigests(services: Services): Promise<void> {
-  const { database, now } = services;
-  const due = await database.unscoped
-    .selectFrom('deliveries')
-    .select(['organization_id', 'id'])
-    .where('status', '=', 'waiting')
-    .where('due_at', '<=', now())
-    .execute();
-  for (const place of due)
-    await database.scoped([place.organization_id], (tx) => release(services, tx, place));
 }

@@ -13,3 +13,5 @@ export const WITHHELD = {
   deleted: 'The organization has been deleted',
   uncovered: 'The channel no longer covers this customer',
 };
+
+export const failed = (detail: string): Outcome => ({ status: 'failed', detail });

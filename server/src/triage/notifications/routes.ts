@@ -5,6 +5,8 @@ import {
   delivery,
   deliveryFilters,
   notificationChannel,
+  previewBody,
+  templatePreview,
 } from '@redoubt/shared-contracts/notifications';
 import { z } from 'zod';
 import { manager, member } from '../../core/http/access';
@@ -14,6 +16,7 @@ import type { Services } from '../../core/services';
 import { scopeOf } from '../../identity/access/enforce';
 import { listChannels, removeChannel, saveChannel } from './channels';
 import { countDeliveries, listDeliveries, testChannel } from './deliveries';
+import { previewTemplate } from './formats/preview';
 
 const CHANNELS = '/organization/notification-preferences';
 const DELIVERIES = '/organization/notification-deliveries';
@@ -53,6 +56,14 @@ export function notificationRoutes(app: App, services: Services): void {
     `${CHANNELS}/test`,
     route(manager, 'Send a test message, and answer how it went', delivery, oneChannel),
     async (request) => ok(await testChannel(services, scopeOf(request), request.body.entity_id)),
+  );
+
+  app.post(
+    `${CHANNELS}/preview`,
+    route(manager, "Fill in a webhook's template with a sample message", templatePreview, {
+      body: previewBody,
+    }),
+    (request) => ok(previewTemplate(services, scopeOf(request).organization, request.body)),
   );
 
   app.get(

@@ -1,34 +1,23 @@
 import type { Row } from '../../core/database/tables';
 import { cut } from '../../core/database/text';
 import { MAX_ATTEMPTS, type TenantRow } from '../../core/jobs/jobs';
-import { ForbiddenAddress, guardedFetch } from '../../core/outbound/guarded-fetch';
-import { channelContext, slackContext } from '../../core/secrets/contexts';
+import { ForbiddenAddress } from '../../core/outbound/guarded-fetch';
 import type { Services } from '../../core/services';
 import { reasonOf } from '../../core/startup-error';
 import { addressesLimitedToOthers } from '../../identity/access/limited-staff';
 import { sendByMail } from './by-mail';
+import { sendByPost, type Target } from './by-post';
 import type { Channel } from './channels';
-import { slackPost, webhookPost, type Post } from './formats';
+import { TemplateError } from './formats/template';
+import { mailThreadOf } from './incidents/mail-thread';
 import { messageOf, type Message } from './message';
-import { WITHHELD, type Outcome } from './outcome';
+import { failed, WITHHELD, type Outcome } from './outcome';
+import { releaseNext } from './queue';
 
 type Delivery = Row<'deliveries'> & { organization_name: string } & Pick<
     Row<'organizations'>,
     'managed_by' | 'deleted_at'
   >;
-type Target = Channel & Pick<Row<'organizations'>, 'slack_hook_sealed'>;
-
-const failed = (detail: string): Outcome => ({ status: 'failed', detail });
-
-async function byPost({ config }: Services, url: string, post: Post): Promise<Outcome> {
-  const { ok, status } = await guardedFetch(config, url, { method: 'POST', ...post });
-  if (ok) return { status: 'sent', detail: null };
-  const mayPass = status >= 500 || status === 408 || status === 429;
-  return {
-    status: mayPass ? 'retrying' : 'failed',
-    detail: `${new URL(url).host} answered HTTP ${status}`,
-  };
-}
 
 /** Asked before each attempt, since a digest or a retry goes out long after it was queued. */
 function reasonToWithhold(delivery: Delivery, channel: Channel): string | undefined {
@@ -50,11 +39,12 @@ async function mailWithinLimits(
 ): Promise<Outcome> {
   const db = services.database.unscoped;
   const leftOut = await addressesLimitedToOthers(db, delivery.organization_id, channel.addresses);
-  if (!leftOut.length) return sendByMail(services, channel, delivery, message);
-  const note = `Not sent to ${leftOut.join(', ')}: limited to other customers.`;
   const addresses = channel.addresses.filter((address) => !leftOut.includes(address));
-  if (!addresses.length) return failed(note);
-  const outcome = await sendByMail(services, { ...channel, addresses }, delivery, message);
+  const note = `Not sent to ${leftOut.join(', ')}: limited to other customers.`;
+  if (leftOut.length && !addresses.length) return failed(note);
+  const thread = await mailThreadOf(services, channel, delivery);
+  const outcome = await sendByMail(services, { ...channel, addresses }, delivery, message, thread);
+  if (!leftOut.length) return outcome;
   return { ...outcome, detail: outcome.detail ? `${outcome.detail} ${note}` : note };
 }
 
@@ -66,30 +56,19 @@ async function attempt(
   if (!channel) return failed('The channel has been removed');
   const reason = reasonToWithhold(delivery, channel);
   if (reason) return failed(reason);
-  const {
-    config: { publicUrl },
-    vault,
-    now,
-  } = services;
-  const { id, news, due_at } = delivery;
+  const { publicUrl } = services.config;
+  const { id, news, due_at: at, weight } = delivery;
   const customer = { entity_id: delivery.organization_id, name: delivery.organization_name };
   const message = messageOf(news, publicUrl, customer);
   if (channel.kind === 'mail') return mailWithinLimits(services, channel, delivery, message);
+  const notification = { id, at, news, message, customer, publicUrl };
+  return sendByPost(services, channel, notification, weight === null);
+}
 
-  const { url_sealed, slack_hook_sealed, secret_sealed } = channel;
-  if (channel.kind === 'webhook' && !url_sealed) return failed('The channel has no address');
-  const url = url_sealed
-    ? vault.open(url_sealed, channelContext(channel.id))
-    : slack_hook_sealed && vault.open(slack_hook_sealed, slackContext(channel.organization_id));
-  if (!url) return failed('The organization no longer has a Slack hook');
-  const post = secret_sealed
-    ? webhookPost(
-        { id, at: due_at, news, message, customer, publicUrl },
-        vault.open(secret_sealed, channelContext(channel.id)),
-        now(),
-      )
-    : slackPost(message);
-  return byPost(services, url, post);
+function outcomeOfError(error: unknown): Outcome {
+  const detail = cut(reasonOf(error), 500);
+  if (error instanceof TemplateError) return failed(`The template failed. ${detail}`);
+  return { status: error instanceof ForbiddenAddress ? 'failed' : 'retrying', detail };
 }
 
 /** One attempt, with its outcome written to the log. It throws if a retry is due. */
@@ -120,20 +99,18 @@ export async function sendDelivery(
       .executeTakeFirst(),
   );
 
-  const outcome = await attempt(services, delivery, channel).catch((error: unknown): Outcome => ({
-    status: error instanceof ForbiddenAddress ? 'failed' : 'retrying',
-    detail: cut(reasonOf(error), 500),
-  }));
+  const outcome = await attempt(services, delivery, channel).catch(outcomeOfError);
   const attempts = delivery.attempts + 1;
   const status =
     outcome.status === 'retrying' && attempts >= mostAttempts ? 'failed' : outcome.status;
-  await database.scoped([organizationId], (tx) =>
-    tx
+  await database.scoped([organizationId], async (tx) => {
+    await tx
       .updateTable('deliveries')
       .set({ ...outcome, status, attempts, sent_at: status === 'sent' ? now() : null })
       .where((eb) => eb.and({ organization_id: organizationId, id }))
-      .execute(),
-  );
+      .execute();
+    if (status !== 'retrying') await releaseNext(services, tx, delivery);
+  });
   live.hint('update', 'notification', delivery.owner_id, []);
   if (status === 'retrying') throw new Error(outcome.detail ?? undefined);
 }

@@ -62,6 +62,7 @@ export interface IncidentTables {
       verdict: Verdict | null;
       owner_id: string | null;
       owner_name: string | null;
+      ticket_url: string | null;
       summary: Generated<string>;
       summary_by: string | null;
       summary_at: Date | null;

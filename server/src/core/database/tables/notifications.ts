@@ -1,8 +1,16 @@
 import type { Severity, Variant } from '@redoubt/shared-contracts/findings';
 import type { IngestSource } from '@redoubt/shared-contracts/ingest';
-import type { ChannelKind, DeliveryStatus } from '@redoubt/shared-contracts/notifications';
+import type { Incident, ResponseStep } from '@redoubt/shared-contracts/incidents';
+import type {
+  ChannelFollows,
+  ChannelKind,
+  DeliveryStatus,
+  EscalationStep,
+  IncidentNewsType,
+  IncidentTopic,
+} from '@redoubt/shared-contracts/notifications';
 import type { ColumnType, Generated, GeneratedAlways } from 'kysely';
-import type { Json, Tenant } from './columns';
+import type { Json, JsonWithDefault, Tenant } from './columns';
 
 export interface NotificationTables {
   notification_channels: Tenant & {
@@ -12,7 +20,14 @@ export interface NotificationTables {
     enabled: Generated<boolean>;
     addresses: Generated<string[]>;
     url_sealed: string | null;
+    /** A webhook's signing secret, or PagerDuty's integration key. */
     secret_sealed: string | null;
+    /** A JSON object of a webhook's secret headers. */
+    headers_sealed: string | null;
+    template: Generated<string>;
+    follows: Generated<ChannelFollows>;
+    incident_events: Generated<IncidentTopic[]>;
+    escalation: JsonWithDefault<EscalationStep[]>;
     min_severity: Generated<Severity>;
     variants: Generated<Variant[]>;
     silent_agents: Generated<boolean>;
@@ -30,6 +45,7 @@ export interface NotificationTables {
     owner_id: string;
     channel_id: string;
     channel_label: string;
+    incident_id: string | null;
     status: DeliveryStatus;
     news: Json<NotificationBatch>;
     weight: number | null;
@@ -42,6 +58,54 @@ export interface NotificationTables {
     due_at: Date;
     sent_at: Date | null;
   };
+  /** A channel that follows an incident. It is kept by the incident's organization. */
+  incident_followers: Tenant & {
+    incident_id: string;
+    channel_id: string;
+    /** Of every mail about the incident. */
+    subject: string;
+    first_delivery_id: string | null;
+    told: Json<Told>;
+    escalate_at: Date | null;
+    /** When something may be due although the incident has not changed. */
+    check_at: Date | null;
+  };
+}
+
+/** How far a channel has followed an incident. Times are epoch milliseconds. */
+export interface Told {
+  state: 'new' | 'acknowledged' | 'ended';
+  severity: Severity;
+  host_count: number;
+  is_contained: boolean;
+  missed: ResponseStep[];
+  /** Since when more hosts, or the end of containment, have been waiting to be told. */
+  gathering_ms?: number;
+  /** How many such messages have followed each other within the channel's pause, and the last. */
+  run?: { count: number; last_ms: number };
+  /** How many steps have been taken, and since when the next has been waiting. */
+  escalation?: { steps: number; since_ms: number };
+}
+
+/** What happened to an incident. Webhooks receive it, so fields are only ever added. */
+export interface IncidentChange {
+  type: IncidentNewsType;
+  /** For `spreading`: since the last such message. */
+  new_host_count?: number;
+  /** For `acknowledged`. Null for an incident that was split off one that had been. */
+  acknowledged_by?: string | null;
+  /** For `target_missed`. */
+  target?: ResponseStep;
+  /** For `escalated`, from 1. */
+  escalation_step?: number;
+  /** For `merged`. */
+  merged_into?: Pick<Incident, 'entity_id' | 'number'>;
+}
+
+export interface IncidentNews extends IncidentChange {
+  at: string;
+  /** As it was then. */
+  incident: Incident;
 }
 
 export interface AlertItem {
@@ -91,6 +155,8 @@ export interface NotificationBatch {
   /** These two are left out where there are none. */
   silent_sources?: number;
   failed_drills?: number;
+  /** A message about an incident has this, and no items. */
+  about_incident?: IncidentNews;
 }
 
 export interface RefusedRecipient {

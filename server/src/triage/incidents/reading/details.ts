@@ -7,11 +7,13 @@ import type {
 import { INCIDENT_LIMITS } from '@redoubt/shared-contracts/limits';
 import { sql } from 'kysely';
 import type { Queries } from '../../../core/database/database';
+import { isoOrNull } from '../../../core/time';
+import { nextEscalation } from '../../notifications/incidents/followers';
 import { leadUpOf } from '../lead-up';
 import type { IncidentKey } from '../store';
 import { hostsOf, ofIncident, responsesOf } from './hosts';
 import { reasonsOf } from './indicators';
-import { present, type NamedIncident } from './list';
+import { present, type NamedIncident } from './named';
 
 async function historyOf(
   tx: Queries,
@@ -45,6 +47,7 @@ export async function detailsOf(
     reasons: await reasonsOf(tx, incident),
     hosts: await hostsOf(tx, incident, now),
     responses: await responsesOf(tx, incident, now),
+    escalates_at: incident.state === 'new' ? isoOrNull(await nextEscalation(tx, incident)) : null,
     history: await historyOf(tx, incident, maxEvents),
   };
 }

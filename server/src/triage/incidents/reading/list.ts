@@ -6,37 +6,31 @@ import {
   type incidentsQuery,
 } from '@redoubt/shared-contracts/incidents';
 import type { Banner } from '@redoubt/shared-contracts/remote';
-import {
-  sql,
-  type Expression,
-  type RawBuilder,
-  type SelectQueryBuilder,
-  type SqlBool,
-} from 'kysely';
+import { sql, type Expression, type RawBuilder, type SqlBool } from 'kysely';
 import type { z } from 'zod';
-import { contentRevision } from '../../../core/audit/edit-conflict';
 import type { Queries } from '../../../core/database/database';
 import { among, pageOf } from '../../../core/database/queries';
-import type { Tables } from '../../../core/database/tables';
 import { contains } from '../../../core/database/text';
-import { shownName } from '../../../core/hosts/names';
 import { notFound } from '../../../core/http/api-error';
 import type { Services } from '../../../core/services';
-import { isoOrNull, storableTime } from '../../../core/time';
+import { storableTime } from '../../../core/time';
 import type { Scope } from '../../../identity/access/scope';
 import { catchUp } from '../joining/worker';
-import type { IncidentKey, IncidentRow } from '../store';
+import type { IncidentKey } from '../store';
 import { counted } from '../../wording';
+import {
+  CUSTOMER,
+  fetchNamed,
+  present,
+  readIncident,
+  type Incidents,
+  type NamedIncident,
+} from './named';
 
 type Filters = Partial<z.output<typeof incidentFilters>>;
 type Direction = 'asc' | 'desc';
-type Incidents = SelectQueryBuilder<Tables, 'incidents', object>;
-export type NamedIncident = IncidentRow & Pick<Incident, 'organization_name' | 'first_host'>;
 
 const OPEN = incidentState.exclude(['closed']).options;
-const CUSTOMER = sql<string>`(select name from organizations where id = incidents.organization_id)`;
-export const FIRST_HOST = sql<string>`(select ${shownName} from agents
-  where (agents.organization_id, agents.id) = (incidents.organization_id, first_agent_id))`;
 const DUE_AT = sql`case when closed_at is not null then null when acknowledged_at is null then acknowledge_due_at
   when contained_at is null then contain_due_at end`;
 
@@ -90,49 +84,6 @@ function incidentsMatching(tx: Queries, scope: Scope, filters: Filters): Inciden
 function statesOf({ state, alert_id }: Filters): Incident['state'][] {
   if (state?.length) return state;
   return alert_id ? incidentState.options : OPEN;
-}
-
-function fetchNamed(incidents: Incidents): Promise<NamedIncident[]> {
-  return incidents
-    .selectAll()
-    .select([CUSTOMER.as('organization_name'), FIRST_HOST.as('first_host')])
-    .execute();
-}
-
-export function summaryRevision({ summary }: IncidentRow): number {
-  return contentRevision(summary);
-}
-
-export function titleOf({
-  program,
-  host_count,
-  first_host,
-}: Pick<NamedIncident, 'program' | 'host_count' | 'first_host'>): string {
-  return `${program} on ${host_count === 1 ? first_host : counted(host_count, 'host')}`;
-}
-
-export function present(row: NamedIncident): Incident {
-  const { closed_at, acknowledged_at, contained_at } = row;
-  const pending = acknowledged_at ? (contained_at ? null : 'contain') : 'acknowledge';
-  const due_for = closed_at ? null : pending;
-  return {
-    ...row,
-    entity_id: row.id,
-    state: incidentState.parse(row.state),
-    title: titleOf(row),
-    first_event_at: row.first_event_at.toISOString(),
-    last_event_at: row.last_event_at.toISOString(),
-    opened_at: row.opened_at.toISOString(),
-    acknowledged_at: isoOrNull(acknowledged_at),
-    contained_at: isoOrNull(contained_at),
-    closed_at: isoOrNull(closed_at),
-    acknowledge_due_at: row.acknowledge_due_at.toISOString(),
-    contain_due_at: row.contain_due_at.toISOString(),
-    due_for,
-    due_at: due_for && row[`${due_for}_due_at`].toISOString(),
-    summary_at: isoOrNull(row.summary_at),
-    revision: summaryRevision(row),
-  };
 }
 
 /** The most urgent is a critical one that is new, then one that is not contained, and then the one with the least time left. */
@@ -216,17 +167,6 @@ export async function readBanner(services: Services, scope: Scope): Promise<Bann
         message: `${counted(total, 'critical incident')} are not acknowledged`,
         to: '/incidents?state=new&severity=critical',
       };
-}
-
-/** One that was merged leads to the incident that has its alerts now. */
-export async function readIncident(
-  tx: Queries,
-  { organization_id, id }: IncidentKey,
-): Promise<NamedIncident> {
-  const own = tx.selectFrom('incidents').where('organization_id', '=', organization_id);
-  const [row] = await fetchNamed(own.where('id', '=', id));
-  if (!row) throw notFound('The incident');
-  return row.merged_into ? readIncident(tx, { organization_id, id: row.merged_into }) : row;
 }
 
 /** Finds its organization, and brings that one's incidents up to date. */

@@ -5,7 +5,8 @@ import type { Queries } from '../../../core/database/database';
 import { conflict } from '../../../core/http/api-error';
 import type { Services } from '../../../core/services';
 import type { Scope } from '../../../identity/access/scope';
-import { locate, present, readIncident, type NamedIncident } from '../reading/list';
+import { locate } from '../reading/list';
+import { present, readIncident, type NamedIncident } from '../reading/named';
 import { refreshIncidents } from '../refresh';
 import {
   addEvents,
@@ -15,7 +16,7 @@ import {
   type NewEvent,
 } from '../store';
 
-type Kind = Exclude<NewEvent['kind'], 'contained' | 'uncontained'>;
+type Kind = Exclude<NewEvent['kind'], 'contained' | 'uncontained' | 'escalated'>;
 
 export interface Change {
   services: Services;

@@ -1,4 +1,4 @@
-/** An incident's owner, its summary and its notes. */
+/** An incident's owner, its summary and its ticket. */
 import type { Assignee } from '@redoubt/shared-contracts/alerts';
 import type { updateIncidentBody } from '@redoubt/shared-contracts/incidents';
 import type { z } from 'zod';
@@ -8,7 +8,8 @@ import type { Services } from '../../../core/services';
 import type { OrganizationAccess } from '../../../identity/access/organization-access';
 import { resolveScope, type Scope } from '../../../identity/access/scope';
 import { listAssignees } from '../../alerts/assignees';
-import { locate, summaryRevision } from '../reading/list';
+import { locate } from '../reading/list';
+import { summaryRevision } from '../reading/named';
 import { updateIncident } from '../store';
 import { record, type Change } from './change';
 
@@ -54,4 +55,13 @@ export async function setSummary(change: Change, { summary, revision }: Body): P
   await updateIncident(tx, incident, { summary, summary_by: scope.actor.name, summary_at: at });
   const description = summary ? 'Wrote the summary.' : 'Removed the summary.';
   await record(change, 'summary_changed', description, { note: summary || undefined });
+}
+
+/** It acknowledges nothing: a ticketing system does this before any person has looked. */
+export async function setTicket(change: Change, { ticket_url }: Body): Promise<void> {
+  const { tx, incident } = change;
+  if (ticket_url === undefined || ticket_url === incident.ticket_url) return;
+  await updateIncident(tx, incident, { ticket_url });
+  const description = ticket_url ? 'Linked its ticket.' : 'Removed the link to its ticket.';
+  await record(change, 'ticket_linked', description, { note: ticket_url ?? undefined });
 }

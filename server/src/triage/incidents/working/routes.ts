@@ -23,7 +23,7 @@ import type { Services } from '../../../core/services';
 import { callerOf, scopeOf } from '../../../identity/access/enforce';
 import { acknowledge, changeIncident, record, type Change } from './change';
 import { closeIncident, reopenIncident } from './close';
-import { findOwner, setOwner, setSummary } from './edit';
+import { findOwner, setOwner, setSummary, setTicket } from './edit';
 import { merge, split } from './regroup';
 import { contain, restore, tick } from './respond';
 
@@ -39,7 +39,7 @@ export function workingRoutes(app: App, services: Services): void {
 
   app.put(
     '/incidents/:entity_id',
-    route(responder, "Change an incident's owner or summary", incident, {
+    route(responder, "Change an incident's owner, summary or ticket", incident, {
       ...one,
       body: updateIncidentBody,
     }),
@@ -54,6 +54,7 @@ export function workingRoutes(app: App, services: Services): void {
         : null;
       const changed = await change(request, async (each) => {
         await setSummary(each, body);
+        await setTicket(each, body);
         if (body.owner_id !== undefined) await setOwner(each, owner);
       });
       return ok(changed.incident);
