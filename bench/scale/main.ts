@@ -10,6 +10,7 @@ import { measureFlood } from './flood';
 import { measureIncidents } from './incidents';
 import { measureIntake } from './intake';
 import { measureOverview } from './overview';
+import { measurePaging } from './paging';
 import { measureQueue } from './queue';
 import { measureShipping } from './shipping';
 
@@ -22,6 +23,7 @@ const PARTS = {
   queue: measureQueue(50_000, 100),
   'queue-large': measureQueue(500_000, 300),
   incidents: measureIncidents,
+  paging: measurePaging,
   overview: measureOverview,
   embedded: measureEmbedded,
   configuration: measureConfiguration,

@@ -5,6 +5,7 @@ import { aFinding } from './agent';
 import { ADMINS, READERS, RESPONDERS, type RouteTable } from './callers';
 import type { Client } from './client';
 import type { Customer, TestServer } from './harness';
+import { CHANNELS } from './triage';
 
 const ONE = '/incidents/{entity_id}';
 const READS = [
@@ -113,6 +114,13 @@ export async function fillIncidentTables(
   agent: Customer['agent'],
 ) {
   const owner = server.owner.in(organizationId);
+  // It follows the incident, and is sent nothing.
+  await owner.put(CHANNELS, {
+    kind: 'mail',
+    addresses: ['desk@example.com'],
+    follows: 'incidents',
+    incident_events: ['closed'],
+  });
   await agent.report(aFinding(), aFinding(A_LEAD_UP));
   await owner.put('/incidents/targets', { targets: TARGETS });
   const [{ entity_id }] = await owner.get('/incidents');

@@ -57,8 +57,7 @@ test('every column that holds a secret is listed, and so is everything that seal
     'identity/mfa/authenticator.ts',
     'identity/sso/settings.ts',
     'tenancy/organizations/changes.ts',
-    'triage/notifications/channels.ts',
-    'triage/notifications/channels.ts',
+    'triage/notifications/channel-secrets.ts',
   ]);
 });
 
@@ -72,12 +71,18 @@ test('after two rotations no sealed value is as it was, and all that was sealed 
   for (const poll of [{}, copy, {}, copy, {}]) await agent.poll(poll);
 
   const posts: string[] = [];
-  const receiver = await serve(({ url }) => void posts.push(url.pathname));
+  const receiver = await serve(
+    ({ url, request }) => void posts.push(`${url.pathname} ${request.headers.authorization}`),
+  );
   const idp = await startOpenId([`${server.url}/oauth/callback/${id}`]);
   cleanups.push(receiver.stop, idp.stop);
   const [admin, slack_hook_url] = [server.owner.in(id), 'https://hooks.example/secret'];
   await server.owner.put('/organization', { slack_hook_url });
-  await admin.put(CHANNELS, { kind: 'webhook', url: `${receiver.url}/hook` });
+  await admin.put(CHANNELS, {
+    kind: 'webhook',
+    url: `${receiver.url}/hook`,
+    headers: [{ name: 'Authorization', value: 'token' }],
+  });
   const { issuer, client_id, client_secret } = idp;
   const provider = {
     organization_id: id,
@@ -95,9 +100,9 @@ test('after two rotations no sealed value is as it was, and all that was sealed 
   await sendMail(services, db, { to: reader, letter: { kind: 'mfa_off' } });
   await sql`insert into pgboss.archive select * from pgboss.job`.execute(db);
   const before = await sealedValues(db);
-  expect(before).toHaveLength(8);
+  expect(before).toHaveLength(9);
 
-  expect(await stopAndRotate(server)).toMatch('Secrets encrypted anew: 8.');
+  expect(await stopAndRotate(server)).toMatch('Secrets encrypted anew: 9.');
   await server.start();
   const later = await server.user();
   const between = await server.turnMfaOn(later);
@@ -123,7 +128,7 @@ test('after two rotations no sealed value is as it was, and all that was sealed 
     ...copy,
     reports: [{ seq: 1, kind: 'finding', data: aFinding() }],
   });
-  await eventually(() => expect(posts).toEqual(['/hook']));
+  await eventually(() => expect(posts).toEqual(['/hook token']));
   expect(await server.owner.get('/organization/all')).toContainEqual(
     expect.objectContaining({ slack_hook_url }),
   );

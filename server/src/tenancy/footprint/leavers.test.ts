@@ -234,3 +234,23 @@ test.each(CASES)('what $who set up is dead after $order', async ({ who, order, i
   if (isMoveOwed) await steps.move();
   expect(await working('last')).toEqual(['own key', 'own mail']);
 });
+
+test("a PagerDuty key that a leaver gave to a colleague's channel goes with them", async () => {
+  const id = await server.organization('Client');
+  const [leaver, colleague] = [
+    await server.user({ [id]: 'admin' }),
+    await server.user({ [id]: 'admin' }),
+  ];
+  const channel = { kind: 'pagerduty', url: receiver.url, routing_key: 'a'.repeat(32) };
+  const { entity_id } = await colleague.put(CHANNELS, channel);
+  await leaver.put(CHANNELS, { entity_id, routing_key: 'b'.repeat(32) });
+  const { items } = await colleague.get(`/organization/${id}/user/${leaver.id}/footprint`);
+  await colleague.delete(`/organization/${id}/user`, {
+    user_id: leaver.id,
+    footprint_choices: Object.fromEntries(items.map((item) => [item.id, 'revoke'])),
+  });
+  expect(await colleague.get(CHANNELS)).toMatchObject([{ enabled: false, url_host: null }]);
+  await expect(
+    colleague.put(CHANNELS, { entity_id, enabled: true, url: receiver.url }),
+  ).rejects.toThrow('Enter the key');
+});

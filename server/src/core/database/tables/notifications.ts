@@ -72,6 +72,17 @@ export interface NotificationTables {
   };
 }
 
+/** Of worse news: more hosts, or the end of containment. */
+export interface Gathering {
+  /** Whether some is waiting to be told. */
+  is_open: boolean;
+  /** When that began or, if it has been told, when it was. */
+  since_ms: number;
+  /** How many such messages have followed each other, and when the last did. */
+  count: number;
+  told_ms: number;
+}
+
 /** How far a channel has followed an incident. Times are epoch milliseconds. */
 export interface Told {
   state: 'new' | 'acknowledged' | 'ended';
@@ -79,10 +90,7 @@ export interface Told {
   host_count: number;
   is_contained: boolean;
   missed: ResponseStep[];
-  /** Since when more hosts, or the end of containment, have been waiting to be told. */
-  gathering_ms?: number;
-  /** How many such messages have followed each other within the channel's pause, and the last. */
-  run?: { count: number; last_ms: number };
+  gathering?: Gathering;
   /** How many steps have been taken, and since when the next has been waiting. */
   escalation?: { steps: number; since_ms: number };
 }

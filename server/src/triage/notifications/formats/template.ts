@@ -2,7 +2,7 @@
  * A webhook's template is JSON whose strings are Liquid. Values are put in after the JSON has been
  * read, so no text can add a field or end a string.
  */
-import { Context, Liquid } from 'liquidjs';
+import { Context, Liquid, Output, toValue, toValueSync } from 'liquidjs';
 import { reasonOf } from '../../../core/startup-error';
 
 /** No tag that loops or reads a file, and no filter whose work can outgrow its input. */
@@ -16,7 +16,6 @@ const MAX_BODY_LENGTH = 100_000;
 const TOO_LONG = `It comes to more than ${MAX_BODY_LENGTH.toLocaleString('en')} characters`;
 
 const liquid = new Liquid({
-  keepOutputType: true,
   ownPropertyOnly: true,
   strictFilters: true,
   memoryLimit: 10 * MAX_BODY_LENGTH,
@@ -64,7 +63,11 @@ export function fillIn(template: string, values: object): unknown {
   const context = new Context(values, liquid.options, { sync: true }, { liquid });
   let length = 0;
   return mapStrings(template, (text) => {
-    const value: unknown = liquid.parseAndRenderSync(text, context) ?? null;
+    const parts = liquid.parse(text);
+    const value: unknown =
+      parts.length === 1 && parts[0] instanceof Output
+        ? (toValue(toValueSync(parts[0].value.value(context))) ?? null)
+        : liquid.renderSync(parts, context);
     length += JSON.stringify(value).length;
     if (length > MAX_BODY_LENGTH) throw new TemplateError(TOO_LONG);
     return value;

@@ -1,17 +1,17 @@
 /** Compares an incident with what a channel was last told of it. It reads and writes nothing. */
 import { responseStep, type ResponseStep } from '@redoubt/shared-contracts/incidents';
-import type { IncidentChange, Told } from '../../../core/database/tables/notifications';
+import type { Gathering, IncidentChange, Told } from '../../../core/database/tables/notifications';
 import { MINUTE, SECOND } from '../../../core/time';
 import type { IncidentRow } from '../../incidents/store';
 import type { Channel } from '../channels';
 import { rank } from '../items';
 import { isChosen } from './topics';
 
-/** With the 5 s of the timer and the 5 s of the queue, spread is told within 30 s. */
-const GATHER = 15 * SECOND;
+/** With the 5 s of the timer, spread is told within 30 s. */
+const GATHER = 20 * SECOND;
 
 /** After this many in a row, spread waits for the channel's pause, unless the hosts have doubled. */
-const PROMPT_MESSAGES = 3;
+const PROMPT_MESSAGES = 5;
 
 export interface Progress {
   told: Told;
@@ -48,6 +48,13 @@ function followState({ told, changes }: Progress, { state, severity }: IncidentR
   told.severity = severity;
 }
 
+/** The count starts again after a whole pause without worse news. */
+function gathering(last: Gathering | undefined, pause: number, now: number): Gathering {
+  if (last?.is_open) return last;
+  const earlier = last && now < last.since_ms + pause ? last : { count: 0, told_ms: 0 };
+  return { ...earlier, is_open: true, since_ms: now };
+}
+
 /** Worse news is gathered, since an outbreak brings it in a stream. Containment is told at once. */
 function followHosts(
   { told, changes, due }: Progress,
@@ -61,19 +68,19 @@ function followHosts(
 
   if (new_host_count > 0 || becameUncontained) {
     const pause = channel.digest_minutes * MINUTE;
-    const since = (told.gathering_ms ??= now);
-    const run = told.run && since < told.run.last_ms + pause ? told.run : { count: 0, last_ms: 0 };
-    const isPrompt = run.count < PROMPT_MESSAGES || host_count >= 2 * told.host_count;
-    const dueAt = Math.max(since + GATHER, isPrompt ? 0 : run.last_ms + pause);
+    told.gathering = gathering(told.gathering, pause, now);
+    const { since_ms, count, told_ms } = told.gathering;
+    const isPrompt = count < PROMPT_MESSAGES || host_count >= 2 * told.host_count;
+    const dueAt = Math.max(since_ms + GATHER, isPrompt ? 0 : told_ms + pause);
     if (dueAt > now && !becameContained) return void due.push(dueAt);
 
     const isSpreadTold = new_host_count > 0 && isChosen(channel, 'spreading');
     if (isSpreadTold) changes.push({ type: 'spreading', new_host_count });
     else if (becameUncontained) changes.push({ type: 'uncontained' });
-    told.run = { count: run.count + 1, last_ms: now };
+    told.gathering = { is_open: false, since_ms: now, count: count + 1, told_ms: now };
   }
   if (becameContained) changes.push({ type: 'contained' });
-  told.gathering_ms = undefined;
+  told.gathering &&= { ...told.gathering, is_open: false };
   told.host_count = host_count;
   told.is_contained = !!contained_at;
 }
