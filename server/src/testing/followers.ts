@@ -1,5 +1,5 @@
 /** What the tests of channels that follow incidents share. */
-import { tellDueFollowers } from '../triage/notifications/incidents/follow';
+import { tellDueFollowers } from '../triage/incidents/paging/follow';
 import { releaseDigests } from '../triage/notifications/queue';
 import { eventually } from './eventually';
 import type { Customer, TestServer } from './harness';

@@ -10,7 +10,7 @@ import { workOnDamageTasks } from '../../triage/damage/tasks';
 import { startDueDrills } from '../../triage/drills/schedule';
 import { noteEndedIsolations } from '../../triage/incidents/containment';
 import { workOnIncidentTasks } from '../../triage/incidents/joining/worker';
-import { tellDueFollowers } from '../../triage/notifications/incidents/follow';
+import { tellDueFollowers } from '../../triage/incidents/paging/follow';
 import { releaseDigests } from '../../triage/notifications/queue';
 import { notifyOfSilence, notifyOfSilentSources } from '../../triage/notifications/silence';
 import { applyRetention } from '../retention/retention';

@@ -5,7 +5,7 @@ import { among } from '../../core/database/queries';
 import { cut } from '../../core/database/text';
 import { MINUTE } from '../../core/time';
 import { MOST_URGENT_FIRST } from '../../triage/incidents/reading/list';
-import { FIRST_HOST, titleOf } from '../../triage/incidents/reading/named';
+import { FIRST_HOST, titleOf } from '../../triage/incidents/named';
 import type { IncidentRow } from '../../triage/incidents/store';
 import { counted } from '../../triage/wording';
 import { organizationIn, screenOf, type Survey, type Task } from './task';

@@ -6,7 +6,7 @@ import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { json } from '../../core/database/text';
 import type { Services } from '../../core/services';
-import { tellFollowers } from '../notifications/incidents/follow';
+import { tellFollowers } from './paging/follow';
 import {
   addEvents,
   readIncidents,

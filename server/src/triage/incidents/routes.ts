@@ -32,7 +32,7 @@ import { detailsOf, hostDetailsOf } from './reading/details';
 import { sendEvidence } from './reading/evidence';
 import { incidentsElsewhere, indicatorTable, listIndicators } from './reading/indicators';
 import { countIncidents, fromIncident, listIncidents, readBanner } from './reading/list';
-import type { NamedIncident } from './reading/named';
+import type { NamedIncident } from './named';
 import { readReport } from './reading/report';
 import { saveTargets, targetsOf } from './targets';
 import { workingRoutes } from './working/routes';

@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { among, chunksOf } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
-import { recheckFollowers } from '../notifications/incidents/followers';
+import { recheckFollowers } from '../notifications/followers';
 import { listOf } from '../wording';
 
 /** "inci" in ASCII. */

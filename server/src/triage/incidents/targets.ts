@@ -18,7 +18,7 @@ import type { Services } from '../../core/services';
 import { after, MINUTE } from '../../core/time';
 import { lockOrganization } from '../../identity/access/organization-lock';
 import { withManaged, type Scope } from '../../identity/access/scope';
-import { recheckFollowers } from '../notifications/incidents/followers';
+import { recheckFollowers } from '../notifications/followers';
 import { lockIncidents, type IncidentRow } from './store';
 
 const DEFAULTS: ResponseTargets = {

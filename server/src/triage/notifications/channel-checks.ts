@@ -1,11 +1,13 @@
 /** What must hold of a channel, beside its organization's others, for it to be saved or removed. */
 import type { Queries } from '../../core/database/database';
+import type { Row } from '../../core/database/tables';
 import { badField, conflict } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
 import type { Scope } from '../../identity/access/scope';
 import { listOf } from '../wording';
-import type { Channel } from './channels';
 import { previewTemplate } from './formats/preview';
+
+type Channel = Row<'notification_channels'>;
 
 const quoted = (channels: Channel[]): string => listOf(channels.map(({ label }) => `"${label}"`));
 

@@ -16,7 +16,7 @@ import { recordDestinations } from '../../tenancy/footprint/authors';
 import { requireRemovable, requireUsable } from './channel-checks';
 import { sealSecrets, secretsOf } from './channel-secrets';
 import { newWebhookSecret } from './formats/webhook';
-import { recheckFollowers } from './incidents/followers';
+import { recheckFollowers } from './followers';
 
 export type Channel = Row<'notification_channels'>;
 

@@ -4,7 +4,7 @@ import type { NotificationBatch, NotificationItem } from '../../core/database/ta
 import type { Wording } from '../../core/mail/templates';
 import { queueLink } from '../queue-link';
 import { counted, timeInWords } from '../wording';
-import { incidentWording } from './incidents/message';
+import { incidentWording } from './incident-wording';
 import { COUNTERS, sizeOf } from './items';
 
 export interface Customer {

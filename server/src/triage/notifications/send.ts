@@ -9,7 +9,7 @@ import { sendByMail } from './by-mail';
 import { sendByPost, type Target } from './by-post';
 import type { Channel } from './channels';
 import { TemplateError } from './formats/template';
-import { mailThreadOf } from './incidents/mail-thread';
+import { mailThreadOf } from './mail-thread';
 import { messageOf, type Message } from './message';
 import { failed, WITHHELD, type Outcome } from './outcome';
 import { releaseNext } from './queue';

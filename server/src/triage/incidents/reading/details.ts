@@ -8,12 +8,12 @@ import { INCIDENT_LIMITS } from '@redoubt/shared-contracts/limits';
 import { sql } from 'kysely';
 import type { Queries } from '../../../core/database/database';
 import { isoOrNull } from '../../../core/time';
-import { nextEscalation } from '../../notifications/incidents/followers';
+import { nextEscalation } from '../../notifications/followers';
 import { leadUpOf } from '../lead-up';
 import type { IncidentKey } from '../store';
 import { hostsOf, ofIncident, responsesOf } from './hosts';
 import { reasonsOf } from './indicators';
-import { present, type NamedIncident } from './named';
+import { present, type NamedIncident } from '../named';
 
 async function historyOf(
   tx: Queries,

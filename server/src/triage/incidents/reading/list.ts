@@ -25,7 +25,7 @@ import {
   readIncident,
   type Incidents,
   type NamedIncident,
-} from './named';
+} from '../named';
 
 type Filters = Partial<z.output<typeof incidentFilters>>;
 type Direction = 'asc' | 'desc';

@@ -6,7 +6,7 @@ import { conflict } from '../../../core/http/api-error';
 import type { Services } from '../../../core/services';
 import type { Scope } from '../../../identity/access/scope';
 import { locate } from '../reading/list';
-import { present, readIncident, type NamedIncident } from '../reading/named';
+import { present, readIncident, type NamedIncident } from '../named';
 import { refreshIncidents } from '../refresh';
 import {
   addEvents,

@@ -9,7 +9,7 @@ import type { OrganizationAccess } from '../../../identity/access/organization-a
 import { resolveScope, type Scope } from '../../../identity/access/scope';
 import { listAssignees } from '../../alerts/assignees';
 import { locate } from '../reading/list';
-import { summaryRevision } from '../reading/named';
+import { summaryRevision } from '../named';
 import { updateIncident } from '../store';
 import { record, type Change } from './change';
 

@@ -5,7 +5,7 @@ import type { z } from 'zod';
 import { among } from '../../../core/database/queries';
 import { ApiError, conflict } from '../../../core/http/api-error';
 import { ofIncident } from '../reading/hosts';
-import { present, readIncident, type NamedIncident } from '../reading/named';
+import { present, readIncident, type NamedIncident } from '../named';
 import { refreshIncidents } from '../refresh';
 import { addEvents, mergeIncidents, openIncidents, readIncidents, updateIncident } from '../store';
 import { counted } from '../../wording';

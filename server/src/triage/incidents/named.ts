@@ -1,14 +1,14 @@
 /** An incident with the names of its customer and its first host, and as the API gives it. */
 import { incidentState, type Incident } from '@redoubt/shared-contracts/incidents';
 import { sql, type SelectQueryBuilder } from 'kysely';
-import { contentRevision } from '../../../core/audit/edit-conflict';
-import type { Queries } from '../../../core/database/database';
-import type { Tables } from '../../../core/database/tables';
-import { shownName } from '../../../core/hosts/names';
-import { notFound } from '../../../core/http/api-error';
-import { isoOrNull } from '../../../core/time';
-import { counted } from '../../wording';
-import type { IncidentKey, IncidentRow } from '../store';
+import { contentRevision } from '../../core/audit/edit-conflict';
+import type { Queries } from '../../core/database/database';
+import type { Tables } from '../../core/database/tables';
+import { shownName } from '../../core/hosts/names';
+import { notFound } from '../../core/http/api-error';
+import { isoOrNull } from '../../core/time';
+import { counted } from '../wording';
+import type { IncidentKey, IncidentRow } from './store';
 
 export type Incidents = SelectQueryBuilder<Tables, 'incidents', object>;
 export type NamedIncident = IncidentRow & Pick<Incident, 'organization_name' | 'first_host'>;

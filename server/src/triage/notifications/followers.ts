@@ -1,8 +1,8 @@
 /** What the rest of the server needs of the channels that follow an incident. */
 import { sql, type Expression, type SqlBool } from 'kysely';
-import type { Queries } from '../../../core/database/database';
-import { ownOrInherited } from '../../../core/database/queries';
-import type { Row } from '../../../core/database/tables';
+import type { Queries } from '../../core/database/database';
+import { ownOrInherited } from '../../core/database/queries';
+import type { Row } from '../../core/database/tables';
 
 /** Has the timer look at them again, after a change that is not one of their incident's own row. */
 export async function recheckFollowers(

@@ -8,17 +8,12 @@ import type { Row, Tables } from '../../../core/database/tables';
 import type { IncidentChange, IncidentNews } from '../../../core/database/tables/notifications';
 import { json } from '../../../core/database/text';
 import type { Services } from '../../../core/services';
-import {
-  fetchNamed,
-  present,
-  readIncident,
-  type NamedIncident,
-} from '../../incidents/reading/named';
-import { addEvents, lockIncidents } from '../../incidents/store';
-import { EMPTY_BATCH } from '../items';
-import { channelsInUse } from '../notify';
-import { release } from '../queue';
-import { threadSubject } from './message';
+import { fetchNamed, present, readIncident, type NamedIncident } from '../named';
+import { addEvents, lockIncidents } from '../store';
+import { EMPTY_BATCH } from '../../notifications/items';
+import { channelsInUse } from '../../notifications/notify';
+import { release } from '../../notifications/queue';
+import { threadSubject } from '../../notifications/incident-wording';
 import { planFor, type Plan } from './plan';
 
 /** In one transaction of the timer. */

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import type { Row } from '../../../core/database/tables';
-import type { MailThread } from '../../../core/mail/delivery';
-import type { Services } from '../../../core/services';
+import type { Row } from '../../core/database/tables';
+import type { MailThread } from '../../core/mail/delivery';
+import type { Services } from '../../core/services';
 
 /** Beside the first. A mailbox that missed that one still knows one of these. */
 const RECENT_MAILS = 10;

@@ -1,8 +1,8 @@
 /** Decides what each channel is told of one incident now, escalation included. It reads and writes nothing. */
 import type { Told } from '../../../core/database/tables/notifications';
 import { MINUTE } from '../../../core/time';
-import type { IncidentRow } from '../../incidents/store';
-import type { Channel } from '../channels';
+import type { IncidentRow } from '../store';
+import type { Channel } from '../../notifications/channels';
 import { progressOf, toldSoFar, type Progress } from './changes';
 import { isChosen, takesUp } from './topics';
 

@@ -1,9 +1,9 @@
 /** The words of a message about an incident. */
 import { VERDICT_LABELS } from '@redoubt/shared-contracts/alert-labels';
 import type { Incident } from '@redoubt/shared-contracts/incidents';
-import type { IncidentNews } from '../../../core/database/tables/notifications';
-import { cut } from '../../../core/database/text';
-import { counted, timeInWords } from '../../wording';
+import type { IncidentNews } from '../../core/database/tables/notifications';
+import { cut } from '../../core/database/text';
+import { counted, timeInWords } from '../wording';
 
 const MAX_NAME_LENGTH = 100;
 const MAX_FACT_LENGTH = 300;

@@ -2,9 +2,9 @@
 import { responseStep, type ResponseStep } from '@redoubt/shared-contracts/incidents';
 import type { Gathering, IncidentChange, Told } from '../../../core/database/tables/notifications';
 import { MINUTE, SECOND } from '../../../core/time';
-import type { IncidentRow } from '../../incidents/store';
-import type { Channel } from '../channels';
-import { rank } from '../items';
+import type { IncidentRow } from '../store';
+import type { Channel } from '../../notifications/channels';
+import { rank } from '../../notifications/items';
 import { isChosen } from './topics';
 
 /** With the 5 s of the timer, spread is told within 30 s. */

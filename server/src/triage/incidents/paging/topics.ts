@@ -1,9 +1,9 @@
 /** Which incidents a channel follows, and which of their messages it gets. */
 import type { IncidentNewsType, IncidentTopic } from '@redoubt/shared-contracts/notifications';
-import type { IncidentRow } from '../../incidents/store';
-import type { Channel } from '../channels';
-import { PAGERDUTY_ACTIONS } from '../formats/pagerduty';
-import { rank } from '../items';
+import type { IncidentRow } from '../store';
+import type { Channel } from '../../notifications/channels';
+import { PAGERDUTY_ACTIONS } from '../../notifications/formats/pagerduty';
+import { rank } from '../../notifications/items';
 
 const TOPICS: Record<Exclude<IncidentNewsType, 'escalated'>, IncidentTopic> = {
   opened: 'opened',
