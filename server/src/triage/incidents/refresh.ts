@@ -7,6 +7,7 @@ import type { Queries } from '../../core/database/database';
 import { json } from '../../core/database/text';
 import type { Services } from '../../core/services';
 import { tellFollowers } from './paging/follow';
+import { isWorse } from './paging/topics';
 import {
   addEvents,
   readIncidents,
@@ -139,10 +140,12 @@ export async function refreshIncidents(
   const sums = new Map((await sumsOf(tx, organizationId, ids)).map((each) => [each.id, each]));
   const { targets } = await targetsOf(tx, organizationId);
   const rows: IncidentRow[] = [];
+  const worsened = new Set<string>();
   const events: [IncidentKey, NewEvent][] = [];
   for (const was of await readIncidents(tx, organizationId, [...sums.keys()])) {
     const is = refreshed(was, sums.get(was.id)!, targets);
     rows.push(is);
+    if (isWorse(was, is)) worsened.add(is.id);
     for (const event of eventsBetween(was, is, now())) events.push([is, event]);
   }
   if (!rows[0]) return;
@@ -152,5 +155,5 @@ export async function refreshIncidents(
     where incidents.organization_id = ${organizationId} and incidents.id = any(${ids}::uuid[])
       and incidents.id = given.id`.execute(tx);
   await addEvents(tx, events);
-  await tellFollowers(services, tx, organizationId, [...sums.keys()]);
+  await tellFollowers(services, tx, organizationId, [...sums.keys()], worsened);
 }

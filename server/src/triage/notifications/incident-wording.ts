@@ -17,8 +17,13 @@ interface IncidentWording {
 const short = (name: string): string => cut(name, MAX_NAME_LENGTH);
 
 /** It holds nothing that a later message could make untrue. */
-export function threadSubject({ organization_name, number, first_host }: Incident): string {
-  return `${organization_name}: Incident #${number}, first reported on ${short(first_host)}`;
+export function threadSubject({
+  organization_name,
+  number,
+  variants,
+  first_host,
+}: Incident): string {
+  return `${organization_name}: Incident #${number}, ${variants.join(' and ')} first reported on ${short(first_host)}`;
 }
 
 function containment({ host_count, contained_host_count }: Incident): string {

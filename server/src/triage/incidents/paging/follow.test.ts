@@ -87,6 +87,22 @@ test('a channel takes up an incident when that reaches its severity, and gets on
   expect(await told('wiper')).toEqual([]);
 });
 
+test('a new channel is not told of an old incident because someone works on it, only if it gets worse', async () => {
+  const { analyst } = hooks.customer;
+  const worked = await attack({}, { name: 'a' });
+  const other = await host('h1');
+  await attack({}, { name: 'b' }, other);
+  await pass(60 * MINUTE);
+  await follower('desk', { incident_events: ['opened', 'acknowledged', 'closed'] });
+  await analyst.post(`${worked}/acknowledge`);
+  await analyst.post(`${worked}/close`, CLOSE);
+  expect(await told()).toEqual([]);
+  await attack({}, { name: 'c' }, other);
+  expect(await taken('desk')).toMatchObject([
+    { type: 'incident.opened', data: { incident: { number: 2 } } },
+  ]);
+});
+
 test('each missed target is told once, also when the target has been shortened', async () => {
   await follower(
     'desk',
@@ -178,14 +194,16 @@ test('one incident is one mail thread, which a ticketing system does not take fo
   const ids = mails.map((mail) => header(mail, 'Message-ID'));
   expect(new Set(ids).size).toBe(4);
   for (const [n, mail] of mails.entries()) {
-    expect(mail.subject).toBe('Clinic: Incident #1, first reported on <b>a</b> Bcc: a@example.com');
+    expect(mail.subject).toBe(
+      'Clinic: Incident #1, ransomware first reported on <b>a</b> Bcc: a@example.com',
+    );
     expect(header(mail, 'References')?.split(/\s+/) ?? []).toEqual(ids.slice(0, n));
     expect(header(mail, 'In-Reply-To')).toBe(ids[n - 1]);
     expect([header(mail, 'Auto-Submitted'), header(mail, 'Bcc')]).toEqual([undefined, undefined]);
     expect(mail.html).not.toContain('<b>');
   }
   expect([other.subject, header(other, 'References')]).toEqual([
-    'Clinic: Incident #2, first reported on files-01',
+    'Clinic: Incident #2, ransomware first reported on files-01',
     undefined,
   ]);
 });

@@ -117,6 +117,7 @@ export async function tellFollowers(
   tx: Queries,
   organizationId: string,
   ids: string[],
+  worsened = new Set<string>(),
 ): Promise<void> {
   const channels = await channelsInUse(tx, organizationId);
   if (!channels.length) return;
@@ -126,13 +127,15 @@ export async function tellFollowers(
     .where('organization_id', '=', organizationId)
     .where(among('incident_id', ids))
     .execute();
-  if (!stored.length && !channels.some(({ follows }) => follows === 'incidents')) return;
+  const mayTakeUp = worsened.size && channels.some(({ follows }) => follows === 'incidents');
+  if (!stored.length && !mayTakeUp) return;
 
   const own = tx.selectFrom('incidents').where('organization_id', '=', organizationId);
   for (const row of await fetchNamed(own.where(among('id', ids)).orderBy('number'))) {
     const its = stored.filter(({ incident_id }) => incident_id === row.id);
     const told = new Map(its.map((each) => [each.channel_id, each.told]));
-    await carryOut(services, tx, row, its, planFor(row, channels, told, services.now().getTime()));
+    const plan = planFor(row, channels, told, worsened.has(row.id), services.now().getTime());
+    await carryOut(services, tx, row, its, plan);
   }
 }
 

@@ -4,7 +4,7 @@ import { MINUTE } from '../../../core/time';
 import type { IncidentRow } from '../store';
 import type { Channel } from '../../notifications/channels';
 import { progressOf, toldSoFar, type Progress } from './changes';
-import { isChosen, takesUp } from './topics';
+import { isChosen, matches } from './topics';
 
 export interface Follower extends Progress {
   channel: Channel;
@@ -63,12 +63,13 @@ export function planFor(
   incident: IncidentRow,
   channels: Channel[],
   told: Map<string, Told>,
+  hasWorsened: boolean,
   now: number,
 ): Plan {
   const followers = channels.flatMap((channel): Follower[] => {
     const earlier = told.get(channel.id);
     const isFollowing = earlier && earlier.state !== 'ended';
-    if (!isFollowing && !takesUp(channel, incident)) return [];
+    if (!isFollowing && !(hasWorsened && matches(channel, incident))) return [];
     const { changes, ...progress } = progressOf(earlier, incident, channel, now);
     return [
       { ...progress, channel, changes: changes.filter(({ type }) => isChosen(channel, type)) },
@@ -76,7 +77,7 @@ export function planFor(
   });
   const plan = { followers: [...followers], escalations: [] };
   for (const follower of followers) {
-    if (incident.state === 'new' && takesUp(follower.channel, incident))
+    if (incident.state === 'new' && matches(follower.channel, incident))
       escalate(plan, follower, incident, channels, now);
     else follower.told.escalation = undefined;
   }

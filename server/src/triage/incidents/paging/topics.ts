@@ -21,8 +21,13 @@ const TOPICS: Record<Exclude<IncidentNewsType, 'escalated'>, IncidentTopic> = {
 /** Without these a page would never begin, or never end. */
 const ALWAYS_PAGED: IncidentTopic[] = ['opened', 'acknowledged', 'closed'];
 
-/** Whether the channel takes up the incident by itself. Once it has, it follows it to the end. */
-export function takesUp(channel: Channel, { state, severity, variants }: IncidentRow): boolean {
+/** Only then does a channel take it up. Otherwise, to close an incident older than the channel would page someone. */
+export function isWorse(was: IncidentRow, is: IncidentRow): boolean {
+  return is.open_alert_count > was.open_alert_count || rank(is.severity) > rank(was.severity);
+}
+
+/** Whether the incident is one for this channel. Once it follows one, it does so to the end. */
+export function matches(channel: Channel, { state, severity, variants }: IncidentRow): boolean {
   return (
     channel.follows === 'incidents' &&
     state !== 'closed' &&

@@ -18,8 +18,10 @@ function paragraph(inlines: object[], spacing = 'Default'): object {
 }
 
 export function teamsPost({ subject, opening, items, action }: Message): Post {
-  const link = (url: string): object =>
-    textRun(' Open', { color: 'Accent', selectAction: { type: 'Action.OpenUrl', url } });
+  const link = (url: string): object[] => [
+    textRun(' '),
+    textRun('Open', { color: 'Accent', selectAction: { type: 'Action.OpenUrl', url } }),
+  ];
   const content = {
     $schema: 'http://adaptivecards.io/schemas/adaptive-card.json',
     type: 'AdaptiveCard',
@@ -29,7 +31,7 @@ export function teamsPost({ subject, opening, items, action }: Message): Post {
       paragraph([textRun(subject, { weight: 'Bolder', size: 'Medium' })]),
       paragraph([textRun(opening)]),
       ...items.map(({ text, url }) =>
-        paragraph([textRun(text), ...(url ? [link(url)] : [])], 'Small'),
+        paragraph([textRun(text), ...(url ? link(url) : [])], 'Small'),
       ),
     ],
     actions: [{ type: 'Action.OpenUrl', title: action.label, url: action.url }],
