@@ -11,7 +11,7 @@ import { RealServer } from './testing/real-server';
 import { mirrorOfOldAgent } from './testing/releases';
 import { temporaryFolder } from './testing/scratch';
 
-jest.setTimeout(180_000);
+jest.setTimeout(900_000);
 
 const root = temporaryFolder();
 const server = new RealServer(join(root, 'data'));

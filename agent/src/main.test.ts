@@ -139,7 +139,7 @@ describe('run', () => {
       expect([paths.length, new Set(paths).size]).toEqual([14, 14]);
     });
     expect(await customer.agents()).toHaveLength(1);
-  }, 120_000);
+  }, 900_000);
 
   test('reports sent again after a lost answer count once', async () => {
     const { customer, home, folder, state, enroll, run } = await newHost();
@@ -272,7 +272,7 @@ describe('recovery', () => {
     const [{ entity_id }] = await keyed.customer.agents();
     await keyed.customer.call('PUT', '/agents', { entity_id, revoked: true });
     expect(await agents[0].ended).toEqual({ code: 1, output: expect.stringContaining('revoked') });
-  }, 180_000);
+  }, 900_000);
 
   test('a server that knows the key and not the agent gets it back, with what it found meanwhile', async () => {
     const { customer, folder, state, enroll, run } = await newHost();

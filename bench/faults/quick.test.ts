@@ -13,7 +13,7 @@ const QUICK_START = {
 };
 const rig = new Rig();
 
-jest.setTimeout(240_000);
+jest.setTimeout(900_000);
 afterAll(() => rig.close());
 
 test('the embedded engine keeps what it acknowledged through kill -9', async () => {

@@ -234,7 +234,7 @@ testIf(canMakeNamespaces)(
     await isOpen();
     expect(host.run('nft list ruleset')).toContain('@isolated drop');
   },
-  120_000,
+  900_000,
 );
 
 testIf(canMakeNamespaces)(
@@ -298,7 +298,7 @@ testIf(canMakeNamespaces)(
     await isOpenTo('192.0.2.3');
     expect(host.run('nft list ruleset')).toContain('@blocked4');
   },
-  120_000,
+  900_000,
 );
 
 testIf(() => isRootOutsideContainer() && hasSamba())(

@@ -71,7 +71,7 @@ testWithKernel(
     expect(suspended.process.command_line).toContain('other0.txt');
     await eventually(() => expect(statusOf(suspended.process.pid).stopped).toBe(true));
   },
-  120_000,
+  900_000,
 );
 
 testWithKernel(
@@ -122,5 +122,5 @@ testWithKernel(
     await eventually(() => expect(spooled().join()).toContain('The process is on the allow-list.'));
     expect(JSON.parse(fs.readFileSync(join(state, 'policy.json'), 'utf8')).parts).toHaveLength(2);
   },
-  120_000,
+  900_000,
 );

@@ -71,4 +71,4 @@ test('"Which rule applies?" gives the answer of a real agent, or says that it ca
   });
   free.gate.end('\n');
   expect(await free.status).toBe(0);
-}, 60_000);
+});

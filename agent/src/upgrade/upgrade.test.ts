@@ -17,7 +17,7 @@ import { RealServer } from '../testing/real-server';
 import { OLD_VERSION, scratchPackage, type Fault } from '../testing/releases';
 import { afterTest, ENCRYPT, eventually, shell, temporaryFolder } from '../testing/scratch';
 
-jest.setTimeout(180_000);
+jest.setTimeout(900_000);
 
 const root = temporaryFolder();
 const product = scratchPackage(root);

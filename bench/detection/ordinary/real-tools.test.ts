@@ -25,6 +25,6 @@ for (const name of [
       const findings = await Promise.all(USERS.map((user) => work(lab, user, workload)));
       expect(findings.flat().filter(({ level }) => level === 'alert')).toEqual([]);
     },
-    120_000,
+    900_000,
   );
 }

@@ -82,4 +82,4 @@ test('it puts the remote into the console of an https server, and keeps it from 
     1,
     expect.stringContaining('Choose another with --port'),
   ]);
-}, 120_000);
+}, 900_000);

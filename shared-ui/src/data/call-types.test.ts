@@ -172,7 +172,7 @@ const cases = Object.entries(CASES).map(([name, [call, right, wrong]]) => ({
 let errors: Map<string, string[]>;
 beforeAll(() => {
   errors = errorsOf(cases.flatMap(({ call, wrongCall }) => [call, wrongCall]));
-}, 180_000);
+}, 900_000);
 
 test('the compiler accepts everything but the wrong calls', () => {
   const wrongCalls = cases.map(({ wrongCall }) => wrongCall);

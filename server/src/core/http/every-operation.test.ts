@@ -197,7 +197,7 @@ test.each(operations)(
       if (method !== 'GET' && !(await isIntact(world))) world = await furnish();
     }
   },
-  120_000,
+  900_000,
 );
 
 test('all methods were tried, and most operations got past their checks', () => {

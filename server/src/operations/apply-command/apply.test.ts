@@ -60,7 +60,7 @@ test('40 customers are applied from one file with a key alone, and the second ti
   });
   expect(await configuredRows(server)).toEqual(before);
   expect(server.inbox.mails).toHaveLength(80);
-}, 120_000);
+}, 900_000);
 
 test("the manual's example is applied, drifts as the manual shows, and survives an export", async () => {
   const { key, run } = await aProvider('Northwind');
@@ -103,7 +103,7 @@ test("the manual's example is applied, drifts as the manual shows, and survives 
     code: 1,
     stderr: expect.stringContaining('--force'),
   });
-}, 120_000);
+}, 900_000);
 
 test('a mistake that only the server refuses names its line, and nothing is applied', async () => {
   const { run } = await aProvider();

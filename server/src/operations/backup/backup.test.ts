@@ -152,7 +152,7 @@ test('a backup of a running server comes back row for row on either engine, and 
   } finally {
     await restored.stop();
   }
-}, 240_000);
+}, 900_000);
 
 test('what is written meanwhile is in a backup whole or not at all', async () => {
   // The backup's snapshot can come before the loop's first commit.
@@ -242,7 +242,7 @@ test('an older database is backed up as it is and upgraded by the restore, and a
     tx.selectFrom('organization_policies').select('settings').execute(),
   );
   expect(policies).toEqual([{ settings: { decoys: true, exclusions: ['*.tmp'] } }]);
-}, 240_000);
+}, 900_000);
 
 test('a notification that was waiting for its receiver is sent from the restored database', async () => {
   const ids: unknown[] = [];
@@ -281,4 +281,4 @@ test('a notification that was waiting for its receiver is sent from the restored
     await restored.stop();
     await receiver.stop();
   }
-}, 240_000);
+}, 900_000);

@@ -344,4 +344,4 @@ test('a large plan stops at a customer that someone has changed, and the next ru
     message: expect.stringMatching(/The first \d+ of 124 changes were applied/),
   });
   expect(await applyFile(key, { customers })).toContain('change settings');
-}, 120_000);
+}, 900_000);

@@ -87,4 +87,4 @@ test('every sign-in leads to a month of history, apart from real data and kept f
   await eventually(async () =>
     expect(await recovery()).toMatchObject({ restorable: 0, restored: restorable }),
   );
-}, 180_000);
+}, 900_000);

@@ -49,7 +49,7 @@ test('with a key, it stages, changes the organizations, lists, promotes and roll
   await run('stage', 'mf-team', '1.1.0', '--organization', 'Bakery');
   expect((await run('promote', 'mf-team')).stdout).toMatch(/^mf-team 1.1.0 is in use, in place of/);
   expect((await run('rollback', 'mf-team')).stdout).toMatch(/^mf-team 1.0.0 is in use/);
-}, 120_000);
+}, 900_000);
 
 test('a sign-in overrides a key in the environment, and a key in an option overrides both', async () => {
   const unrelated = { REDOUBT_API_KEY: (await server.key(server.platformId, 'read')).token };
@@ -64,4 +64,4 @@ test('a sign-in overrides a key in the environment, and a key in an option overr
   expect(
     await remote(signIn, 'publish', folder, '--key-file', join(packageRoot, 'key.txt')),
   ).toMatchObject(refusal('is for mf-other, and not for mf-both'));
-}, 60_000);
+});

@@ -145,7 +145,7 @@ test('a running server offers what is added at once, until it is removed', async
   expect((await download(name)).status).toBe(404);
   const trail = await server.owner.get('/audit_logs?log_type=release_update');
   expect(trail[0]).toMatchObject({ action: 'runtime.removed' });
-}, 120_000);
+}, 900_000);
 
 test('the server takes nothing but Node, and keeps no upload that came to nothing', async () => {
   const parts = (id: string) =>

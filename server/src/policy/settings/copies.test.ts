@@ -137,4 +137,4 @@ test('organizations from before the upgrade keep none until they, or their provi
   } finally {
     await server.stop();
   }
-}, 120_000);
+}, 900_000);

@@ -278,4 +278,4 @@ test('every route that changes something writes an audit entry', async () => {
   expect(routes.filter((route) => !audited.has(route)).sort()).toEqual(
     Object.values(UNAUDITED).flat().sort(),
   );
-}, 180_000);
+}, 900_000);

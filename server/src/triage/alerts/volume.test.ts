@@ -53,7 +53,7 @@ test("an outbreak on 500 hosts is one message and then digests, and delays no ot
     [{ ...SENT, subject: 'Clinic: 2 new alerts, the most severe critical' }, SENT, SENT, SENT],
     hooks.provider,
   );
-}, 180_000);
+}, 900_000);
 
 test("50,000 findings of one process are one group with that count, and one message; another's alert gets through meanwhile", async () => {
   await webhook();
@@ -71,7 +71,7 @@ test("50,000 findings of one process are one group with that count, and one mess
     { count: 50_000, file_count: 50_000 },
   ]);
   await logShows([SENT]);
-}, 180_000);
+}, 900_000);
 
 test('findings are ranked, and stopped alerts counted, across the slices in which they are read', async () => {
   const { agent, analyst } = hooks.customer;

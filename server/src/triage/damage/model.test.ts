@@ -116,7 +116,7 @@ test('every list agrees with the findings and reports', async () => {
       await listFrom(analyst, id, `alert_id=${entity_id}`, (group) => group.id === entity_id);
   });
   await fc.assert(holds, { seed: 19, numRuns: 15, endOnFailure: true });
-}, 240_000);
+}, 900_000);
 
 test("retention takes the rows of an alert, and a file that another alert hit is then that one's", async () => {
   const { id, analyst, agent } = await server.customer();

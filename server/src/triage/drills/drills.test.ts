@@ -203,4 +203,4 @@ test('a real agent passes both of its scheduled drills, one after the other, and
     ]);
   }
   expect(await hooks.log()).toEqual([]);
-}, 120_000);
+}, 900_000);

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { sql } from 'kysely';
 import { DAY, HOUR } from '../../../core/time';
 import { asSysmon, jsonLines, started } from '../../../intake/shipped-logs/testing/logs';
+import type { Client } from '../../../testing/client';
 import { eventually } from '../../../testing/eventually';
 import { useServer } from '../../../testing/harness';
 import { A_LEAD_UP, customerWith, hit, hostSets } from '../../../testing/incidents';
@@ -230,13 +231,15 @@ test('an incident forms, and is announced, although nobody asks for it', async (
   await listener.getsHint({ kind: 'incident', organization_id: id });
 });
 
-test('any order of arrival gives the same incidents, and never across customers', async () => {
-  const provider = await server.organization('Provider', 'mssp');
-  const customers = [
-    await customerWith(server, 4, provider),
-    await customerWith(server, 4, provider),
-  ];
-  const staff = server.owner.in(provider);
+describe('any order of arrival', () => {
+  let customers: Awaited<ReturnType<typeof customerWith>>[];
+  let staff: Client;
+  beforeAll(async () => {
+    const provider = await server.organization('Provider', 'mssp');
+    customers = [await customerWith(server, 4, provider), await customerWith(server, 4, provider)];
+    staff = server.owner.in(provider);
+  });
+
   const anEvent = fc.record({
     customer: fc.nat(1),
     host: fc.nat(3),
@@ -308,12 +311,13 @@ test('any order of arrival gives the same incidents, and never across customers'
     .chain((events) =>
       fc.tuple(fc.constant(events), fc.shuffledSubarray(events, { minLength: events.length })),
     );
-  await fc.assert(
-    fc.asyncProperty(twoOrders, async ([events, shuffled]) => {
+
+  test.each(fc.sample(twoOrders, { seed: 22, numRuns: 12 }))(
+    'gives the same incidents, and never across customers: case %#',
+    async (events, shuffled) => {
       const first = await incidentsAfter(events, 1);
       expect(first.sets).toEqual(expected(events));
       expect(await incidentsAfter(shuffled, 100)).toEqual(first);
-    }),
-    { seed: 22, numRuns: 12, endOnFailure: true },
+    },
   );
-}, 180_000);
+});
