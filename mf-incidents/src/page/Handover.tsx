@@ -3,9 +3,10 @@ import { ActionMenu, MenuItem, Time, useChange, useRead } from '@redoubt/shared-
 import type { ReactElement } from 'react';
 import { callTo } from '../story/call-to';
 import { Section } from './Section';
+import { Ticket } from './Ticket';
 import type { PartProps } from './use-dialogs';
 
-/** Who owns it, and what the next shift must know. */
+/** Who owns it, its ticket, and what the next shift must know. */
 export function Handover({ incident, mayAct, open }: PartProps): ReactElement {
   const {
     organization_id: organization,
@@ -52,6 +53,7 @@ export function Handover({ incident, mayAct, open }: PartProps): ReactElement {
           </ActionMenu>
         )}
       </Row>
+      <Ticket incident={incident} mayAct={mayAct} open={open} />
       {summary ? (
         <p style={{ whiteSpace: 'pre-wrap' }}>{summary}</p>
       ) : (

@@ -17,6 +17,7 @@ import { progressOf } from '../story/progress';
 import { State, TimeLeft } from '../story/status';
 import { Checklist } from './Checklist';
 import { Damage } from './Damage';
+import { Escalation } from './Escalation';
 import { Handover } from './Handover';
 import { HeaderActions } from './HeaderActions';
 import { History } from './History';
@@ -67,6 +68,7 @@ export function IncidentPage({ incident, source }: IncidentPageProps): ReactElem
       <State state={incident.state} />
       <strong>{incident.organization_name}</strong>
       <TimeLeft incident={incident} />
+      <Escalation incident={incident} />
     </Row>
   );
   return (

@@ -6,10 +6,11 @@ import { MergeDialog } from '../dialogs/MergeDialog';
 import { RestoreDialog } from '../dialogs/RestoreDialog';
 import { SplitAlertDialog, SplitHostsDialog } from '../dialogs/split-dialogs';
 import { SummaryDialog } from '../dialogs/SummaryDialog';
+import { TicketDialog } from '../dialogs/TicketDialog';
 import type { HostProgress } from '../story/progress';
 
 export type DialogRequest =
-  | { kind: 'contain' | 'close' | 'merge' | 'split' | 'summary' }
+  | { kind: 'contain' | 'close' | 'merge' | 'split' | 'summary' | 'ticket' }
   | { kind: 'restore'; agentId?: string }
   | { kind: 'split-alert'; alert: { entity_id: string; summary: string } };
 
@@ -52,6 +53,8 @@ export function useDialogs(
         return <SplitAlertDialog {...props} alert={wanted.alert} />;
       case 'summary':
         return <SummaryDialog {...props} />;
+      case 'ticket':
+        return <TicketDialog {...props} />;
     }
   }
   return { open, dialog: request && dialogFor(request) };
