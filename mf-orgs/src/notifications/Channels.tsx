@@ -1,13 +1,12 @@
 import { AlertRegular } from '@fluentui/react-icons/svg/alert';
-import type { Notice } from '@redoubt/shared-contracts/host';
-import type { Delivery, NotificationChannel } from '@redoubt/shared-contracts/notifications';
+import { WarningFilled } from '@fluentui/react-icons/svg/warning';
+import type { NotificationChannel } from '@redoubt/shared-contracts/notifications';
 import {
-  Button,
   EmptyState,
   ignoreReportedError,
   Muted,
   Row,
-  useHost,
+  tokens,
   useOrganization,
 } from '@redoubt/shared-ui';
 import {
@@ -15,46 +14,53 @@ import {
   DataTable,
   MenuItem,
   RowMenu,
+  Status,
   useChange,
   useRead,
   type Column,
 } from '@redoubt/shared-ui/workbench';
-import { useState, type ReactElement } from 'react';
-import { destination, topics } from './channel-values';
-import { KINDS } from './ChannelDialog';
+import { useState, type ReactElement, type ReactNode } from 'react';
+import { styled } from 'styled-components';
+import { destination, escalatingTo, escalationOf, KINDS, topics } from './channel-words';
 import { CHANNELS } from './paths';
+import { TestButton } from './TestButton';
 
-function describeTest({ status, detail, sent_to }: Delivery, label: string): Notice {
-  if (status !== 'sent') {
-    const what = sent_to.length > 0 ? 'did not reach everyone' : 'was not sent';
-    return { kind: 'error', message: `The test message ${what}. ${detail}` };
-  }
-  // A detail on a sent message says that it went elsewhere, such as to the outbox folder.
-  if (detail) return { kind: 'info', message: detail };
-  return { kind: 'success', message: `The test message was sent to ${label}.` };
-}
+/** The list is short, so its rows may grow. */
+const Wrapped = styled.div`
+  padding: ${tokens.spacingVerticalXS} 0;
+  white-space: normal;
+  overflow-wrap: anywhere;
+`;
 
-function TestButton({ channel }: { channel: NotificationChannel }): ReactElement {
-  const { notify } = useHost();
-  const change = useChange('notification');
-  const [busy, setBusy] = useState(false);
-  async function test(): Promise<void> {
-    setBusy(true);
-    const delivery = await change({
-      path: `${CHANNELS}/test`,
-      body: { entity_id: channel.entity_id },
-    }).finally(() => setBusy(false));
-    notify(describeTest(delivery, channel.label));
-  }
+/** Its own steps or, without any, the channels whose step it is. */
+function Escalation({
+  channel,
+  all,
+}: {
+  channel: NotificationChannel;
+  all: NotificationChannel[];
+}): ReactNode {
+  const steps = escalationOf(channel, all);
+  if (steps) return <Wrapped>{steps}</Wrapped>;
+  const from = escalatingTo(channel, all)
+    .map(({ label }) => label)
+    .join(', ');
+  if (from)
+    return (
+      <Wrapped>
+        <Muted>a step of {from}</Muted>
+      </Wrapped>
+    );
   return (
-    <Button
-      size="small"
-      appearance="subtle"
-      disabledFocusable={busy}
-      onClick={() => void test().catch(ignoreReportedError)}
-    >
-      {busy ? 'Sending…' : 'Test'}
-    </Button>
+    channel.follows === 'escalations' && (
+      <Status
+        tone="caution"
+        icon={<WarningFilled />}
+        title="Add it as a step to a channel that follows incidents."
+      >
+        Nothing leads here
+      </Status>
+    )
   );
 }
 
@@ -65,6 +71,7 @@ export function Channels({
 }): ReactElement {
   const { name, role } = useOrganization();
   const source = useRead({ path: CHANNELS }, ['notification']);
+  const all = source.data ?? [];
   const change = useChange('notification');
   const [removing, setRemoving] = useState<NotificationChannel>();
   const toggle = ({ entity_id, enabled }: NotificationChannel): void =>
@@ -89,33 +96,43 @@ export function Channels({
     {
       id: 'label',
       header: 'Name',
-      width: 120,
+      width: 130,
       grow: true,
+      tight: { width: 100 },
       cell: ({ label, enabled }) => (
-        <>
+        <Wrapped>
           <strong>{label}</strong> {!enabled && <Muted>paused</Muted>}
-        </>
+        </Wrapped>
       ),
     },
-    { id: 'kind', header: 'Kind', width: 90, optional: 3, cell: ({ kind }) => KINDS[kind] },
+    { id: 'kind', header: 'Kind', width: 96, optional: 3, cell: ({ kind }) => KINDS[kind] },
     {
       id: 'to',
       header: 'To',
-      width: 160,
+      width: 180,
       grow: true,
-      optional: 1,
+      optional: 2,
       cell: (channel) => <span title={destination(channel)}>{destination(channel)}</span>,
     },
     {
       id: 'topics',
       header: 'Tells of',
-      width: 280,
+      width: 210,
       grow: true,
-      optional: 2,
-      cell: (channel) => <span title={topics(channel)}>{topics(channel)}</span>,
+      tight: { width: 130 },
+      cell: (channel) => <Wrapped>{topics(channel)}</Wrapped>,
+    },
+    {
+      id: 'escalation',
+      header: 'Escalation',
+      width: 200,
+      grow: true,
+      optional: 1,
+      cell: (channel) => <Escalation channel={channel} all={all} />,
     },
     { id: 'actions', header: 'Actions', width: 120, unlabelled: true, cell: actions },
   ];
+  const followsIncidents = all.some(({ follows }) => follows !== 'alerts');
   const empty = (
     <EmptyState icon={<AlertRegular />} title="No channel is set up">
       {role === 'admin' ? 'Add one' : 'An admin can add one'}, so that an alert for {name} reaches
@@ -126,7 +143,7 @@ export function Channels({
     <>
       <DataTable
         label="Channels"
-        columns={columns}
+        columns={columns.filter(({ id }) => id !== 'escalation' || followsIncidents)}
         rows={source.data}
         source={source}
         empty={empty}
@@ -136,7 +153,12 @@ export function Channels({
           title={`Remove ${removing.label}?`}
           confirmLabel="Remove"
           onConfirm={() =>
-            change({ method: 'DELETE', path: CHANNELS, body: { entity_id: removing.entity_id } })
+            change({
+              method: 'DELETE',
+              path: CHANNELS,
+              body: { entity_id: removing.entity_id },
+              quiet: true,
+            })
           }
           onClose={() => setRemoving(undefined)}
         >

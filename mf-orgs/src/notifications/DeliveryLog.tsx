@@ -3,7 +3,7 @@ import { ClockRegular } from '@fluentui/react-icons/svg/clock';
 import { SendRegular } from '@fluentui/react-icons/svg/send';
 import { WarningFilled } from '@fluentui/react-icons/svg/warning';
 import type { Delivery, DeliveryStatus } from '@redoubt/shared-contracts/notifications';
-import { EmptyState } from '@redoubt/shared-ui';
+import { AppLink, EmptyState } from '@redoubt/shared-ui';
 import {
   DataTable,
   FilterBar,
@@ -54,7 +54,15 @@ const COLUMNS: Column<Delivery>[] = [
     header: 'Message',
     width: 240,
     grow: true,
-    cell: ({ subject }) => <span title={subject}>{printable(subject)}</span>,
+    cell: ({ subject, incident_id }) => (
+      <span title={subject}>
+        {incident_id ? (
+          <AppLink to={`/incidents/${incident_id}`}>{printable(subject)}</AppLink>
+        ) : (
+          printable(subject)
+        )}
+      </span>
+    ),
   },
   {
     id: 'detail',

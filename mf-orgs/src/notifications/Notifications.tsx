@@ -4,9 +4,9 @@ import type { NotificationChannel } from '@redoubt/shared-contracts/notification
 import { AppLink, Button, EmptyState, useOrganization, useSearchParams } from '@redoubt/shared-ui';
 import { CodeBlock, Dialog, Page, Tab, TabList } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
-import { ChannelDialog } from './ChannelDialog';
 import { Channels } from './Channels';
 import { DeliveryLog } from './DeliveryLog';
+import { ChannelDialog } from './dialog/ChannelDialog';
 
 interface NotificationsProps {
   title: string;

@@ -16,6 +16,11 @@ const channel = {
   all_customers: false,
   digest_minutes: 5,
   enabled: true,
+  follows: 'alerts',
+  incident_events: ['opened', 'closed'],
+  escalation: [],
+  header_names: [],
+  template: '',
 };
 
 async function open({
