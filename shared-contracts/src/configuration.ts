@@ -4,8 +4,8 @@ import { allowBody } from './allow-list';
 import { entityId } from './envelope';
 import { email, name, optionalName } from './fields';
 import { membership } from './host-groups';
-import { POLICY_LIMITS } from './limits';
-import { channelBody, channelKind } from './notifications';
+import { CHANNEL_LIMITS, POLICY_LIMITS } from './limits';
+import { channelBody, channelKind, escalationStep } from './notifications';
 import { createOrganizationBody, role } from './organizations';
 import { createScriptPolicyBody } from './script-policies';
 import { hostSettings, settingName, settingsBody } from './settings';
@@ -86,13 +86,27 @@ export const channelOptions = channelBody.omit({
   escalation: true,
 });
 
+const step = z.strictObject({
+  after_minutes: escalationStep.shape.after_minutes,
+  /** Its name or, where two have that name, its id. */
+  channel: name,
+});
+
 const channel = z.strictObject({
   id,
   name,
   kind: channelKind,
   ...channelOptions.shape,
+  escalation: z.array(step).max(CHANNEL_LIMITS.escalationSteps).optional(),
   url: secretReference.optional(),
   signing_secret: secretReference.optional(),
+  routing_key: secretReference.optional(),
+  /** All of a webhook's, by name. */
+  headers: z
+    .record(z.string(), secretReference, {
+      error: 'Give each header by its name: { Authorization: { env: NAME } }. For none, write {}',
+    })
+    .optional(),
 });
 export type DeclaredChannel = z.infer<typeof channel>;
 

@@ -105,6 +105,22 @@ test("the manual's example is applied, drifts as the manual shows, and survives 
   });
 }, 900_000);
 
+test("the manual's escalation is applied once, with its secrets from the environment", async () => {
+  const { run } = await aProvider();
+  const secrets = {
+    TICKETS_URL: `${server.url}/private-tickets`,
+    TICKETS_TOKEN: 'Bearer private',
+    PAGER_URL: `${server.url}/private-pager`,
+    PAGER_KEY: 'private1'.repeat(4),
+  };
+  const file = saved(blocks('yaml')[1]);
+  const applied = await run(['apply', file, '--yes'], secrets);
+  expect(applied).toMatchObject({ code: 0, stdout: expect.stringContaining('Plan: 3 to add') });
+  expect(applied.stdout).toContain('headers.Authorization: (secret from TICKETS_TOKEN)');
+  expect(applied.stdout).not.toContain('private');
+  expect(await run(['apply', file, '--check'], secrets)).toMatchObject({ code: 0 });
+});
+
 test('a mistake that only the server refuses names its line, and nothing is applied', async () => {
   const { run } = await aProvider();
   const file = saved(

@@ -58,9 +58,16 @@ function entriesOf(snapshot: Snapshot, contents: Contents): object[] {
 
 function channelsOf({ channels }: Contents): object[] {
   const isAmbiguous = ambiguousAmong(channels, channelKey);
+  const names = new Map(
+    channels.map((each) => [each.id, isAmbiguous(each) ? each.id : each.label]),
+  );
   return channels.map((channel) => ({
     ...given({ id: isAmbiguous(channel) && channel.id, name: channel.label, kind: channel.kind }),
     ...picked(channel, channelOptions.keyof().options),
+    escalation: channel.escalation.map(({ after_minutes, channel_id }) => ({
+      after_minutes,
+      channel: names.get(channel_id),
+    })),
   }));
 }
 
