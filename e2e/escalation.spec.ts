@@ -12,6 +12,8 @@ import {
 } from './page-actions';
 import { watchPage } from './watch-page';
 
+const CHANNELS = '/organization/notification-preferences';
+
 const choose = (page: Page, label: string, option: string) =>
   page.getByLabel(label, { exact: true }).selectOption({ label: option });
 const historyOf = (page: Page) => page.getByRole('list', { name: 'History' });
@@ -126,6 +128,12 @@ test("a webhook sends what its template's preview shows, and its ticket is linke
     await chooseFromMenu(page, 'Actions for Webhook', 'Change…');
     await expect(page.getByLabel('Value of header 1')).toHaveValue('');
     await fill(page, { Name: 'Tickets' });
+    // A colleague's edit comes into view, also from the end of the long form.
+    const [{ entity_id }] = await owner.in(clinic).call('GET', CHANNELS);
+    await owner.in(clinic).call('PUT', CHANNELS, { entity_id, digest_minutes: 7 });
+    await preview.scrollIntoViewIfNeeded();
+    await press(page, 'Save');
+    await expect(page.getByText('Their changes are below')).toBeInViewport();
     await press(page, 'Save');
     await expect(rowsOf(page, 'Channels')).toContainText('Tickets');
     await (await owner.enrolHost(clinic, 'ward-01')).report('locker');

@@ -13,7 +13,7 @@ import {
   useRead,
   useSharedEdit,
 } from '@redoubt/shared-ui/workbench';
-import type { ReactElement } from 'react';
+import { useEffect, useRef, type ReactElement } from 'react';
 import { styled } from 'styled-components';
 import { NEW_CHANNEL, regionOf, toBody, valuesOf } from '../channel-values';
 import { describeChannel, KINDS } from '../channel-words';
@@ -66,6 +66,11 @@ export function ChannelDialog({ channel, onSaved, onClose }: ChannelDialogProps)
     onSubmit: (typed) => edit.save(fromTyped(typed)).then(onSaved),
   });
   const { kind } = form.values;
+  const firstRow = useRef<HTMLDivElement>(null);
+  // A refusal that belongs to no field is shown at the top, which may be scrolled out of sight.
+  useEffect(() => {
+    if (form.error) firstRow.current?.closest('form')?.scrollIntoView?.({ block: 'start' });
+  }, [form.error, form.refusals]);
 
   return (
     <FormDialog
@@ -75,7 +80,7 @@ export function ChannelDialog({ channel, onSaved, onClose }: ChannelDialogProps)
       onClose={onClose}
     >
       {edit.notice}
-      <FieldPair>
+      <FieldPair ref={firstRow}>
         <SelectField
           {...form.field('kind')}
           label="Kind"

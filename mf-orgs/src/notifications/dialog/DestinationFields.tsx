@@ -52,7 +52,9 @@ export function DestinationFields({ form, channel }: DestinationFieldsProps): Re
         <PasswordField
           {...form.field('routing_key')}
           label="Integration key"
-          hint={channel ? 'Leave it empty to keep it.' : 'Of an Events API v2 integration.'}
+          hint={
+            channel?.url_host ? 'Leave it empty to keep it.' : 'Of an Events API v2 integration.'
+          }
           autoComplete="new-password"
         />
         <SelectField {...form.field('region')} label="Region" options={REGIONS} />
