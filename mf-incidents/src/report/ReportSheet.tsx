@@ -18,6 +18,9 @@ import { entriesOf, lanesOf } from '../timeline/lanes';
 import { LANES_SHOWN, Timeline } from '../timeline/Timeline';
 import { ReportTable } from './ReportTable';
 
+/** What the team wrote for itself. */
+const NOTE_KINDS = ['noted', 'summary_changed', 'ticket_linked'];
+
 /** The evidence has the rest. */
 const MAX_ROWS = { leadUp: 40, responses: 100, indicators: 40 };
 
@@ -81,7 +84,7 @@ export function ReportSheet({
   const leadUp = entries.filter(({ kind }) => kind === 'lead-up');
   const responses = entries.filter(({ kind }) => kind === 'response' || kind === 'unfinished');
   const history = incident.history
-    .filter(({ kind }) => withNotes || (kind !== 'noted' && kind !== 'summary_changed'))
+    .filter(({ kind }) => withNotes || !NOTE_KINDS.includes(kind))
     .toReversed();
   const uncommon = indicators.filter(({ is_common }) => !is_common);
   const headlines = {
