@@ -7,7 +7,7 @@ import { join } from 'node:path';
 export function startSyslogNg(
   folder: string,
   configuration: string,
-): { stop: () => Promise<void> } {
+): { pid: number | undefined; stop: () => Promise<void> } {
   writeFileSync(join(folder, 'syslog-ng.conf'), `@version: 3.35\n${configuration}\n`);
   const own = ['cfgfile=conf', 'persist-file=persist', 'pidfile=pid', 'control=ctl'].map(
     (option) => `--${option.replace('=', `=${folder}/syslog-ng.`)}`,
@@ -22,6 +22,7 @@ export function startSyslogNg(
     if (!child.killed) throw new Error(`syslog-ng ended: ${errors}`);
   });
   return {
+    pid: child.pid,
     stop: () => {
       child.kill('SIGKILL');
       return ended;

@@ -12,6 +12,7 @@ export const footprintKind = z.enum([
   'slack_hook',
   'invited_member',
   'identity_provider',
+  'feed_destination',
 ]);
 export type FootprintKind = z.infer<typeof footprintKind>;
 

@@ -104,6 +104,7 @@ export const RETENTION_DAYS = {
   metrics: 30,
   deliveries: 30,
   script_runs: 30,
+  events: 30,
 } as const;
 
 export const RETENTION_LIMITS = { least: 1, most: 3650 } as const;
@@ -166,3 +167,5 @@ export const INGEST_LIMITS = {
   rejectionsListed: 100,
   duplicateDays: 7,
 } as const;
+
+export const FEED_LIMITS = { destinations: 5, countedLag: 100_000 } as const;

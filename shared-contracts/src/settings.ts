@@ -30,6 +30,7 @@ export const settings = hostSettings.extend({
   keep_metrics_days: days,
   keep_deliveries_days: days,
   keep_script_runs_days: days,
+  keep_events_days: days,
 });
 export type Settings = z.infer<typeof settings>;
 

@@ -20,6 +20,7 @@ const EFFECTS: Record<string, string> = {
   mail_recipient: 'A channel with no address left is paused.',
   channel_url: 'It is paused until it has a new URL.',
   slack_hook: 'The channels that use it are paused.',
+  feed_destination: 'It is paused until an admin turns it on again.',
   invited_member: 'Removing them also ends their keys, invitations and channels.',
   identity_provider: 'Removing it ends single sign-on for every member.',
 };

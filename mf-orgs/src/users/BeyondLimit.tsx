@@ -9,6 +9,7 @@ const WAYS_IN: string[] = [
   'api_key',
   'channel_url',
   'slack_hook',
+  'feed_destination',
 ] satisfies FootprintKind[];
 const MAX_LISTED = 5;
 

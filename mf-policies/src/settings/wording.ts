@@ -126,6 +126,7 @@ export const WORDING: Record<SettingName, Wording> = {
   keep_metrics_days: kept('metrics'),
   keep_deliveries_days: kept('the delivery log'),
   keep_script_runs_days: kept('script activity'),
+  keep_events_days: kept('the feed of events'),
 };
 
 export function inWords(key: SettingName, value: SettingValue): string {

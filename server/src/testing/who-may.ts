@@ -15,6 +15,7 @@ import {
   type RouteTable,
 } from './callers';
 import { DAMAGE_ROUTES } from './damage';
+import { FEED_ROUTES } from './feed';
 import { FLEET_ROUTES } from './fleet';
 import { INCIDENT_ROUTES } from './incidents';
 import { OVERVIEW_ROUTES } from './overview';
@@ -136,6 +137,7 @@ const TABLE: RouteTable = [
   ...TRIAGE_ROUTES,
   ...DAMAGE_ROUTES,
   ...INCIDENT_ROUTES,
+  ...FEED_ROUTES,
   ...OVERVIEW_ROUTES,
   ...POLICY_ROUTES,
 ];

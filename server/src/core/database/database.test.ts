@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { aFinding } from '../../testing/agent';
+import { fillFeedTables } from '../../testing/feed';
 import { fillFleetTables } from '../../testing/fleet';
 import { useServer, type Customer } from '../../testing/harness';
 import { insertIdentityProvider } from '../../testing/identity-provider';
@@ -35,6 +36,7 @@ beforeAll(async () => {
     await fillPolicyTables(server, id, agent);
     await fillIncidentTables(server, id, agent);
     await fillOverviewTables(server, id, agent);
+    await fillFeedTables(server, id);
     await removeDamage(server.database.unscoped, [{ organization_id: id, agent_id: agent.id, id }]);
     await addIncidentTasks(server.database.unscoped, [
       { organization_id: id, agent_id: agent.id, id },

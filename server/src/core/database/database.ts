@@ -35,6 +35,20 @@ interface OpenTransaction {
   effects: (() => void)[];
 }
 
+const lastSteps = new WeakMap<Queries, (() => Promise<void>)[]>();
+
+/** Runs in the transaction, once its work is done. */
+export function beforeCommit(tx: Queries, step: () => Promise<void>): void {
+  if (!tx.isTransaction) throw new Error('There is no transaction to commit');
+  lastSteps.set(tx, [...(lastSteps.get(tx) ?? []), step]);
+}
+
+async function withLastSteps<Result>(tx: Queries, work: Work<Result>): Promise<Result> {
+  const result = await work(tx);
+  for (const step of lastSteps.get(tx) ?? []) await step();
+  return result;
+}
+
 export function createDatabase(engine: Engine): Database {
   const context = new AsyncLocalStorage<OpenTransaction>();
   const current = (): OpenTransaction | undefined => {
@@ -58,7 +72,7 @@ export function createDatabase(engine: Engine): Database {
     const open: OpenTransaction = { ended: false, effects: [] };
     const result = await queries
       .transaction()
-      .execute((tx) => context.run(open, work, tx))
+      .execute((tx) => context.run(open, () => withLastSteps(tx, work)))
       .finally(() => (open.ended = true));
     for (const effect of open.effects) effect();
     return result;

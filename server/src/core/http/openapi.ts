@@ -13,7 +13,7 @@ const organizationHeader = z.object({
 
 /** The headings of the reference, each with the first parts of its calls' paths. */
 const TOPICS = Object.entries({
-  Alerts: /^(alerts|collapsed-alerts|log_alerts|process-list|saved_views|redoubt|damage)$/,
+  Alerts: /^(alerts|collapsed-alerts|log_alerts|process-list|saved_views|redoubt|damage|events)$/,
   'Agents and commands': /^(agents|commands?|downloads|rollouts)$/,
   'Agent protocol and ingest': /^(agent|ingest)$/,
   'Logs and reports':

@@ -19,3 +19,7 @@ export function channelContext(channelId: string): string {
 export function jobContext(queue: string): string {
   return `job ${queue}`;
 }
+
+export function feedDestinationContext(destinationId: string): string {
+  return `feed destination ${destinationId}`;
+}

@@ -5,11 +5,13 @@ import {
   type DeliveredCommand,
 } from '@redoubt/shared-contracts/agent-protocol';
 import { FINDING_LIMITS } from '@redoubt/shared-contracts/findings';
+import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
 import { cut, isTooDeep, json, MAX_JSON_LEVELS, storable } from '../../core/database/text';
 import { ofAgent, type AgentKey } from '../../core/hosts/keys';
 import type { Services } from '../../core/services';
+import { addCommandsToFeed } from './feed';
 import { POLICY_COMMANDS } from './offered';
 import { isOpenAt } from './state';
 
@@ -55,6 +57,7 @@ export async function takeResults(
             .where('state', 'in', ['delivered', 'running', 'expired']);
     const changed = await update.returningAll().executeTakeFirst();
     if (!changed) continue;
+    await addCommandsToFeed(tx, [changed], { at: now() });
     live.hint('update', 'command', agent.organization_id, [id]);
     if (['run_drill', 'upgrade'].includes(changed.command_type) && changed.ended_at)
       await hooks.drillEnded(tx, agent, changed);
@@ -100,15 +103,21 @@ export async function confirmSettings(
   ids: string[],
 ): Promise<void> {
   if (!ids.length) return;
-  await tx
+  const confirmed = await tx
     .updateTable('commands')
     .set({ state: 'done', result: 'In force on the host.', delivered_at: now(), ended_at: now() })
     .where(ofAgent(agent))
     .where(among('id', ids))
     .where(isOpenAt(now()))
+    .returning(['organization_id', 'id'])
     .execute();
+  await addCommandsToFeed(tx, confirmed, { at: now() });
   live.hint('update', 'command', agent.organization_id, ids);
 }
+
+/** A subquery sees the row as it was before the update. */
+const WAS_PENDING = sql<boolean>`(select state = 'pending' from commands was
+  where (was.organization_id, was.id) = (commands.organization_id, commands.id))`;
 
 /** Answers with those that may go: one that was cancelled meanwhile may not. */
 export async function markDelivered(
@@ -128,8 +137,10 @@ export async function markDelivered(
     .where(ofAgent(agent))
     .where(among('id', ids))
     .where(isOpenAt(now()))
-    .returning('id')
+    .returning(['organization_id', 'id', WAS_PENDING.as('is_first')])
     .execute();
+  const first = marked.filter(({ is_first }) => is_first);
+  await addCommandsToFeed(tx, first, { at: now() });
   live.hint('update', 'command', agent.organization_id, ids);
   return commands.filter(({ id }) => marked.some((row) => row.id === id));
 }

@@ -9,6 +9,7 @@ import type { AgentKey } from '../../core/hosts/keys';
 import { conflict, notFound } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
 import type { Scope } from '../../identity/access/scope';
+import { addCommandsToFeed } from './feed';
 import { commandsIn, readCommand } from './list';
 import { isCancellableAt, isOpenAt } from './state';
 
@@ -28,6 +29,7 @@ export function cancelCommands(
       .where(isCancellableAt(at))
       .returning(['organization_id', 'id', 'command_type'])
       .execute();
+    await addCommandsToFeed(tx, cancelled, { at, actor_name: scope.actor.name });
 
     if (!cancelled.length && entity_id) await refuseUnlessCancelled(tx, scope, entity_id, at);
     if (!cancelled.length && !entity_id) {
@@ -86,19 +88,24 @@ export async function withdrawCommands(
     .where(isOpenAt(now()))
     .returning(['organization_id', 'id'])
     .execute();
+  await addCommandsToFeed(tx, withdrawn, { at: now() });
   for (const { organization_id, id } of withdrawn)
     live.hint('update', 'command', organization_id, [id]);
 }
 
-/** Readers see expiry without this. It tells open consoles, and any process may run it at any time. */
+/** Readers see expiry without this. It tells open consoles and the feed, and any process may run it at any time. */
 export async function expireCommands({ database, live, now }: Services): Promise<void> {
-  const expired = await database.unscoped
-    .updateTable('commands')
-    .set((eb) => ({ state: 'expired', ended_at: eb.ref('expires_at') }))
-    .where('ended_at', 'is', null)
-    .where('expires_at', '<=', now())
-    .returning(['organization_id', 'id'])
-    .execute();
+  const expired = await database.transaction(async (tx) => {
+    const ended = await tx
+      .updateTable('commands')
+      .set((eb) => ({ state: 'expired', ended_at: eb.ref('expires_at') }))
+      .where('ended_at', 'is', null)
+      .where('expires_at', '<=', now())
+      .returning(['organization_id', 'id'])
+      .execute();
+    await addCommandsToFeed(tx, ended, { at: now() });
+    return ended;
+  });
   for (const { organization_id, id } of expired) {
     live.hint('update', 'command', organization_id, [id]);
   }

@@ -46,6 +46,19 @@ function whyExpired(row: Pick<Row<'commands'>, 'command_type' | 'delivered_at'>)
     : 'The agent did not poll in time, and will never be sent it.';
 }
 
+type Times = 'created_at' | 'expires_at' | 'delivered_at' | 'ended_at';
+
+export function present(row: Omit<Command, Times> & Pick<Row<'commands'>, Times>): Command {
+  return {
+    ...row,
+    result: row.state === 'expired' ? whyExpired(row) : row.result,
+    created_at: row.created_at.toISOString(),
+    expires_at: row.expires_at.toISOString(),
+    delivered_at: isoOrNull(row.delivered_at),
+    ended_at: isoOrNull(row.state === 'expired' ? row.expires_at : row.ended_at),
+  };
+}
+
 export async function fetchCommands(commands: Commands, now: Date): Promise<Command[]> {
   const rows = await commands
     .select(['id as entity_id', 'batch_id', 'organization_id', 'agent_id', 'alert_id'])
@@ -54,14 +67,7 @@ export async function fetchCommands(commands: Commands, now: Date): Promise<Comm
     .select(shownNameOf('commands').as('hostname'))
     .select([stateAt(now).as('state'), isCancellableAt(now).as('cancellable')])
     .execute();
-  return rows.map((row) => ({
-    ...row,
-    result: row.state === 'expired' ? whyExpired(row) : row.result,
-    created_at: row.created_at.toISOString(),
-    expires_at: row.expires_at.toISOString(),
-    delivered_at: isoOrNull(row.delivered_at),
-    ended_at: isoOrNull(row.state === 'expired' ? row.expires_at : row.ended_at),
-  }));
+  return rows.map(present);
 }
 
 export function listCommands(

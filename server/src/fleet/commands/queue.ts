@@ -10,6 +10,7 @@ import type { Row, Tables } from '../../core/database/tables';
 import { json } from '../../core/database/text';
 import type { Services } from '../../core/services';
 import { after, MINUTE, SECOND } from '../../core/time';
+import { addCommandsToFeed } from './feed';
 import { POLICY_COMMANDS, whyNotOffered } from './offered';
 import { isOpenAt } from './state';
 
@@ -131,16 +132,22 @@ export async function queueCommands(
   });
   if (!rows.length) return queued;
 
+  const by = { at, actor_name: dispatch.actor.name };
   if (replaced.length) {
-    await tx
+    const cancelled = await tx
       .updateTable('commands')
       .set({ state: 'cancelled', result: 'A later value took its place.', ended_at: at })
       .where('organization_id', '=', organizationId)
       .where(among('id', replaced))
       .where(isOpenAt(at))
+      .returning(['organization_id', 'id'])
       .execute();
+    await addCommandsToFeed(tx, cancelled, by);
   }
   for (const some of chunksOf(rows)) await tx.insertInto('commands').values(some).execute();
+  await addCommandsToFeed(tx, rows, { ...by, type: 'command.sent' });
+  const refused = rows.filter(({ state }) => state === 'failed');
+  await addCommandsToFeed(tx, refused, { at });
   for (const { id } of rows) live.hint('create', 'command', organizationId, [id]);
   heldPolls.wake(organizationId, [...new Set(rows.map((row) => row.agent_id))]);
   return queued;

@@ -6,6 +6,7 @@ import type { Queries } from '../../core/database/database';
 import { among, totalOf } from '../../core/database/queries';
 import type { Row, Tables } from '../../core/database/tables';
 import type { Services } from '../../core/services';
+import { addCommandsToFeed } from '../commands/feed';
 
 export interface Locked {
   services: Services;
@@ -138,6 +139,7 @@ export async function recallCommands(
     .where('state', '=', 'pending')
     .returning(['organization_id', 'id'])
     .execute();
+  await addCommandsToFeed(tx, recalled, { at: services.now() });
   for (const { organization_id, id } of recalled)
     services.live.hint('update', 'command', organization_id, [id]);
   const ids = recalled.map(({ id }) => id);

@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { aFinding, introduction } from '../../testing/agent';
 import { EVERYONE, LIMITED_TO_OTHERS, LIMITED_TO_OURS, OUTSIDERS } from '../../testing/callers';
 import type { Client } from '../../testing/client';
+import { feedRequest, fillFeedTables } from '../../testing/feed';
 import { commandOf, fillFleetTables, fleetRequest } from '../../testing/fleet';
 import { useServer } from '../../testing/harness';
 import { insertIdentityProvider } from '../../testing/identity-provider';
@@ -28,6 +29,7 @@ let logo: string;
 let triage: Awaited<ReturnType<typeof fillTriageTables>>;
 let policies: Awaited<ReturnType<typeof fillPolicyTables>>;
 let identityProvider: string;
+let destination: string;
 
 beforeAll(async () => {
   ours.provider = await server.organization('Provider', 'mssp');
@@ -94,10 +96,12 @@ beforeAll(async () => {
   });
   triage = await fillTriageTables(server, ours.id, agent, MARK);
   policies = await fillPolicyTables(server, ours.id, agent, MARK);
+  destination = await fillFeedTables(server, ours.id, MARK);
   logo = await aPng('logo');
   identityProvider = await insertIdentityProvider(server, ours.id);
   // So that no task is left to change our rows later.
   await bystander.get('/incidents');
+  await bystander.get('/events');
 });
 
 /** A well-formed call, about `organization` and the things in `ids`, named in every place that could take them. */
@@ -171,6 +175,7 @@ async function send(route: string, caller: Client, organization: string, ids = o
     ...triageRequest(route, ids.alert, ids === ours ? triage : undefined),
     ...incidentRequest(route, ids.agent),
     ...overviewRequest(route),
+    ...feedRequest(route, ids === ours ? destination : undefined),
     ...policyRequest(route, ids.agent, ids === ours ? policies : undefined),
   };
   const response = await fetch(

@@ -3,6 +3,7 @@ import type { Queries } from '../../core/database/database';
 import { hasTable } from '../../core/database/migrate';
 import {
   channelContext,
+  feedDestinationContext,
   jobContext,
   mfaContext,
   secretContext,
@@ -39,6 +40,18 @@ export const SEALED_COLUMNS: SealedColumn[] = [
     column: 'secret_sealed',
     owner: 'id',
     context: channelContext,
+  },
+  {
+    table: 'feed_destinations',
+    column: 'token_sealed',
+    owner: 'id',
+    context: feedDestinationContext,
+  },
+  {
+    table: 'feed_destinations',
+    column: 'client_key_sealed',
+    owner: 'id',
+    context: feedDestinationContext,
   },
   { table: 'pgboss.job', ...JOB },
   { table: 'pgboss.archive', ...JOB },

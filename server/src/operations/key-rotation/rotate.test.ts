@@ -57,6 +57,7 @@ test('every column that holds a secret is listed, and so is everything that seal
     'identity/mfa/authenticator.ts',
     'identity/sso/settings.ts',
     'tenancy/organizations/changes.ts',
+    'triage/feed-push/settings.ts',
     'triage/notifications/channels.ts',
     'triage/notifications/channels.ts',
   ]);

@@ -13,6 +13,7 @@ import { settingsOf } from '../../policy/layers/layers';
 import { organizationLayers } from '../../policy/layers/stored';
 import { updateGroup, type GroupRow } from '../../triage/alerts/groups';
 import { removeDamage } from '../../triage/damage/tasks';
+import { trimFeed } from '../../triage/feed/retention';
 import { trimIncidents } from '../../triage/incidents/retention';
 import { deleteOldRestores } from '../../triage/restores/retention';
 import { deleteOldFailures } from '../../web/releases/failures';
@@ -60,6 +61,7 @@ async function trim(services: Services, organizationId: string, settings: Settin
     deleteSomeAlerts(services, organizationId, ago(settings.keep_dismissed_alerts_days)),
   );
   await trimIncidents(services, organizationId);
+  await trimFeed(services, organizationId, ago(settings.keep_events_days));
   await deleteOldRestores(db, organizationId, ago(settings.keep_commands_days));
 
   // Agent by agent, so that the key of the samples serves, and they need no index by time.

@@ -41,6 +41,8 @@ import { triageRoutes } from '../../triage/alerts/triage-routes';
 import { allowListRoutes } from '../../triage/allow-list/routes';
 import { analysisPreferenceRoutes, analysisRoutes } from '../../triage/analysis/routes';
 import { damageRoutes } from '../../triage/damage/routes';
+import { feedDestinationRoutes } from '../../triage/feed-push/routes';
+import { feedRoutes } from '../../triage/feed/routes';
 import { incidentRoutes } from '../../triage/incidents/routes';
 import { notificationRoutes } from '../../triage/notifications/routes';
 import { restoreRoutes } from '../../triage/restores/routes';
@@ -132,6 +134,8 @@ export async function addRoutes(app: App, services: Services): Promise<void> {
       incidentRoutes(api, services);
       savedViewRoutes(api, services);
       notificationRoutes(api, services);
+      feedRoutes(api, services);
+      feedDestinationRoutes(api, services);
       dashboardRoutes(api, services);
       monthlyReportRoutes(api, services);
       overviewRoutes(api, services);

@@ -8,6 +8,7 @@ import { mailMonthlyReports } from '../../reports/monthly-report/mailing';
 import { eraseDeleted } from '../../tenancy/organizations/deletion';
 import { workOnDamageTasks } from '../../triage/damage/tasks';
 import { startDueDrills } from '../../triage/drills/schedule';
+import { numberEvents } from '../../triage/feed/numbering';
 import { noteEndedIsolations } from '../../triage/incidents/containment';
 import { workOnIncidentTasks } from '../../triage/incidents/joining/worker';
 import { releaseDigests } from '../../triage/notifications/notify';
@@ -39,6 +40,7 @@ const TASKS: [interval: number, task: (services: Services) => Promise<void>][] =
   [5 * SECOND, advanceRollouts],
   [10 * SECOND, releaseDigests],
   [10 * SECOND, workOnDamageTasks],
+  [10 * SECOND, numberEvents],
   [10 * SECOND, noteEndedIsolations],
   [10 * SECOND, workOnIncidentTasks],
 ];

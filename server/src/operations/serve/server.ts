@@ -17,6 +17,7 @@ import { mailLink } from '../../identity/account-links/requests';
 import { prepareFirstRun } from '../../identity/accounts/first-run';
 import { deliverInvitation } from '../../tenancy/members/invitation-mail';
 import { analyse, analysisQueue } from '../../triage/analysis/analyse';
+import { startFeedPush } from '../../triage/feed-push/worker';
 import { notificationQueue, requeueUnsent } from '../../triage/notifications/queue';
 import { sendDelivery } from '../../triage/notifications/send';
 import { addRoutes } from './app';
@@ -91,6 +92,7 @@ export async function startServer(given: Config, options: ServerOptions): Promis
     const setupLink = await prepareFirstRun(services);
     await addRoutes(app, services);
     cleanups.push(() => app.close(), startHousekeeping(services));
+    cleanups.push(startFeedPush(services));
 
     listener.serve({ request: (...call) => app.routing(...call), upgrade: live.upgrade });
     cleanups.push(listener.drain, heldPolls.stop, async () => {

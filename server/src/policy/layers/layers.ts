@@ -28,6 +28,7 @@ const DEFAULTS: Settings = {
   keep_metrics_days: RETENTION_DAYS.metrics,
   keep_deliveries_days: RETENTION_DAYS.deliveries,
   keep_script_runs_days: RETENTION_DAYS.script_runs,
+  keep_events_days: RETENTION_DAYS.events,
 };
 
 export const MODE_SETTINGS = {

@@ -5,6 +5,7 @@
 import { makePasswordLink } from '../../operations/operator/recovery';
 import { aFinding } from '../../testing/agent';
 import { Client } from '../../testing/client';
+import { DESTINATIONS, fillFeedTables } from '../../testing/feed';
 import { OWNER, PASSWORD } from '../../testing/harness';
 import { hit, incidentRequest } from '../../testing/incidents';
 import { fillOverviewTables } from '../../testing/overview';
@@ -211,6 +212,12 @@ async function useIncidents(id: string, provider: string) {
   await owner.in(provider).put('/incidents/targets', body);
 }
 
+async function useFeed(id: string) {
+  const destination = { entity_id: await fillFeedTables(server, id) };
+  await server.owner.in(id).post(`${DESTINATIONS}/test`, destination);
+  await server.owner.in(id).delete(DESTINATIONS, destination);
+}
+
 async function usePolicies(id: string) {
   const owner = server.owner.in(id);
   const { group, rule } = await fillPolicyTables(server, id, await server.agent(id));
@@ -259,6 +266,7 @@ test('every route that changes something writes an audit entry', async () => {
   await useAccounts();
   await useFleetAndAlerts(id);
   await useIncidents(id, provider);
+  await useFeed(id);
   await usePolicies(id);
   await fillOverviewTables(server, id, await server.agent(id));
   await useRollouts(server, id);

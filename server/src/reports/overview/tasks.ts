@@ -1,6 +1,7 @@
 import { taskKind } from '@redoubt/shared-contracts/overview';
 import type { Queries } from '../../core/database/database';
 import { channelTasks, reportTasks } from './delivery-tasks';
+import { feedTasks } from './feed-tasks';
 import { hostTasks, sourceTasks } from './host-tasks';
 import { countHosts, type HostCounts } from './hosts';
 import { incidentTasks } from './incident-tasks';
@@ -25,6 +26,7 @@ export async function findTasks(
     ...(await hostTasks(tx, survey, counts, offeredVersion)),
     ...(await sourceTasks(tx, survey)),
     ...(await channelTasks(tx, survey)),
+    ...(await feedTasks(tx, survey)),
     ...(await rolloutTasks(tx, survey)),
     ...(await reportTasks(tx, survey)),
   ];

@@ -9,6 +9,7 @@ import { conflict } from '../../core/http/api-error';
 import { apiKeys, identityProviders, invitations, memberships, membershipsBy } from './access';
 import { channelUrls, mailRecipients, slackHooks } from './destinations';
 import { endMembership } from './endings';
+import { feedDestinations } from './feed-destinations';
 import type { Finder, Leftover, Search } from './leftover';
 
 export interface Found extends Leftover {
@@ -43,6 +44,7 @@ const FINDERS: Record<FootprintKind, Finder> = {
   mail_recipient: mailRecipients,
   channel_url: channelUrls,
   slack_hook: slackHooks,
+  feed_destination: feedDestinations,
   invited_member: invitedMembers,
   identity_provider: identityProviders,
 };

@@ -7,6 +7,7 @@ import { MINUTE } from '../../core/time';
 import { findingBy } from '../../testing/agent';
 import { Client } from '../../testing/client';
 import { eventually } from '../../testing/eventually';
+import { DESTINATIONS } from '../../testing/feed';
 import { PASSWORD } from '../../testing/harness';
 import { serve } from '../../testing/outside/http';
 import { startOpenId } from '../../testing/outside/openid';
@@ -99,6 +100,11 @@ const KINDS = {
     return async () =>
       (await server.anonymous.call('POST', '/oauth/login', await grant())).status === 200;
   },
+  // A push takes seconds. That a paused destination gets none is tested with the push.
+  feed_destination: async ({ person, id, own }) => {
+    await person.in(id).put(DESTINATIONS, { kind: 'syslog_tls', address: '127.0.0.1:1' });
+    return async () => (await own.get(DESTINATIONS))[0].enabled;
+  },
 };
 
 function ordersOf(steps: string[]): string[][] {
@@ -138,6 +144,7 @@ test('this test knows every kind of item, and every table that holds a secret or
   );
   const byKind = [
     'api_keys',
+    'feed_destinations',
     'identity_providers',
     'invitations',
     'notification_channels',

@@ -12,6 +12,7 @@ const AUTHOR_COLUMNS = [
   ['invitations', 'organization_id', 'invited_by_id'],
   ['memberships', 'organization_id', 'invited_by_id'],
   ['channel_destinations', 'organization_id', 'added_by_id'],
+  ['feed_destinations', 'organization_id', 'set_by_id'],
   ['organizations', 'id', 'slack_hook_set_by_id'],
 ] as const;
 

@@ -124,6 +124,7 @@ const ERASED_FIRST = [
   'lead_up_events',
   'alert_indicators',
   'alert_groups',
+  'feed_events',
 ] as const;
 
 /** Erases what can no longer be restored, except its audit trail. Any process may run this at any time. */

@@ -1,9 +1,11 @@
 /** Puts one host's new findings into groups, in two statements however many groups there are. */
 import { randomUUID } from 'node:crypto';
-import { sql } from 'kysely';
+import type { AlertEventType } from '@redoubt/shared-contracts/events';
+import { sql, type RawBuilder } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { json } from '../../core/database/text';
 import { ofAgent, type Host } from '../../core/hosts/keys';
+import { insertAlertEvents } from './feed';
 import { tallyColumns, type GroupRow } from './groups';
 import type { Siblings } from './program';
 import { combine, tallyOf, type Tally } from './tally';
@@ -35,7 +37,7 @@ export async function addToGroups(
     const tally = open ? combine(open, added) : added;
     return { id: open?.id ?? randomUUID(), key, findings, open, tally };
   });
-  await saveGroups(tx, host, additions);
+  await saveGroups(tx, host, additions, at);
   return additions;
 }
 
@@ -57,8 +59,18 @@ async function openGroupsOf(tx: Queries, host: Host, byKey: Keyed): Promise<Map<
   return new Map(newest.filter((row) => !row.dismissed).map((row) => [row.group_key, row]));
 }
 
-/** The same statement notes the change for their incidents. */
-async function saveGroups(tx: Queries, host: Host, additions: Addition[]): Promise<void> {
+function eventTypeOf({ open, tally }: Addition): AlertEventType {
+  if (!open) return 'alert.opened';
+  return tally.severity === open.severity ? 'alert.updated' : 'alert.severity_raised';
+}
+
+function eventTypes(additions: Addition[]): RawBuilder<AlertEventType> {
+  const byId = Object.fromEntries(additions.map((each) => [each.id, eventTypeOf(each)]));
+  return sql`${json(byId)}::jsonb ->> g.id::text`;
+}
+
+/** The same statement writes their events to the feed, and notes the change for their incidents. */
+async function saveGroups(tx: Queries, host: Host, additions: Addition[], at: Date): Promise<void> {
   const { organization_id, id: agent_id, hostname } = host;
   const changes = additions.map(({ tally }) => {
     const { process, response, remote_client } = tally;
@@ -74,7 +86,8 @@ async function saveGroups(tx: Queries, host: Host, additions: Addition[]): Promi
       ${columns}
     from jsonb_populate_recordset(null::alert_groups, ${json(rows)}::jsonb)
     on conflict (organization_id, id) do update set ${sql.raw(updates.join(', '))}
-    returning organization_id, agent_id, id, drill)
+    returning *),
+    events as (${insertAlertEvents(sql`saved`, eventTypes(additions), { at })})
     insert into incident_tasks (organization_id, agent_id, group_id)
     select organization_id, agent_id, id from saved where not drill`.execute(tx);
 }

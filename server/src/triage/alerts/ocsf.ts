@@ -5,8 +5,8 @@ import type { ProcessDetails } from '@redoubt/shared-contracts/findings';
 import { queueLink } from '../queue-link';
 
 const DETECTION_FINDING = 2004;
-const SEVERITY_IDS = { low: 2, medium: 3, high: 4, critical: 5 };
-const VERDICT_IDS = { false_positive: 1, true_positive: 2, benign: 5, test: 6 };
+export const SEVERITY_IDS = { low: 2, medium: 3, high: 4, critical: 5 };
+export const VERDICT_IDS = { false_positive: 1, true_positive: 2, benign: 5, test: 6 };
 
 export interface ExportedAlert extends AlertGroup {
   /** The events' own time, corrected by the host's known skew. */

@@ -100,7 +100,9 @@ const SOURCE = sql<AlertGroup['source']>`(
   where agents.organization_id = alert_groups.organization_id and agents.id = alert_groups.agent_id
 )`.as('source');
 
-function present(row: GroupRow & Pick<AlertGroup, 'organization_name' | 'source'>): AlertGroup {
+export function present(
+  row: GroupRow & Pick<AlertGroup, 'organization_name' | 'source'>,
+): AlertGroup {
   const { rule_id, rule_title, rule_technique, ...rest } = row;
   return {
     ...rest,

@@ -1,3 +1,4 @@
+import { VERDICT_LABELS } from '@redoubt/shared-contracts/alert-labels';
 import type {
   AlertEvent,
   Assignee,
@@ -16,6 +17,7 @@ import type { Services } from '../../core/services';
 import { HARMLESS_VERDICTS } from '../damage/scope';
 import { recountDamage } from '../damage/tasks';
 import { refuseBeyondLimit } from './assignees';
+import { addAlertsToFeed, addSplitToFeed } from './feed';
 import { namesForAudit, type GroupRow } from './groups';
 import { addIncidentTasks } from './incident-tasks';
 import { groupsMatching, type Queue } from './queue';
@@ -75,6 +77,14 @@ async function apply(
       actor_name: actor.name,
     }));
     await tx.insertInto('alert_events').values(events).execute();
+    await addAlertsToFeed(tx, `alert.${kind}`, chunk, {
+      at,
+      actor_name: actor.name,
+      description: event.verdict
+        ? `Gave the verdict "${VERDICT_LABELS[event.verdict]}".`
+        : undefined,
+      note: event.note,
+    });
   }
   if (columns && 'verdict' in columns) {
     const isHarmless = HARMLESS_VERDICTS.includes(event.verdict ?? null);
@@ -225,6 +235,10 @@ export async function dismissGroups(
       if (count < group.count) {
         const unseenId = await splitOffUnseen(tx, group, count, tallies);
         await addIncidentTasks(tx, [{ ...group, id: unseenId }]);
+        await addSplitToFeed(tx, group, unseenId, {
+          at: services.now(),
+          actor_name: queue.actor.name,
+        });
         services.live.hint('create', liveKind(group.variant, 'alert'), group.organization_id, [
           unseenId,
         ]);

@@ -6,6 +6,7 @@ import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { json } from '../../core/database/text';
 import type { Services } from '../../core/services';
+import { addRefreshToFeed } from './feed';
 import {
   addEvents,
   readIncidents,
@@ -141,6 +142,7 @@ export async function refreshIncidents(
   for (const was of await readIncidents(tx, organizationId, [...sums.keys()])) {
     const is = refreshed(was, sums.get(was.id)!, targets);
     rows.push(is);
+    addRefreshToFeed(tx, was, is, now());
     for (const event of eventsBetween(was, is, now())) events.push([is, event]);
   }
   if (!rows[0]) return;

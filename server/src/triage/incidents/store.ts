@@ -5,6 +5,7 @@ import type { Queries } from '../../core/database/database';
 import { among, chunksOf } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
 import { listOf } from '../wording';
+import { addIncidentToFeed } from './feed';
 
 /** "inci" in ASCII. */
 const LOCK_CLASS = 0x696e6369;
@@ -57,6 +58,8 @@ export async function addEvents(tx: Queries, events: [IncidentKey, NewEvent][]):
   }));
   for (const chunk of chunksOf(rows))
     await tx.insertInto('incident_events').values(chunk).execute();
+  for (const [key, event] of events)
+    addIncidentToFeed(tx, key, { ...event, type: `incident.${event.kind}` });
 }
 
 /** Empty ones. They must be given alerts, and then be refreshed. */
@@ -136,5 +139,7 @@ export async function mergeIncidents(
   const description = by.actor_name
     ? `Merged ${numbers} into #${into.number}.`
     : `An alert connected ${numbers} with #${into.number}, so they became one.`;
+  for (const other of others)
+    addIncidentToFeed(tx, other, { ...by, type: 'incident.merged_away', description });
   await addEvents(tx, [[into, { ...by, kind: 'merged', description }]]);
 }

@@ -18,7 +18,8 @@ import type { Services } from '../../core/services';
 import { after, MINUTE } from '../../core/time';
 import { lockOrganization } from '../../identity/access/organization-lock';
 import { withManaged, type Scope } from '../../identity/access/scope';
-import { lockIncidents, type IncidentRow } from './store';
+import { addIncidentToFeed } from './feed';
+import { lockIncidents, type IncidentKey, type IncidentRow } from './store';
 
 const DEFAULTS: ResponseTargets = {
   critical: { acknowledge: 15, contain: 60 },
@@ -55,7 +56,7 @@ export function dueTimes(
 
 /** A step that has been taken keeps the target that it had then. */
 async function applyToOpenIncidents(
-  { database, live }: Services,
+  { database, live, now }: Services,
   organizationIds: string[],
 ): Promise<void> {
   const open = sql<boolean>`state not in ('closed', 'merged')`;
@@ -74,10 +75,17 @@ async function applyToOpenIncidents(
       const targets = json((await targetsOf(tx, id)).targets);
       const due = (step: string): unknown =>
         sql`opened_at + (${targets}::jsonb -> severity::text ->> ${step}::text)::int * interval '1 minute'`;
-      await sql`update incidents set
+      const { rows } = await sql<IncidentKey & { has_moved: boolean }>`update incidents set
         acknowledge_due_at = case when acknowledged_at is null then ${due('acknowledge')} else acknowledge_due_at end,
         contain_due_at = case when contained_at is null then ${due('contain')} else contain_due_at end
-        where organization_id = ${id} and ${open}`.execute(tx);
+        where organization_id = ${id} and ${open}
+        returning organization_id, id, (acknowledge_due_at, contain_due_at) <> (
+          select acknowledge_due_at, contain_due_at from incidents was
+          where (was.organization_id, was.id) = (incidents.organization_id, incidents.id)) as has_moved`.execute(
+        tx,
+      );
+      for (const row of rows.filter(({ has_moved }) => has_moved))
+        addIncidentToFeed(tx, row, { type: 'incident.updated', at: now() });
       live.hint('update', 'incident', id, []);
     });
   }

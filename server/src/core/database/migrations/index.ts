@@ -31,6 +31,7 @@ import { limitedStaff } from './0030-limited-staff';
 import { overview } from './0031-overview';
 import { enrollingCustomers } from './0032-enrolling-customers';
 import { stagedReleases } from './0033-staged-releases';
+import { eventFeed } from './0035-event-feed';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -67,4 +68,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0031-overview': overview,
   '0032-enrolling-customers': enrollingCustomers,
   '0033-staged-releases': stagedReleases,
+  '0035-event-feed': eventFeed,
 };

@@ -6,6 +6,7 @@ import type { AllowListTables } from './allow-list';
 import type { OptionalJson } from './columns';
 import type { DamageTables } from './damage';
 import type { DrillTables } from './drills';
+import type { FeedTables } from './feed';
 import type { IdentityTables } from './identity';
 import type { IncidentTables } from './incidents';
 import type { LogTables } from './logs';
@@ -33,6 +34,7 @@ export interface Tables
     IncidentTables,
     NotificationTables,
     DrillTables,
+    FeedTables,
     ReportTables,
     IngestTables,
     ReleaseTables {
