@@ -53,8 +53,8 @@ export class Rig {
     };
   }
 
-  async server(storage: Storage, settings: Settings = {}): Promise<Server> {
-    const server = new Server(await freePort(), { ...storage.settings, ...settings });
+  async server(storage: Storage, settings: Settings = {}, program?: string): Promise<Server> {
+    const server = new Server(await freePort(), { ...storage.settings, ...settings }, program);
     this.atClose(() => server.stop('SIGKILL'));
     await server.start();
     return server;

@@ -26,6 +26,7 @@ export class Server {
   constructor(
     private readonly port: number,
     private readonly settings: Settings,
+    private readonly program = join(ROOT, 'server/dist/redoubt.mjs'),
   ) {
     this.url = `http://127.0.0.1:${port}`;
   }
@@ -42,7 +43,7 @@ export class Server {
   }
 
   start(): Promise<void> {
-    const child = spawn(process.execPath, [join(ROOT, 'server/dist/redoubt.mjs'), 'serve'], {
+    const child = spawn(process.execPath, [this.program, 'serve'], {
       env: { PATH: process.env.PATH, PORT: String(this.port), ...UNATTENDED, ...this.settings },
       stdio: ['ignore', 'pipe', 'pipe'],
     });

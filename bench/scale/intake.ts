@@ -14,7 +14,7 @@ const [FULL_BATCH, SMALL_BATCH] = [REPORT_LIMITS.reports, 100];
 const CONCURRENCY = 8;
 
 /** Keeps `CONCURRENCY` batches under way, and gives the findings a second. */
-async function rateOf(
+export async function rateOf(
   ms: number,
   size: number,
   send: (turn: number) => Promise<unknown>,

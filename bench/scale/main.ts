@@ -5,6 +5,7 @@ import { describeMachine, printTable } from '../rig/table';
 import { measureConfiguration } from './configuration';
 import { measureConsole } from './console';
 import type { Part, PartOptions } from './figure';
+import { measureFeed } from './feed';
 import { measureEmbedded, measureFleet } from './fleet';
 import { measureFlood } from './flood';
 import { measureIncidents } from './incidents';
@@ -18,6 +19,7 @@ const PARTS = {
   flood: measureFlood,
   fleet: measureFleet,
   intake: measureIntake,
+  feed: measureFeed,
   shipping: measureShipping,
   queue: measureQueue(50_000, 100),
   'queue-large': measureQueue(500_000, 300),

@@ -61,7 +61,13 @@ import type {
   RecoveryState,
 } from './damage';
 import type { AgentRelease } from './downloads';
+import type { FeedEvent } from './events';
 import type { ExecScript, InterpreterUsage } from './exec-scripts';
+import type {
+  FeedDestination,
+  FeedDestinationBody,
+  FeedDestinationTest,
+} from './feed-destinations';
 import type { Severity } from './findings';
 import type { FootprintItem } from './footprint';
 import type { GroupPreview, HostGroup } from './host-groups';
@@ -695,6 +701,10 @@ export interface GetRoutes {
     answer: DamageRecovery;
   };
   '/downloads': { answer: AgentRelease };
+  '/events': {
+    query?: { scope?: 'organization' | 'managed'; after?: string; per_page?: number };
+    answer: FeedEvent[];
+  };
   '/exec_script': {
     query?: { search?: string; page?: number; per_page?: number };
     answer: ExecScript[];
@@ -796,6 +806,7 @@ export interface GetRoutes {
   '/organization/analysis-preferences': { answer: AnalysisPreferences };
   '/organization/brand': { query?: { organization_id?: string }; answer: StoredBrand };
   '/organization/deleted': { answer: DeletedOrganization[] };
+  '/organization/feed-destinations': { answer: FeedDestination[] };
   '/organization/identity_provider': {
     query?: { organization_id?: string };
     answer: IdentityProvider | null;
@@ -1304,6 +1315,10 @@ export interface PostRoutes {
   };
   '/oauth/test': { body: PostRoutes['/oauth/link']['body']; answer: SsoTestResult };
   '/organization': { body: CreateOrganizationBody; answer: Organization };
+  '/organization/feed-destinations/test': {
+    body: { entity_id: string };
+    answer: FeedDestinationTest;
+  };
   '/organization/identity_provider': {
     query?: { organization_id?: string };
     body: SaveIdentityProviderBody;
@@ -1582,6 +1597,7 @@ export interface PutRoutes {
     };
     answer: StoredBrand;
   };
+  '/organization/feed-destinations': { body?: FeedDestinationBody; answer: FeedDestination };
   '/organization/notification-preferences': { body?: ChannelBody; answer: NotificationChannel };
   '/organization/sign_in_policy': {
     body: { require_mfa: boolean };
@@ -1624,6 +1640,7 @@ export interface PutRoutes {
 export interface DeleteRoutes {
   '/exec_script': { body: { entity_id: string }; answer: null };
   '/hostgroup': { body: { entity_id: string }; answer: null };
+  '/organization/feed-destinations': { body: { entity_id: string }; answer: null };
   '/organization/identity_provider': {
     query?: { organization_id?: string };
     body?: { organization_id?: string };

@@ -4,6 +4,7 @@ import type { NotificationChannel } from '@redoubt/shared-contracts/notification
 import { AppLink, Button, EmptyState, useOrganization, useSearchParams } from '@redoubt/shared-ui';
 import { CodeBlock, Dialog, Page, Tab, TabList } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactElement } from 'react';
+import { Destinations } from '../siem/Destinations';
 import { ChannelDialog } from './ChannelDialog';
 import { Channels } from './Channels';
 import { DeliveryLog } from './DeliveryLog';
@@ -18,7 +19,8 @@ interface NotificationsProps {
 function Notifications({ title, queuePath }: NotificationsProps): ReactElement {
   const { entity_id, role } = useOrganization();
   const [url, setUrl] = useSearchParams();
-  const part = url.get('part') === 'log' ? 'log' : 'channels';
+  const part = ['log', 'siem'].find((name) => name === url.get('part')) ?? 'channels';
+  const [isAddingDestination, setAddingDestination] = useState(false);
   const [editing, setEditing] = useState<{ channel?: NotificationChannel }>();
   const [secret, setSecret] = useState<string>();
   const closeSecret = (): void => setSecret(undefined);
@@ -40,6 +42,7 @@ function Notifications({ title, queuePath }: NotificationsProps): ReactElement {
     >
       <Tab value="channels">Channels</Tab>
       <Tab value="log">Delivery log</Tab>
+      <Tab value="siem">SIEM</Tab>
     </TabList>
   );
   const actions = (
@@ -47,7 +50,16 @@ function Notifications({ title, queuePath }: NotificationsProps): ReactElement {
       <AppLink to={queuePath} button="secondary">
         Back to the alerts
       </AppLink>
-      {role === 'admin' && (
+      {role === 'admin' && part === 'siem' && (
+        <Button
+          appearance="primary"
+          icon={<AddRegular />}
+          onClick={() => setAddingDestination(true)}
+        >
+          Add a destination
+        </Button>
+      )}
+      {role === 'admin' && part !== 'siem' && (
         <Button appearance="primary" icon={<AddRegular />} onClick={() => setEditing({})}>
           Add a channel
         </Button>
@@ -56,10 +68,13 @@ function Notifications({ title, queuePath }: NotificationsProps): ReactElement {
   );
   return (
     <Page title={title} summary={tabs} actions={actions}>
-      {part === 'log' ? (
-        <DeliveryLog />
-      ) : (
-        <Channels onChange={(channel) => setEditing({ channel })} />
+      {part === 'channels' && <Channels onChange={(channel) => setEditing({ channel })} />}
+      {part === 'log' && <DeliveryLog />}
+      {part === 'siem' && (
+        <Destinations
+          isAdding={isAddingDestination}
+          onAddingEnded={() => setAddingDestination(false)}
+        />
       )}
       {editing && (
         <ChannelDialog {...editing} onSaved={onSaved} onClose={() => setEditing(undefined)} />

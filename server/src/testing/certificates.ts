@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { scratchFolder } from './run';
 
 /** A new private authority, and a server's certificate from it for a name such as `IP:127.0.0.1`. */
-export function privateCertificate(name: string) {
-  const cwd = scratchFolder();
+export function privateCertificate(name: string, cwd = scratchFolder()) {
   const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2';
   for (const rest of [
     '-subj /CN=Authority -keyout ca.key -out ca.pem',

@@ -9,9 +9,11 @@ import { PACKAGE_ROOT } from '../../installation';
 import { aFinding } from '../../testing/agent';
 import { Client } from '../../testing/client';
 import { eventually } from '../../testing/eventually';
+import { DESTINATIONS } from '../../testing/feed';
 import { PASSWORD } from '../../testing/harness';
 import { serve } from '../../testing/outside/http';
 import { startOpenId } from '../../testing/outside/openid';
+import { startSplunk } from '../../testing/outside/splunk';
 import { answerChallenge, rotateKey, sealedValues, stopAndRotate } from '../../testing/rotation';
 import { quiet, rethrow, scratchFolder } from '../../testing/run';
 import { newAddress, useSignInServer } from '../../testing/sign-in';
@@ -79,6 +81,9 @@ test('after two rotations no sealed value is as it was, and all that was sealed 
   const [admin, slack_hook_url] = [server.owner.in(id), 'https://hooks.example/secret'];
   await server.owner.put('/organization', { slack_hook_url });
   await admin.put(CHANNELS, { kind: 'webhook', url: `${receiver.url}/hook` });
+  const splunk = await startSplunk();
+  cleanups.push(splunk.stop);
+  const { entity_id } = await admin.put(DESTINATIONS, { ...splunk.settings, enabled: false });
   const { issuer, client_id, client_secret } = idp;
   const provider = {
     organization_id: id,
@@ -96,9 +101,9 @@ test('after two rotations no sealed value is as it was, and all that was sealed 
   await sendMail(services, db, { to: reader, letter: { kind: 'mfa_off' } });
   await sql`insert into pgboss.archive select * from pgboss.job`.execute(db);
   const before = await sealedValues(db);
-  expect(before).toHaveLength(8);
+  expect(before).toHaveLength(9);
 
-  expect(await stopAndRotate(server)).toMatch('Secrets encrypted anew: 8.');
+  expect(await stopAndRotate(server)).toMatch('Secrets encrypted anew: 9.');
   await server.start();
   const later = await server.user();
   const between = await server.turnMfaOn(later);
@@ -128,6 +133,9 @@ test('after two rotations no sealed value is as it was, and all that was sealed 
   expect(await server.owner.get('/organization/all')).toContainEqual(
     expect.objectContaining({ slack_hook_url }),
   );
+  expect(await admin.post(`${DESTINATIONS}/test`, { entity_id })).toMatchObject({
+    delivered: true,
+  });
   // The provider looks at the code only once it has accepted the secret.
   const tested = await admin.refusal('POST', '/oauth/test', {
     identity_provider_id: authorization.identity_provider_id,

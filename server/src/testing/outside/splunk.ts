@@ -25,8 +25,8 @@ function parsed(line: string) {
   }
 }
 
-export async function startSplunk() {
-  const certificate = privateCertificate('IP:127.0.0.1');
+export async function startSplunk(folder?: string) {
+  const certificate = privateCertificate('IP:127.0.0.1', folder);
   const splunk = {
     token: randomUUID() as string,
     indexes: ['main', 'security'],

@@ -74,9 +74,7 @@ test('an outage shows as lag and as a task, and nothing is lost', async () => {
   expect(await admin.get(DESTINATIONS)).toMatchObject([
     { lag: { events_behind: events.length, oldest_at: events[0].at, oldest_age_seconds: 300 } },
   ]);
-  expect(JSON.stringify(await server.owner.in(id).get('/overview/tasks'))).toContain(
-    'Server is busy',
-  );
+  expect(JSON.stringify(await server.owner.in(id).get('/overview'))).toContain('Server is busy');
 
   splunk.isBusy = false;
   server.advance(MINUTE);

@@ -202,6 +202,6 @@ test('every other ending of a command', async () => {
 
   await server.signInOwner();
   await server.owner.in(id).post(`/command/${agent.id}`, { command_type: 'restart' });
-  await server.owner.in(id).post('/agents/revoke', { entity_ids: [agent.id] });
+  await server.owner.in(id).put('/agents', { entity_id: agent.id, revoked: true });
   expect(await endings()).toEqual(['command.sent', 'command.cancelled: The agent was revoked.']);
 });

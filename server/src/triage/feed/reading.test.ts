@@ -93,7 +93,7 @@ test('after a restore, a cursor from since the backup misses no new event', asyn
   await agent.report(findingBy('before'));
   const before = await news();
   await server.stop();
-  await backUp(readConfig(server.storage), file, job);
+  await backUp(readConfig(server.storage).storage, file, {}, job);
   await server.start();
   server.advance(MINUTE);
   await agent.report(...['undone', 'undone-too', 'undone-as-well'].map((name) => findingBy(name)));

@@ -9,6 +9,7 @@ export const USER_PAGES = new Map<string, string[]>([
   ['console', []],
   ['damage', ['How a host reports it']],
   ['detection', ['Figures', 'Using the rules']],
+  ['events', ['What has been run']],
   ['ingest', ['Saved logs', 'What has been run']],
   ['install-agent', ['The files']],
   ['logs', []],
