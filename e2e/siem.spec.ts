@@ -36,7 +36,6 @@ test('an admin adds Splunk, sees why it fails and what waits, mends it, and sees
     await expectText(page, /Splunk is failing.*403: Invalid token/);
     await expect(row).toContainText('2 events');
     await expectAccessible(page);
-    //SHOTS
 
     await chooseFromMenu(page, 'Actions for Splunk', 'Change…');
     await fill(page, { Token: token });
