@@ -117,7 +117,7 @@ export function DestinationDialog({ destination, onClose }: DestinationDialogPro
         <FieldPair>
           <TextAreaField
             {...form.field('client_certificate')}
-            {...PEM}
+            rows={PEM.rows}
             label="Client certificate"
             hint="Only if the receiver asks for one."
           />

@@ -54,11 +54,11 @@ export async function sendTo(
   return SENDERS[destination.kind](receiver, pagesFrom(source));
 }
 
-/** For the destination's admins. A fault of our own goes to the log. */
+/** For the destination's admins, without a full stop. A fault of our own goes to the log. */
 export function explainFailure({ log }: Services, error: unknown): string {
   if (error instanceof OutboundError) {
     const fault = certificateFaultOf(error.cause);
-    return fault ? CERTIFICATE_FAULTS[fault] : error.message;
+    return fault ? CERTIFICATE_FAULTS[fault] : error.message.replace(/\.$/, '');
   }
   log.warn({ err: error }, 'Pushing the feed failed');
   return 'The server could not prepare the events. Its log has the cause';

@@ -1,3 +1,4 @@
+import { defaultMaxListeners, setMaxListeners } from 'node:events';
 import type { Services } from '../../core/services';
 import { SECOND } from '../../core/time';
 import { numberEvents } from '../feed/numbering';
@@ -25,6 +26,8 @@ async function dueDestinations(services: Services): Promise<string[]> {
 
 /** Every server runs this. What it gives stops it, once the rounds under way have given up their leases. */
 export function startFeedPush(services: Services): () => Promise<void> {
+  // Each round listens for the stop, and Node would take so many for a leak.
+  setMaxListeners(defaultMaxListeners + MAX_ROUNDS, services.stopping);
   const rounds = new Map<string, Promise<void>>();
   let search: Promise<void> | undefined;
   const warn = (err: unknown): void => services.log.warn({ err }, 'Pushing the feed failed');

@@ -23,7 +23,7 @@ test('an alert from its opening to its reopening, with one event for a batch of 
   await agent.report(findingBy('locker', { severity: 'critical' }));
   await analyst.post('/alerts/assign', { entity_ids: [entity_id], user_id: analyst.id });
   await analyst.post('/alerts/note', { entity_ids: [entity_id], note: 'Calling them' });
-  for (const _twice of [1, 2])
+  for (let times = 0; times < 2; times++)
     await analyst.post('/alerts/dismiss', { entity_id, verdict: 'benign' });
   await analyst.post('/alerts/reopen', { entity_id });
 
@@ -139,7 +139,7 @@ test('an incident from its opening to its reopening', async () => {
   const admin = server.owner.in(id);
   const { targets } = await admin.get('/incidents/targets');
   targets[opened.severity].contain += 1;
-  for (const _twice of [1, 2]) await admin.put('/incidents/targets', { targets });
+  for (let times = 0; times < 2; times++) await admin.put('/incidents/targets', { targets });
   const [now] = await analyst.get('/incidents');
   expect((await next()).map(({ type, data }) => [type, data])).toEqual([['incident.updated', now]]);
 });
@@ -194,7 +194,7 @@ test('every other ending of a command', async () => {
 
   await send('restart');
   server.advance(HOUR + MINUTE);
-  for (const _twice of [1, 2]) await expireCommands(server.running.services);
+  for (let times = 0; times < 2; times++) await expireCommands(server.running.services);
   expect(await endings()).toEqual([
     'command.sent',
     expect.stringMatching(/^command.expired: The agent did not poll/),

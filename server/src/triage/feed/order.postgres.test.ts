@@ -58,7 +58,7 @@ test('readers who race with writers all see one order, with no gap and no repeat
   });
   await Promise.all(
     agents.map(async (agent) => {
-      for (const _count of counts) await agent.report(findingBy('locker'));
+      for (let sent = 0; sent < counts.length; sent++) await agent.report(findingBy('locker'));
     }),
   ).finally(() => (isWriting = false));
 
