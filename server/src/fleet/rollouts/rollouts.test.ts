@@ -244,6 +244,10 @@ test('a host is in one rollout at a time; pausing and cancelling can be asked tw
   for (const act of ['pause', 'pause']) await admin.post(`${path}/${act}`);
   await round();
   expect(await read()).toMatchObject({ state: 'paused', hosts: { upgrading: 1, waiting: 1 } });
+  expect((await admin.in(id).get('/events')).at(-1)).toMatchObject({
+    type: 'command.cancelled',
+    data: { hostname: 'b', result: 'The rollout was paused.' },
+  });
   for (const act of ['cancel', 'cancel']) await admin.post(`${path}/${act}`);
   expect(await admin.refusal('POST', `${path}/resume`, {})).toMatchObject({
     code: 'rollout_ended',

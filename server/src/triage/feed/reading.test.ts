@@ -1,6 +1,8 @@
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { readConfig } from '../../core/config/config';
+import { keyFileOf } from '../../core/secrets/operator-key';
 import { DAY, MINUTE } from '../../core/time';
 import { backUp } from '../../operations/backup/backup';
 import { restore } from '../../operations/backup/restore';
@@ -104,7 +106,9 @@ test('after a restore, a cursor from since the backup misses no new event', asyn
     globalThis.DATABASE_ENGINE === 'postgres'
       ? { DATABASE_URL: postgresUrl(await createPostgresDatabase('owner redoubt')) }
       : { REDOUBT_DATA_DIR: scratchFolder() };
+  const keyFile = keyFileOf(readConfig(server.storage));
   server.storage = { ...server.storage, ...empty };
+  if (empty.REDOUBT_DATA_DIR) copyFileSync(keyFile, keyFileOf(readConfig(server.storage)));
   await restore(readConfig(server.storage), file, job);
   server.advance(MINUTE);
   await server.start();
