@@ -3,6 +3,7 @@ import type { Queries } from '../../core/database/database';
 import { hasTable } from '../../core/database/migrate';
 import {
   channelContext,
+  feedDestinationContext,
   jobContext,
   mfaContext,
   secretContext,
@@ -38,6 +39,12 @@ export const SEALED_COLUMNS: SealedColumn[] = [
     column,
     owner: 'id',
     context: channelContext,
+  })),
+  ...['token_sealed', 'client_key_sealed'].map((column) => ({
+    table: 'feed_destinations',
+    column,
+    owner: 'id',
+    context: feedDestinationContext,
   })),
   { table: 'pgboss.job', ...JOB },
   { table: 'pgboss.archive', ...JOB },

@@ -6,6 +6,7 @@ import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { json } from '../../core/database/text';
 import type { Services } from '../../core/services';
+import { addRefreshToFeed } from './feed';
 import { tellFollowers } from './paging/follow';
 import { isWorse } from './paging/topics';
 import {
@@ -146,6 +147,7 @@ export async function refreshIncidents(
     const is = refreshed(was, sums.get(was.id)!, targets);
     rows.push(is);
     if (isWorse(was, is)) worsened.add(is.id);
+    addRefreshToFeed(tx, was, is, now());
     for (const event of eventsBetween(was, is, now())) events.push([is, event]);
   }
   if (!rows[0]) return;

@@ -6,6 +6,7 @@ import { among, chunksOf } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
 import { recheckFollowers } from '../notifications/followers';
 import { listOf } from '../wording';
+import { addIncidentToFeed } from './feed';
 
 /** "inci" in ASCII. */
 const LOCK_CLASS = 0x696e6369;
@@ -58,6 +59,8 @@ export async function addEvents(tx: Queries, events: [IncidentKey, NewEvent][]):
   }));
   for (const chunk of chunksOf(rows))
     await tx.insertInto('incident_events').values(chunk).execute();
+  for (const [key, event] of events)
+    addIncidentToFeed(tx, key, { ...event, type: `incident.${event.kind}` });
 }
 
 /** Empty ones. They must be given alerts, and then be refreshed. */
@@ -139,5 +142,7 @@ export async function mergeIncidents(
   const description = by.actor_name
     ? `Merged ${numbers} into #${into.number}.`
     : `An alert connected ${numbers} with #${into.number}, so they became one.`;
+  for (const other of others)
+    addIncidentToFeed(tx, other, { ...by, type: 'incident.merged_away', description });
   await addEvents(tx, [[into, { ...by, kind: 'merged', description }]]);
 }

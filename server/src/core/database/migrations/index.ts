@@ -32,6 +32,7 @@ import { overview } from './0031-overview';
 import { enrollingCustomers } from './0032-enrolling-customers';
 import { stagedReleases } from './0033-staged-releases';
 import { incidentChannels } from './0034-incident-channels';
+import { eventFeed } from './0035-event-feed';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -69,4 +70,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0032-enrolling-customers': enrollingCustomers,
   '0033-staged-releases': stagedReleases,
   '0034-incident-channels': incidentChannels,
+  '0035-event-feed': eventFeed,
 };
