@@ -1,5 +1,5 @@
 import type { Limit } from '../trial';
-import { channels } from './channels';
+import { channels, followers } from './channels';
 import { commands } from './commands';
 import { damage } from './damage';
 import { selection, split } from './queue';
@@ -12,6 +12,7 @@ export const CONSOLE_LIMITS: Record<string, Limit> = {
   split,
   commands,
   channels,
+  followers,
   'logos-and-views': logosAndViews,
   release,
   retention,

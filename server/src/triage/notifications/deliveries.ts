@@ -23,7 +23,7 @@ import { sendDelivery } from './send';
 type Log = SelectQueryBuilder<Tables, 'deliveries', object>;
 type Filters = z.output<typeof deliveryFilters>;
 
-const WAITS_IN_LINE = 'An earlier message about this incident has not been sent yet';
+const WAITS_IN_LINE = 'Earlier messages to this channel have not been sent yet';
 
 /** What the organization's own channels were sent, which for a provider includes its clients' alerts. */
 async function readLog<Result>(

@@ -12,8 +12,11 @@ export const notificationQueue: Queue<TenantRow> = { name: 'notification' };
 /** Longer than all retries take, so one that is still unsent has lost its job. */
 const GIVEN_UP_AFTER = 4 * HOUR;
 
+/** Of one customer's incidents at one channel. So a flood of them leaves the queue's workers to others too. */
+const MAX_UNDER_WAY = { queued: 3, retrying: 10 };
+
 /** A channel gets an incident's messages in order, or a retried trigger could follow its own resolve. */
-function isNextInLine(now: Date): RawBuilder<boolean> {
+function isNextOfItsIncident(now: Date): RawBuilder<boolean> {
   return sql`not exists (
     select from deliveries earlier
     where (earlier.organization_id, earlier.incident_id, earlier.channel_id)
@@ -23,7 +26,7 @@ function isNextInLine(now: Date): RawBuilder<boolean> {
         or earlier.status in ('queued', 'retrying') and earlier.due_at > ${after(now, -GIVEN_UP_AFTER)}))`;
 }
 
-/** Gives a waiting delivery its job, once, unless it must wait for an earlier one. */
+/** Gives a waiting delivery its job, once. */
 export async function release(
   { jobs, live, now }: Services,
   tx: Queries,
@@ -33,7 +36,6 @@ export async function release(
     .updateTable('deliveries')
     .set({ status: 'queued', due_at: now() })
     .where((eb) => eb.and({ organization_id, id, status: 'waiting' }))
-    .where(isNextInLine(now()))
     .returning('owner_id')
     .executeTakeFirst();
   if (!released) return;
@@ -41,35 +43,52 @@ export async function release(
   live.hint('update', 'notification', released.owner_id, []);
 }
 
-/** For when a message about an incident has been sent, or has failed for good. */
+/** Releases the channel's oldest message about an incident that may go now, if there is one. */
 export async function releaseNext(
   services: Services,
   tx: Queries,
-  { organization_id, incident_id, channel_id }: Row<'deliveries'>,
+  { organization_id, channel_id }: Pick<Row<'deliveries'>, 'organization_id' | 'channel_id'>,
 ): Promise<void> {
-  if (!incident_id) return;
-  const next = await tx
+  const now = services.now();
+  const own = tx
     .selectFrom('deliveries')
+    .where((eb) => eb.and({ organization_id, channel_id }))
+    .where('incident_id', 'is not', null);
+  const hasRoom = (status: keyof typeof MAX_UNDER_WAY): RawBuilder<boolean> =>
+    sql`${own
+      .select(({ fn }) => fn.countAll().as('total'))
+      .where('status', '=', status)
+      .where('due_at', '>', after(now, -GIVEN_UP_AFTER))} < ${MAX_UNDER_WAY[status]}`;
+  const next = await own
     .select(['organization_id', 'id'])
-    .where((eb) => eb.and({ organization_id, incident_id, channel_id, status: 'waiting' }))
+    .where('status', '=', 'waiting')
+    .where(hasRoom('queued'))
+    .where(hasRoom('retrying'))
+    .where(isNextOfItsIncident(now))
     .orderBy('serial')
     .limit(1)
     .executeTakeFirst();
   if (next) await release(services, tx, next);
 }
 
-/** Digests whose pause is over, and messages that were stored just as the one before them ended. */
+/** Digests whose pause is over, and messages about incidents that were stored just as the one before them ended. */
 export async function releaseDigests(services: Services): Promise<void> {
   const { database, now } = services;
-  const due = await database.unscoped
-    .selectFrom('deliveries')
+  const waiting = database.unscoped.selectFrom('deliveries').where('status', '=', 'waiting');
+  const digests = await waiting
     .select(['organization_id', 'id'])
-    .where('status', '=', 'waiting')
+    .where('incident_id', 'is', null)
     .where('due_at', '<=', now())
-    .where(isNextInLine(now()))
     .execute();
-  for (const place of due)
+  for (const place of digests)
     await database.scoped([place.organization_id], (tx) => release(services, tx, place));
+  const channels = await waiting
+    .select(['organization_id', 'channel_id'])
+    .distinct()
+    .where('incident_id', 'is not', null)
+    .execute();
+  for (const channel of channels)
+    await database.scoped([channel.organization_id], (tx) => releaseNext(services, tx, channel));
 }
 
 /** A backup holds no jobs, so a restored database has deliveries that no job would send. */

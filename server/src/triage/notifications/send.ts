@@ -109,7 +109,7 @@ export async function sendDelivery(
       .set({ ...outcome, status, attempts, sent_at: status === 'sent' ? now() : null })
       .where((eb) => eb.and({ organization_id: organizationId, id }))
       .execute();
-    if (status !== 'retrying') await releaseNext(services, tx, delivery);
+    if (delivery.incident_id) await releaseNext(services, tx, delivery);
   });
   live.hint('update', 'notification', delivery.owner_id, []);
   if (status === 'retrying') throw new Error(outcome.detail ?? undefined);

@@ -16,6 +16,8 @@ export const incidentChannels = `
   alter table deliveries add column incident_id uuid;
   create index deliveries_by_incident on deliveries (organization_id, incident_id, serial)
     where incident_id is not null;
+  create index deliveries_in_line on deliveries (organization_id, channel_id, status, serial)
+    where incident_id is not null;
 
   -- No foreign key to the channel, whose removal must not wait for an incident's transaction, or fail it.
   create table incident_followers (

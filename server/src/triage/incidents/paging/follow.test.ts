@@ -1,6 +1,7 @@
 import { MINUTE, SECOND } from '../../../core/time';
+import { eventually } from '../../../testing/eventually';
 import { typesOf, useFollowers } from '../../../testing/followers';
-import { TARGETS } from '../../../testing/incidents';
+import { hit, TARGETS } from '../../../testing/incidents';
 import { newAddress, useSignInServer } from '../../../testing/sign-in';
 import { CHANNELS } from '../../../testing/triage';
 
@@ -142,6 +143,24 @@ test('an incident that is merged into another ends, and its ticket goes with it'
       data: { incident: { entity_id, state: 'closed' }, merged_into: { number: 1 } },
     },
   ]);
+});
+
+test('a flood of incidents at a failing receiver is retried ten at a time, and none is lost', async () => {
+  await follower('desk');
+  const hosts = [];
+  for (let n = 0; n < 14; n++) hosts.push(await host(`h${n}`));
+  hooks.statuses = Array(1000).fill(503);
+  for (const [n, each] of hosts.entries()) await each.report(hit(server, 0, { name: `p${n}` }));
+  await hooks.customer.analyst.get('/incidents/count');
+  const count = async (status: string) =>
+    (await hooks.log()).filter((each) => each.status === status).length;
+  await eventually(async () =>
+    expect([await count('queued'), (await count('retrying')) >= 10]).toEqual([0, true]),
+  );
+  expect(await count('waiting')).toBeGreaterThan(0);
+  hooks.statuses = [];
+  const numbers = (await taken('desk')).map(({ data }) => data.incident.number);
+  expect([new Set(numbers).size, await count('sent')]).toEqual([14, 14]);
 });
 
 test('a channel that was paused hears, once resumed, what became of its incidents', async () => {

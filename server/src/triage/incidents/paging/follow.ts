@@ -1,25 +1,34 @@
 /** Tells channels of incidents. It runs with the organization's incidents locked, so each thing is told once. */
 import { randomUUID } from 'node:crypto';
 import { incident as incidentSchema, type Incident } from '@redoubt/shared-contracts/incidents';
-import type { Insertable } from 'kysely';
+import { sql, type Insertable } from 'kysely';
 import type { Queries } from '../../../core/database/database';
 import { among, chunksOf } from '../../../core/database/queries';
 import type { Row, Tables } from '../../../core/database/tables';
-import type { IncidentChange, IncidentNews } from '../../../core/database/tables/notifications';
+import type {
+  IncidentChange,
+  NotificationBatch,
+} from '../../../core/database/tables/notifications';
 import { json } from '../../../core/database/text';
 import type { Services } from '../../../core/services';
 import { fetchNamed, present, readIncident, type NamedIncident } from '../named';
-import { addEvents, lockIncidents } from '../store';
+import { addEvents, lockIncidents, type IncidentKey, type NewEvent } from '../store';
 import { EMPTY_BATCH } from '../../notifications/items';
 import { channelsInUse } from '../../notifications/notify';
-import { release } from '../../notifications/queue';
+import { releaseNext } from '../../notifications/queue';
 import { threadSubject } from '../../notifications/incident-wording';
 import { planFor, type Plan } from './plan';
 
 /** In one transaction of the timer. */
-const INCIDENTS_AT_ONCE = 50;
+const INCIDENTS_AT_ONCE = 20;
 
 type Stored = Row<'incident_followers'>;
+
+interface Writes {
+  deliveries: Insertable<Tables['deliveries']>[];
+  followers: Insertable<Tables['incident_followers']>[];
+  events: [IncidentKey, NewEvent][];
+}
 
 /** One that was merged has nothing left to do, which to a ticket means closed. */
 function snapshotOf(row: NamedIncident, now: Date): Incident {
@@ -27,16 +36,18 @@ function snapshotOf(row: NamedIncident, now: Date): Incident {
   return incidentSchema.parse(present(shown));
 }
 
-async function withDetails(
+/** What is read once for all channels, and only if one is told of it. */
+async function detailsOf(
   tx: Queries,
   row: NamedIncident,
-  change: IncidentChange,
-): Promise<IncidentChange> {
-  if (change.type === 'merged') {
+  { followers }: Plan,
+): Promise<Partial<Record<IncidentChange['type'], Partial<IncidentChange>>>> {
+  const types = new Set(followers.flatMap(({ changes }) => changes.map(({ type }) => type)));
+  if (types.has('merged')) {
     const { id, number } = await readIncident(tx, row);
-    return { ...change, merged_into: { entity_id: id, number } };
+    return { merged: { merged_into: { entity_id: id, number } } };
   }
-  if (change.type !== 'acknowledged') return change;
+  if (!types.has('acknowledged')) return {};
   const last = await tx
     .selectFrom('incident_events')
     .select('actor_name')
@@ -46,69 +57,83 @@ async function withDetails(
     .orderBy('serial', 'desc')
     .limit(1)
     .executeTakeFirst();
-  return { ...change, acknowledged_by: last?.actor_name ?? null };
+  return { acknowledged: { acknowledged_by: last?.actor_name ?? null } };
 }
 
-async function carryOut(
-  services: Services,
+async function addWrites(
   tx: Queries,
-  row: NamedIncident,
-  stored: Stored[],
-  { followers, escalations }: Plan,
+  writes: Writes,
+  { row, stored, plan }: { row: NamedIncident; stored: Stored[]; plan: Plan },
+  now: Date,
 ): Promise<void> {
-  const now = services.now();
-  const { organization_id, id: incident_id } = row;
   const incident = snapshotOf(row, now);
   const subject = stored[0]?.subject ?? threadSubject(incident);
+  const details = await detailsOf(tx, row, plan);
 
-  for (const { channel, told, changes, due, escalateAt } of followers) {
-    const key = { organization_id, incident_id, channel_id: channel.id };
-    const deliveries: Insertable<Tables['deliveries']>[] = [];
-    for (const change of changes) {
-      const about_incident: IncidentNews = {
-        ...(await withDetails(tx, row, change)),
+  for (const { channel, told, changes, due, escalateAt } of plan.followers) {
+    const key = {
+      organization_id: row.organization_id,
+      incident_id: row.id,
+      channel_id: channel.id,
+    };
+    const deliveries = changes.map((change): Writes['deliveries'][number] => {
+      const about_incident = {
+        ...change,
+        ...details[change.type],
         at: now.toISOString(),
         incident,
       };
-      deliveries.push({
+      return {
         ...key,
         id: randomUUID(),
         owner_id: channel.organization_id,
         channel_label: channel.label,
         status: 'waiting',
-        news: json({ ...EMPTY_BATCH, about_incident }),
+        news: json({ ...EMPTY_BATCH, about_incident } satisfies NotificationBatch),
         weight: 0,
         due_at: now,
-      });
-    }
-    const [first] = deliveries;
-    if (first) {
-      await tx.insertInto('deliveries').values(deliveries).execute();
-      await release(services, tx, first);
-      services.live.hint('update', 'notification', channel.organization_id, []);
-    }
+      };
+    });
+    writes.deliveries.push(...deliveries);
 
     const earlier = stored.find(({ channel_id }) => channel_id === channel.id);
     const checkAt = Math.min(...due, escalateAt ?? Infinity);
-    const progress = {
+    writes.followers.push({
+      ...key,
+      subject,
       told: json(told),
-      first_delivery_id: earlier?.first_delivery_id ?? first?.id,
+      first_delivery_id: earlier?.first_delivery_id ?? deliveries[0]?.id ?? null,
       escalate_at: escalateAt ? new Date(escalateAt) : null,
       check_at: Number.isFinite(checkAt) ? new Date(checkAt) : null,
-    };
+    });
+  }
+  for (const description of plan.escalations)
+    writes.events.push([row, { kind: 'escalated', at: now, actor_name: null, description }]);
+}
+
+/** The statements do not grow in number with the incidents, of which one step of joining can open hundreds. */
+async function store(services: Services, tx: Queries, writes: Writes): Promise<void> {
+  for (const chunk of chunksOf(writes.deliveries))
+    await tx.insertInto('deliveries').values(chunk).execute();
+  for (const chunk of chunksOf(writes.followers))
     await tx
       .insertInto('incident_followers')
-      .values({ ...key, ...progress, subject })
+      .values(chunk)
       .onConflict((known) =>
-        known.columns(['organization_id', 'incident_id', 'channel_id']).doUpdateSet(progress),
+        known.columns(['organization_id', 'incident_id', 'channel_id']).doUpdateSet(({ ref }) => ({
+          told: sql`excluded.told`,
+          first_delivery_id: ref('excluded.first_delivery_id'),
+          escalate_at: ref('excluded.escalate_at'),
+          check_at: ref('excluded.check_at'),
+        })),
       )
       .execute();
+  await addEvents(tx, writes.events);
+  const byChannel = new Map(writes.deliveries.map((each) => [each.channel_id, each]));
+  for (const delivery of byChannel.values()) {
+    await releaseNext(services, tx, delivery);
+    services.live.hint('update', 'notification', delivery.owner_id, []);
   }
-  const event = { kind: 'escalated', at: now, actor_name: null } as const;
-  await addEvents(
-    tx,
-    escalations.map((description) => [row, { ...event, description }]),
-  );
 }
 
 /** Takes the transaction that changed the incidents, so that neither is there without the other. */
@@ -131,12 +156,15 @@ export async function tellFollowers(
   if (!stored.length && !mayTakeUp) return;
 
   const own = tx.selectFrom('incidents').where('organization_id', '=', organizationId);
+  const now = services.now();
+  const writes: Writes = { deliveries: [], followers: [], events: [] };
   for (const row of await fetchNamed(own.where(among('id', ids)).orderBy('number'))) {
     const its = stored.filter(({ incident_id }) => incident_id === row.id);
     const told = new Map(its.map((each) => [each.channel_id, each.told]));
-    const plan = planFor(row, channels, told, worsened.has(row.id), services.now().getTime());
-    await carryOut(services, tx, row, its, plan);
+    const plan = planFor(row, channels, told, worsened.has(row.id), now.getTime());
+    await addWrites(tx, writes, { row, stored: its, plan }, now);
   }
+  await store(services, tx, writes);
 }
 
 async function tellOfDue(services: Services, organizationId: string, ids: string[]): Promise<void> {
