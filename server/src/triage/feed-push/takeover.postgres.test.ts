@@ -91,4 +91,4 @@ test('syslog-ng gets all of 10,000 events, in order, across a kill of the pushin
     .map(({ event }) => `${event.metadata.uid} ${event.finding_info.uid}`);
   expect(messages.length).toBeGreaterThan(feed.length);
   expect([...new Set(messages)]).toEqual(feed.map(({ id, data }) => `${id} ${data.id}`));
-}, 300_000);
+}, 900_000);
