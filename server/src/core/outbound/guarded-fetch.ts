@@ -4,8 +4,6 @@ import { codeOf } from '../startup-error';
 import { SECOND } from '../time';
 import { checkedLookup, ForbiddenAddress, OutboundError, unreachable, type Guard } from './guard';
 
-export { ForbiddenAddress, OutboundError, type Guard };
-
 const LIMITS = { redirects: 3, bytes: 1024 * 1024, time: 10 * SECOND };
 const REDIRECTS = [301, 302, 303, 307, 308];
 const WITHOUT_BODY = [204, 205, 304];

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { ProviderMetadata } from '../../core/database/tables/identity';
 import { badField, type ApiError } from '../../core/http/api-error';
-import { guardedFetch, OutboundError, type Guard } from '../../core/outbound/guarded-fetch';
+import { OutboundError, type Guard } from '../../core/outbound/guard';
+import { guardedFetch } from '../../core/outbound/guarded-fetch';
 
 const WELL_KNOWN = '/.well-known/openid-configuration';
 

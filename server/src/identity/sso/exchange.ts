@@ -1,6 +1,7 @@
 import type { Grant } from '@redoubt/shared-contracts/identity';
 import * as oidc from 'openid-client';
-import { guardedFetch, OutboundError } from '../../core/outbound/guarded-fetch';
+import { OutboundError } from '../../core/outbound/guard';
+import { guardedFetch } from '../../core/outbound/guarded-fetch';
 import type { Services } from '../../core/services';
 import { reasonOf } from '../../core/startup-error';
 import { limitAttempts } from '../credentials/attempts';

@@ -148,7 +148,7 @@ function bodyOf(event: StoredEvent, source: Source): [Body, profiles: string[]] 
   const { kind, data } = subjectOf(event);
   if (kind === 'alert') return [alertBody(event, data, source), ['host', 'incident']];
   return kind === 'incident'
-    ? [incidentBody(event, data, source), []]
+    ? [incidentBody(event, data, source), ['incident']]
     : [commandBody(data), ['host']];
 }
 

@@ -1,7 +1,7 @@
 import type { Row } from '../../core/database/tables';
 import { cut } from '../../core/database/text';
 import { MAX_ATTEMPTS, type TenantRow } from '../../core/jobs/jobs';
-import { ForbiddenAddress } from '../../core/outbound/guarded-fetch';
+import { ForbiddenAddress } from '../../core/outbound/guard';
 import type { Services } from '../../core/services';
 import { reasonOf } from '../../core/startup-error';
 import { addressesLimitedToOthers } from '../../identity/access/limited-staff';
