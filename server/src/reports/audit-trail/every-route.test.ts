@@ -25,6 +25,7 @@ const UNAUDITED = {
     'POST /invitation/preview',
     'POST /link/check',
     'POST /live/auth',
+    'POST /organization/notification-preferences/preview',
     'POST /organization/{id}/user/import/preview',
     'POST /process-list/preview',
     'POST /hostgroup/preview',

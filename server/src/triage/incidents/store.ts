@@ -71,28 +71,20 @@ export async function openIncidents(
   at: Date,
 ): Promise<(IncidentKey & Pick<IncidentRow, 'number'>)[]> {
   if (count === 0) return [];
-  const { number: last } = await tx
-    .insertInto('incident_numbers')
-    .values({ organization_id, number: count })
-    .onConflict((conflict) =>
-      conflict
-        .column('organization_id')
-        .doUpdateSet({ number: sql`incident_numbers.number + ${count}` }),
+  const ids = Array.from({ length: count }, () => randomUUID());
+  const { rows } = await sql<IncidentKey & Pick<IncidentRow, 'number'>>`
+    with counter as (
+      insert into incident_numbers (organization_id, number) values (${organization_id}, ${count})
+      on conflict (organization_id) do update set number = incident_numbers.number + excluded.number
+      returning number - ${count}::int as before
     )
-    .returning('number')
-    .executeTakeFirstOrThrow();
-  const rows = Array.from({ length: count }, (_, index) => ({
-    organization_id,
-    id: randomUUID(),
-    number: last - count + index + 1,
-    first_event_at: at,
-    last_event_at: at,
-    opened_at: at,
-    acknowledge_due_at: at,
-    contain_due_at: at,
-  }));
-  await tx.insertInto('incidents').values(rows).execute();
-  return rows;
+    insert into incidents (organization_id, id, number, first_event_at, last_event_at, opened_at,
+      acknowledge_due_at, contain_due_at)
+    select ${organization_id}::uuid, id, before + place, at, at, at, at, at
+    from counter, unnest(${ids}::uuid[]) with ordinality as opened (id, place),
+      cast(${at} as timestamptz) as at
+    returning organization_id, id, number`.execute(tx);
+  return rows.sort((one, other) => one.number - other.number);
 }
 
 /** No one's work is lost: notes, ticks and summaries all stay, and so does the earliest acknowledgement. */

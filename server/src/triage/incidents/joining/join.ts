@@ -56,8 +56,10 @@ export async function join(
   if (!joining.length) return [];
   const stored = await storedOccurrences(tx, organizationId, joining);
   const added = joining.map((each) => ({ ...each, node: nodeOf(active.get(each.group_id)!) }));
-  const nodes = new Set([...stored, ...added].map(({ node }) => node));
-  const known = await readIncidents(tx, organizationId, [...nodes]);
+  // An alert without an incident is a node under its own id.
+  const nodes = [...new Set([...stored, ...added].map(({ node }) => node))];
+  const ids = nodes.filter((node) => !active.has(node));
+  const known = ids.length ? await readIncidents(tx, organizationId, ids) : [];
   const byId = new Map(known.map((incident) => [incident.id, incident]));
   const clusters = clustersOf(added, stored, (node) => byId.get(node)?.splits ?? []);
 
