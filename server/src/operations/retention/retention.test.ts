@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { DAY } from '../../core/time';
 import { findingBy } from '../../testing/agent';
 import { useServer } from '../../testing/harness';
@@ -24,14 +25,19 @@ test('large alerts go a few thousand findings to a transaction, and their counts
       await unscoped.selectFrom(table).selectAll().where('organization_id', '=', id).execute()
     ).reduce((sum, row) => sum + ('count' in row ? row.count : 1), 0);
   const left = [5500];
+  // Housekeeping has transactions too, whose counts would arrive out of turn.
+  const inRetention = new AsyncLocalStorage<true>();
   jest.spyOn(database, 'transaction').mockImplementation(async (work) => {
     const result = await transaction(work);
+    if (!inRetention.getStore()) return result;
     left.push(await sumOf('findings'));
     expect(await sumOf('alert_groups')).toBe(left.at(-1));
     return result;
   });
   server.advance(366 * DAY);
-  await applyRetention(server.running.services).finally(() => jest.restoreAllMocks());
+  await inRetention
+    .run(true, () => applyRetention(server.running.services))
+    .finally(() => jest.restoreAllMocks());
   expect(left.at(-1)).toBe(0);
   expect(Math.max(...left.slice(1).map((count, step) => left[step] - count))).toBeLessThanOrEqual(
     2000,
