@@ -120,11 +120,11 @@ async function store(services: Services, tx: Queries, writes: Writes): Promise<v
       .insertInto('incident_followers')
       .values(chunk)
       .onConflict((known) =>
-        known.columns(['organization_id', 'incident_id', 'channel_id']).doUpdateSet(({ ref }) => ({
+        known.columns(['organization_id', 'incident_id', 'channel_id']).doUpdateSet((eb) => ({
           told: sql`excluded.told`,
-          first_delivery_id: ref('excluded.first_delivery_id'),
-          escalate_at: ref('excluded.escalate_at'),
-          check_at: ref('excluded.check_at'),
+          first_delivery_id: eb.ref('excluded.first_delivery_id'),
+          escalate_at: eb.ref('excluded.escalate_at'),
+          check_at: eb.ref('excluded.check_at'),
         })),
       )
       .execute();
