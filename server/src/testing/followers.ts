@@ -1,6 +1,6 @@
 /** What the tests of channels that follow incidents share. */
 import { tellDueFollowers } from '../triage/incidents/paging/follow';
-import { releaseDigests } from '../triage/notifications/queue';
+import { releaseWaiting } from '../triage/notifications/queue';
 import { eventually } from './eventually';
 import type { Customer, TestServer } from './harness';
 import { hit } from './incidents';
@@ -18,7 +18,7 @@ export function useFollowers(server: TestServer) {
   /** Waits until the customer's and the provider's channels have nothing left to send. */
   const settled = () =>
     eventually(async () => {
-      await releaseDigests(server.running.services);
+      await releaseWaiting(server.running.services);
       for (const owner of [hooks.customer.id, hooks.provider]) {
         const log = await server.owner.in(owner).get(`${DELIVERIES}?per_page=500`);
         const isUnsent = ({ incident_id, status }) =>

@@ -10,3 +10,7 @@ export function queueLink(
   const query = new URLSearchParams({ org: organizationId, ...(alertId && { open: alertId }) });
   return `${publicUrl}${variant === 'wiper' ? '/wiper' : ''}/alerts?${query.toString()}`;
 }
+
+export function incidentLink(publicUrl: string, organizationId: string, id: string): string {
+  return `${publicUrl}/incidents/${id}?org=${organizationId}`;
+}

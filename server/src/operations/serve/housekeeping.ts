@@ -12,7 +12,7 @@ import { numberEvents } from '../../triage/feed/numbering';
 import { noteEndedIsolations } from '../../triage/incidents/containment';
 import { workOnIncidentTasks } from '../../triage/incidents/joining/worker';
 import { tellDueFollowers } from '../../triage/incidents/paging/follow';
-import { releaseDigests } from '../../triage/notifications/queue';
+import { releaseWaiting } from '../../triage/notifications/queue';
 import { notifyOfSilence, notifyOfSilentSources } from '../../triage/notifications/silence';
 import { applyRetention } from '../retention/retention';
 
@@ -40,7 +40,7 @@ const TASKS: [interval: number, task: (services: Services) => Promise<void>][] =
   [MINUTE, mailMonthlyReports],
   [5 * SECOND, advanceRollouts],
   [5 * SECOND, tellDueFollowers],
-  [10 * SECOND, releaseDigests],
+  [10 * SECOND, releaseWaiting],
   [10 * SECOND, workOnDamageTasks],
   [10 * SECOND, numberEvents],
   [10 * SECOND, noteEndedIsolations],

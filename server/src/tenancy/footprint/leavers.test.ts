@@ -13,7 +13,7 @@ import { serve } from '../../testing/outside/http';
 import { startOpenId } from '../../testing/outside/openid';
 import { newAddress, partsOf, SignInServer } from '../../testing/sign-in';
 import { CHANNELS } from '../../testing/triage';
-import { releaseDigests } from '../../triage/notifications/queue';
+import { releaseWaiting } from '../../triage/notifications/queue';
 
 // With no mail server, so that invitation links can be copied.
 const server = new SignInServer();
@@ -178,7 +178,7 @@ test.each(CASES)('what $who set up is dead after $order', async ({ who, order, i
   async function working(program: string) {
     await agent.report(findingBy(program));
     if (program !== 'first') server.advance(5 * MINUTE);
-    await releaseDigests(server.running.services);
+    await releaseWaiting(server.running.services);
     const unsent = server.database.unscoped
       .selectFrom('deliveries')
       .select('id')

@@ -5,7 +5,7 @@ import { storeFindings } from '../../intake/findings/store-findings';
 import { aFinding, findingBy } from '../../testing/agent';
 import { useServer } from '../../testing/harness';
 import { SENT, useWebhooks } from '../../testing/webhooks';
-import { releaseDigests } from '../notifications/queue';
+import { releaseWaiting } from '../notifications/queue';
 import { FINDINGS_PER_SLICE } from './finding-slices';
 
 const server = useServer({ REDOUBT_ALLOWED_PRIVATE_NETWORKS: '127.0.0.1' });
@@ -37,10 +37,10 @@ test("an outbreak on 500 hosts is one message and then digests, and delays no ot
   );
   expect([hooks.posts.length, await log()]).toEqual([2, []]);
 
-  await releaseDigests(server.running.services);
+  await releaseWaiting(server.running.services);
   expect((await log(hooks.provider))[1].status).toBe('waiting');
   server.advance(5 * MINUTE);
-  await releaseDigests(server.running.services);
+  await releaseWaiting(server.running.services);
   await logShows([SENT, SENT, SENT], hooks.provider);
   expect(payloads()[2]).toMatchObject({
     type: 'digest',

@@ -4,6 +4,7 @@ import type { Command, CommandType } from '@redoubt/shared-contracts/commands';
 import { SEVERITY_IDS, toOcsf, VERDICT_IDS, type Source } from '../alerts/ocsf';
 import { subjectOf, type FeedIncident, type StoredEvent } from '../feed/subjects';
 import { eventTime } from '../incidents/joining/event-time';
+import { incidentLink } from '../queue-link';
 
 export interface OcsfEvent {
   time: number;
@@ -97,7 +98,7 @@ function incidentBody(event: StoredEvent, incident: FeedIncident, { publicUrl }:
     verdict_id: verdict ? VERDICT_IDS[verdict] : undefined,
     start_time: Date.parse(incident.first_event_at),
     end_time: Date.parse(incident.last_event_at),
-    src_url: `${publicUrl}/incidents/${uid}?org=${incident.organization_id}`,
+    src_url: incidentLink(publicUrl, incident.organization_id, uid),
     finding_info_list: [{ uid, title, types: incident.variants }],
     // OCSF asks for one of the two.
     ...(owner_id

@@ -2,7 +2,7 @@ import { SOURCE_NAMES } from '@redoubt/shared-contracts/source-names';
 import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { NotificationBatch, NotificationItem } from '../../core/database/tables/notifications';
 import type { Wording } from '../../core/mail/templates';
-import { queueLink } from '../queue-link';
+import { incidentLink, queueLink } from '../queue-link';
 import { counted, timeInWords } from '../wording';
 import { incidentWording } from './incident-wording';
 import { COUNTERS, sizeOf } from './items';
@@ -107,7 +107,7 @@ export function messageOf(news: NotificationBatch, publicUrl: string, customer: 
   };
   if (news.about_incident) {
     const { opening, facts } = incidentWording(news.about_incident);
-    const url = `${publicUrl}/incidents/${news.about_incident.incident.entity_id}?org=${customer.entity_id}`;
+    const url = incidentLink(publicUrl, customer.entity_id, news.about_incident.incident.entity_id);
     const action = { label: 'Open the incident', url };
     return { ...common, opening, items: facts.map((text) => ({ text })), action };
   }

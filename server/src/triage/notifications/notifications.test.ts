@@ -5,7 +5,7 @@ import { aFinding, findingBy } from '../../testing/agent';
 import { newAddress, useSignInServer } from '../../testing/sign-in';
 import { CHANNELS } from '../../testing/triage';
 import { SENT, useWebhooks } from '../../testing/webhooks';
-import { releaseDigests } from './queue';
+import { releaseWaiting } from './queue';
 import { notifyOfSilence } from './silence';
 
 const server = useSignInServer();
@@ -186,7 +186,7 @@ test('a retry goes to no address that has been removed, and through no paused ch
 
 async function releaseDigest() {
   server.advance(5 * MINUTE);
-  await releaseDigests(server.running.services);
+  await releaseWaiting(server.running.services);
 }
 
 test('each line of a digest has the names that screens show, and its own link', async () => {

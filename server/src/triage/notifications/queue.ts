@@ -72,7 +72,7 @@ export async function releaseNext(
 }
 
 /** Digests whose pause is over, and messages about incidents that were stored just as the one before them ended. */
-export async function releaseDigests(services: Services): Promise<void> {
+export async function releaseWaiting(services: Services): Promise<void> {
   const { database, now } = services;
   const waiting = database.unscoped.selectFrom('deliveries').where('status', '=', 'waiting');
   const digests = await waiting

@@ -7,7 +7,7 @@ import { serve } from '../../../testing/outside/http';
 import { startPagerDuty } from '../../../testing/outside/pagerduty';
 import { startTeams } from '../../../testing/outside/teams';
 import { CHANNELS } from '../../../testing/triage';
-import { releaseDigests } from '../queue';
+import { releaseWaiting } from '../queue';
 
 const server = useServer({ REDOUBT_ALLOWED_PRIVATE_NETWORKS: '127.0.0.1/32' });
 const hooks = useFollowers(server);
@@ -116,7 +116,7 @@ describe('Teams', () => {
     await agent.report(long(0));
     await agent.report(...Array.from({ length: 12 }, (_, n) => long(n + 1)));
     server.advance(5 * MINUTE);
-    await releaseDigests(server.running.services);
+    await releaseWaiting(server.running.services);
     await hooks.logShows([{ status: 'sent' }, { status: 'sent' }]);
     expect(Math.max(...teams.cards.map(({ body }) => body.length))).toBe(12);
   });
