@@ -9,6 +9,7 @@ import {
   OWN_ADD_ON_FILE,
   addOnFile,
 } from './src/platform/linux/kernel/add-on-files';
+import { WINDOWS_ADD_ON_FILE, WINDOWS_ARCHITECTURE } from './src/platform/windows/add-on-file';
 
 const ROOT = join(__dirname, '..');
 const CACHE = join(ROOT, 'node_modules/.cache/redoubt-add-ons');
@@ -19,6 +20,8 @@ const KOFFI_FOLDERS = { glibc: 'linux', musl: 'musl' };
 const INSTALL =
   'npm ci --prefix . --force --global=false --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error';
 
+const CURE = 'Mend what npm reports above, then run: npm run build -w agent';
+
 export function copyAddOns(destination: string): void {
   // A running agent has the old file mapped, and writing into it would crash that agent.
   for (const name of fs.readdirSync(destination)) {
@@ -28,7 +31,7 @@ export function copyAddOns(destination: string): void {
     const source = packageFolder(`@koromix/koffi-linux-${architecture}`);
     if (!source) {
       console.error(
-        `Cannot fetch koffi's add-on for ${architecture}, so this build cannot suspend on such hosts. Mend what npm reports above, then run: npm run build -w agent`,
+        `Cannot fetch koffi's add-on for ${architecture}, so this build cannot suspend on such hosts. ${CURE}`,
       );
       continue;
     }
@@ -38,6 +41,17 @@ export function copyAddOns(destination: string): void {
         join(destination, addOnFile(architecture, library)),
       );
     }
+  }
+  const windows = packageFolder(`@koromix/koffi-win32-${WINDOWS_ARCHITECTURE}`);
+  if (windows) {
+    fs.copyFileSync(
+      join(windows, `win32_${WINDOWS_ARCHITECTURE}`, 'koffi.node'),
+      join(destination, WINDOWS_ADD_ON_FILE),
+    );
+  } else {
+    console.error(
+      `Cannot fetch koffi's add-on for Windows, so this build cannot run there. ${CURE}`,
+    );
   }
   const own = join(destination, addOnFile(process.arch, familySync() ?? GLIBC));
   if (fs.existsSync(own)) fs.copyFileSync(own, join(destination, OWN_ADD_ON_FILE));

@@ -11,9 +11,13 @@ async function main(): Promise<void> {
     const { runFailsafe } = await import('./platform/linux/guard/failsafe');
     return runFailsafe(process.argv.slice(3));
   }
-  const { linux } = await import('./platform/linux');
+  const platform =
+    // eslint-disable-next-line no-restricted-properties -- The one place that chooses.
+    process.platform === 'win32'
+      ? (await import('./platform/windows')).windows
+      : (await import('./platform/linux')).linux;
   const { runProgram } = await import('./cli/program');
-  runProgram(linux);
+  runProgram(platform);
 }
 
 void main();

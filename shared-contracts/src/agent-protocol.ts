@@ -32,6 +32,22 @@ export const OWN_FOLDERS = 'own-folders';
 /** The capability of an agent that learns the writing process from the kernel, and so can stop it. */
 export const NAMES_WRITERS = 'fanotify';
 
+/** The same on Windows. An agent has it only once its self-test has seen ETW name a writer. */
+export const NAMES_WRITERS_ETW = 'etw';
+
+export function namesWriters(capabilities: readonly string[]): boolean {
+  return capabilities.includes(NAMES_WRITERS) || capabilities.includes(NAMES_WRITERS_ETW);
+}
+
+/** The `platform` of a host that runs Windows. */
+export const WINDOWS = 'win32';
+
+/** Shown wherever the agent for Windows is offered or listed. */
+export const WINDOWS_PREVIEW = 'Preview: tested under Wine, not on Windows';
+
+/** The folder that a Windows agent watches by default. The agent finds out where it is. */
+export const USERS_PROFILES = '%ProfilesDirectory%';
+
 /** The capability of an agent that follows script policies. */
 export const SCRIPT_POLICIES = 'script-policies';
 

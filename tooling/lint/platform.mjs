@@ -1,9 +1,13 @@
 // @ts-check
-/** Keeps all that is particular to an operating system in the agent's `platform/linux`. */
+/** Keeps all that is particular to an operating system in the agent's `platform/linux` and `platform/windows`. */
 import { TESTS } from './tests.mjs';
 
-const message = 'This differs between systems. Put it behind Platform, in platform/linux.';
-const ELSEWHERE = { files: ['agent/src/**'], ignores: [...TESTS, 'agent/src/platform/linux/**'] };
+const message =
+  'This differs between systems. Put it behind Platform, in platform/linux or platform/windows.';
+const ELSEWHERE = {
+  files: ['agent/src/**'],
+  ignores: [...TESTS, 'agent/src/platform/{linux,windows}/**'],
+};
 
 const SYSTEM_TEXT = String.raw`/^\u002F(proc|sys|dev|etc|var|usr|bin)\b|^SIG[A-Z]+$|\b(nft|systemctl|fanotify|inotify)\b/`;
 const systemText = [`Literal[value=${SYSTEM_TEXT}]`, `TemplateElement[value.raw=${SYSTEM_TEXT}]`];
@@ -37,7 +41,10 @@ export const platformBoundary = [
         'error',
         {
           patterns: [
-            { regex: '^(koffi|detect-libc|node:child_process)$|(^|/)linux(/|$)', message },
+            {
+              regex: '^(koffi|detect-libc|node:child_process)$|(^|/)(linux|windows)(/|$)',
+              message,
+            },
           ],
         },
       ],
