@@ -8,7 +8,7 @@ export const OWN_NODE = 'own-node';
 export const upgradeOrder = z.object({
   version: z.string().regex(/^\d[0-9A-Za-z.-]{0,99}$/),
   /** A name under `/downloads` at the agent's own server. It cannot hold a path or an address. */
-  file: z.string().regex(/^redoubt-agent-[0-9A-Za-z._-]{1,200}\.tar\.gz$/),
+  file: z.string().regex(/^redoubt-agent-[0-9A-Za-z._-]{1,200}\.(tar\.gz|zip)$/),
   sha256: z.string().regex(/^[0-9a-f]{64}$/),
   bytes: z.int().min(1),
 });

@@ -1,8 +1,11 @@
 import { z } from 'zod';
+import { WINDOWS } from './agent-protocol';
 
 export const agentArchive = z.object({
   /** Its name under the download base address. */
   name: z.string(),
+  /** As Node names it: `linux`, or `win32` for the zip. */
+  platform: z.string(),
   /** As Node names it. Null for the archive that fits any, and needs Node 20 or newer on the host. */
   architecture: z.string().nullable(),
   /** Of the Node that it comes with. */
@@ -19,3 +22,9 @@ export const agentRelease = z.object({
   archives: z.array(agentArchive),
 });
 export type AgentRelease = z.infer<typeof agentRelease>;
+
+/** A null `architecture` is the archive that fits any. */
+export function agentArchiveName(version: string, platform: string, architecture: string | null): string {
+  const extension = platform === WINDOWS ? 'zip' : 'tar.gz';
+  return `redoubt-agent-${version}-${platform}-${architecture ?? 'any'}.${extension}`;
+}

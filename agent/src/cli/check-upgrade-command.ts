@@ -5,7 +5,7 @@ import { Installation } from '../upgrade/installation';
 import { loadUpgrade } from '../upgrade/record';
 import { holdTrial, type TrialPlatform } from '../upgrade/trial';
 
-/** For supervise.sh alone. It exits with 0 if the new agent has passed. */
+/** For the supervisor alone. It exits with 0 if the new agent has passed. */
 export function addCheckUpgradeCommand(program: Command, platform: TrialPlatform): void {
   program
     .command('check-upgrade', { hidden: true })
@@ -14,7 +14,7 @@ export function addCheckUpgradeCommand(program: Command, platform: TrialPlatform
     .action(async (options: { stateDir: string; pid: string }) => {
       const stop = platform.service.stopSignal();
       const stateDir = new PrivateFolder(platform.secrets, options.stateDir);
-      const [installation, record] = [Installation.ofThisProcess(), loadUpgrade(stateDir)];
+      const [installation, record] = [Installation.ofThisProcess(platform.versions), loadUpgrade(stateDir)];
       if (!installation || !record) throw new Failure('No upgrade is under way.');
       const pid = Number(options.pid);
       const hasPassed = await holdTrial(platform, { installation, stateDir, record, pid, stop });

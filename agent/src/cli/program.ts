@@ -29,6 +29,7 @@ export function runProgram(platform: Platform): void {
   addDrillCommand(program, platform);
   addRemoveDecoysCommand(program, platform);
   addCheckUpgradeCommand(program, platform);
+  platform.addSetupCommands?.(program);
 
   // A closed terminal or pipe must not end the watch.
   for (const output of [process.stdout, process.stderr]) output.on('error', () => undefined);

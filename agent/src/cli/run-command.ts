@@ -184,7 +184,7 @@ async function keepRunning(
         state,
       )
     : undefined;
-  const upgrades = upgradePermission(options);
+  const upgrades = upgradePermission(platform.versions, options);
   const { exitCodes } = platform.service;
   try {
     for (;;) {

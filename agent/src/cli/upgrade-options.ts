@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type { VersionFolders } from '../platform/version-folders';
 import { warn } from '../terminal';
 import { Installation } from '../upgrade/installation';
 import type { UpgradePermission } from '../upgrade/upgrader';
@@ -22,9 +23,9 @@ export function upgradeTimeoutOption(): Option {
     .argParser(seconds);
 }
 
-export function upgradePermission(options: UpgradeOptions): UpgradePermission | undefined {
+export function upgradePermission(versions: VersionFolders, options: UpgradeOptions): UpgradePermission | undefined {
   if (!options.allowUpgrade) return undefined;
-  const installation = Installation.ofThisProcess();
+  const installation = Installation.ofThisProcess(versions);
   if (installation) return { installation, timeoutSeconds: options.upgradeTimeout };
   warn(
     'Upgrades are not offered, as nothing could bring this version back. Give --allow-upgrade to the installer, and start the agent with redoubt-agent-start.',

@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import type { FileSensor } from './file-sensor';
 import type { FileServers } from './file-servers';
 import type { FileSystem } from './file-system';
@@ -9,6 +10,7 @@ import type { RestoreTarget } from './restore-target';
 import type { SecretStore } from './secret-store';
 import type { Service } from './service';
 import type { Tools } from './tools';
+import type { VersionFolders } from './version-folders';
 
 /** All that differs between operating systems. Only `main.ts` chooses the implementation. */
 export interface Platform {
@@ -24,4 +26,7 @@ export interface Platform {
   secrets: SecretStore;
   host: HostInfo;
   tools: Tools;
+  versions: VersionFolders;
+  /** For a system on which the agent is its own installer. */
+  addSetupCommands?: (program: Command) => void;
 }

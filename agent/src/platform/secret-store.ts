@@ -5,10 +5,16 @@ export const UNFINISHED_SUFFIX = '.unfinished';
 export interface SecretStore {
   /** The default state folder of a system-wide agent. Undefined for an ordinary user. */
   systemFolder: string | undefined;
+  /** Whether an agent in that folder also keeps its status in its user's home. */
+  sharesStatusWithHome: boolean;
   /** With its missing parents. Does nothing if it exists. */
   makeFolder(path: string): void;
   /** Makes an existing folder private. */
   restrictFolder(path: string): void;
+  /** The form in which a secret is written down. */
+  seal(secret: string): string;
+  /** Undefined if it was sealed on another machine, or is damaged. */
+  unseal(sealed: string): string | undefined;
   read(path: string): string;
   /** After a crash or a power cut, the file holds either all of the text or what it held before. */
   write(path: string, text: string): void;

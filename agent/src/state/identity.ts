@@ -52,7 +52,10 @@ function thisMachine(host: HostInfo): string {
 
 export function loadIdentity(host: HostInfo, folder: PrivateFolder, wasUsed: boolean): Identity {
   const saved = loadFile(folder, IDENTITY_FILE, identity);
-  if (saved) return saved;
+  if (saved && !saved.enrollment) return saved;
+  const credential = saved?.enrollment && folder.store.unseal(saved.enrollment.credential);
+  if (saved?.enrollment && credential !== undefined)
+    return { ...saved, enrollment: { ...saved.enrollment, credential } };
   const format = loadFile(folder, IDENTITY_FILE, z.object({ format: z.int() }))?.format ?? FORMAT;
   if (format > FORMAT) {
     throw new Failure(
@@ -69,7 +72,8 @@ export function loadIdentity(host: HostInfo, folder: PrivateFolder, wasUsed: boo
 }
 
 export function saveIdentity(folder: PrivateFolder, { install_id, enrollment }: Identity): void {
-  saveFile(folder, IDENTITY_FILE, { format: FORMAT, install_id, enrollment });
+  const sealed = enrollment && { ...enrollment, credential: folder.store.seal(enrollment.credential) };
+  saveFile(folder, IDENTITY_FILE, { format: FORMAT, install_id, enrollment: sealed });
 }
 
 export function saveInstallation(

@@ -7,7 +7,7 @@ import type { SecretStore } from '../platform/secret-store';
 /** A folder in the platform's secret store. It need not exist yet. */
 export class PrivateFolder {
   constructor(
-    private readonly store: SecretStore,
+    readonly store: SecretStore,
     readonly path: string,
   ) {}
 

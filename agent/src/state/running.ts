@@ -70,8 +70,10 @@ export function createStatusFile(
     starting: true,
   };
   const write = (folder: PrivateFolder): void => saveFile(folder, name, status);
+  const usesHome = secrets.sharesStatusWithHome || stateDir.path !== secrets.systemFolder;
+  const places = usesHome ? [stateDir, new PrivateFolder(secrets, homeFolder())] : [stateDir];
   const inBothPlaces = (act: (folder: PrivateFolder) => void): void => {
-    for (const folder of [stateDir, new PrivateFolder(secrets, homeFolder())]) {
+    for (const folder of places) {
       try {
         act(folder);
       } catch {

@@ -1,37 +1,29 @@
 /**
- * The installer's `lib/redoubt-agent`: a folder for each version, the link `current` to the one that
- * is started, and the link `next` to one that is on trial. One rename makes an upgrade final, so
+ * Where the installer keeps a folder for each version, the pointer `current` to the one that
+ * is started, and the pointer `next` to one that is on trial. One rename makes an upgrade final, so
  * after a power cut `current` names a whole agent.
  */
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { attempt } from '../failure';
-
-const CURRENT = 'current';
-const NEXT = 'next';
-
-/** Within a version's folder, as within an archive. */
-export const PARTS = {
-  node: 'node/node',
-  program: 'agent/redoubt-agent.cjs',
-  supervisor: 'agent/supervise.sh',
-} as const;
+import { CURRENT, NEXT, PROGRAM_PART, type VersionFolders } from '../platform/version-folders';
 
 export class Installation {
   constructor(
+    readonly versions: VersionFolders,
     readonly path: string,
     /** The name of the folder that this process runs from. */
     readonly ownFolder: string,
     readonly supervisorPid: number,
   ) {}
 
-  /** Undefined unless supervise.sh started this process. */
-  static ofThisProcess(): Installation | undefined {
+  /** Undefined unless a supervisor started this process. */
+  static ofThisProcess(versions: VersionFolders): Installation | undefined {
     const { REDOUBT_AGENT_LIB: given, REDOUBT_AGENT_SUPERVISOR: supervisor } = process.env;
     const lib = given && attempt(() => fs.realpathSync(given));
     const own = dirname(dirname(__filename));
     return dirname(own) === lib
-      ? new Installation(lib, basename(own), Number(supervisor))
+      ? new Installation(versions, lib, basename(own), Number(supervisor))
       : undefined;
   }
 
@@ -41,30 +33,39 @@ export class Installation {
 
   /** Where the host's Node is used, the installer has put a link to it in that place. */
   get hasOwnNode(): boolean {
-    return !!attempt(() => fs.lstatSync(this.pathOf(this.ownFolder, PARTS.node)).isFile());
+    return !!attempt(() => fs.lstatSync(this.nodeOf(this.ownFolder)).isFile());
   }
 
   pathOf(folder: string, part = ''): string {
     return join(this.path, folder, part);
   }
 
+  nodeOf(folder: string): string {
+    return this.pathOf(folder, this.versions.nodePart);
+  }
+
+  /** The command line that runs a version's agent. */
+  commandOf(folder: string, ...words: string[]): [string, ...string[]] {
+    return [this.nodeOf(folder), this.pathOf(folder, PROGRAM_PART), ...words];
+  }
+
   makeFolder(version: string): string {
     return basename(fs.mkdtempSync(this.pathOf(`${version}-`)));
   }
 
-  /** The folder's files must be on the disk before any link to them is. */
+  /** The folder's files must be on the disk before any pointer to them is. */
   setNext(folder: string): void {
     const path = this.pathOf(folder);
     for (const name of ['', ...fs.readdirSync(path, { recursive: true, encoding: 'utf8' })]) {
-      if (!fs.lstatSync(join(path, name)).isSymbolicLink()) sync(join(path, name));
+      if (!fs.lstatSync(join(path, name)).isSymbolicLink()) this.versions.sync(join(path, name));
     }
-    fs.symlinkSync(folder, this.pathOf(NEXT));
-    sync(this.path);
+    this.versions.makePointer(this.pathOf(NEXT), folder);
+    this.versions.sync(this.path);
   }
 
   makeNextCurrent(): void {
-    fs.renameSync(this.pathOf(NEXT), this.pathOf(CURRENT));
-    attempt(() => sync(this.path));
+    this.versions.movePointer(this.pathOf(NEXT), this.pathOf(CURRENT));
+    attempt(() => this.versions.sync(this.path));
   }
 
   /** Removes what an upgrade has left: the version before it, or the one that failed. */
@@ -75,16 +76,7 @@ export class Installation {
     }
   }
 
-  private targetOf(link: string): string | undefined {
-    return attempt(() => fs.readlinkSync(this.pathOf(link)));
-  }
-}
-
-function sync(path: string): void {
-  const descriptor = fs.openSync(path, 'r');
-  try {
-    fs.fsyncSync(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
+  private targetOf(pointer: string): string | undefined {
+    return attempt(() => this.versions.readPointer(this.pathOf(pointer)));
   }
 }

@@ -17,7 +17,7 @@ const saved = z.object({
   folder: z.string(),
   drill: z.enum(DRILL_KINDS),
   timeout_seconds: z.number(),
-  /** The process of supervise.sh. */
+  /** The process of supervise.sh, or of the Windows service. */
   supervisor: z.object({ pid: z.int(), start_time: z.string() }),
   /** The new agent ended by itself before it had passed. */
   ended: z.boolean().optional(),

@@ -6,7 +6,7 @@ import type { UpgradeOrder } from '@redoubt/shared-contracts/agent-upgrade';
 import { Failure } from '../failure';
 import type { Tools } from '../platform/tools';
 import { CallError, type ServerClient } from '../server/client';
-import { PARTS, type Installation } from './installation';
+import type { Installation } from './installation';
 
 /** The archive, and its content at up to four times that size. */
 const ROOM_FACTOR = 5;
@@ -29,24 +29,23 @@ export async function stage(
 
   const archive = pathOf(order.file);
   await download(client, order, archive, signal);
-  await tools.run(['tar', '-xzof', archive, '-C', pathOf()], `Cannot unpack ${order.file}`, limits);
+  await installation.versions.unpack(archive, pathOf(), `Cannot unpack ${order.file}`, limits);
   fs.rmSync(archive);
 
-  const node = pathOf(PARTS.node);
+  const node = installation.nodeOf(folder);
   if (!fs.existsSync(node)) {
     fs.mkdirSync(dirname(node), { recursive: true });
-    const present = installation.pathOf(installation.ownFolder, PARTS.node);
+    const present = installation.nodeOf(installation.ownFolder);
     if (installation.hasOwnNode) fs.linkSync(present, node);
     else fs.symlinkSync(fs.readlinkSync(present), node);
   }
 
   const cannotRun = `Version ${order.version} does not run on this host`;
-  const version = await tools.run([node, pathOf(PARTS.program), '--version'], cannotRun, limits);
+  const version = await tools.run(installation.commandOf(folder, '--version'), cannotRun, limits);
   if (version !== order.version) {
     throw new Failure(`${order.file} holds version "${version}", not ${order.version}.`);
   }
-  // The trial does not run this script, and the next start of the host will.
-  await tools.run(['sh', '-n', pathOf(PARTS.supervisor)], cannotRun, limits);
+  await installation.versions.checkSupervisor(pathOf(), cannotRun, limits);
   return folder;
 }
 

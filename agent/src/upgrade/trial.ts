@@ -5,7 +5,7 @@ import type { Platform } from '../platform/platform';
 import type { ProcessIdentity } from '../platform/processes';
 import type { PrivateFolder } from '../state/private-folder';
 import { runningAgentsIn, type RunningAgent } from '../state/running';
-import { PARTS, type Installation } from './installation';
+import type { Installation } from './installation';
 import { saveUpgrade, type UpgradeRecord } from './record';
 
 /** The host is unprotected until the new agent has started, so that gets less time than the whole. */
@@ -13,7 +13,7 @@ const START_SECONDS = 90;
 const STOP_MS = 8000;
 const CHECK_MS = 100;
 
-export type TrialPlatform = Pick<Platform, 'processes' | 'secrets' | 'service' | 'tools'>;
+export type TrialPlatform = Pick<Platform, 'processes' | 'secrets' | 'service' | 'tools' | 'versions'>;
 
 export interface Trial {
   installation: Installation;
@@ -86,10 +86,8 @@ async function whyFailed(
   const notReady = await whyNotReady();
   if (notReady) return notReady;
   try {
-    const node = installation.pathOf(folder, PARTS.node);
-    const program = installation.pathOf(folder, PARTS.program);
-    const words = ['drill', drill, '--state-dir', stateDir.path];
-    await platform.tools.run([node, program, ...words], 'failed its drill', { signal });
+    const command = installation.commandOf(folder, 'drill', drill, '--state-dir', stateDir.path);
+    await platform.tools.run(command, 'failed its drill', { signal });
   } catch (error) {
     return error instanceof Failure ? error.message : `did not finish its drill ${inTime}.`;
   }

@@ -9,10 +9,12 @@ import { join } from 'node:path';
 import { upgradeOrder } from '@redoubt/shared-contracts/agent-upgrade';
 import { AGENT_VERSION } from '../manifest';
 import { linux } from '../platform/linux';
+import { SUPERVISOR_PART } from '../platform/linux/version-folders';
+import { PROGRAM_PART } from '../platform/version-folders';
 import { ServerClient } from '../server/client';
 import { PrivateFolder } from '../state/private-folder';
 import { afterTest, scratchFolder } from '../testing/scratch';
-import { Installation, PARTS } from './installation';
+import { Installation } from './installation';
 import { Upgrader } from './upgrader';
 
 const FILE = 'redoubt-agent-9.0-linux-any.tar.gz';
@@ -24,14 +26,14 @@ function archiveOf(files: Record<string, string>) {
   return execFileSync('tar', ['-cz', 'agent'], { cwd: folder });
 }
 
-const SOUND = { [PARTS.program]: `console.log('9.0')`, [PARTS.supervisor]: 'true' };
+const SOUND = { [PROGRAM_PART]: `console.log('9.0')`, [SUPERVISOR_PART]: 'true' };
 
 /** An installation with a Node of its own, whose server has one archive and redirects all else to it. */
 async function setUp(archive: Buffer, changes: object = {}) {
   const lib = scratchFolder();
   fs.mkdirSync(join(lib, 'old/node'), { recursive: true });
   const node = `#!/bin/sh\nexec '${process.execPath}' "$@"\n`;
-  fs.writeFileSync(join(lib, 'old', PARTS.node), node, { mode: 0o755 });
+  fs.writeFileSync(join(lib, 'old', linux.versions.nodePart), node, { mode: 0o755 });
   fs.symlinkSync('old', join(lib, 'current'));
 
   const tokens: unknown[] = [];
@@ -46,7 +48,7 @@ async function setUp(archive: Buffer, changes: object = {}) {
 
   const handOver = jest.fn();
   const upgrader = new Upgrader(linux, {
-    installation: new Installation(lib, 'old', process.ppid),
+    installation: new Installation(linux.versions, lib, 'old', process.ppid),
     timeoutSeconds: 60,
     stateDir: new PrivateFolder(linux.secrets, scratchFolder()),
     client: new ServerClient(address, 'credential'),
@@ -68,7 +70,7 @@ test('of two at once the second fails, and an archive without Node keeps the pre
   await expect(run()).rejects.toThrow('Another upgrade is under way.');
   await first;
   expect(handOver).toHaveBeenCalledTimes(1);
-  const nodeOf = (link: string) => fs.statSync(join(lib, link, PARTS.node)).ino;
+  const nodeOf = (link: string) => fs.statSync(join(lib, link, linux.versions.nodePart)).ino;
   expect([nodeOf('next'), tokens]).toEqual([nodeOf('current'), [undefined]]);
 });
 
@@ -87,7 +89,7 @@ test.each([
   ['it answered HTTP 302', SOUND, { file: 'redoubt-agent-other.tar.gz' }],
   ['holds version "9.0", not 9.1', SOUND, { version: '9.1' }],
   ['Cannot unpack', undefined, {}],
-  ['does not run on this host', { ...SOUND, [PARTS.supervisor]: 'if' }, {}],
+  ['does not run on this host', { ...SOUND, [SUPERVISOR_PART]: 'if' }, {}],
 ])('an order that fails with "%s" leaves nothing behind', async (reason, files, changes) => {
   const { lib, run, handOver } = await setUp(files ? archiveOf(files) : Buffer.from('no archive'));
   await expect(run(changes)).rejects.toThrow(reason);

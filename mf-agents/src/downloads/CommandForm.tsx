@@ -1,4 +1,5 @@
 import type { ApiKey } from '@redoubt/shared-contracts/api-keys';
+import type { AgentRelease } from '@redoubt/shared-contracts/downloads';
 import { AGENT_LIMITS } from '@redoubt/shared-contracts/limits';
 import {
   Form,
@@ -15,13 +16,22 @@ import type { ReactElement } from 'react';
 import { isLoopback } from '../setup/is-loopback';
 import { useCreateKey } from '../setup/use-create-key';
 import { TRIAL_FOLDER, type InstallChoices, type InstallKind } from './commands';
+import { lacksWindowsNode, SupplyWindowsNode, WindowsPreview } from './WindowsPreview';
+
+type System = 'linux' | 'windows';
 
 export interface Enrolment extends InstallChoices {
   /** A short-lived enrolment key, with its secret. */
   key: ApiKey;
+  system: System;
 }
 
 const OWN_LABEL = 'Agent enrolment';
+
+const SYSTEMS = [
+  { value: 'linux', label: 'Linux' },
+  { value: 'windows', label: 'Windows (preview)' },
+] as const;
 
 const KINDS = [
   {
@@ -59,10 +69,11 @@ function whyTagsRefused(tags: string[]): string | false {
 
 interface CommandFormProps {
   keys: ApiKey[];
+  release: AgentRelease | undefined;
   onCreated: (enrolment: Enrolment) => void;
 }
 
-export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement {
+export function CommandForm({ keys, release, onCreated }: CommandFormProps): ReactElement {
   const createKey = useCreateKey();
   const usable = keys.filter(canEnrol);
   const own = useOrganization();
@@ -71,9 +82,11 @@ export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement
   const defaultKind: InstallKind = isLoopback(useHost().config.public_url) ? 'trial' : 'service';
   const form = useForm({
     initial: {
+      system: 'linux' as System,
       kind: defaultKind,
       trialFolder: TRIAL_FOLDER,
       serviceFolder: '',
+      windowsFolder: '',
       customerId: '',
       tags: '',
       allowIsolation: false,
@@ -81,22 +94,34 @@ export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement
       parentId: usable.find(({ label }) => label === OWN_LABEL)?.entity_id ?? '',
     },
     validate: ({ tags }) => ({ tags: whyTagsRefused(tagsIn(tags)) }),
-    async onSubmit({ kind, trialFolder, serviceFolder, tags, parentId, ...choices }) {
+    async onSubmit({ kind, trialFolder, serviceFolder, windowsFolder, tags, parentId, ...choices }) {
       const parent =
         usable.find(({ entity_id }) => entity_id === parentId) ??
         (await createKey({ label: OWN_LABEL, scopes: ['enroll'] }));
+      const linux = { kind, folder: kind === 'trial' ? trialFolder : serviceFolder };
       onCreated({
         ...choices,
-        kind,
-        folder: kind === 'trial' ? trialFolder : serviceFolder,
+        ...(choices.system === 'windows' ? { kind: 'service', folder: windowsFolder } : linux),
         tags: tagsIn(tags),
         key: await createKey({ parentId: parent.entity_id }),
       });
     },
   });
-  const isTrial = form.field('kind').value === 'trial';
+  const isWindows = form.field('system').value === 'windows';
+  const isTrial = !isWindows && form.field('kind').value === 'trial';
+  const systemField = <SelectField {...form.field('system')} label="System" options={SYSTEMS} />;
+  if (isWindows && release && lacksWindowsNode(release)) {
+    return (
+      <Form form={form}>
+        {systemField}
+        <SupplyWindowsNode />
+      </Form>
+    );
+  }
   return (
     <Form form={form}>
+      {systemField}
+      {isWindows && <WindowsPreview />}
       {customers.length > 0 && (
         <SelectField
           {...form.field('customerId')}
@@ -108,9 +133,9 @@ export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement
           ]}
         />
       )}
-      <SelectField {...form.field('kind')} label="How to run it" options={KINDS} />
+      {!isWindows && <SelectField {...form.field('kind')} label="How to run it" options={KINDS} />}
       <TextField
-        {...form.field(isTrial ? 'trialFolder' : 'serviceFolder')}
+        {...form.field(isWindows ? 'windowsFolder' : isTrial ? 'trialFolder' : 'serviceFolder')}
         label="Folder to watch"
         hint={`${isTrial ? 'The suggested one is made for you. ' : ''}Leave it empty to watch the organization's usual folders.`}
         autoComplete="off"
@@ -132,7 +157,7 @@ export function CommandForm({ keys, onCreated }: CommandFormProps): ReactElement
           ]}
         />
       )}
-      {!isTrial && (
+      {!isTrial && !isWindows && (
         <CheckboxField
           {...form.field('allowIsolation')}
           label="Allow isolation"

@@ -1,3 +1,4 @@
+import type { AgentRelease } from '@redoubt/shared-contracts/downloads';
 import { LockClosedRegular } from '@fluentui/react-icons/svg/lock-closed';
 import {
   Callout,
@@ -15,17 +16,18 @@ import { CommandForm, type Enrolment } from './CommandForm';
 import { uninstallCommand, UPGRADE_COMMAND } from './commands';
 import { Files } from './Files';
 import { Instructions } from './Instructions';
+import { WindowsAgent } from './WindowsAgent';
 
-function Connect(): ReactElement {
+function Connect({ release }: { release: AgentRelease | undefined }): ReactElement {
   const id = useOrganization().entity_id;
   const keys = useRead({ path: '/organization/{id}/api_keys', params: { id } }, ['api_key']);
   const [enrolment, setEnrolment] = useState<Enrolment | null>(null);
-  if (enrolment) return <Instructions enrolment={enrolment} onRestart={() => setEnrolment(null)} />;
+  if (enrolment) return <Instructions enrolment={enrolment} release={release} onRestart={() => setEnrolment(null)} />;
   return (
     <Panel>
       <Heading>Connect an agent</Heading>
       <Loaded source={keys} failed="The API keys could not be loaded">
-        {(data) => <CommandForm keys={data} onCreated={setEnrolment} />}
+        {(data) => <CommandForm keys={data} release={release} onCreated={setEnrolment} />}
       </Loaded>
     </Panel>
   );
@@ -34,7 +36,7 @@ function Connect(): ReactElement {
 function Maintenance(): ReactElement {
   return (
     <Panel>
-      <Heading>On a host that has the service</Heading>
+      <Heading>On a Linux host that has the service</Heading>
       <Muted>
         Upgrade it in place. It keeps its identity and its options, and needs no key. Add
         --allow-upgrade to do later upgrades from Agents.
@@ -65,10 +67,10 @@ export function Downloads(): ReactElement {
   return (
     <Page
       title="Downloads"
-      description={`Agent ${data?.version ?? config.agent_version}, for Linux. It will report to ${name}${organization_type === 'mssp' ? ', or to the customer that you choose' : ''}.`}
+      description={`Agent ${data?.version ?? config.agent_version}, for Linux and, as a preview, Windows. It will report to ${name}${organization_type === 'mssp' ? ', or to the customer that you choose' : ''}.`}
     >
       {role === 'admin' ? (
-        <Connect />
+        <Connect release={data} />
       ) : (
         <Panel>
           <EmptyState icon={<LockClosedRegular />} title="Only an admin can connect an agent">
@@ -77,12 +79,13 @@ export function Downloads(): ReactElement {
         </Panel>
       )}
       <Panel>
-        <Heading>Files</Heading>
+        <Heading>Files for Linux</Heading>
         <Loaded source={release} failed="The files could not be listed">
           {(loaded) => <Files release={loaded} />}
         </Loaded>
       </Panel>
       <Maintenance />
+      {data && <WindowsAgent release={data} />}
       <Sources />
     </Page>
   );

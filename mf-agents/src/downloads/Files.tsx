@@ -1,4 +1,5 @@
-import type { AgentArchive, AgentRelease } from '@redoubt/shared-contracts/downloads';
+import { WINDOWS } from '@redoubt/shared-contracts/agent-protocol';
+import { agentArchiveName, type AgentArchive, type AgentRelease } from '@redoubt/shared-contracts/downloads';
 import { Caption, Muted, Row, Stack, TextButton, useHost } from '@redoubt/shared-ui';
 import { CodeBlock } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
@@ -11,9 +12,14 @@ function FileLink({ name }: { name: string }): ReactElement {
   );
 }
 
-function Archive({ name, architecture, node_version, bytes, sha256 }: AgentArchive): ReactElement {
+export function WindowsZipLink({ release }: { release: AgentRelease }): ReactElement {
+  return <FileLink name={agentArchiveName(release.version, WINDOWS, 'x64')} />;
+}
+
+export function Archive({ name, platform, architecture, node_version, bytes, sha256 }: AgentArchive): ReactElement {
+  const target = platform === WINDOWS ? `Windows on ${architecture}` : architecture;
   const requirements = architecture
-    ? `For ${architecture}, with Node ${node_version}. Needs nothing else on the host.`
+    ? `For ${target}, with Node ${node_version}. Needs nothing else on the host.`
     : 'For any processor. Needs Node 20 or newer on the host.';
   return (
     <Stack $gap="small">
@@ -23,7 +29,7 @@ function Archive({ name, architecture, node_version, bytes, sha256 }: AgentArchi
           {(bytes / 1e6).toFixed(1)} MB. {requirements} Its SHA-256 is:
         </Caption>
       </Row>
-      <CodeBlock label={`SHA-256 for ${architecture ?? 'any processor'}`} text={sha256} />
+      <CodeBlock label={`SHA-256 for ${target ?? 'any processor'}`} text={sha256} />
     </Stack>
   );
 }
@@ -41,7 +47,7 @@ export function Files({
         and checks it against <FileLink name="SHA256SUMS" />.
         {elsewhere && ` They come from ${new URL(config.download_base_url).host}.`}
       </Muted>
-      {archives.map((archive) => (
+      {archives.filter(({ platform }) => platform !== WINDOWS).map((archive) => (
         <Archive key={archive.name} {...archive} />
       ))}
     </>

@@ -1,3 +1,4 @@
+import type { AgentRelease } from '@redoubt/shared-contracts/downloads';
 import {
   AppLink,
   Button,
@@ -13,7 +14,10 @@ import type { ReactElement } from 'react';
 import { isLoopback } from '../setup/is-loopback';
 import type { Enrolment } from './CommandForm';
 import { drillCommand, installCommand, uninstallCommand, usesPlainHttp } from './commands';
+import { WindowsZipLink } from './Files';
 import { NewAgents } from './NewAgents';
+import { WINDOWS_DRILL_COMMAND, windowsInstallCommand } from './windows-commands';
+import { WindowsPreview } from './WindowsPreview';
 
 const WORDING = {
   service: {
@@ -21,6 +25,12 @@ const WORDING = {
     instruction: 'Paste this into a terminal on each host.',
     label: 'Install command',
     drill: 'Run a drill on the host.',
+  },
+  windows: {
+    heading: '1. Install the agent',
+    instruction: 'Run this in the unpacked folder, as the system or as an administrator. It asks nothing, and exits with 0 once the agent runs.',
+    label: 'Install command',
+    drill: 'Run a drill on the host, as an administrator.',
   },
   trial: {
     heading: '1. Start the agent',
@@ -32,24 +42,34 @@ const WORDING = {
 
 interface InstructionsProps {
   enrolment: Enrolment;
+  release: AgentRelease | undefined;
   onRestart: () => void;
 }
 
-export function Instructions({ enrolment, onRestart }: InstructionsProps): ReactElement {
+export function Instructions({ enrolment, release, onRestart }: InstructionsProps): ReactElement {
   const { config } = useHost();
   const { name, organization_type } = useOrganization();
   const { key, kind, customerId } = enrolment;
-  const words = WORDING[kind];
+  const isWindows = enrolment.system === 'windows';
+  const words = WORDING[isWindows ? 'windows' : kind];
+  const secret = key.secret ?? '';
+  const command = isWindows ? windowsInstallCommand(config.public_url, secret, enrolment) : installCommand(config, secret, enrolment);
   return (
     <>
       <Panel>
         <Heading>{words.heading}</Heading>
+        {isWindows && <WindowsPreview />}
+        {isWindows && release && (
+          <Muted as="p">
+            Unpack <WindowsZipLink release={release} /> on each host, or have your RMM do so, in a folder that only administrators can write to.
+          </Muted>
+        )}
         <Muted>
           {words.instruction} Its key is shown only now, and expires{' '}
           {key.expires_at && <Time value={key.expires_at} />}; an agent that has enrolled no longer
           needs it.
         </Muted>
-        <CodeBlock label={words.label} text={installCommand(config, key.secret ?? '', enrolment)} />
+        <CodeBlock label={words.label} text={command} />
         {organization_type === 'mssp' && (
           <Callout>
             This key can enrol hosts in any customer of {name}. For a command to hand to a customer,
@@ -73,7 +93,7 @@ export function Instructions({ enrolment, onRestart }: InstructionsProps): React
       <Panel>
         <Heading>2. See an alert</Heading>
         <Muted>{words.drill} It makes a few files of its own, scrambles them, and cleans up.</Muted>
-        <CodeBlock label="Drill command" text={drillCommand(kind)} />
+        <CodeBlock label="Drill command" text={isWindows ? WINDOWS_DRILL_COMMAND : drillCommand(kind)} />
         {kind === 'trial' && (
           <>
             <Muted>When you have seen enough, this removes the agent again.</Muted>

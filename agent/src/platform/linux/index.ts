@@ -11,6 +11,7 @@ import { restoreTarget } from './restore-target';
 import { secrets } from './secret-store';
 import { service } from './service';
 import { tools } from './tools';
+import { versions } from './version-folders';
 
 export const linux: Platform = {
   fileSensor,
@@ -25,4 +26,5 @@ export const linux: Platform = {
   secrets,
   host,
   tools,
+  versions,
 };

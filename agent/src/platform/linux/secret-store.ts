@@ -11,6 +11,7 @@ const FILE_MODE = 0o600;
 /** Plain files, kept private by their modes. */
 export const secrets: SecretStore = {
   systemFolder: process.getuid?.() === 0 ? '/var/lib/redoubt-agent' : undefined,
+  sharesStatusWithHome: true,
 
   makeFolder(path) {
     const firstMade = fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE });
@@ -21,6 +22,9 @@ export const secrets: SecretStore = {
   },
 
   restrictFolder: (path) => fs.chmodSync(path, FOLDER_MODE),
+
+  seal: (secret) => secret,
+  unseal: (sealed) => sealed,
 
   read: (path) => fs.readFileSync(path, 'utf8'),
 

@@ -2,19 +2,21 @@ import { fileSensor } from '../linux/file-sensor';
 
 import { fileSystem } from '../linux/file-system';
 
-import { host } from '../linux/host-info';
+import { host } from './host-info';
 
 import { processControl } from '../linux/process-control';
 
 import { processes } from '../linux/process-inspector';
 
-import { service } from '../linux/service';
+import { service } from './service/service';
 
-import { tools } from '../linux/tools';
+import { tools } from './tools';
 
 import type { Platform } from '../platform';
 import { fileServers, firewall, guard, restoreTarget } from './not-offered';
 import { secrets } from './secret-store';
+import { addSetupCommands } from './setup/commands';
+import { versions } from './version-folders';
 
 export const windows: Platform = {
   fileSensor,
@@ -29,4 +31,6 @@ export const windows: Platform = {
   secrets,
   host,
   tools,
+  versions,
+  addSetupCommands,
 };

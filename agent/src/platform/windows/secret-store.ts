@@ -1,71 +1,76 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { dirname } from 'node:path';
-import { attempt } from '../../failure';
-import { realPath } from '../../paths';
+import { dirname, resolve } from 'node:path';
+import { attempt, Failure } from '../../failure';
+import { isWithin } from '../../paths';
 import { UNFINISHED_SUFFIX, type SecretStore } from '../secret-store';
+import { ADMINISTRATORS, createPrivateFolder, isAdministrator, LOCAL_SYSTEM, makeFolderPrivate, ownerOf, ownUser } from './access';
+import { retryWhileBusy } from './busy-file';
+import { protect, unprotect } from './dpapi';
+import { STATE_FOLDER } from './locations';
 
-const FOLDER_MODE = 0o700;
-const FILE_MODE = 0o600;
+const SEALED = 'dpapi:';
 
-/** Plain files, kept private by their modes. */
+const isAdmin = isAdministrator();
+let isStateFolderTrusted = false;
+
+/**
+ * Any user may make a folder in ProgramData, and would then choose the agent's server and which
+ * files it takes for its decoys. Taking it over would leave that user's open handles and files.
+ */
+export function requireTrustedStateFolder(): void {
+  const stats = !isStateFolderTrusted && fs.lstatSync(STATE_FOLDER, { throwIfNoEntry: false });
+  if (!stats) return;
+  const remedy = 'Look at it, remove it, and try again.';
+  if (!stats.isDirectory()) throw new Failure(`${STATE_FOLDER} is a link or a file, not a folder. ${remedy}`);
+  const owner = ownerOf(STATE_FOLDER);
+  if (![ADMINISTRATORS, LOCAL_SYSTEM, ownUser()].includes(owner))
+    throw new Failure(`${STATE_FOLDER} belongs to the user ${owner}, not to the administrators. ${remedy}`);
+  isStateFolderTrusted = true;
+}
+
+function requireTrusted(path: string): void {
+  if (isWithin(resolve(path).toLowerCase(), STATE_FOLDER.toLowerCase())) requireTrustedStateFolder();
+}
+
+function makeFolder(path: string): void {
+  if (!fs.existsSync(path)) {
+    if (dirname(path) !== path) makeFolder(dirname(path));
+    createPrivateFolder(path);
+  }
+  requireTrusted(path);
+}
+
+/** Files that their folder's access list keeps private, with the credential under DPAPI. */
 export const secrets: SecretStore = {
-  systemFolder: undefined,
+  systemFolder: isAdmin ? STATE_FOLDER : undefined,
+  // The service's home is the system's own profile, where no administrator's command looks.
+  sharesStatusWithHome: false,
 
-  makeFolder(path) {
-    const firstMade = fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE });
-    if (firstMade === undefined) return;
-    for (let made = path; made.length >= firstMade.length; made = dirname(made)) {
-      syncFolder(dirname(made));
-    }
+  makeFolder,
+  restrictFolder: makeFolderPrivate,
+
+  // An administrator enrols the host, and the service runs as the system.
+  seal: (secret) => SEALED + protect(Buffer.from(secret), isAdmin ? 'machine' : 'user').toString('base64'),
+  unseal: (sealed) =>
+    sealed.startsWith(SEALED) ? unprotect(Buffer.from(sealed.slice(SEALED.length), 'base64'))?.toString() : undefined,
+
+  read(path) {
+    requireTrusted(path);
+    return retryWhileBusy(() => fs.readFileSync(path, 'utf8'));
   },
-
-  restrictFolder: (path) => fs.chmodSync(path, FOLDER_MODE),
-
-  read: (path) => fs.readFileSync(path, 'utf8'),
 
   write(path, text) {
     const unfinished = path + UNFINISHED_SUFFIX;
     try {
-      const descriptor = fs.openSync(unfinished, 'w', FILE_MODE);
-      try {
-        fs.writeFileSync(descriptor, text);
-        fs.fsyncSync(descriptor);
-      } finally {
-        fs.closeSync(descriptor);
-      }
-      fs.renameSync(unfinished, path);
+      fs.writeFileSync(unfinished, text, { flush: true });
+      retryWhileBusy(() => fs.renameSync(unfinished, path));
     } catch (error) {
-      fs.rmSync(unfinished, { force: true });
+      attempt(() => fs.rmSync(unfinished, { force: true }));
       throw error;
     }
-    syncFolder(dirname(path));
   },
 
-  /** Anyone can make a folder there, so it counts only if it is private to the right user. */
-  fallbackOf(folder) {
-    const path = fallbackPath(folder);
-    const stats = attempt(() => fs.lstatSync(path));
-    if (!stats?.isDirectory() || stats.mode & 0o077) return undefined;
-    const owners = [process.getuid?.(), attempt(() => fs.statSync(folder).uid)];
-    return owners.includes(stats.uid) ? path : undefined;
-  },
-
-  makeFallback: (folder) => attempt(() => fs.mkdirSync(fallbackPath(folder), FOLDER_MODE)),
+  // Windows has no folder in memory.
+  fallbackOf: () => undefined,
+  makeFallback: () => undefined,
 };
-
-/** In shared memory, which survives a restart of the agent but not a reboot. */
-function fallbackPath(folder: string): string {
-  const id = createHash('sha256').update(realPath(folder)).digest('hex').slice(0, 32);
-  return `/dev/shm/redoubt-agent-${id}`;
-}
-
-function syncFolder(path: string): void {
-  if (path) return;
-  const descriptor = fs.openSync(path, 'r');
-  try {
-    fs.fsyncSync(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}

@@ -1,15 +1,20 @@
 /** Chooses, from this server's own downloads, the archive that an `upgrade` names. */
+import { WINDOWS } from '@redoubt/shared-contracts/agent-protocol';
 import {
   compareAgentVersions,
   OWN_NODE,
   type UpgradeOrder,
 } from '@redoubt/shared-contracts/agent-upgrade';
+import { agentArchiveName } from '@redoubt/shared-contracts/downloads';
 import type { Services } from '../../core/services';
 import { AGENT_VERSION } from '../../installation';
 import { offeredVersion } from '../agent-queries/version';
 import { listArchives } from '../downloads/archives';
 import { whyNotOffered } from './offered';
 import type { Recipient } from './queue';
+
+export const NO_WINDOWS_ARCHIVE =
+  'This server has no zip for Windows, as it has no Node for Windows. Its operator adds one with "redoubt runtime add".';
 
 export interface UpgradeOffer {
   /** The version that the console shows as current. */
@@ -52,13 +57,13 @@ export function chooseUpgrade(offer: UpgradeOffer, agent: Recipient): UpgradeCho
   const refusal = whyNotOffered(agent, 'upgrade') ?? whyNotNeeded(offer, agent);
   if (refusal) return { data: { version }, refusal };
 
-  const archiveFor = (architecture: string): UpgradeOrder | undefined =>
-    archives.find(({ file }) => file.endsWith(`-${agent.platform}-${architecture}.tar.gz`));
+  const archiveFor = (architecture: string | null): UpgradeOrder | undefined =>
+    archives.find(({ file }) => file === agentArchiveName(version, agent.platform, architecture));
   const selfContained = agent.capabilities.includes(OWN_NODE)
     ? archiveFor(agent.architecture)
     : undefined;
-  const data = selfContained ?? archiveFor('any');
-  return data
-    ? { data }
-    : { data: { version }, refusal: "This server has no archive for the host's system." };
+  const data = selfContained ?? archiveFor(null);
+  if (data) return { data };
+  const lack = agent.platform === WINDOWS ? NO_WINDOWS_ARCHIVE : "This server has no archive for the host's system.";
+  return { data: { version }, refusal: lack };
 }

@@ -3,7 +3,9 @@ import { createHash } from 'node:crypto';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { AgentArchive } from '@redoubt/shared-contracts/downloads';
+import { WINDOWS } from '@redoubt/shared-contracts/agent-protocol';
+import { agentArchiveName, type AgentArchive } from '@redoubt/shared-contracts/downloads';
+import type { Row } from '../../core/database/tables';
 import type { Services } from '../../core/services';
 import { HOUR } from '../../core/time';
 import { AGENT_VERSION } from '../../installation';
@@ -11,11 +13,14 @@ import { readParts } from '../runtimes/parts';
 import { storedRuntimes } from '../runtimes/store';
 import { portableNode } from './runtime';
 import { openTarGz, tarGz, type TarEntry } from './tar';
+import { zipWithRuntime } from './zip';
 
 /** The build puts a copy beside the server's bundle. */
 export const INSTALLER = fileURLToPath(new URL('install.sh', import.meta.url));
 
 const PROGRAM = 'agent/redoubt-agent.cjs';
+const FOR_WINDOWS_ONLY = /-win32\.node$/;
+const FOR_LINUX_ONLY = /(?<!-win32)\.node$|\.sh$/;
 
 /** Some 40 MB are not kept for the rare day on which someone installs an agent. */
 const CACHE_TTL = HOUR;
@@ -25,11 +30,11 @@ type Content = () => Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 export type Packed = AgentArchive & { content: Content };
 
-export interface Archive extends Pick<AgentArchive, 'name' | 'architecture'> {
+export interface Archive extends Pick<AgentArchive, 'name' | 'platform' | 'architecture'> {
   pack: () => Promise<Packed>;
 }
 
-interface Recipe extends Pick<AgentArchive, 'architecture' | 'node_version'> {
+interface Recipe extends Pick<AgentArchive, 'platform' | 'architecture' | 'node_version'> {
   /** Changes whenever the content does. */
   key: string;
   make: () => Promise<Content>;
@@ -37,8 +42,13 @@ interface Recipe extends Pick<AgentArchive, 'architecture' | 'node_version'> {
 
 const cache = new Map<string, Promise<Packed>>();
 
-function archiveOf({ key, make, architecture, node_version }: Recipe): Archive {
-  const name = `redoubt-agent-${AGENT_VERSION}-linux-${architecture ?? 'any'}.tar.gz`;
+/** Whether there is an agent that runs on this Node. */
+export function hasAgent({ platform, architecture }: Pick<Row<'runtimes'>, 'platform' | 'architecture'>): boolean {
+  return platform === 'linux' || (platform === WINDOWS && architecture === 'x64');
+}
+
+function archiveOf({ key, make, platform, architecture, node_version }: Recipe): Archive {
+  const name = agentArchiveName(AGENT_VERSION, platform, architecture);
   async function packAnew(): Promise<Packed> {
     const content = await make();
     const hash = createHash('sha256');
@@ -47,7 +57,7 @@ function archiveOf({ key, make, architecture, node_version }: Recipe): Archive {
       hash.update(chunk);
       bytes += chunk.length;
     }
-    return { name, architecture, node_version, bytes, sha256: hash.digest('hex'), content };
+    return { name, platform, architecture, node_version, bytes, sha256: hash.digest('hex'), content };
   }
   function pack(): Promise<Packed> {
     const packing = cache.get(key) ?? packAnew();
@@ -60,7 +70,7 @@ function archiveOf({ key, make, architecture, node_version }: Recipe): Archive {
     }
     return packing;
   }
-  return { name, architecture, pack };
+  return { name, platform, architecture, pack };
 }
 
 async function inMemory(entries: TarEntry[]): Promise<Content> {
@@ -70,15 +80,15 @@ async function inMemory(entries: TarEntry[]): Promise<Content> {
 
 /** The archives that can be made now: none while the agent is not built. Never call it in a transaction. */
 export async function listArchives({ config, database }: Services): Promise<Archive[]> {
-  const { entries, build } = await builtAgent(join(config.packageRoot, 'agent/dist'));
-  if (!entries.some(({ name }) => name === PROGRAM)) return [];
+  const { files, build } = await builtAgent(join(config.packageRoot, 'agent/dist'));
+  if (!files.some(({ name }) => name === PROGRAM)) return [];
+  const entries = files.filter(({ name }) => !FOR_WINDOWS_ONLY.test(name));
   entries.push({ name: 'install.sh', source: INSTALLER, executable: true });
 
-  // The agent runs on Linux only.
-  const added = (await storedRuntimes(database.unscoped)).filter(
-    ({ platform }) => platform === 'linux',
-  );
+  const runtimes = (await storedRuntimes(database.unscoped)).filter(hasAgent);
+  const added = runtimes.filter(({ platform }) => platform === 'linux');
   const recipes = added.map((runtime): Recipe => ({
+    platform: 'linux',
     architecture: runtime.architecture,
     node_version: runtime.version,
     key: `${runtime.id} ${build}`,
@@ -94,6 +104,7 @@ export async function listArchives({ config, database }: Services): Promise<Arch
   const node = portableNode();
   if (node && !added.some(({ architecture }) => architecture === process.arch)) {
     recipes.unshift({
+      platform: 'linux',
       architecture: process.arch,
       node_version: process.versions.node,
       key: `own ${build}`,
@@ -101,24 +112,38 @@ export async function listArchives({ config, database }: Services): Promise<Arch
     });
   }
   recipes.push({
+    platform: 'linux',
     architecture: null,
     node_version: null,
     key: `any ${build}`,
     make: () => inMemory(entries),
   });
+  for (const runtime of runtimes.filter(({ platform }) => platform === WINDOWS)) {
+    recipes.push({
+      platform: WINDOWS,
+      architecture: runtime.architecture,
+      node_version: runtime.version,
+      key: `${runtime.id} ${build}`,
+      async make() {
+        const agent = files.filter(({ name }) => !FOR_LINUX_ONLY.test(name));
+        const zip = await zipWithRuntime(agent, readParts(database.unscoped, runtime));
+        return () => [zip];
+      },
+    });
+  }
   return recipes.map(archiveOf);
 }
 
 /** `build` changes whenever one of the files does. */
-async function builtAgent(folder: string): Promise<{ entries: TarEntry[]; build: string }> {
-  const entries: TarEntry[] = [];
+async function builtAgent(folder: string): Promise<{ files: TarEntry[]; build: string }> {
+  const files: TarEntry[] = [];
   let build = `${folder} `;
   for (const path of (await readdir(folder, { recursive: true }).catch(() => [])).sort()) {
     const source = join(folder, path);
     const facts = await stat(source);
     if (!facts.isFile()) continue;
-    entries.push({ name: `agent/${path}`, source, executable: !!(facts.mode & 0o100) });
+    files.push({ name: `agent/${path}`, source, executable: !!(facts.mode & 0o100) });
     build += `${path} ${facts.size} ${facts.mtimeMs} `;
   }
-  return { entries, build };
+  return { files, build };
 }

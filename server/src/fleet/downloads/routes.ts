@@ -47,7 +47,7 @@ export function downloadRoutes(app: App, services: Services): void {
       if (!archive) throw notFound('The download');
       const { name, bytes, content } = await archive.pack();
       return reply
-        .type('application/gzip')
+        .type(name.endsWith('.zip') ? 'application/zip' : 'application/gzip')
         .header('cache-control', CACHING.revalidate)
         .header('content-disposition', `attachment; filename="${name}"`)
         .header('content-length', bytes)

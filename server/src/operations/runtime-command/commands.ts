@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { RUNTIME_LIMITS, type Runtime } from '@redoubt/shared-contracts/runtimes';
 import type { Command } from 'commander';
 import { StartupError } from '../../core/startup-error';
+import { hasAgent } from '../../fleet/downloads/archives';
 import type { NodeFacts } from '../../fleet/runtimes/node-program';
 import { exitOnSignal } from '../command-line/process-lifetime';
 import { withSignInOptions, type SignInOptions } from '../command-line/sign-in';
@@ -66,9 +67,9 @@ async function add(file: string, { sha256 }: { sha256?: string }, command: Comma
     }
   });
   console.log(
-    archive.platform === 'linux'
+    hasAgent(archive)
       ? `The agent's download for ${nameOf(archive)} comes with it.`
-      : `There is no agent for ${SYSTEMS[archive.platform]} yet, so it is stored and no download is offered.`,
+      : `There is no agent for ${SYSTEMS[archive.platform]} on ${archive.architecture} yet, so it is stored and no download is offered.`,
   );
   console.log(`SHA-256: ${source.source_sha256}`);
   if (sha256 === undefined)
@@ -82,7 +83,7 @@ function listed(runtimes: Runtime[]): string {
     ...runtimes.map((runtime) => [
       nameOf(runtime),
       runtime.version,
-      runtime.platform === 'linux' ? 'offered' : 'no agent',
+      hasAgent(runtime) ? 'offered' : 'no agent',
       `${runtime.added_at} by ${runtime.added_by}`,
       runtime.source_name,
       runtime.source_sha256,
