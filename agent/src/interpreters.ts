@@ -8,19 +8,47 @@ const SYNTAXES = new Map([
   ['pwsh', 'powershell'],
 ]);
 
+/** Those that only Windows has, with their syntax. */
+const WINDOWS_INTERPRETERS = new Map([
+  ['cmd.exe', 'cmd'],
+  ['cscript.exe', 'script-host'],
+  ['mshta.exe', 'script-host'],
+  ['powershell.exe', 'powershell'],
+  ['py.exe', 'python'],
+  ['pythonw.exe', 'python'],
+  ['wscript.exe', 'script-host'],
+]);
+
+function syntaxOf(program: string): string | undefined {
+  const onWindows = WINDOWS_INTERPRETERS.get(program.toLowerCase());
+  if (onWindows) return onWindows;
+  const name = /\.exe$/i.test(program) ? program.slice(0, -4).toLowerCase() : program;
+  if (SHELL.test(name)) return 'shell';
+  const [, language] = OTHER_INTERPRETER.exec(name) ?? [];
+  return language && (SYNTAXES.get(language) ?? language);
+}
+
+/** One that does its work through other programs, which PowerShell does not. */
 export function isShell(name: string): boolean {
-  return SHELL.test(name);
+  const syntax = syntaxOf(name);
+  return syntax === 'shell' || syntax === 'cmd';
 }
 
 export function isInterpreter(name: string): boolean {
-  return isShell(name) || OTHER_INTERPRETER.test(name);
+  return syntaxOf(name) !== undefined;
 }
 
 /** The argument that names the script, if this program is an interpreter running one. */
 export function scriptArgument(program: string, args: string[]): string | undefined {
-  if (isShell(program)) return programSource('shell', args).script;
-  const [, language] = OTHER_INTERPRETER.exec(program) ?? [];
-  return language && programSource(SYNTAXES.get(language) ?? language, args).script;
+  const syntax = syntaxOf(program);
+  return syntax && programSource(syntax, args).script;
+}
+
+/** Whether it is a shell or PowerShell that was given nothing to run. */
+export function waitsAtPrompt(program: string, args: string[]): boolean {
+  const syntax = syntaxOf(program);
+  if (syntax !== 'powershell' && !isShell(program)) return false;
+  return args.length > 0 && Object.keys(programSource(syntax ?? '', args)).length === 0;
 }
 
 /** Whether a shell was given its commands with `-c`. */

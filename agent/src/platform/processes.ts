@@ -29,8 +29,27 @@ export interface ProcessUsage {
   cpuNs: number;
 }
 
+/** Reading such a file could block for long, and would sign the host in to a server of a user's choice. */
+export function isOnNetwork(path: string): boolean {
+  return path.startsWith('\\\\');
+}
+
+/** What a program's file says about itself. A file that cannot be read has no answer. */
+export interface Executables {
+  /** Only if the signature is valid and trusted. An answer is cached within its `scope`. */
+  signerOf(file: string, scope?: string): string | undefined;
+  /** The name that it was built under. */
+  originalNameOf(file: string): string | undefined;
+  importedDllsOf(file: string): string[] | undefined;
+}
+
 /** Reads facts about processes. Any may end, or be another user's, so every answer may be missing. */
 export interface ProcessInspector {
+  /** Whether paths and command lines follow Windows' rules. */
+  readonly isWindows: boolean;
+  /** Absent where programs carry no signatures. */
+  readonly executables?: Executables;
+
   ids(): number[];
   ownIdentity(): ProcessIdentity;
   statusOf(pid: number): ProcessStatus | undefined;
@@ -66,7 +85,7 @@ export interface ProcessInspector {
 export type ProcessAction = 'suspend' | 'resume' | 'kill';
 
 /** Each action affects one process, without its children, and throws if the system refuses. */
-export interface ProcessControl extends Record<ProcessAction, (pid: number) => void> {
+export interface ProcessControl extends Record<ProcessAction, (target: ProcessIdentity) => void> {
   /** Whether a suspension has been requested and has not yet taken effect. */
   isSuspensionPending(pid: number): boolean;
   /** What the process is, if it is one that must never be stopped. Completes "It is …". */

@@ -17,14 +17,23 @@ const SECRETS_IN_TEXT = [
   String.raw`(://[^\s/:@]*:)[^\s/@]+(?=@)`,
 ].map((pattern) => new RegExp(pattern, 'gi'));
 
+/** There, options also look like `/password:…` and `-Password:…`. */
+const SECRETS_ON_WINDOWS = [
+  new RegExp(String.raw`(^[/-]${SECRET_NAME}:).+`, 'gis'),
+  new RegExp(String.raw`(\s[/-]${SECRET_NAME}:)${WORD}`, 'gi'),
+  ...SECRETS_IN_TEXT,
+];
+
 /** The arguments as one line, without the passwords and keys that can be recognised. */
-export function redactedCommandLine(args: string[]): string {
+export function redactedCommandLine(args: string[], isWindows = false): string {
+  const secrets = isWindows ? SECRETS_ON_WINDOWS : SECRETS_IN_TEXT;
   return args
     .map((argument, index) => {
       if (IS_SECRET_OPTION.test(args[index - 1] ?? '')) return HIDDEN;
       const redacted = STARTS_WITH_SECRET.test(argument)
         ? argument.replace(STARTS_WITH_SECRET, `$1${HIDDEN}`)
-        : SECRETS_IN_TEXT.reduce((text, secret) => text.replace(secret, `$1${HIDDEN}`), argument);
+        : secrets.reduce((text, secret) => text.replace(secret, `$1${HIDDEN}`), argument);
+      if (isWindows) return /^$|[\s"]/.test(redacted) ? `"${redacted.replaceAll('"', '\\"')}"` : redacted;
       return /^$|[\s'"]/.test(redacted) ? `'${redacted.replaceAll("'", `'\\''`)}'` : redacted;
     })
     .join(' ');

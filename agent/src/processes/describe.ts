@@ -38,14 +38,20 @@ export function parentsOf(processes: ProcessInspector, status: ProcessStatus): P
   return parents;
 }
 
-/** With its program's SHA-256, which is worth its cost only for a process that is reported. */
+/** With its program's SHA-256 and signer, which are worth their cost only for a process that is reported. */
 export function withHash(processes: ProcessInspector, process: FindingProcess): FindingProcess {
   const { pid, start_time, path } = process;
   if (pid === undefined || start_time === undefined || !path || process.sha256) return process;
 
   const isThere = processes.isRunning({ pid, start_time }) && processes.programPath(pid) === path;
   const file = isThere ? processes.programFile(pid) : path;
-  return { ...process, sha256: attempt(() => programHash(file)) };
+  // On Windows a file's owner can set all of its times, so they do not prove it unchanged. But
+  // nobody can write to a program while it runs.
+  const scope = processes.isWindows ? `${pid}:${start_time}` : undefined;
+  const sha256 = attempt(() => programHash(file, scope));
+  // The same bytes have the same signer.
+  const signer = sha256 && processes.executables?.signerOf(file, sha256);
+  return { ...process, sha256, ...(signer && { signer }) };
 }
 
 export function detailsOf(
@@ -60,7 +66,7 @@ export function detailsOf(
     start_time,
     name,
     path,
-    command_line: redactedCommandLine(args).slice(0, FINDING_LIMITS.text),
+    command_line: redactedCommandLine(args, processes.isWindows).slice(0, FINDING_LIMITS.text),
     script: script && processes.locateScript(pid, script),
     user: processes.userOf(pid),
   };

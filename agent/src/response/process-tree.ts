@@ -15,7 +15,7 @@ export function actIfRunning(
 ): boolean {
   if (!processes.isRunning(target)) return false;
   const act = (): boolean => {
-    processControl[action](target.pid);
+    processControl[action](target);
     return true;
   };
   return attempt(act) ?? false;

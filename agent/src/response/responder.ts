@@ -78,8 +78,17 @@ export class Responder {
   kill(target: ProcessIdentity): string {
     // Stopped first, the tree can neither grow nor scatter while it is being killed.
     const suspension = this.stop(target, 'killed', () => false);
-    for (const each of [suspension, ...suspension.descendants])
-      actIfRunning(this.platform, each, 'kill');
+    try {
+      this.platform.processControl.kill(target);
+    } catch (error) {
+      if (this.processes.isRunning(target)) {
+        this.replace(target, suspension);
+        throw new Failure(
+          `Suspended ${summaryOf(suspension)}, but it cannot be killed: ${systemCause(error)}.`,
+        );
+      }
+    }
+    for (const each of suspension.descendants) actIfRunning(this.platform, each, 'kill');
     if (this.find(target)) this.replace(target, undefined);
     return `Killed ${summaryOf(suspension)}.`;
   }
@@ -103,7 +112,7 @@ export class Responder {
     const what = this.platform.processControl.protectedAs(status);
     if (what) throw new Refusal(`${name} (process ${pid}) is ${what}, which is never ${outcome}.`);
     try {
-      this.platform.processControl.suspend(pid);
+      this.platform.processControl.suspend(status);
     } catch (error) {
       if (!this.processes.isRunning(target)) throw alreadyEnded(target);
       throw new Failure(`${name} (process ${pid}) cannot be ${outcome}: ${systemCause(error)}.`);

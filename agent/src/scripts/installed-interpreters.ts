@@ -4,6 +4,7 @@ import { basename, delimiter, join } from 'node:path';
 import { hasName } from '@redoubt/detection/policies';
 import type { InterpreterSignature } from '@redoubt/shared-contracts/script-rules';
 import { attempt } from '../failure';
+import { isOnNetwork } from '../platform/processes';
 
 const CACHE_MS = 5 * 60_000;
 
@@ -11,6 +12,7 @@ const CACHE_MS = 5 * 60_000;
 const head = Buffer.alloc(4096);
 
 function fingerprint(file: string): string | undefined {
+  if (isOnNetwork(file)) return undefined;
   return attempt(() => {
     const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
     try {

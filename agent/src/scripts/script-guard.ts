@@ -77,7 +77,7 @@ export class ScriptGuard {
     const { policy, installed } = this.active;
     const { processes, tools } = this.platform;
     const launch = readLaunch(processes, pid, program, policy.interpreters, installed);
-    const verdict = launch && evaluate(policy, launch, false);
+    const verdict = launch && evaluate(policy, launch, processes.isWindows);
     if (!launch || !verdict || isOwnCommand(launch, program) || tools.isOwn(pid)) return;
     const status = processes.statusOf(pid);
     const exempt = this.exemptPid();

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import type { ProcessControl, ProcessStatus } from '../processes';
+import type { ProcessControl, ProcessIdentity, ProcessStatus } from '../processes';
 import { moveOutOfLocks } from './file-servers/samba-locks';
 import { isListener, isRunByRoot } from './file-servers/server-programs';
 import { isLoginShell } from './login-shell';
@@ -8,13 +8,13 @@ import { programName } from './programs';
 
 export const processControl: ProcessControl = {
   suspend,
-  resume: (pid) => void process.kill(pid, 'SIGCONT'),
-  kill: (pid) => void process.kill(pid, 'SIGKILL'),
+  resume: ({ pid }) => void process.kill(pid, 'SIGCONT'),
+  kill: ({ pid }) => void process.kill(pid, 'SIGKILL'),
   isSuspensionPending,
   protectedAs,
 };
 
-function suspend(pid: number): void {
+function suspend({ pid }: ProcessIdentity): void {
   process.kill(pid, 'SIGSTOP');
   if (isRunByRoot(pid, 'smbd')) moveOutOfLocks(pid);
 }

@@ -6,6 +6,7 @@ import { argumentsOf, inputFileOf, invokedName, locateScript, programPath } from
 import { userOf } from './users';
 
 export const processes: ProcessInspector = {
+  isWindows: false,
   ids: processIds,
   ownIdentity,
   statusOf,

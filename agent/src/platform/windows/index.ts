@@ -4,9 +4,9 @@ import { fileSystem } from '../linux/file-system';
 
 import { host } from '../linux/host-info';
 
-import { processControl } from '../linux/process-control';
+import { processControl } from './processes/process-control';
 
-import { processes } from '../linux/process-inspector';
+import { processes } from './processes/process-inspector';
 
 import { service } from '../linux/service';
 
