@@ -19,5 +19,17 @@ const ESM_ONLY = [
 /** @type {import('jest').Config} */
 export const nodeTests = {
   ...baseTests,
+  // Reading a global in Jest's sandbox is slow, and schemas and queries read these all the time.
+  sandboxInjectedGlobals: [
+    'Array',
+    'Boolean',
+    'JSON',
+    'Math',
+    'Number',
+    'Object',
+    'Reflect',
+    'RegExp',
+    'String',
+  ],
   transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?(${ESM_ONLY.join('|')})/)`],
 };

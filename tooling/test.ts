@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { chromium } from '@playwright/test';
 import { findBrowser, findProgram } from './programs';
+import { missingForWine } from './wine';
 import { ROOT } from './workspaces';
 
 function run(command: string, ...words: string[]): boolean {
@@ -47,4 +48,9 @@ else
   console.log(
     'Cypress was not run, as its binary is absent; "npm run cypress" fetches it. Playwright has played its journeys.',
   );
+if (missingForWine().length > 0) {
+  console.log(
+    `The tests of the agent for Windows were skipped, for want of ${missingForWine().join(', ')}. ".ci/run" installs what they need.`,
+  );
+}
 process.exit(passed.every(Boolean) ? 0 : 1);
