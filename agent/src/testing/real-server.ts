@@ -43,6 +43,11 @@ export class RealServer {
     await this.program?.stop();
   }
 
+  /** Runs an operator's command that signs in, as the owner. */
+  operate(...words: string[]) {
+    return startNode([this.bundle, ...words, '--server', this.url], { REDOUBT_TOKEN: this.token }).ended;
+  }
+
   /** A new organization, by default a client, and what its console would show. */
   async addCustomer(fields: Partial<CreateOrganizationBody> = {}) {
     const name = fields.organization_name ?? `Customer ${++this.customers}`;

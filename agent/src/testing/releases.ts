@@ -32,7 +32,7 @@ const FAULTS = {
 };
 export type Fault = keyof typeof FAULTS;
 
-function writeAgent(folder: string, version: string, fault: Fault) {
+export function writeAgent(folder: string, version: string, fault: Fault) {
   const built = join(REPOSITORY, 'agent/dist');
   const text = fs.readFileSync(join(built, PROGRAM), 'utf8').replace(/^#!.*\n/, '');
   if (!text.includes(`"${AGENT_VERSION}"`)) throw new Error('Build the agent first.');

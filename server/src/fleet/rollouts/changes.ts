@@ -15,7 +15,7 @@ import type { Services } from '../../core/services';
 import type { Scope } from '../../identity/access/scope';
 import { isOutdated, offeredVersion } from '../agent-queries/version';
 import { getRollout, rolloutsIn } from './list';
-import { whyNoRollout } from './offer';
+import { hasWindowsArchive, whyNoRollout } from './offer';
 import { planRollout, type Plan } from './plan';
 import { isInOpenRollout } from './readiness';
 import {
@@ -69,11 +69,12 @@ export async function startRollout(
   const settings = { version, wait_minutes, allowed_failures, at_once, offline_hours };
   const rollout = { organization_id: organization.entity_id, id: randomUUID() };
   await requireOffer(services, version);
+  const forWindows = await hasWindowsArchive(services);
 
   await services.database.scoped(scope.organizationIds, async (tx) => {
     await lockHostAssignment(tx);
     const at = services.now();
-    const { included, leftOut } = await planRollout(tx, scope, body, version, at);
+    const { included, leftOut } = await planRollout(tx, scope, body, { version, forWindows }, at);
     const last = included.at(-1);
     if (!last) {
       const why = leftOut.some(({ left_out }) => left_out === 'taken')

@@ -1,3 +1,4 @@
+import { WINDOWS } from '@redoubt/shared-contracts/agent-protocol';
 import type { Services } from '../../core/services';
 import { AGENT_VERSION } from '../../installation';
 import { offeredVersion } from '../agent-queries/version';
@@ -11,4 +12,8 @@ export async function whyNoRollout(services: Services): Promise<string | undefin
   }
   const archives = await listArchives(services);
   return archives.length ? undefined : 'This server has no built agent to offer.';
+}
+
+export async function hasWindowsArchive(services: Services): Promise<boolean> {
+  return (await listArchives(services)).some(({ platform }) => platform === WINDOWS);
 }

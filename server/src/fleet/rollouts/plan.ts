@@ -1,4 +1,5 @@
 /** Divides the chosen hosts into stages. The preview shows what starting would store. */
+import { WINDOWS } from '@redoubt/shared-contracts/agent-protocol';
 import type { RolloutPreview, rolloutPreviewBody } from '@redoubt/shared-contracts/rollouts';
 import { sql } from 'kysely';
 import type { z } from 'zod';
@@ -9,7 +10,7 @@ import type { Services } from '../../core/services';
 import type { Scope } from '../../identity/access/scope';
 import { agentsIn } from '../agent-queries/filters';
 import { offeredVersion } from '../agent-queries/version';
-import { whyNoRollout } from './offer';
+import { hasWindowsArchive, whyNoRollout } from './offer';
 import {
   isInOpenRollout,
   LEFT_OUT,
@@ -67,7 +68,7 @@ export async function planRollout(
   tx: Queries,
   scope: Scope,
   { organization_ids, agent_ids, tag, stages, order }: Choice,
-  version: string,
+  { version, forWindows }: { version: string; forWindows: boolean },
   now: Date,
 ): Promise<Plan> {
   let chosen = agentsIn(tx, scope);
@@ -75,7 +76,8 @@ export async function planRollout(
   if (agent_ids) chosen = chosen.where(among('id', agent_ids));
   if (tag) chosen = chosen.where(sql<boolean>`${tag} = any(tags)`);
   const leftOut = sql<LeftOut | null>`coalesce(${whyLeftOut(version)},
-    case when ${isInOpenRollout} then 'taken' end)`;
+    case when agents.platform = ${WINDOWS} and ${sql.lit(!forWindows)} then 'no_archive'
+      when ${isInOpenRollout} then 'taken' end)`;
   const hosts = await chosen
     .select(['id', 'organization_id', 'version', shownName.as('hostname')])
     .select([leftOut.as('left_out'), whyNotReady(now).as('not_ready')])
@@ -91,7 +93,7 @@ export async function planRollout(
 }
 
 /** Those that an admin can do something about come first. */
-const REASONS: LeftOut[] = ['not_allowed', 'taken', 'current', 'monitor_only', 'revoked'];
+const REASONS: LeftOut[] = ['not_allowed', 'no_archive', 'taken', 'current', 'monitor_only', 'revoked'];
 
 export async function previewRollout(
   services: Services,
@@ -101,10 +103,11 @@ export async function previewRollout(
   const { config, database, now } = services;
   const version = offeredVersion(config);
   const refusal = (await whyNoRollout(services)) ?? null;
+  const forWindows = await hasWindowsArchive(services);
   const [{ included, leftOut }, organizations] = await database.scoped(
     scope.organizationIds,
     async (tx) => [
-      await planRollout(tx, scope, choice, version, now()),
+      await planRollout(tx, scope, choice, { version, forWindows }, now()),
       await tx
         .selectFrom('organizations')
         .select(['id', 'name'])

@@ -5,6 +5,7 @@ import { hasOpenAlertSince } from '../../core/hosts/recent-alert';
 import { statusAt } from '../../core/hosts/status';
 import { after, DAY } from '../../core/time';
 import { isOutdated } from '../agent-queries/version';
+import { NO_WINDOWS_ARCHIVE } from '../commands/upgrade-offer';
 
 export const LEFT_OUT = {
   removed: 'The host was removed.',
@@ -13,12 +14,13 @@ export const LEFT_OUT = {
   current: 'The agent is not older than the version on offer.',
   not_allowed:
     'The agent is too old to upgrade itself, or was not installed with --allow-upgrade. Run the installer on the host.',
+  no_archive: NO_WINDOWS_ARCHIVE,
   taken: 'The host is in another rollout that has not ended.',
 } as const;
 export type LeftOut = keyof typeof LEFT_OUT;
 
 /** For a query on `agents`. Null for a host that can be upgraded to the version. */
-export function whyLeftOut(version: string): RawBuilder<Exclude<LeftOut, 'taken'> | null> {
+export function whyLeftOut(version: string): RawBuilder<Exclude<LeftOut, 'no_archive' | 'taken'> | null> {
   return sql`(case
     when agents.removed_at is not null then 'removed'
     when agents.revoked_at is not null then 'revoked'

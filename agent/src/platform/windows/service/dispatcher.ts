@@ -1,5 +1,6 @@
 /** The service's side of Windows' service manager. Its callbacks come from other threads, and koffi queues them. */
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Failure } from '../../../failure';
 import { koffi, SYSTEM_ROOT, systemFunction } from '../native';
 import { CONTROLS, OWN_PROCESS, SERVICE_NAME, STATES } from './states';
@@ -7,6 +8,7 @@ import { CONTROLS, OWN_PROCESS, SERVICE_NAME, STATES } from './states';
 const ACCEPTS_STOP_AND_PRESHUTDOWN = 0x101;
 const ERROR_CALL_NOT_IMPLEMENTED = 120;
 const ERROR_SERVICE_SPECIFIC = 1066;
+const THIS_PROCESS = -1;
 const STOP_HINT_MS = 40_000;
 
 const MAIN = koffi.pointer(koffi.proto('void ServiceMain(uint32_t, void *)'));
@@ -17,6 +19,7 @@ const registerHandler = systemFunction<(name: string, handler: unknown, context:
   'advapi32.dll', 'intptr_t RegisterServiceCtrlHandlerExW(str16, void *, void *)');
 const setStatus = systemFunction<(handle: number, status: Uint32Array) => number>(
   'advapi32.dll', 'int SetServiceStatus(intptr_t, void *)');
+const terminate = systemFunction<(process: number, code: number) => number>('kernel32.dll', 'int TerminateProcess(intptr_t, uint32_t)');
 
 /**
  * Runs `work` as the service, and resolves once Windows knows that it has stopped. `work` resolves to
@@ -39,12 +42,19 @@ export function runAsService(work: (stop: AbortController) => Promise<number>): 
     return 0;
   }
 
+  // Node's own exit would wait for the thread that the dispatcher holds.
+  process.on('exit', (code) => terminate(THIS_PROCESS, code));
+
   return new Promise((resolve, reject) => {
     function main(): void {
       handle = registerHandler(SERVICE_NAME, koffi.register(obey, HANDLER), null);
       report(STATES.running);
       stop.signal.addEventListener('abort', () => report(STATES.stopping));
-      setImmediate(() => void work(stop).then((code) => report(STATES.stopped, code), reject));
+      // Out of the callback, which Windows is waiting for.
+      nextTurn()
+        .then(() => work(stop))
+        .then((code) => report(STATES.stopped, code))
+        .then(resolve, reject);
     }
     const table = [
       { name: SERVICE_NAME, main: koffi.register(main, MAIN) },
@@ -53,9 +63,9 @@ export function runAsService(work: (stop: AbortController) => Promise<number>): 
     koffi
       .load(join(SYSTEM_ROOT, 'System32', 'advapi32.dll'))
       .func('StartServiceCtrlDispatcherW', 'int', [koffi.pointer(ENTRY)])
+      // Its success says nothing: Wine's returns as soon as `main` has.
       .async(table, (_error: unknown, hasRun: number) => {
-        if (hasRun) resolve();
-        else reject(new Failure(`Only Windows runs this command. Use: sc start ${SERVICE_NAME}`));
+        if (!hasRun) reject(new Failure(`Only Windows runs this command. Use: net start ${SERVICE_NAME}`));
       });
   });
 }

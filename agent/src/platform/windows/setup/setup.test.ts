@@ -1,0 +1,171 @@
+/** The installer, the service and upgrades, against the built server. Each test goes on from the one before. */
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { Wine } from '../../../../../tooling/wine';
+import { AGENT_VERSION } from '../../../manifest';
+import { RealServer } from '../../../testing/real-server';
+import { OLD_VERSION, scratchPackage, writeAgent, type Fault } from '../../../testing/releases';
+import { eventually, temporaryFolder } from '../../../testing/scratch';
+import { filesHolding, nodeZipIn, PROGRAM_FOLDER, registryLines, runLine, STATE_FOLDER, UNPACKED } from '../../../testing/windows-host';
+import { describeWithWine, useWine } from '../../../testing/wine';
+
+jest.setTimeout(600_000);
+
+const WATCHED = 'C:\\shared files';
+
+/** Loaded before the agent, it makes the main thread act without the administrators' group. */
+const AS_ORDINARY_USER = `
+  import { koffi } from './platform/windows/native';
+  const advapi = koffi.load('advapi32.dll');
+  const [sid, own, restricted] = [[null], [0], [0]];
+  advapi.func('int ConvertStringSidToSidW(str16, _Out_ void **)')('S-1-5-32-544', sid);
+  advapi.func('int OpenProcessToken(intptr_t, uint32_t, _Out_ intptr_t *)')(-1, 0xf01ff, own);
+  advapi.func('int CreateRestrictedToken(intptr_t, uint32_t, uint32_t, void *, uint32_t, void *, uint32_t, void *, _Out_ intptr_t *)')(
+    own[0], 0, 1, BigUint64Array.of(sid[0], 0n), 0, null, 0, null, restricted);
+  advapi.func('int ImpersonateLoggedOnUser(intptr_t)')(restricted[0]);
+`;
+
+describeWithWine('under Wine', () => {
+  const windows = useWine();
+  let root: string, server: RealServer, product: ReturnType<typeof scratchPackage>;
+  let customer: Awaited<ReturnType<RealServer['addCustomer']>>;
+
+  const local = (path: string) => windows.wine.pathOf(path);
+  const setup = (words: string[], forNode: string[] = []) =>
+    windows.wine.run([`${UNPACKED}\\node\\node.exe`, ...forNode, 'agent\\redoubt-agent.cjs', ...words], { cwd: UNPACKED });
+  const usual = () => [
+    ...['install', '--server', server.url, '--key', customer.key, '--watch', WATCHED],
+    ...['--allow-upgrade', '--upgrade-timeout', '120'],
+  ];
+  const install = (...more: string[]) => setup([...usual(), ...more]);
+  const agent = (words: string) => runLine(windows.wine, `cmd /c "${PROGRAM_FOLDER}\\redoubt-agent.cmd" ${words}`);
+  const service = async (word: string) => (await windows.wine.run(['net', word, 'RedoubtAgent'])).code;
+  const said = (code: number, text: RegExp) => ({ code, output: expect.stringMatching(text) });
+  const log = () => fs.readFileSync(local(`${STATE_FOLDER}\\agent.log`), 'utf8');
+  const watching = () =>
+    eventually(async () => {
+      const [status] = JSON.parse((await agent('status --json')).output);
+      expect(status.folders).toEqual([WATCHED]);
+      return status;
+    });
+  const rowShows = (facts: object) => eventually(async () => expect(await customer.agents()).toMatchObject([facts]));
+  const leftovers = () =>
+    ['C:\\Program Files', 'C:\\ProgramData'].flatMap((folder) => fs.readdirSync(local(folder)).filter((name) => /redoubt/i.test(name)));
+  const versionFolders = () => fs.readdirSync(local(`${PROGRAM_FOLDER}\\versions`));
+  async function upgrade(fault: Fault) {
+    product.offer(fault);
+    const [{ entity_id }] = await customer.agents();
+    const sent = await customer.send(entity_id, { command_type: 'upgrade' });
+    // It takes longer than one wait allows on a slow machine.
+    return customer.endOf(sent).catch(() => customer.endOf(sent)).catch(() => customer.endOf(sent));
+  }
+
+  beforeAll(async () => {
+    root = temporaryFolder();
+    product = scratchPackage(root);
+    server = new RealServer(join(root, 'data'), product.bundle);
+    await server.start();
+    customer = await server.addCustomer();
+    writeAgent(local(`${UNPACKED}\\agent`), OLD_VERSION, 'none');
+    windows.wine.copyIn(local(Wine.NODE), `${UNPACKED}\\node\\node.exe`);
+    fs.mkdirSync(local(WATCHED));
+  });
+  afterAll(async () => {
+    await server.stop();
+    fs.rmSync(root, { recursive: true });
+  });
+
+  test.each([
+    [['--key', 'rdk_wrong'], /refused the key.*Nothing was changed/],
+    [['--customer', 'Nobody'], /did not enrol this host.*Nothing was changed/],
+    [['--watch', 'C:\\absent'], /absent does not exist/],
+    [['--allow-isolation'], /does not offer isolation/],
+  ])('with %j it installs nothing, and says why', async (words, reason) => {
+    expect(await install(...words)).toEqual(said(1, reason));
+    expect([leftovers(), await customer.agents()]).toEqual([[], []]);
+  });
+
+  test('it refuses an ordinary user, and a state folder that was there first', async () => {
+    expect(await setup(usual(), ['-r', windows.script(AS_ORDINARY_USER)])).toEqual(said(1, /Only an administrator/));
+    fs.mkdirSync(local(STATE_FOLDER));
+    expect(await install()).toEqual(said(1, /the installer did not make it/));
+    fs.rmdirSync(local(STATE_FOLDER));
+    expect(await install('--check')).toEqual(said(2, /Would install/));
+    expect(leftovers()).toEqual([]);
+  });
+
+  test('it installs the service, and changes nothing the second time, or with a wrong key', async () => {
+    expect(await install('--escaped', '--tag', 'S{f6}hne 100{25}')).toEqual(said(0, /Installed agent [^]*is running/));
+    await rowShows({ status: 'online', platform: 'win32', version: OLD_VERSION, tags: ['söhne 100%'] });
+    const { pid } = await watching();
+    const before = versionFolders();
+    expect(await install()).toEqual(said(0, /already installed.*Nothing was changed/));
+    expect([(await watching()).pid, versionFolders()]).toEqual([pid, before]);
+
+    expect(await install('--key', 'rdk_wrong')).toEqual(said(1, /refused the key/));
+    await watching();
+    const { enrollment } = JSON.parse(fs.readFileSync(local(`${STATE_FOLDER}\\agent.json`), 'utf8'));
+    expect(enrollment.credential).toMatch(/^dpapi:/);
+  });
+
+  test('an agent that is killed is started again, and reports it', async () => {
+    const { pid } = await watching();
+    await windows.wine.run(['taskkill', '/f', '/pid', String(pid)]);
+    await eventually(async () => expect(await customer.call('GET', '/crash_logs')).toMatchObject([{ cause: 'unclean_exit' }]));
+    expect(log()).toContain('exited with code 1, and is started again');
+    expect((await watching()).pid).not.toBe(pid);
+  });
+
+  test('Windows and the stop command both stop it cleanly, and the installer starts it', async () => {
+    expect(await service('stop')).toBe(0);
+    await rowShows({ status: 'stopped' });
+    await eventually(async () => expect(await service('start')).toBe(0));
+    await rowShows({ status: 'online' });
+    await watching();
+    expect(await agent('stop')).toEqual(said(0, /Stopped/));
+    await rowShows({ status: 'stopped' });
+    expect(await agent('status')).toEqual(said(1, /No agent is running/));
+    expect(await setup(['install'])).toEqual(said(0, /^The agent is running/));
+    expect(await customer.call('GET', '/crash_logs')).toHaveLength(1);
+  });
+
+  test('an upgrade needs a Node for Windows, and a broken version gives way to the old one', async () => {
+    await watching();
+    await expect(upgrade('none')).rejects.toThrow('redoubt runtime add');
+    expect(await server.operate('runtime', 'add', nodeZipIn(root))).toEqual(said(0, /download for win32-x64 comes with it/));
+
+    expect(await upgrade('crashes')).toMatchObject({
+      state: 'failed',
+      result: expect.stringMatching(`exited with code 1 before .* Version ${OLD_VERSION} is running`),
+    });
+    await rowShows({ status: 'online', version: OLD_VERSION });
+    expect(versionFolders()).toEqual([expect.stringContaining(OLD_VERSION), 'current']);
+  });
+
+  test('a sound upgrade stays, also when the old zip is run again', async () => {
+    await watching();
+    expect(await upgrade('none')).toMatchObject({
+      state: 'done',
+      data: { file: `redoubt-agent-${AGENT_VERSION}-win32-x64.zip` },
+      result: expect.stringContaining('passed a drill'),
+    });
+    await rowShows({ status: 'online', version: AGENT_VERSION });
+    await eventually(() => expect(versionFolders()).toEqual([expect.stringContaining(AGENT_VERSION), 'current']));
+    expect(await install()).toEqual(said(0, RegExp(`Agent ${AGENT_VERSION} is already installed`)));
+  });
+
+  test('the key is nowhere, the service starts with the host, and uninstalling leaves nothing', async () => {
+    const { start_time } = await watching();
+    await windows.wine.shutDown();
+    expect(filesHolding(windows.wine, customer.key)).toEqual([]);
+    expect(filesHolding(windows.wine, server.url)).toContain(local(`${PROGRAM_FOLDER}\\settings\\options.json`));
+    expect(registryLines(windows.wine, /^"DisplayVersion"/)).toContain(`"DisplayVersion"="${AGENT_VERSION}"`);
+
+    expect((await watching()).start_time).not.toBe(start_time);
+    expect(await setup(['uninstall'])).toEqual(said(0, /^Removed the agent/));
+    await rowShows({ status: 'stopped' });
+    expect(await setup(['uninstall'])).toEqual(said(0, /not installed/));
+    await windows.wine.shutDown();
+    expect([leftovers(), fs.readdirSync(local(WATCHED)), registryLines(windows.wine, /redoubt ?agent/i)]).toEqual([[], [], []]);
+  });
+});
