@@ -8,8 +8,8 @@ import { VERSIONS_FOLDER } from './locations';
 /** A pointer is a file that holds the folder's name, since no rename replaces a link to a folder. */
 export const versions: VersionFolders = {
   nodePart: 'node/node.exe',
-  readPointer: (path) => retryWhileBusy(() => fs.readFileSync(path, 'utf8')),
-  makePointer: (path, folder) => fs.writeFileSync(path, folder, { flag: 'wx', flush: true }),
+  readPointer: (path) => retryWhileBusy(() => fs.readFileSync(path, 'utf8')).trim(),
+  makePointer: (path, folder) => fs.writeFileSync(path, `${folder}\r\n`, { flag: 'wx', flush: true }),
   movePointer: (from, to) => retryWhileBusy(() => fs.renameSync(from, to)),
 
   /** Only a file can be flushed, and only through a handle that may write. */

@@ -16,8 +16,8 @@ const ACTION_RESTART = 1;
 /** The last one repeats. */
 const RESTART_DELAYS_MS = [2000, 10_000, 60_000];
 const FORGET_FAILURES_S = 86_400;
-const ERRORS = { alreadyRunning: 1056, doesNotExist: 1060, markedForDeletion: 1072 };
-const STOP_TIMEOUT_MS = 60_000;
+const ERRORS = { locked: 1055, alreadyRunning: 1056, doesNotExist: 1060, markedForDeletion: 1072 };
+const TIMEOUT_MS = 60_000;
 const CHECK_MS = 100;
 
 const TEXT = koffi.struct({ text: 'str16' });
@@ -125,16 +125,20 @@ export function registerService(command: string): void {
   });
 }
 
-export function startService(): void {
-  withService((service) => {
-    const code = start(service, 0, null) ? 0 : lastError();
-    if (code !== 0 && code !== ERRORS.alreadyRunning) throw systemFailure('Cannot start the service', code);
-  });
+/** The manager is locked while it starts another service, as it does just after a boot. */
+export async function startService(): Promise<void> {
+  const deadline = performance.now() + TIMEOUT_MS;
+  for (;;) {
+    const code = withService((service) => (start(service, 0, null) ? 0 : lastError())) ?? ERRORS.doesNotExist;
+    if (code === 0 || code === ERRORS.alreadyRunning) return;
+    if (code !== ERRORS.locked || performance.now() > deadline) throw systemFailure('The agent is installed, but its service does not start', code);
+    await sleep(CHECK_MS);
+  }
 }
 
 /** Waits until it has stopped. One that is still starting takes no request, so it is asked again. */
 export async function stopService(): Promise<void> {
-  const deadline = performance.now() + STOP_TIMEOUT_MS;
+  const deadline = performance.now() + TIMEOUT_MS;
   for (let state; (state = serviceState() ?? STATES.stopped) !== STATES.stopped; ) {
     if (performance.now() > deadline) throw new Failure(`The service ${SERVICE_NAME} has not stopped.`);
     if (state === STATES.running)

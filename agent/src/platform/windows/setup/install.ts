@@ -66,7 +66,7 @@ function isSetUp({ settings, authority, kept }: Plan): boolean {
 
 /** Waits until the agent has tried its first poll, and has not been told there to stop. */
 async function start(): Promise<void> {
-  startService();
+  await startService();
   const deadline = performance.now() + START_TIMEOUT_MS;
   for (;;) {
     const { code, lines } = runAgent(folderAt() ?? OWN_FOLDER, ['status', '--json']);
