@@ -1,5 +1,7 @@
 /** One file runs as the agent, its guard or the failsafe. Each loads only its own code, which keeps the guard small. */
 import { FAILSAFE_ARGUMENT, GUARD_ARGUMENT } from './platform/linux/guard/messages';
+import { runScratchWriter, SCRATCH_WRITER_ARGUMENT } from './platform/scratch-writer';
+import { TRACE_ARGUMENT } from './platform/windows/etw/messages';
 
 async function main(): Promise<void> {
   if (process.argv[2] === GUARD_ARGUMENT) {
@@ -11,6 +13,11 @@ async function main(): Promise<void> {
     const { runFailsafe } = await import('./platform/linux/guard/failsafe');
     return runFailsafe(process.argv.slice(3));
   }
+  if (process.argv[2] === TRACE_ARGUMENT) {
+    const { runTrace } = await import('./platform/windows/etw/main');
+    return runTrace();
+  }
+  if (process.argv[2] === SCRATCH_WRITER_ARGUMENT) return runScratchWriter(process.argv[3] ?? '');
   const platform =
     // eslint-disable-next-line no-restricted-properties -- The one place that chooses.
     process.platform === 'win32'

@@ -9,6 +9,7 @@ import { addReleaseCommand } from './release-command';
 import { addRemoveDecoysCommand } from './remove-decoys-command';
 import { addRestoreCommand } from './restore-command';
 import { addRunCommand } from './run-command';
+import { addSelfTestCommand } from './self-test-command';
 import { addStatusCommand } from './status-command';
 import { addStopCommand } from './stop-command';
 
@@ -27,6 +28,7 @@ export function runProgram(platform: Platform): void {
   addRestoreCommand(program, platform);
   addStatusCommand(program, platform);
   addDrillCommand(program, platform);
+  addSelfTestCommand(program, platform);
   addRemoveDecoysCommand(program, platform);
   addCheckUpgradeCommand(program, platform);
 

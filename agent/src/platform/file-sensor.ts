@@ -97,6 +97,8 @@ export interface SystemEvents {
   disks?: DiskWatcher;
   /** The tracker is told of each process that starts. While urgent, it is told with less delay. */
   processEvents?: { setUrgent(isUrgent: boolean): void; drain(): void };
+  /** While true, no finding suspends its process, not even one for a command. */
+  onlyAlerts?: boolean;
   /** Why a privileged user lacks a part. For other users that is normal. */
   problem?: Problem;
   close(): void;

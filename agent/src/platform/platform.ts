@@ -7,6 +7,7 @@ import type { HostInfo } from './host-info';
 import type { ProcessControl, ProcessInspector } from './processes';
 import type { RestoreTarget } from './restore-target';
 import type { SecretStore } from './secret-store';
+import type { SelfCheck } from './self-check';
 import type { Service } from './service';
 import type { Tools } from './tools';
 
@@ -24,4 +25,6 @@ export interface Platform {
   secrets: SecretStore;
   host: HostInfo;
   tools: Tools;
+  /** What `self-test` checks on this system, besides what it checks on any. */
+  selfChecks: SelfCheck[];
 }

@@ -143,7 +143,7 @@ class TrackedProcess implements PossibleSession, ServerProcess {
 /** Who is whose parent, updated from the system's process events and filled in by inspection. */
 export class ProcessTable implements ProcessTracker, SessionSource {
   /** Called for each command that destroys backups, or that often comes before an attack. */
-  onCommand: (writer: Writer) => void = () => undefined;
+  onCommand: (writer: Writer, originalName?: string) => void = () => undefined;
   /** Called for each program that starts. */
   onLaunch: (pid: number, program: Program) => void = () => undefined;
   onServerStart: SessionSource['onServerStart'] = () => undefined;
@@ -191,8 +191,12 @@ export class ProcessTable implements ProcessTracker, SessionSource {
     const known = this.find(pid);
     if (!known) return;
     const program = known.executed();
-    if (isNotableCommand(program.args, program.path, known.parent?.program?.path))
-      this.onCommand(known.asWriter());
+    const { args, path } = program;
+    const originalName = path && this.processes.executables?.originalNameOf(path);
+    // On Windows no sensor sees the writes to a disk.
+    const more = { originalName, withDisks: this.processes.isWindows };
+    if (isNotableCommand(args, path, known.parent?.program?.path, more))
+      this.onCommand(known.asWriter(), originalName);
     this.onLaunch(pid, program);
   }
 

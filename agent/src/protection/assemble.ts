@@ -107,6 +107,7 @@ export function assembleProtection(
     // `status` must not wait for the next periodic check.
     onFoldersChange: () => coverage.updateStatusFile(),
   });
+  enforcer.onlyAlerts = () => sensors.onlyAlerts;
   const coverage: CoverageReporter = new CoverageReporter({
     sensors,
     statusFile: state.statusFile,

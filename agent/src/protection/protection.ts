@@ -42,7 +42,6 @@ export interface ProtectionOptions {
 
 /** Applies the policy to the parts that protect the host, and keeps the right folders watched. */
 export class Protection {
-  readonly capabilities: string[];
   private timers: NodeJS.Timeout[] | undefined;
   private policy: ActivePolicy | undefined;
   /** What the sensor was last told to watch, and whether its scan of that has ended. */
@@ -54,14 +53,17 @@ export class Protection {
   constructor(
     private readonly parts: ProtectionParts,
     private readonly options: ProtectionOptions,
-  ) {
-    this.capabilities = [
+  ) {}
+
+  /** On Windows, naming writers comes and goes with ETW. */
+  get capabilities(): string[] {
+    return [
       FOLDER_WATCH,
       'ransomware',
       'wiper',
       'decoys',
       SCRIPT_POLICIES,
-      ...parts.sensors.capabilities,
+      ...this.parts.sensors.capabilities,
     ];
   }
 

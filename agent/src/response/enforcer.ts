@@ -25,6 +25,8 @@ export class Enforcer {
   policy: ActivePolicy | undefined;
   /** Takes over where the process is a file server's session, which may have ended already. */
   stopClient: ((detection: Detection) => FindingResponse) | undefined;
+  /** Whether the host's sensors rule out any automatic suspension, for now. */
+  onlyAlerts: () => boolean = () => false;
   private endedChildren: { at: number; pid: number; siblingKey: string }[] = [];
 
   constructor(
@@ -74,6 +76,7 @@ export class Enforcer {
     if (!status) return none('The process had already ended.');
     const what = processControl.protectedAs(status);
     if (what) return none(`The process is ${what}, which is never suspended.`);
+    if (this.onlyAlerts()) return none('This host only alerts, as it cannot name the writers of files.');
     if (this.isAlertOnly(variant)) return WITHHELD;
     return this.suspend(target, variant);
   }

@@ -62,8 +62,9 @@ export class Sensors {
       onFoldersChange: () => options.onFoldersChange(),
     });
     this.disks = disks && new DiskSensor(disks, onHostEvent);
-    table.onCommand = ({ process, lineage }) => {
-      if (process) onHostEvent({ kind: 'process.started', at: Date.now(), process, lineage });
+    table.onCommand = ({ process, lineage }, original_name) => {
+      if (process)
+        onHostEvent({ kind: 'process.started', at: Date.now(), process, lineage, original_name });
     };
     this.launches = processEvents && {
       subscribe: (listener) => (table.onLaunch = listener),
@@ -73,6 +74,10 @@ export class Sensors {
 
   get namesWriters(): boolean {
     return this.system.folders.namesWriters;
+  }
+
+  get onlyAlerts(): boolean {
+    return this.system.onlyAlerts ?? false;
   }
 
   /** As the agent declares them to the server. */

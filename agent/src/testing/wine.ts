@@ -25,7 +25,8 @@ export function useWine() {
         outfile: windows.wine.pathOf(path),
         bundle: true,
         platform: 'node',
-        define: { IS_BUNDLED: 'true' },
+        // The agent starts its own file for what runs apart from it.
+        define: { IS_BUNDLED: 'true', __filename: JSON.stringify(AGENT) },
       });
       return path;
     },

@@ -69,8 +69,8 @@ function mostSevereHarm(invocations: Invocation[], targets: Target[]): Harm | un
 }
 
 /** A sensor that sees the writes to a disk has no need of the commands that clear one. */
-export function harmsBackups(invocations: Invocation[]): boolean {
-  return mostSevereHarm(invocations, [BACKUPS]) !== undefined;
+export function doesHarm(invocations: Invocation[], withDisks: boolean): boolean {
+  return mostSevereHarm(invocations, withDisks ? [BACKUPS, DISKS] : [BACKUPS]) !== undefined;
 }
 
 export function invocationsIn({ process, original_name = '' }: ProcessStarted): Invocation[] {

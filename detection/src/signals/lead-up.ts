@@ -4,7 +4,7 @@ import type { ProcessStarted } from '@redoubt/shared-contracts/telemetry';
 import { invocationsOf, programName, type Invocation } from '../commands/invocations';
 import { LEAD_UP_RULES, ORDINARY_SHELL_USE, SHELL } from '../commands/lead-up-commands';
 import { RULES } from './catalogue';
-import { harmsBackups, invocationsIn, ONLY_ASKS } from './commands';
+import { doesHarm, invocationsIn, ONLY_ASKS } from './commands';
 
 function rulesFor(invocations: Invocation[], parentPath: string): Rule[] {
   const asked = invocations.filter(({ args }) => !ONLY_ASKS.test(args));
@@ -28,9 +28,9 @@ export function leadUpRulesOf(event: ProcessStarted): Rule[] {
 }
 
 /** Whether any rule has a use for a command, by its words as the system gives them. */
-export function isNotableCommand(words: string[], path = '', parentPath = ''): boolean {
-  const invocations = invocationsOf(words, [path]);
-  return harmsBackups(invocations) || rulesFor(invocations, parentPath).length > 0;
+export function isNotableCommand(words: string[], path = '', parentPath = '', { originalName, withDisks = false }: { originalName?: string; withDisks?: boolean } = {}): boolean {
+  const invocations = invocationsOf(words, [path, originalName ?? path]);
+  return doesHarm(invocations, withDisks) || rulesFor(invocations, parentPath).length > 0;
 }
 
 /** Whether a suspicious finding belongs on an incident's timeline. Removing one backup does. */

@@ -9,6 +9,7 @@ import { processControl } from './process-control';
 import { processes } from './process-inspector';
 import { restoreTarget } from './restore-target';
 import { secrets } from './secret-store';
+import { selfChecks } from './self-checks';
 import { service } from './service';
 import { tools } from './tools';
 
@@ -25,4 +26,5 @@ export const linux: Platform = {
   secrets,
   host,
   tools,
+  selfChecks,
 };

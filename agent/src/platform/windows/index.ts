@@ -13,11 +13,13 @@ import { service } from '../linux/service';
 import { tools } from '../linux/tools';
 
 import type { Platform } from '../platform';
+import { withProcesses } from './etw/traced-sensor';
+import { processChecks } from './processes/self-checks';
 import { fileServers, firewall, guard, restoreTarget } from './not-offered';
 import { secrets } from './secret-store';
 
 export const windows: Platform = {
-  fileSensor,
+  fileSensor: withProcesses(fileSensor),
   fileServers,
   fileSystem,
   guard,
@@ -29,4 +31,5 @@ export const windows: Platform = {
   secrets,
   host,
   tools,
+  selfChecks: [...processChecks],
 };

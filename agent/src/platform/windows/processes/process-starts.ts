@@ -60,7 +60,7 @@ export class ProcessStarts {
       startTime !== undefined && !isReported && at - toEpochMs(startTime) < STARTUP_MS;
     if (!running && !wasNoticed) {
       this.tracker.forked(creator, pid);
-      this.tracker.executed(pid);
+      this.announce(pid);
     }
     this.starts.set(pid, { startTime: running, isReported: true });
   }
@@ -72,10 +72,7 @@ export class ProcessStarts {
     const startTime = running ?? this.starts.get(pid)?.startTime;
     if (startTime && toEpochMs(startTime) > at + CLOCK_STEP_MS) return undefined;
     if (this.starting.has(pid)) this.readProgram(pid);
-    const known = this.tracker.get(pid);
-    // Windows reuses an id within moments, so the process is described while the id is its own.
-    known?.asWriter();
-    return known;
+    return this.described(pid);
   }
 
   close(): void {
@@ -109,7 +106,19 @@ export class ProcessStarts {
       statusOf(pid)?.ended === false;
     if (mayBeStarting) return;
     this.starting.delete(pid);
+    this.announce(pid);
+  }
+
+  private announce(pid: number): void {
     this.tracker.executed(pid);
+    this.described(pid);
+  }
+
+  /** Windows reuses an id within moments, so a process is described while the id is its own. */
+  private described(pid: number): KnownProcess | undefined {
+    const known = this.tracker.get(pid);
+    known?.asWriter();
+    return known;
   }
 }
 
