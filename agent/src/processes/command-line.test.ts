@@ -37,3 +37,10 @@ test('a secret is hidden whole, as an argument or inside a shell program', () =>
     { seed: 1486 },
   );
 });
+
+test("on Windows, quotes are Windows' own, and secrets after a colon are hidden too", () => {
+  const args = ['C:\\Program Files\\a.exe', "it's", '/Password:a b', 'b -Token:c /user:d'];
+  expect(redactedCommandLine(args, true)).toBe(
+    '"C:\\Program Files\\a.exe" it\'s /Password:[redacted] "b -Token:[redacted] /user:d"',
+  );
+});
