@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import type { FileSensor } from './file-sensor';
 import type { FileServers } from './file-servers';
 import type { FileSystem } from './file-system';
@@ -10,6 +11,7 @@ import type { SecretStore } from './secret-store';
 import type { SelfCheck } from './self-check';
 import type { Service } from './service';
 import type { Tools } from './tools';
+import type { VersionFolders } from './version-folders';
 
 /** All that differs between operating systems. Only `main.ts` chooses the implementation. */
 export interface Platform {
@@ -27,4 +29,7 @@ export interface Platform {
   tools: Tools;
   /** What `self-test` checks on this system, besides what it checks on any. */
   selfChecks: SelfCheck[];
+  versions: VersionFolders;
+  /** For a system on which the agent is its own installer. */
+  addSetupCommands?: (program: Command) => void;
 }

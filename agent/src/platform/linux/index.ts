@@ -12,6 +12,7 @@ import { secrets } from './secret-store';
 import { selfChecks } from './self-checks';
 import { service } from './service';
 import { tools } from './tools';
+import { versions } from './version-folders';
 
 export const linux: Platform = {
   fileSensor,
@@ -26,5 +27,9 @@ export const linux: Platform = {
   secrets,
   host,
   tools,
+<<<<<<< HEAD
   selfChecks,
+=======
+  versions,
+>>>>>>> install
 };

@@ -2,21 +2,23 @@ import { fileSensor } from '../linux/file-sensor';
 
 import { fileSystem } from '../linux/file-system';
 
-import { host } from '../linux/host-info';
+import { host } from './host-info';
 
 import { processControl } from './processes/process-control';
 
 import { processes } from './processes/process-inspector';
 
-import { service } from '../linux/service';
+import { service } from './service/service';
 
-import { tools } from '../linux/tools';
+import { tools } from './tools';
 
 import type { Platform } from '../platform';
 import { withProcesses } from './etw/traced-sensor';
 import { processChecks } from './processes/self-checks';
 import { fileServers, firewall, guard, restoreTarget } from './not-offered';
 import { secrets } from './secret-store';
+import { addSetupCommands } from './setup/commands';
+import { versions } from './version-folders';
 
 export const windows: Platform = {
   fileSensor: withProcesses(fileSensor),
@@ -32,4 +34,6 @@ export const windows: Platform = {
   host,
   tools,
   selfChecks: [...processChecks],
+  versions,
+  addSetupCommands,
 };
