@@ -3,7 +3,6 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import type { Wine } from '../../../tooling/wine';
-import { AGENT } from './wine';
 
 /** It does nothing for two minutes, whatever its name and arguments. */
 export function buildIdleProgram(wine: Wine, path: string, originalName?: string) {
@@ -20,17 +19,18 @@ export function buildIdleProgram(wine: Wine, path: string, originalName?: string
   execFileSync('x86_64-w64-mingw32-gcc', words, { input });
 }
 
-/** A copy of the built agent that takes a stand-in for ETW. Returns its path. */
-export function agentWithEtwStandIn(wine: Wine) {
+export function buildEtwStandIn(wine: Wine) {
   const source = join(__dirname, '../platform/windows/etw/stand-in.c');
   const library = wine.pathOf('C:\\windows\\system32\\etw-stand-in.dll');
   execFileSync('x86_64-w64-mingw32-gcc', ['-shared', '-Wall', '-Werror', '-o', library, source]);
   fs.mkdirSync(wine.pathOf('C:\\etw\\sessions'), { recursive: true });
+}
 
-  const built = fs.readFileSync(wine.pathOf(AGENT), 'utf8');
-  const changed = built.replace(/(TRACE_LIBRARY=\s*)"advapi32\.dll"/, '$1"etw-stand-in.dll"');
-  if (changed === built) throw new Error('The built agent does not name its library for ETW.');
-  const path = AGENT.replace('.cjs', '-with-stand-in.cjs');
-  fs.writeFileSync(wine.pathOf(path), changed);
-  return path;
+/** Changes the prefix's copy of a bundle, as the product has no setting for this. */
+export function withEtwStandIn(wine: Wine, bundle: string) {
+  const built = fs.readFileSync(wine.pathOf(bundle), 'utf8');
+  const changed = built.replace(/(TRACE_LIBRARY\s*=\s*)"advapi32\.dll"/, '$1"etw-stand-in.dll"');
+  if (changed === built) throw new Error(`${bundle} does not name a library for ETW.`);
+  fs.writeFileSync(wine.pathOf(bundle), changed);
+  return bundle;
 }

@@ -17,6 +17,7 @@ import { withProcesses } from './etw/traced-sensor';
 import { processChecks } from './processes/self-checks';
 import { fileServers, firewall, guard, restoreTarget } from './not-offered';
 import { secrets } from './secret-store';
+import { stateChecks } from './state-checks';
 import { addSetupCommands } from './setup/commands';
 import { versions } from './version-folders';
 
@@ -33,7 +34,7 @@ export const windows: Platform = {
   secrets,
   host,
   tools,
-  selfChecks: [...processChecks],
+  selfChecks: [...processChecks, ...stateChecks],
   versions,
   addSetupCommands,
 };

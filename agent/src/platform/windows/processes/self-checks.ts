@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { ensure, type SelfCheck } from '../../self-check';
@@ -20,7 +18,7 @@ export const processChecks: SelfCheck[] = [
 ];
 
 /** It only asks what would be refused, and acts on none of them. */
-async function sparesSystem(folder: string): Promise<string> {
+function sparesSystem(): string {
   const vital = listProcesses()
     .flatMap(({ pid }) => statusOf(pid) ?? [])
     .filter(({ name, ended }) => VITAL.test(name) && !ended);
@@ -30,21 +28,7 @@ async function sparesSystem(folder: string): Promise<string> {
   );
   const exposed = vital.find((status) => !processControl.protectedAs(status));
   ensure(!exposed, `${exposed && programPath(exposed.pid)} is not spared`);
-
-  const copy = join(folder, 'services.exe');
-  fs.copyFileSync(CMD, copy);
-  // It waits for commands that never come.
-  const child = spawn(copy, ['/d'], { stdio: ['pipe', 'ignore', 'ignore'], windowsHide: true });
-  await once(child, 'spawn');
-  const ended = once(child, 'exit');
-  try {
-    const status = statusOf(child.pid ?? 0);
-    ensure(status && !processControl.protectedAs(status), 'a borrowed name is spared');
-  } finally {
-    child.kill();
-    await ended;
-  }
-  return `${vital.length} would be refused, and a program that only has such a name would not`;
+  return `${vital.length} would be refused`;
 }
 
 function signedBy(file: string): string {
