@@ -2,15 +2,25 @@ import fs from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { attempt } from './failure';
+import { HAS_WINDOWS_PATHS } from './platform/raw-path';
+
+/** For comparing paths. Windows ignores their letter case. */
+export function foldCase(path: string): string {
+  return HAS_WINDOWS_PATHS ? path.toLowerCase() : path;
+}
 
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
 export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  const [inner, outer] = [foldCase(path), foldCase(folder)];
+  return inner === outer || inner.startsWith(outer.endsWith(sep) ? outer : outer + sep);
 }
 
 /** With links resolved, as far as it exists. */
 export function realPath(path: string): string {
-  return attempt(() => fs.realpathSync(path)) ?? join(realPath(dirname(path)), basename(path));
+  // Only the system's own call also resolves short names, letter case and mapped drives.
+  const real = attempt(() => (HAS_WINDOWS_PATHS ? fs.realpathSync.native : fs.realpathSync)(path));
+  const parent = dirname(path);
+  return real ?? (parent === path ? path : join(realPath(parent), basename(path)));
 }
 
 /** A path as typed, made absolute. Shells leave a `~` alone inside quotes and after `=`. */

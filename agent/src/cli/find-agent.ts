@@ -1,6 +1,5 @@
-import fs from 'node:fs';
 import { Failure, systemCause } from '../failure';
-import { isWithin, isWritable, typedPath } from '../paths';
+import { isWithin, isWritable, realPath, typedPath } from '../paths';
 import {
   homeFolder,
   runningAgentsIn,
@@ -21,7 +20,7 @@ export function findAgent(
   options: DrillOptions,
 ): { agent: RunningAgent; folder: string } {
   const wanted =
-    options.watch === undefined ? undefined : fs.realpathSync(existingFolder(options.watch));
+    options.watch === undefined ? undefined : realPath(existingFolder(options.watch));
   const running = runningAgents(platform, options.stateDir);
   const [agent, ...others] = running.filter(
     ({ folders }) => !wanted || !folders || folders.some((folder) => isWithin(wanted, folder)),

@@ -46,11 +46,12 @@ export function isDecoy(fileSystem: FileSystem, path: string, decoy: Decoy): boo
   if (stats.birthtimeMs > 0 && identityOf(stats) === decoy.identity) return true;
   const text = textOf(decoy);
   if (stats.size !== text.length) return false;
-  const descriptor = fileSystem.openToRead(path);
+  const file = fileSystem.openToRead(path);
   try {
-    return fs.readFileSync(descriptor, 'utf8') === text;
+    const content = Buffer.alloc(text.length + 1);
+    return content.toString('utf8', 0, file?.read(content, 0) ?? 0) === text;
   } finally {
-    fs.closeSync(descriptor);
+    file?.close();
   }
 }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, systemCause } from '../failure';
 import type { ProcessIdentity } from '../platform/processes';
+import { HAS_WINDOWS_PATHS } from '../platform/raw-path';
 import { ReportOutbox } from '../restore/report-outbox';
 import { restore, type RestorePlatform } from '../restore/restore';
 import type { PrivateFolder } from '../state/private-folder';
@@ -81,6 +82,8 @@ export async function runDrill(platform: RestorePlatform, drill: Drill): Promise
     // They stay open, so the overwriting can reach these very files and nothing put in their place.
     for (const name of DOCUMENTS) descriptors.push(fs.openSync(join(folder, name), 'wx'));
     for (const descriptor of descriptors) fs.writeSync(descriptor, TEXT);
+    // Windows may not report a write to a file that stays open until it reaches the disk.
+    if (HAS_WINDOWS_PATHS) for (const descriptor of descriptors) fs.fsyncSync(descriptor);
     if (!(await reached('seen'))) throw notDetected('did not notice the documents');
 
     const keepsCopies = latest()?.keeps_copies;

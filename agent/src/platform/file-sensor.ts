@@ -11,6 +11,9 @@ export const FOLDER_WATCH = 'folder-watch';
 /** The name under which a folder's own removal or renaming is reported. */
 export const SELF = '.';
 
+/** The name under which a change is reported if it is not known to which entry. */
+export const UNNAMED = '';
+
 /** What the system has reported about one name in a folder, since the sensor last inspected it. */
 export interface RawChange {
   /** Who changed it, in order. Empty when the system does not say. */

@@ -1,4 +1,4 @@
-import { SELF, type FolderWatcher, type RawChange } from '../platform/file-sensor';
+import { SELF, UNNAMED, type FolderWatcher, type RawChange } from '../platform/file-sensor';
 import type { RawPath } from '../platform/raw-path';
 import { merged } from './raw-change';
 import type { WatchedFolder } from './watched-folder';
@@ -7,6 +7,7 @@ export interface Subscriber {
   onChange(): void;
   /** The folder itself may have been removed or renamed. */
   onSelf(folder: WatchedFolder): void;
+  onUnnamed(folder: WatchedFolder): void;
   onOverflow(): void;
 }
 
@@ -41,6 +42,7 @@ export class ChangeQueue {
       device,
       (name, change) => {
         if (name === SELF) this.subscriber.onSelf(folder);
+        else if (name === UNNAMED) this.subscriber.onUnnamed(folder);
         else this.add(folder, name, change);
       },
       (error) => folder.fail(error),

@@ -104,10 +104,10 @@ function modifiedAt(...parts: RawPath[]): number {
 
 function read(fileSystem: FileSystem, path: RawPath, position: number, length: number): Buffer {
   const buffer = Buffer.allocUnsafe(Math.min(length, MAX_FILE_BYTES));
-  const descriptor = fileSystem.openToRead(toBytes(path));
+  const file = fileSystem.openToRead(toBytes(path));
   try {
-    return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, buffer.length, position));
+    return buffer.subarray(0, file?.read(buffer, position) ?? 0);
   } finally {
-    fs.closeSync(descriptor);
+    file?.close();
   }
 }

@@ -1,6 +1,7 @@
 import { isAbsolute, parse, sep } from 'node:path';
 import { compileWildcard } from '@redoubt/detection/wildcard';
-import { toRaw, type RawPath } from '../platform/raw-path';
+import { foldCase } from '../paths';
+import { HAS_WINDOWS_PATHS, toRaw, toText, type RawPath } from '../platform/raw-path';
 
 /**
  * Whether a path is left out. A pattern is an absolute path, or a name at any depth, and `*` in it
@@ -8,10 +9,14 @@ import { toRaw, type RawPath } from '../platform/raw-path';
  */
 export function excluder(patterns: string[]): (path: RawPath) => boolean {
   const tests = patterns
-    .map((pattern) => withoutSpareSeparators(toRaw(pattern.trim())))
+    .map((pattern) => withoutSpareSeparators(comparable(toRaw(pattern.trim()))))
     .filter(Boolean)
     .map(testFor);
-  return (path) => tests.some((test) => test(path));
+  return (path) => tests.some((test) => test(comparable(path)));
+}
+
+function comparable(path: RawPath): string {
+  return HAS_WINDOWS_PATHS ? foldCase(toText(path)) : path;
 }
 
 function withoutSpareSeparators(pattern: string): string {

@@ -10,9 +10,11 @@ import { ChangeQueue } from './change-queue';
 import { CpuBudget } from './cpu-budget';
 import { EventBuilder } from './event-builder';
 import { excluder } from './exclusions';
+import { LockedFiles } from './locked-files';
 import { OpenWrites } from './open-writes';
 import { overflowProblem, UNREAD_COPIES } from './problems';
 import type { Root, Scan, SensorContext } from './sensor-context';
+import type { WatchedFolder } from './watched-folder';
 import { WatchedRoots } from './watched-roots';
 
 const MAX_FILES = 1_000_000;
@@ -56,6 +58,7 @@ export class FolderSensor {
   private readonly context: SensorContext;
   private readonly queue: ChangeQueue;
   private readonly backlog: Record<Scan, (() => void)[]> = { rescan: [], baseline: [] };
+  private readonly toListAgain = new Set<WatchedFolder>();
   private readonly batchDelay = new BatchDelay();
   private readonly retryTimer = setInterval(() => this.retry(), RETRY_MS);
   private exclusions: string[] = [];
@@ -84,6 +87,14 @@ export class FolderSensor {
           folder.scan('rescan');
         });
       },
+      onUnnamed: (folder) => {
+        if (this.toListAgain.has(folder)) return;
+        this.toListAgain.add(folder);
+        this.later('rescan', () => {
+          this.toListAgain.delete(folder);
+          folder.scan('rescan');
+        });
+      },
       onOverflow: () => this.recoverFromOverflow(),
     });
     this.context = {
@@ -91,6 +102,7 @@ export class FolderSensor {
       fileSystem,
       events: new EventBuilder(),
       openWrites: new OpenWrites(processes),
+      lockedFiles: new LockedFiles(),
       copies: new BulkCopies(processes, options.budget ?? new CpuBudget()),
       problems: new Map(),
       files: { count: 0, limit: options.maxFiles ?? MAX_FILES },
@@ -175,10 +187,12 @@ export class FolderSensor {
    * path that leads to none is no problem. Resolves once every file has a baseline.
    */
   watch(paths: string[], exclusions: string[] = [], skipsAbsent = false): Promise<void> {
+    const onThisHost = (text: string): string =>
+      this.context.fileSystem.configuredPath?.(text) ?? text;
     const excludesOthers = exclusions.join('\0') !== this.exclusions.join('\0');
-    [this.exclusions, this.isExcludedByPolicy] = [exclusions, excluder(exclusions)];
+    [this.exclusions, this.isExcludedByPolicy] = [exclusions, excluder(exclusions.map(onThisHost))];
     if (excludesOthers) this.hasExcluded = false;
-    const kept = this.roots.follow(paths, skipsAbsent);
+    const kept = this.roots.follow(paths.map(onThisHost), skipsAbsent);
     if (excludesOthers) for (const root of kept) root.scan('baseline');
     return new Promise((done) => this.waitingForScan.push(done));
   }

@@ -1,7 +1,10 @@
 import { errorCode, systemCause } from '../failure';
 import type { Problem } from '../platform/file-sensor';
+import { HAS_WINDOWS_PATHS } from '../platform/raw-path';
 
-const GRANT_ACCESS = "Let the agent's user read it, or run the agent as root.";
+const GRANT_ACCESS = HAS_WINDOWS_PATHS
+  ? "Let the agent's account read it. The service runs as SYSTEM."
+  : "Let the agent's user read it, or run the agent as root.";
 
 /** Why a folder is not being watched. */
 export function folderProblem(folder: string, error: unknown): Problem {

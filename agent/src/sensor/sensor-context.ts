@@ -5,6 +5,7 @@ import type { FileSystem } from '../platform/file-system';
 import type { RawPath } from '../platform/raw-path';
 import type { BulkCopies } from './bulk-copies';
 import type { EventBuilder } from './event-builder';
+import type { LockedFiles } from './locked-files';
 import type { OpenWrites } from './open-writes';
 import type { WatchedFolder } from './watched-folder';
 
@@ -25,6 +26,7 @@ export interface SensorContext {
   fileSystem: FileSystem;
   events: EventBuilder;
   openWrites: OpenWrites;
+  lockedFiles: LockedFiles;
   copies: BulkCopies;
   problems: Map<WatchedFolder, Problem>;
   files: { count: number; limit: number };

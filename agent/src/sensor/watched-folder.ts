@@ -4,6 +4,7 @@ import { looksHarmed, mayBeHalfWritten } from '@redoubt/detection';
 import type { ContentProfile } from '@redoubt/shared-contracts/telemetry';
 import { errorCode } from '../failure';
 import type { RawChange } from '../platform/file-sensor';
+import { FileLocked, type StoredEntry } from '../platform/file-system';
 import type { KnownProcess } from '../platform/processes';
 import { toBytes, toText, type RawPath } from '../platform/raw-path';
 import { Baselines, fingerprint, type Baseline } from './baseline';
@@ -129,7 +130,17 @@ export class WatchedFolder {
     try {
       // If the agent is behind, the path may lead into the next copy by now, which has its own change.
       const isGone = this.creator && change?.isGone && this.context.copies.isBehind;
-      const stats = isGone ? undefined : fs.lstatSync(toBytes(path), { throwIfNoEntry: false });
+      let stats = isGone ? undefined : fs.lstatSync(toBytes(path), { throwIfNoEntry: false });
+      const stored = stats && this.storedEntry(name, stats, change);
+      if (stored && stored.name !== name) {
+        // Either the letter case of its name has changed, or a writer has spelled it another way.
+        this.dropChild(name, true, MOVED);
+        this.dropFile(name, true, change);
+        return change?.removal ? undefined : this.compare(stored.name, reason, change);
+      }
+      // A link is followed only into a volume that is mounted there.
+      if (stats && stored?.isLink && this.liesOn(stats.dev)) stats = undefined;
+      if (!stats?.isFile()) this.context.lockedFiles.release(path);
       if (stats && VERSION_STORES.includes(name)) this.holdsVersionStore = true;
       if (!stats && change && !this.files.has(name) && !this.children.has(name)) {
         this.context.events.removed({ ...this.locationOf(name), recent: true }, undefined, change);
@@ -170,13 +181,25 @@ export class WatchedFolder {
     problems.set(this, watcher.limitProblem(folder, error) ?? folderProblem(folder, error));
   }
 
+  /** A file that is known under this name, and was not removed, needs no look-up. */
+  private storedEntry(name: RawPath, stats: fs.Stats, change?: RawChange): StoredEntry | undefined {
+    const isInDoubt = change && (change.removal ?? change.mayBeRemoved ?? !this.knows(name));
+    if (!stats.isDirectory() && !(stats.isFile() && isInDoubt)) return undefined;
+    return this.context.fileSystem.storedEntry?.(this.pathOf(name));
+  }
+
+  /** Whether this folder, or one above it, is on that device. */
+  private liesOn(device: number): boolean {
+    return this.device === device || (this.parent?.liesOn(device) ?? false);
+  }
+
   private inspectFile(name: RawPath, stats: fs.Stats, reason: Scan, fresh?: RawChange): void {
-    const { files, openWrites, events } = this.context;
+    const { files, openWrites, lockedFiles, events } = this.context;
     const path = this.pathOf(name);
     const was = this.files.get(name);
     const { ino: inode, size, mtimeMs: modifiedMs, birthtimeMs: bornMs } = stats;
     const now: Baseline = { inode, size, modifiedMs, bornMs };
-    const change = openWrites.changeOf(path, fresh);
+    const change = openWrites.changeOf(path, lockedFiles.changeOf(path, fresh));
     const looksSame = was !== undefined && fingerprint(was) === fingerprint(now);
     // A reported file is read whatever its times say, since a writer can set them back.
     if (looksSame && was.content && !change) return;
@@ -194,8 +217,16 @@ export class WatchedFolder {
     try {
       after = readContent(this.context.fileSystem, path);
     } catch (error) {
+      if (error instanceof FileLocked) {
+        lockedFiles.retry(path, change, fresh !== undefined, () => {
+          if (this.closed) lockedFiles.release(path);
+          else this.context.enqueue(this, name, reason);
+        });
+        return fresh && this.reportUnscored(name, { was, now, after, change });
+      }
       this.cannotRead(error);
     }
+    lockedFiles.release(path);
     const write = { was, now, after, change };
     const unchanged =
       was?.size === size &&

@@ -1,6 +1,6 @@
-import { fileSensor } from '../linux/file-sensor';
+import { fileSensor } from './files/file-sensor';
 
-import { fileSystem } from '../linux/file-system';
+import { fileSystem } from './files/file-system';
 
 import { host } from '../linux/host-info';
 
