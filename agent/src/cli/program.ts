@@ -9,6 +9,7 @@ import { addReleaseCommand } from './release-command';
 import { addRemoveDecoysCommand } from './remove-decoys-command';
 import { addRestoreCommand } from './restore-command';
 import { addRunCommand } from './run-command';
+import { addSelfTestCommand } from './self-test-command';
 import { addStatusCommand } from './status-command';
 import { addStopCommand } from './stop-command';
 
@@ -27,8 +28,10 @@ export function runProgram(platform: Platform): void {
   addRestoreCommand(program, platform);
   addStatusCommand(program, platform);
   addDrillCommand(program, platform);
+  addSelfTestCommand(program, platform);
   addRemoveDecoysCommand(program, platform);
   addCheckUpgradeCommand(program, platform);
+  platform.addSetupCommands?.(program);
 
   // A closed terminal or pipe must not end the watch.
   for (const output of [process.stdout, process.stderr]) output.on('error', () => undefined);

@@ -9,8 +9,10 @@ import { processControl } from './process-control';
 import { processes } from './process-inspector';
 import { restoreTarget } from './restore-target';
 import { secrets } from './secret-store';
+import { selfChecks } from './self-checks';
 import { service } from './service';
 import { tools } from './tools';
+import { versions } from './version-folders';
 
 export const linux: Platform = {
   fileSensor,
@@ -25,4 +27,9 @@ export const linux: Platform = {
   secrets,
   host,
   tools,
+<<<<<<< HEAD
+  selfChecks,
+=======
+  versions,
+>>>>>>> install
 };

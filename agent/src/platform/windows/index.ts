@@ -2,22 +2,26 @@ import { fileSensor } from './files/file-sensor';
 
 import { fileSystem } from './files/file-system';
 
-import { host } from '../linux/host-info';
+import { host } from './host-info';
 
-import { processControl } from '../linux/process-control';
+import { processControl } from './processes/process-control';
 
-import { processes } from '../linux/process-inspector';
+import { processes } from './processes/process-inspector';
 
-import { service } from '../linux/service';
+import { service } from './service/service';
 
-import { tools } from '../linux/tools';
+import { tools } from './tools';
 
 import type { Platform } from '../platform';
+import { withProcesses } from './etw/traced-sensor';
+import { processChecks } from './processes/self-checks';
 import { fileServers, firewall, guard, restoreTarget } from './not-offered';
 import { secrets } from './secret-store';
+import { addSetupCommands } from './setup/commands';
+import { versions } from './version-folders';
 
 export const windows: Platform = {
-  fileSensor,
+  fileSensor: withProcesses(fileSensor),
   fileServers,
   fileSystem,
   guard,
@@ -29,4 +33,7 @@ export const windows: Platform = {
   secrets,
   host,
   tools,
+  selfChecks: [...processChecks],
+  versions,
+  addSetupCommands,
 };
