@@ -27,9 +27,6 @@ export const linux: Platform = {
   secrets,
   host,
   tools,
-<<<<<<< HEAD
   selfChecks,
-=======
   versions,
->>>>>>> install
 };

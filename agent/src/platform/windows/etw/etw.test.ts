@@ -177,7 +177,7 @@ describeWithWine('under Wine', () => {
       const { entity_id } = await row();
       const data = { pid: process.pid!, start_time: process.start_time! };
       await eventually(async () => expect((await row()).suspended_processes).toMatchObject([data]));
-      expect(await customer.command(entity_id, { command_type: 'kill', data })).toMatchObject({ status: 'succeeded' });
+      expect(await customer.command(entity_id, { command_type: 'kill', data })).toMatchObject({ state: 'done' });
       expect((await workload.ended).code).toBe(1);
     }, 120_000);
 
@@ -233,7 +233,7 @@ describeWithWine('under Wine', () => {
       await eventually(() => expect(sessions()).toEqual([]));
       startAgent();
       await eventually(async () =>
-        expect(await customer.call('GET', '/crash-logs')).toMatchObject([{ cause: 'unclean_exit' }]),
+        expect(await customer.call('GET', '/crash_logs')).toMatchObject([{ cause: 'unclean_exit' }]),
       );
     }, 120_000);
   });

@@ -1,4 +1,3 @@
-import { win32 } from 'node:path';
 import { NAMES_WRITERS_ETW } from '@redoubt/shared-contracts/agent-protocol';
 import type { FolderWatcher, Problem, RawChange, RawChangeListener } from '../../file-sensor';
 import type { KnownProcess } from '../../processes';
@@ -21,7 +20,8 @@ interface HeldChange {
   deliver(change: RawChange): void;
 }
 
-const keyOf = (path: RawPath): string => toText(path).toLowerCase();
+/** Without the separator that ends a drive's or a share's root. */
+const keyOf = (path: RawPath): string => toText(path).toLowerCase().replace(/\\$/, '');
 
 /** Holds each change of a watcher until ETW has caught up with it, and adds who made it. */
 export class TracedWatcher implements FolderWatcher {
@@ -75,7 +75,7 @@ export class TracedWatcher implements FolderWatcher {
     const hold: RawChangeListener = (name, change) => {
       if (!this.trace.isTrusted && !this.isSyncing) return listener(name, change);
       this.held.push({
-        key: win32.join(folder, keyOf(name)),
+        key: `${folder}\\${keyOf(name)}`,
         change,
         // The clock is read in whole milliseconds.
         seenAt: Date.now() + 1,
@@ -125,8 +125,8 @@ export class TracedWatcher implements FolderWatcher {
 
   /** A new folder is not watched yet when its first files are written. */
   private isBelowWatch(key: string): boolean {
-    for (let path = key, folder; (folder = win32.dirname(path)) !== path; path = folder) {
-      if (this.folders.has(folder)) return true;
+    for (let end = key.length; (end = key.lastIndexOf('\\', end - 1)) > 0; ) {
+      if (this.folders.has(key.slice(0, end))) return true;
     }
     return false;
   }
