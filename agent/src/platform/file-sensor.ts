@@ -11,6 +11,9 @@ export const FOLDER_WATCH = 'folder-watch';
 /** The name under which a folder's own removal or renaming is reported. */
 export const SELF = '.';
 
+/** The name under which a change is reported if it is not known to which entry. */
+export const UNNAMED = '';
+
 /** What the system has reported about one name in a folder, since the sensor last inspected it. */
 export interface RawChange {
   /** Who changed it, in order. Empty when the system does not say. */
@@ -97,6 +100,8 @@ export interface SystemEvents {
   disks?: DiskWatcher;
   /** The tracker is told of each process that starts. While urgent, it is told with less delay. */
   processEvents?: { setUrgent(isUrgent: boolean): void; drain(): void };
+  /** While true, no finding suspends its process, not even one for a command. */
+  onlyAlerts?: boolean;
   /** Why a privileged user lacks a part. For other users that is normal. */
   problem?: Problem;
   close(): void;

@@ -9,6 +9,7 @@ import { processControl } from './process-control';
 import { processes } from './process-inspector';
 import { restoreTarget } from './restore-target';
 import { secrets } from './secret-store';
+import { selfChecks } from './self-checks';
 import { service } from './service';
 import { tools } from './tools';
 import { versions } from './version-folders';
@@ -26,5 +27,6 @@ export const linux: Platform = {
   secrets,
   host,
   tools,
+  selfChecks,
   versions,
 };

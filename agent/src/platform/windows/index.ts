@@ -1,6 +1,6 @@
-import { fileSensor } from '../linux/file-sensor';
+import { fileSensor } from './files/file-sensor';
 
-import { fileSystem } from '../linux/file-system';
+import { fileSystem } from './files/file-system';
 
 import { host } from './host-info';
 
@@ -13,13 +13,16 @@ import { service } from './service/service';
 import { tools } from './tools';
 
 import type { Platform } from '../platform';
+import { withProcesses } from './etw/traced-sensor';
+import { processChecks } from './processes/self-checks';
 import { fileServers, firewall, guard, restoreTarget } from './not-offered';
 import { secrets } from './secret-store';
+import { stateChecks } from './state-checks';
 import { addSetupCommands } from './setup/commands';
 import { versions } from './version-folders';
 
 export const windows: Platform = {
-  fileSensor,
+  fileSensor: withProcesses(fileSensor),
   fileServers,
   fileSystem,
   guard,
@@ -31,6 +34,7 @@ export const windows: Platform = {
   secrets,
   host,
   tools,
+  selfChecks: [...processChecks, ...stateChecks],
   versions,
   addSetupCommands,
 };
