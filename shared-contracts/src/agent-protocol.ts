@@ -39,14 +39,7 @@ export function namesWriters(capabilities: readonly string[]): boolean {
   return capabilities.includes(NAMES_WRITERS) || capabilities.includes(NAMES_WRITERS_ETW);
 }
 
-/** The `platform` of a host that runs Windows. */
-export const WINDOWS = 'win32';
-
-/** Shown wherever the agent for Windows is offered or listed. */
-export const WINDOWS_PREVIEW = 'Preview: tested under Wine, not on Windows';
-
-/** The folder that a Windows agent watches by default. The agent finds out where it is. */
-export const USERS_PROFILES = '%ProfilesDirectory%';
+export { USERS_PROFILES, WINDOWS, WINDOWS_PREVIEW } from './windows';
 
 /** The capability of an agent that follows script policies. */
 export const SCRIPT_POLICIES = 'script-policies';

@@ -85,6 +85,8 @@ export const agent = z.object({
   cloned: z.boolean(),
   /** The agent whose identity it arrived with. */
   clone_of: entityId.nullable(),
+  /** For the logs of a Windows host, the agent on the same machine. Incidents and counts of hosts name only that. */
+  same_host_as: entityId.nullable(),
   enrolled_at: timestamp,
   last_poll: timestamp.nullable(),
   /** The endpoint's clock minus the server's. */
@@ -123,6 +125,7 @@ export const agentFilters = scopeQuery.extend({
   source: repeated(hostSource),
   tag: repeated(tag),
   version: repeated(z.string().max(500)),
+  /** Gives each machine once, as the counts do: a row with `same_host_as` is left out. */
   protection: repeated(protectionState),
   /** `alert_only` goes by the setting. `protect` is the same as `protection=protected`. */
   mode: repeated(z.enum(['alert_only', 'protect', 'monitor_only'])),

@@ -1,6 +1,6 @@
 /** Commands are a closed, typed list. None of them carries code or a command line. */
 import { z } from 'zod';
-import { policySettings, type SettingKey } from './agent-settings';
+import { pastedEntry, policySettings, type SettingKey } from './agent-settings';
 import { upgradeOrder } from './agent-upgrade';
 import { entityId, flag, pagingQuery, repeated, scopeQuery, timestamp } from './envelope';
 import { expectedRevision } from './fields';
@@ -117,7 +117,7 @@ function listSetting<Key extends 'watch_folders' | 'exclusions'>(
       key: z.literal(key),
       value: list.nullish().describe(OWN_VALUE),
       add: z.array(list.element).max(MAX_LIST_ENTRIES).optional(),
-      remove: z.array(z.string().trim()).max(MAX_LIST_ENTRIES).optional(),
+      remove: z.array(z.string().trim().overwrite(pastedEntry)).max(MAX_LIST_ENTRIES).optional(),
     })
     .refine(({ value, add, remove }) => (value === undefined) === !!(add ?? remove), {
       path: ['value'],

@@ -177,3 +177,6 @@ export const INGEST_LIMITS = {
 } as const;
 
 export const FEED_LIMITS = { destinations: 5, countedLag: 100_000 } as const;
+
+/** What a Linux agent watches by default. */
+export const LINUX_FOLDERS = ['/home', '/srv', '/var/www'];

@@ -1,5 +1,6 @@
 /** What the server adds to an agent's codes for a damaged file. No schemas here, so the console may import it. */
 import { whyNotKept } from './copy-codes';
+import { WINDOWS_NO_COPIES } from './windows';
 
 const SENTENCES = {
   restored: 'It is back at its path, verified.',
@@ -8,6 +9,7 @@ const SENTENCES = {
   agent_too_old: 'The agent is too old to keep copies.',
   not_reported: 'The agent has reported no copy of it.',
   no_agent: 'The host has no agent: it only ships its logs.',
+  windows_agent: WINDOWS_NO_COPIES.cause,
   agent_revoked: 'The agent is revoked, so only root on the host can restore its copy.',
   cannot_restore: 'The agent does not offer to restore files at present.',
 };

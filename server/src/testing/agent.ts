@@ -41,8 +41,8 @@ export function findingBy(name: string, changes: Partial<Finding> = {}): Finding
 }
 
 /** Enrols, and then speaks the agent protocol. */
-export async function enrollAgent(key: Client, hostname?: string) {
-  const said = introduction(hostname);
+export async function enrollAgent(key: Client, hostname?: string, description = {}) {
+  const said = { ...introduction(hostname), ...description };
   const { agent_id, credential } = await key.post('/agent/v1/enroll', {
     ...said,
     install_id: randomUUID(),
@@ -63,10 +63,10 @@ export async function enrollAgent(key: Client, hostname?: string) {
     stream,
     poll: (changes = {}) =>
       client.post('/agent/v1/poll', {
+        coverage: { sensor: 'folder-watch', folders: ['/srv'], problems: [] },
         ...said,
         stream,
         sent_at: new Date().toISOString(),
-        coverage: { sensor: 'folder-watch', folders: ['/srv'], problems: [] },
         ...changes,
       }),
     report: reporter('finding'),

@@ -1,4 +1,3 @@
-import { NAMES_WRITERS } from '@redoubt/shared-contracts/agent-protocol';
 import type { AgentCondition, agentFilters } from '@redoubt/shared-contracts/agents';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import { NOTABLE_SKEW_MS } from '@redoubt/shared-contracts/limits';
@@ -10,6 +9,7 @@ import type { Tables } from '../../core/database/tables';
 import { contains } from '../../core/database/text';
 import { statusAt } from '../../core/hosts/status';
 import type { Scope } from '../../identity/access/scope';
+import { CAN_NAME_WRITERS, HAS_COVERAGE_PROBLEM } from './abilities';
 import { inAlertOnlyMode } from './alert-only';
 import { protectionAt } from './protection';
 import { isOutdated } from './version';
@@ -38,11 +38,11 @@ export function conditionsAt(
     // What a revoked agent last said is not known to hold, and no command can change it.
     suspended_processes: sql`(suspended <> '[]' and revoked_at is null)`,
     cloned: sql`cloned`,
-    lost_coverage: sql`(coverage -> 'problems' <> '[]' and revoked_at is null)`,
+    lost_coverage: sql`(${HAS_COVERAGE_PROBLEM} and revoked_at is null)`,
     wrong_clock: sql`abs(clock_skew_ms) >= ${NOTABLE_SKEW_MS}`,
     failed_drill: sql`(failed_drills <> '{}' and revoked_at is null)`,
     outdated: isOutdated(offered),
-    cannot_stop: sql`(not agents.capabilities ? ${sql.lit(NAMES_WRITERS)} and ${isOnline})`,
+    cannot_stop: sql`(not ${CAN_NAME_WRITERS} and ${isOnline})`,
     // An agent says `off` unless its policy asks for copies. One that knows of no copies is outdated.
     cannot_keep: sql`(agents.copies ->> 'state' not in ('on', 'off', 'starting') and ${isOnline})`,
   };
@@ -73,7 +73,8 @@ export async function agentsMatching(
   if (tag?.length) query = query.where(sql<boolean>`tags && ${tag}::text[]`);
   if (version?.length) query = query.where('version', 'in', version);
   const state = protectionAt(fleet.variant, now);
-  if (protection?.length) query = query.where(state, 'in', protection);
+  if (protection?.length)
+    query = query.where(state, 'in', protection).where('same_host_as', 'is', null);
   if (mode?.length) {
     const own = sql`case when source <> 'agent' then 'monitor_only'
       when ${await inAlertOnlyMode(tx, fleet, now)} then 'alert_only'

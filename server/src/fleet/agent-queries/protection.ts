@@ -1,5 +1,4 @@
 /** The one definition of Protected. Every row, filter, export, count and report takes it from here. */
-import { NAMES_WRITERS } from '@redoubt/shared-contracts/agent-protocol';
 import { variant as variants, type Variant } from '@redoubt/shared-contracts/findings';
 import type {
   OrganizationProtection,
@@ -17,6 +16,7 @@ import {
 } from '../../identity/access/organization-access';
 import type { PolicyCore } from '../../policy/effective/host-policy';
 import { MODE_SETTINGS } from '../../policy/layers/layers';
+import { CAN_NAME_WRITERS, HAS_COVERAGE_PROBLEM } from './abilities';
 
 /** Those in which an agent with this policy stops processes. */
 export function enforcedVariants(policy: PolicyCore['policy']): Variant[] {
@@ -29,8 +29,8 @@ function gapTests(variant: Variant, now: Date): Record<ProtectionGap, RawBuilder
   const hasPolled = sql`agents.coverage is not null`;
   return {
     offline: sql`(not ${hasPolled} or ${statusAt(now)} <> 'online')`,
-    cannot_stop_processes: sql`(${hasPolled} and not agents.capabilities ? ${sql.lit(NAMES_WRITERS)})`,
-    lost_coverage: sql`(agents.coverage -> 'problems' <> '[]' or agents.coverage -> 'folders' = '[]')`,
+    cannot_stop_processes: sql`(${hasPolled} and not ${CAN_NAME_WRITERS})`,
+    lost_coverage: sql`(${HAS_COVERAGE_PROBLEM} or agents.coverage -> 'folders' = '[]')`,
     alert_only_mode: sql`(${hasPolled} and ${sql.lit(variant)} <> all(agents.enforced_variants))`,
   };
 }
@@ -72,6 +72,7 @@ export async function countProtection(
       .select(['organization_id', protectionAt(variant, now).as('state')])
       .select(sql<number>`count(*)`.as('total'))
       .where(among('organization_id', ids))
+      .where('same_host_as', 'is', null)
       .groupBy(['organization_id', 'state'])
       .execute();
     const counts = new Map(

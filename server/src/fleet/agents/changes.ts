@@ -10,6 +10,7 @@ import { among } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
 import { json } from '../../core/database/text';
 import { labelRevision, tagsAfter } from '../../core/hosts/labels';
+import { noteNameChanges } from '../../core/hosts/name-changes';
 import { ApiError, badField, notFound } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
 import { requireAdmin } from '../../identity/access/require-admin';
@@ -182,6 +183,7 @@ async function retire(
     )
     .execute();
   await withdrawCommands(services, tx, retired);
+  await noteNameChanges(services, tx, retired);
   await auditAll(
     tx,
     retired.map(({ organization_id, id, hostname, revoked_at }) => ({

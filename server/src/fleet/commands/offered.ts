@@ -1,8 +1,13 @@
 import { commandCapability } from '@redoubt/shared-contracts/agent-protocol';
 import { commandType, type CommandType } from '@redoubt/shared-contracts/commands';
+import {
+  WINDOWS,
+  WINDOWS_NO_COPIES,
+  WINDOWS_NO_ISOLATION,
+} from '@redoubt/shared-contracts/windows';
 import type { Row } from '../../core/database/tables';
 
-type Recipient = Pick<Row<'agents'>, 'source' | 'capabilities' | 'revoked_at'>;
+type Recipient = Pick<Row<'agents'>, 'source' | 'platform' | 'capabilities' | 'revoked_at'>;
 
 /** These change the policy, which every agent follows. They are never delivered themselves. */
 export const POLICY_COMMANDS: CommandType[] = ['alert_only_mode', 'setting'];
@@ -16,6 +21,10 @@ export function whyNotOffered(agent: Recipient, type: CommandType): string | und
   if (agent.source !== 'agent') return MONITOR_ONLY;
   if (agent.revoked_at) return 'The agent is revoked.';
   if (POLICY_COMMANDS.includes(type)) return undefined;
+  if (agent.platform === WINDOWS) {
+    if (FIREWALL_COMMANDS.includes(type)) return WINDOWS_NO_ISOLATION;
+    if (type === 'restore_files') return `${WINDOWS_NO_COPIES.cause} ${WINDOWS_NO_COPIES.cure}`;
+  }
   if (agent.capabilities.includes(commandCapability(type))) return undefined;
   if (type === 'restore_files')
     return 'The agent cannot restore files: it is too old, or cannot keep copies on its host.';

@@ -3,6 +3,7 @@ import { policySettings, type SettingKey } from '@redoubt/shared-contracts/agent
 import type { CommandData } from '@redoubt/shared-contracts/commands';
 import { COPY_LIMITS } from '@redoubt/shared-contracts/limits';
 import type { SettingValue } from '@redoubt/shared-contracts/settings';
+import { isWindowsEntry, plainWindowsPath } from '@redoubt/shared-contracts/windows';
 import { audit, type Actor } from '../../core/audit/audit';
 import type { Queries } from '../../core/database/database';
 import { json } from '../../core/database/text';
@@ -29,6 +30,11 @@ function valueToSave({ key, value }: CommandData): SettingValue | null | undefin
   return key && key in COPY_LIMITS && typeof value === 'string' ? Number(value) : value;
 }
 
+/** Letter case does not count in a Windows path. */
+function keyOf(entry: string): string {
+  return isWindowsEntry(entry) ? plainWindowsPath(entry).toLowerCase() : entry;
+}
+
 /** The whole value that a change comes to, for one host or an organization. */
 export async function settingToSend(
   tx: Queries,
@@ -42,7 +48,11 @@ export async function settingToSend(
 
   const { layers } = await layersAt(tx, owner, now);
   const inForce = originOf(layers, key).value as string[];
-  const list = [...new Set([...inForce, ...add])].filter((entry) => !remove.includes(entry));
+  const all = [...inForce, ...add];
+  const [keys, removed] = [all.map(keyOf), remove.map(keyOf)];
+  const list = all.filter(
+    (entry, index) => keys.indexOf(keyOf(entry)) === index && !removed.includes(keyOf(entry)),
+  );
   const problem = policySettings.shape[key].safeParse(list, { error: plainMessage }).error
     ?.issues[0];
   if (problem) throw badField(list.length ? 'data.add' : 'data.remove', problem.message);

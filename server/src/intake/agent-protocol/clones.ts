@@ -10,6 +10,7 @@ import type { Queries } from '../../core/database/database';
 import type { Row } from '../../core/database/tables';
 import { json } from '../../core/database/text';
 import { isAgent, ofAgent, type AgentKey } from '../../core/hosts/keys';
+import { noteNameChanges } from '../../core/hosts/name-changes';
 import { digest, tokenFrom } from '../../core/secrets/tokens';
 import type { Services } from '../../core/services';
 import { after, DAY } from '../../core/time';
@@ -147,6 +148,7 @@ async function splitOff(
     targetId: id,
     after: { hostname, clone_of: agent.id },
   });
+  await noteNameChanges(services, tx, [agent]);
   live.hint('create', 'agent', organization_id, [id]);
   live.hint('update', 'agent', organization_id, [agent.id]);
 }

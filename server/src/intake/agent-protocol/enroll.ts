@@ -4,6 +4,7 @@ import { AGENT_LIMITS } from '@redoubt/shared-contracts/limits';
 import { audit } from '../../core/audit/audit';
 import { storable } from '../../core/database/text';
 import { tagsAfter } from '../../core/hosts/labels';
+import { noteNameChanges } from '../../core/hosts/name-changes';
 import { ApiError, unauthorized } from '../../core/http/api-error';
 import { digest, newToken } from '../../core/secrets/tokens';
 import type { Services } from '../../core/services';
@@ -13,10 +14,11 @@ import { organizationFor } from './placement';
 
 /** A retry finds the same agent, and replaces the credential that never arrived. */
 export async function enroll(
-  { database, live, now }: Services,
+  services: Services,
   key: Pick<KeyCaller, 'actor' | 'keyId' | 'organizationId'>,
   body: EnrollBody,
 ): Promise<Enrollment> {
+  const { database, live, now } = services;
   const { actor } = key;
   const placed = await organizationFor(database.unscoped, key, body.customer);
   const organizationId = placed.organization_id;
@@ -37,7 +39,7 @@ export async function enroll(
       .onConflict((conflict) =>
         conflict.columns(['organization_id', 'install_id']).doUpdateSet(columns),
       )
-      .returning(['id', 'hostname', 'tags', 'revoked_at'])
+      .returning(['organization_id', 'id', 'platform', 'hostname', 'tags', 'revoked_at'])
       .executeTakeFirstOrThrow();
     if (agent.revoked_at) {
       throw unauthorized(
@@ -68,6 +70,7 @@ export async function enroll(
       targetId: agent.id,
       after: { hostname: agent.hostname, again: !isNew, ...(hasNewTags && { tags }) },
     });
+    await noteNameChanges(services, tx, [agent]);
     live.hint(isNew ? 'create' : 'update', 'agent', organizationId, [agent.id]);
     return { ...placed, agent_id: agent.id, credential };
   });

@@ -3,6 +3,10 @@ import { cut, json } from '../../core/database/text';
 
 const MAX_LENGTH = 255;
 
+export function hostnameOf({ hostname }: HostFacts): string {
+  return cut(hostname, MAX_LENGTH);
+}
+
 /** The columns for what an agent says of itself, at enrolment and in every poll. */
 export function hostColumns({
   host,
@@ -10,7 +14,7 @@ export function hostColumns({
   capabilities,
 }: Omit<EnrollBody, 'install_id'>): HostFacts & { version: string; capabilities: string } {
   return {
-    hostname: cut(host.hostname, MAX_LENGTH),
+    hostname: hostnameOf(host),
     platform: cut(host.platform, MAX_LENGTH),
     system: cut(host.system, MAX_LENGTH),
     architecture: cut(host.architecture, MAX_LENGTH),

@@ -69,7 +69,7 @@ export function takeRoutinePolls(
         agent.revision,
         at,
       );
-      const hostPolicy = policyFor(organizationPolicy, Object.assign(hostColumns(poll), agent));
+      const hostPolicy = policyFor(organizationPolicy, Object.assign({}, agent, hostColumns(poll)));
       const offer = offerFor(hostPolicy, poll.capabilities);
       const [pending, pollSeconds] = [policyUpdate(offer, poll), hostPolicy.settings.poll_seconds];
       const hold = mayWait && !pending.offer ? { urgent: agent.urgent } : undefined;

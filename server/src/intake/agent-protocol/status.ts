@@ -12,12 +12,13 @@ import type { z } from 'zod';
 import type { Queries } from '../../core/database/database';
 import type { Row } from '../../core/database/tables';
 import { cut, json } from '../../core/database/text';
+import { noteNameChanges } from '../../core/hosts/name-changes';
 import type { Services } from '../../core/services';
 import { after, MINUTE } from '../../core/time';
 import { enforcedVariants } from '../../fleet/agent-queries/protection';
 import type { Offer } from '../../policy/effective/offer';
 import { recordRuns } from '../../policy/script-policies/activity';
-import { hostColumns } from './host-description';
+import { hostColumns, hostnameOf } from './host-description';
 
 export type Poll = z.output<typeof pollBody>;
 
@@ -25,6 +26,7 @@ export type Poll = z.output<typeof pollBody>;
 export const LAST_STATUS = [
   'organization_id',
   'id',
+  'hostname',
   'stream',
   'sample_number',
   'activity_number',
@@ -123,10 +125,11 @@ function rowOf(status: Status, at: Date): object {
 
 /** One for each agent at most. */
 export async function recordStatuses(
-  { live, now, samples }: Services,
+  services: Services,
   tx: Queries,
   statuses: Status[],
 ): Promise<void> {
+  const { live, now, samples } = services;
   const at = now();
   const active = statuses.filter(
     (status) => (status.poll.script_activity?.number ?? 0) > lastTaken(status).activity_number,
@@ -157,6 +160,13 @@ export async function recordStatuses(
       enforced_variants text[], copies text
     )
     where agents.organization_id = s.organization_id and agents.id = s.id`.execute(tx);
+
+  const renamed = statuses.filter(({ agent, poll }) => agent.hostname !== hostnameOf(poll.host));
+  await noteNameChanges(
+    services,
+    tx,
+    renamed.map(({ agent, poll }) => ({ ...agent, platform: poll.host.platform })),
+  );
 
   for (const status of statuses) {
     const { agent, poll } = status;

@@ -10,6 +10,7 @@ import { audit } from '../../core/audit/audit';
 import type { Queries } from '../../core/database/database';
 import type { Row } from '../../core/database/tables';
 import { isAgent } from '../../core/hosts/keys';
+import { noteNameChanges } from '../../core/hosts/name-changes';
 import type { Services } from '../../core/services';
 import { isoOrNull } from '../../core/time';
 import { agentsIn } from '../../fleet/agent-queries/filters';
@@ -26,11 +27,12 @@ export interface ReceivedEvents extends Pick<KeyCaller, 'actor' | 'organizationI
 
 /** Finds or adds the host that an event names, and locks it. */
 export async function lockHost(
-  { live, now }: Services,
+  services: Services,
   tx: Queries,
   { actor, organizationId, source }: ReceivedEvents,
   { hostname, platform }: ParsedEvent,
 ): Promise<Row<'agents'>> {
+  const { live, now } = services;
   const key = {
     organization_id: organizationId,
     install_id: uuidOf(source, hostname.toLowerCase()),
@@ -70,19 +72,21 @@ export async function lockHost(
     targetId: added.id,
     after: { hostname, source, again: false },
   });
+  await noteNameChanges(services, tx, [added]);
   live.hint('create', 'agent', organizationId, [added.id]);
   return added;
 }
 
 /** Records that new events came. A host that was taken off the list is back on it. */
 export async function recordReceipt(
-  { live, now }: Services,
+  services: Services,
   tx: Queries,
   { actor, source }: ReceivedEvents,
   host: Row<'agents'>,
   { journalPosition, latest }: { journalPosition: number; latest: number },
 ): Promise<void> {
-  const { organization_id, id, hostname, removed_at } = host;
+  const { live, now } = services;
+  const { organization_id, id, hostname, revoked_at, removed_at } = host;
   const at = now();
   await tx
     .updateTable('agents')
@@ -97,6 +101,7 @@ export async function recordReceipt(
     .where(isAgent(host))
     .execute();
   live.hint('update', removed_at ? 'agent' : 'poll', organization_id, [id]);
+  if (revoked_at) await noteNameChanges(services, tx, [host]);
   if (!removed_at) return;
   const after = { hostname, source, again: true };
   await audit(tx, organization_id, { action: 'agent.enrolled', actor, at, targetId: id, after });

@@ -15,6 +15,7 @@ import {
   type OrganizationPolicy,
 } from './organization-policy';
 import { rulesFor } from './script-rules';
+import { PATHS_FOR, systemOf, type System } from './system-paths';
 
 type Subject = GroupedHost & Pick<Row<'agents'>, 'own_settings'>;
 
@@ -88,12 +89,16 @@ const hostPolicyCache = memoize(
 
 export function policyFor(organizationPolicy: OrganizationPolicy, agent: Subject): HostPolicy {
   const layers = layersFor(organizationPolicy, agent);
-  if (Object.keys(agent.own_settings).length > 0) return computePolicy(organizationPolicy, layers);
-  const key = [layers.groups, layers.sharedGroups]
-    .map((groups) => groups.map(({ priority }) => priority))
-    .join(';');
+  const system = systemOf(agent.platform);
+  if (Object.keys(agent.own_settings).length > 0)
+    return computePolicy(organizationPolicy, layers, system);
+  const priorities = [layers.groups, layers.sharedGroups].map((groups) =>
+    groups.map(({ priority }) => priority),
+  );
+  const key = [system, ...priorities].join(';');
   const policy =
-    hostPolicyCache(organizationPolicy).get(key) ?? computePolicy(organizationPolicy, layers);
+    hostPolicyCache(organizationPolicy).get(key) ??
+    computePolicy(organizationPolicy, layers, system);
   hostPolicyCache(organizationPolicy).set(key, policy);
   return policy;
 }
@@ -101,8 +106,9 @@ export function policyFor(organizationPolicy: OrganizationPolicy, agent: Subject
 /** `copies` is left out while it is off, so that such a policy has the version that it always had. */
 function sentToAgents(
   settings: Settings,
+  system: System,
 ): Omit<PolicyCore['policy'], 'variants' | 'interpreters' | 'script_rules'> {
-  const { alert_only_mode, wiper_alert_only_mode, watch_folders, exclusions } = settings;
+  const { alert_only_mode, wiper_alert_only_mode } = settings;
   const copies = {
     budget_mb: settings.copies_budget_mb,
     max_file_mb: settings.copies_max_file_mb,
@@ -111,19 +117,22 @@ function sentToAgents(
   return {
     alert_only_mode,
     wiper_alert_only_mode,
-    watch_folders,
-    exclusions,
+    ...PATHS_FOR[system](settings),
     sensitivity: settings.sensitivity,
     decoys: settings.decoys,
     ...(settings.keep_copies && { copies }),
   };
 }
 
-function computePolicy(organizationPolicy: OrganizationPolicy, layers: HostLayers): HostPolicy {
+function computePolicy(
+  organizationPolicy: OrganizationPolicy,
+  layers: HostLayers,
+  system: System,
+): HostPolicy {
   const { catalogue, variants, allowLists, rules, inherited } = organizationPolicy;
   const groups = groupsOf(layers);
   const settings = settingsOf(layers);
-  const sent = sentToAgents(settings);
+  const sent = sentToAgents(settings, system);
   // The first match decides, so a customer's own rules override its provider's.
   const script_rules = rulesFor([...rules, ...inherited.rules], groups);
   const policy = { ...sent, variants, interpreters: catalogue.interpreters, script_rules };

@@ -1,6 +1,7 @@
 /** The order of precedence. It is decided here and nowhere else. */
 import { COPY_DEFAULTS } from '@redoubt/shared-contracts/copy-codes';
 import {
+  LINUX_FOLDERS,
   POLL_SECONDS,
   RETENTION_DAYS,
   SILENT_SOURCE_MINUTES,
@@ -10,7 +11,7 @@ import type { SettingName, Settings, SettingSource } from '@redoubt/shared-contr
 const DEFAULTS: Settings = {
   alert_only_mode: true,
   wiper_alert_only_mode: true,
-  watch_folders: ['/home', '/srv', '/var/www'],
+  watch_folders: LINUX_FOLDERS,
   exclusions: [],
   sensitivity: 'normal',
   decoys: false,

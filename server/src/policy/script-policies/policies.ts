@@ -6,6 +6,7 @@ import type {
   previewScriptPolicyBody,
   ScriptPolicy,
 } from '@redoubt/shared-contracts/script-policies';
+import { plainWindowsPath } from '@redoubt/shared-contracts/windows';
 import type { z } from 'zod';
 import { asOwner, type Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
@@ -24,7 +25,9 @@ export type RuleBody = z.output<typeof previewScriptPolicyBody>;
 type Rule = Row<'script_policies'>;
 
 function readPattern(typed: string | null): string | null {
-  const pattern = pastedPath(typed);
+  const pasted = pastedPath(typed);
+  // The ? in a long path's prefix would be taken for a wildcard.
+  const pattern = pasted.startsWith('\\\\?\\') ? plainWindowsPath(pasted) : pasted;
   const problem = pattern && patternProblem(pattern);
   if (problem) throw badField('script_pattern', problem);
   return pattern || null;

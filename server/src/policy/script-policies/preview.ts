@@ -1,6 +1,6 @@
 import { isWindowsPath } from '@redoubt/detection/allow-list';
 import { evaluate } from '@redoubt/detection/policies';
-import { NAMES_WRITERS } from '@redoubt/shared-contracts/agent-protocol';
+import { namesWriters } from '@redoubt/shared-contracts/agent-protocol';
 import type { ScriptPolicyPreview } from '@redoubt/shared-contracts/script-policies';
 import type { Launch } from '@redoubt/shared-contracts/script-rules';
 import { among } from '../../core/database/queries';
@@ -85,7 +85,7 @@ export async function previewRule(
     const groups = groupsOf(layersFor(policy, host));
     if (!rulesFor([rule], groups).length) continue;
     hosts.set(host.id, { ...host, policy, groups });
-    if (host.source === 'agent' && !host.revoked_at && !host.capabilities.includes(NAMES_WRITERS))
+    if (host.source === 'agent' && !host.revoked_at && !namesWriters(host.capabilities))
       sampled_hosts += 1;
   }
 

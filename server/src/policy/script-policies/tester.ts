@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
 import { AllowList, compileRule, type Subject } from '@redoubt/detection/allow-list';
 import { actionOf, predict, type Start } from '@redoubt/detection/policies';
-import { NAMES_WRITERS, SCRIPT_POLICIES } from '@redoubt/shared-contracts/agent-protocol';
+import { namesWriters, SCRIPT_POLICIES } from '@redoubt/shared-contracts/agent-protocol';
 import type {
   ScriptPolicyTest,
   TestCaveat,
   testScriptPolicyBody,
 } from '@redoubt/shared-contracts/script-policies';
 import type { Launch, ScriptRule } from '@redoubt/shared-contracts/script-rules';
+import { isWindowsAgent } from '@redoubt/shared-contracts/windows';
 import type { z } from 'zod';
 import type { Queries } from '../../core/database/database';
 import { isAgent, ofAgent } from '../../core/hosts/keys';
@@ -150,7 +151,8 @@ export async function testCommand(
   const outcome = softened_by === 'allow_list' ? 'allow' : softened_by ? 'alert' : action;
 
   if (decisive?.listed === 'perhaps') doubts.push('allow_list');
-  if (outcome === 'block' && !host.capabilities.includes(NAMES_WRITERS))
+  // On Windows the agent is a service, and may end any user's script with or without ETW.
+  if (outcome === 'block' && !namesWriters(host.capabilities) && !isWindowsAgent(host))
     doubts.push('process_owner');
   if (host.revoked_at || (hasAgent && !isApplied)) doubts.push('policy_not_applied');
 

@@ -16,6 +16,8 @@ interface Wording {
   kind: TaskKind;
   title: (total: number) => string;
   reason: (names: string, offeredVersion: string) => string;
+  /** Added to the reason if any of the hosts runs Windows. */
+  onWindows?: string;
   cure: string;
 }
 
@@ -42,12 +44,14 @@ const WORDING: Record<Problem, Wording> = {
     kind: 'cannot_stop',
     title: (total) => `${counted(total, 'host')} cannot stop an attack`,
     reason: (names) => `The agent cannot tell for certain which process writes, on ${names}.`,
+    onWindows: 'On Windows that takes ETW: run redoubt-agent self-test there.',
     cure: 'See the cause',
   },
   cannot_keep: {
     kind: 'cannot_keep',
     title: (total) => `${counted(total, 'host')} cannot keep copies of files`,
     reason: (names) => `Damaged files could not be restored on ${names}.`,
+    onWindows: 'The agent for Windows keeps none: restore its damage list from your own backup.',
     cure: 'See the cause',
   },
   outdated: {
@@ -108,15 +112,16 @@ export async function hostTasks(
   );
   return [...counts].flatMap(([organization_id, { problems }]) =>
     [...problems].map(([problem, affected]): Task => {
-      const { kind, title, reason, cure } = WORDING[problem];
+      const { kind, title, reason, onWindows, cure } = WORDING[problem];
       const filter = { [problem === 'dark' ? 'protection' : 'condition']: problem };
       const failure = problem === 'failed_drill' && failures.get(organization_id);
+      const note = onWindows && affected.windows > 0 ? ` ${onWindows}` : '';
       return {
         organization_id,
         key: kind,
         kind,
         title: title(affected.total),
-        reason: failure || reason(namesOf(affected), offeredVersion),
+        reason: failure || reason(namesOf(affected), offeredVersion) + note,
         cure: {
           label: cure,
           path: variantScreenOf(organizationIn(survey, organization_id), '/agents', filter),

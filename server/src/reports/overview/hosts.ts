@@ -4,6 +4,7 @@ import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
 import { shownName } from '../../core/hosts/names';
+import { IS_WINDOWS } from '../../fleet/agent-queries/abilities';
 import { conditionsAt } from '../../fleet/agent-queries/filters';
 import { protectionAt } from '../../fleet/agent-queries/protection';
 import { variantOf, type Survey } from './task';
@@ -21,6 +22,8 @@ export type Problem = 'dark' | (typeof CONDITIONS)[number];
 
 export interface AffectedHosts {
   total: number;
+  /** How many of them run Windows. */
+  windows: number;
   /** The name of one of them. */
   example: string;
   /** Only in the survey's detailed organizations. */
@@ -36,6 +39,7 @@ function addTo(problems: HostCounts['problems'], problem: Problem, more: Affecte
   const known = problems.get(problem);
   problems.set(problem, {
     total: more.total + (known?.total ?? 0),
+    windows: more.windows + (known?.windows ?? 0),
     example: known && known.example < more.example ? known.example : more.example,
     ids: more.ids.concat(known?.ids ?? []),
   });
@@ -64,12 +68,14 @@ export async function countHosts(
     .select(sql<number>`${sql.join(bits, sql` + `)}`.as('conditions'))
     .select([
       sql<number>`count(*)`.as('total'),
+      sql<number>`count(*) filter (where ${IS_WINDOWS})`.as('windows'),
       sql<string>`min(${shownName} collate "C")`.as('example'),
       sql<string[]>`coalesce(array_agg(id::text) filter (
         where organization_id in (select unnest(${detailedIds}::uuid[]))), '{}')`.as('ids'),
     ])
     .where(among('organization_id', ids))
     .where('revoked_at', 'is', null)
+    .where('same_host_as', 'is', null)
     .groupBy(sql`1, 2, 3`)
     .execute();
 

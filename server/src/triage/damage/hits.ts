@@ -1,7 +1,7 @@
 /** How the files that findings and reports name become rows, and those rows sums. */
 import { damageKind } from '@redoubt/shared-contracts/damage';
 import type { ReportedFile } from '@redoubt/shared-contracts/damage-report';
-import { FINDING_LIMITS, type TouchedFile } from '@redoubt/shared-contracts/findings';
+import type { TouchedFile } from '@redoubt/shared-contracts/findings';
 import type {
   FileAttack,
   FolderSums,
@@ -9,9 +9,9 @@ import type {
   Received,
   RecoverySums,
 } from '../../core/database/tables/damage';
-import { cut, storable } from '../../core/database/text';
+import { storable } from '../../core/database/text';
 import { byUrgency, copyCodeOf, latestAttacks, NOT_REPORTED } from './file-attacks';
-import { folderIdOf, folderOf, isDevice, keyOf } from './paths';
+import { folderIdOf, folderOf, isDevice, keyOf, listedPath } from './paths';
 
 /** A rank is a file's place in its list, then the list's serial, then these flags. It stays a safe integer. */
 const PLACES = 2 ** 10;
@@ -52,7 +52,7 @@ export function hitsOf(list: FileList): Hit[] {
   let last = { folder: '', id: '' };
   return files.flatMap((file, place) => {
     if (file.action === 'created' || isDevice(file.path)) return [];
-    const path = cut(file.path, FINDING_LIMITS.text);
+    const path = listedPath(file.path);
     const folder = folderOf(path);
     if (folder !== last.folder) last = { folder, id: folderIdOf(folder) };
     const kind = damageKind.options.findIndex((each) => each === file.action);
@@ -63,7 +63,7 @@ export function hitsOf(list: FileList): Hit[] {
       kind: Math.max(kind, damageKind.options.indexOf('overwritten')),
       kind_rank: firstRank + place + (file.action === 'renamed' ? 0 : HARMS),
       last_rank: firstRank + place,
-      new_path: file.new_path === undefined ? null : cut(file.new_path, FINDING_LIMITS.text),
+      new_path: file.new_path === undefined ? null : listedPath(file.new_path),
       damaged_at: file.at,
       is_certain: ('attribution' in file ? file.attribution : attribution) === 'certain',
       first_received_at: received_at,

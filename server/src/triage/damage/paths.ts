@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { FINDING_LIMITS } from '@redoubt/shared-contracts/findings';
+import { plainWindowsPath } from '@redoubt/shared-contracts/windows';
 import type { Hit } from '../../core/database/tables/damage';
-import { storable } from '../../core/database/text';
+import { cut, storable } from '../../core/database/text';
 
 /** An index entry holds 2,704 bytes, and a character of a JavaScript string takes up to three. */
 const MAX_KEY_LENGTH = 800;
@@ -22,6 +24,11 @@ export function keyOf(path: string): Pick<Hit, 'path_key' | 'long_path'> {
 /** The least key that sorts after this one, as no text holds NUL. */
 export function keyAfter(key: string): string {
   return `${key}\u0001`;
+}
+
+/** One spelling for a Windows file, however its host wrote it. Letter case stays as the host gave it. */
+export function listedPath(path: string): string {
+  return cut(plainWindowsPath(path), FINDING_LIMITS.text);
 }
 
 /** A Linux name may hold a backslash, so the separator is that of the path's kind. */

@@ -1,6 +1,7 @@
 /** A file's stored `recovery` says what was reported. The clock and the state of its host are applied as it is read. */
 import { commandCapability } from '@redoubt/shared-contracts/agent-protocol';
 import type { RecoveryState } from '@redoubt/shared-contracts/damage';
+import { WINDOWS } from '@redoubt/shared-contracts/windows';
 import { sql, type RawBuilder } from 'kysely';
 import { among } from '../../core/database/queries';
 import { allOf, type DamageScope } from './scope';
@@ -11,6 +12,7 @@ export function withRecoveryFacts(scope: DamageScope, agentIds?: string[]): RawB
     allOf([among('organization_id', scope.organizationIds), agentIds && among(column, agentIds)]);
   return sql`join (
       select organization_id, id as agent_id,
+        source = 'agent' and platform = ${sql.lit(WINDOWS)} as is_windows_agent,
         case when source <> 'agent' then 'no_agent' when copies is null then 'agent_too_old'
           else 'not_reported' end as if_not_reported,
         case when revoked_at is not null then 'agent_revoked'
@@ -23,7 +25,8 @@ export function withRecoveryFacts(scope: DamageScope, agentIds?: string[]): RawB
 }
 
 export function recoveryCode({ now }: DamageScope): RawBuilder<string> {
-  return sql`(case when recovery = 'not_reported' then if_not_reported
+  return sql`(case when is_windows_agent then 'windows_agent'
+    when recovery = 'not_reported' then if_not_reported
     when recovery not in ('kept', 'failed') then recovery
     when kept_until <= ${now} then 'expired'
     else coalesce(obstacle, recovery) end) collate "C"`;

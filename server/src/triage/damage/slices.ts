@@ -1,4 +1,5 @@
 /** Reads the damaged files a few thousand at a time, by host and path, and releases the database connection in between. */
+import { pastedEntry } from '@redoubt/shared-contracts/agent-settings';
 import { damageKind } from '@redoubt/shared-contracts/damage';
 import { sql, type RawBuilder } from 'kysely';
 import { contains, json, storable } from '../../core/database/text';
@@ -48,7 +49,8 @@ function hitsIn(
 
 /** One row for each file in these ranges that matches. Finding its last hit by rank spares a sort for each. */
 function filesIn(ranges: Range[], scope: DamageScope, filters: Filters): RawBuilder<unknown> {
-  const { search, kind, recovery } = filters;
+  const { kind, recovery } = filters;
+  const search = filters.search && pastedEntry(filters.search);
   const hosts = ranges.map(({ agent_id }) => agent_id);
   return sql`(select * from (
       select organization_id, agent_id, path_key, folder_id, min(${PATH}) as path,

@@ -93,30 +93,51 @@ function canReconnect(sessions: NamedProcess[], outcomes: Outcome[]): boolean {
   return !stoppedMs || isResumed;
 }
 
+/** Logs and the agent count a start time differently. Within one incident on one host, id and name suffice. */
+function counterpartOf(
+  process: NamedProcess,
+  member: Member,
+  others: Member[],
+): NamedProcess | undefined {
+  const isSame = ({ pid, name }: NamedProcess): boolean =>
+    pid === process.pid && name?.toLowerCase() === process.name?.toLowerCase();
+  return others
+    .filter((each) => each.incident_id === member.incident_id)
+    .flatMap(({ processes }) => processes.filter(isSame))
+    .at(-1);
+}
+
+/** `others` are the host's alerts from its logs if this one is from its agent, and the reverse. */
 function isolationReasonOf(
-  { processes, has_more_processes }: Member,
+  member: Member,
+  others: Member[],
   outcomes: Outcome[],
 ): IsolationReason | null {
+  const { processes, has_more_processes, logged_by } = member;
+  const isAlone = (each: NamedProcess): boolean => !counterpartOf(each, member, others);
   const sessions = processes.filter(({ client_address }) => client_address);
   if (!processes.length) return 'unnamed';
   if (sessions.length && canReconnect(sessions, outcomes)) return 'client';
   if (has_more_processes) return 'too_many';
-  return processes.some(({ is_guess }) => is_guess) ? 'guessed' : null;
+  if (logged_by) return processes.some(isAlone) ? 'logged' : null;
+  // Logs that name the same process confirm a guess.
+  return processes.some((each) => each.is_guess && isAlone(each)) ? 'guessed' : null;
 }
 
 /** Isolation does not stop a process, so those that are named must be stopped in any case. */
 function reviewed(
   member: Member,
-  siblings: Member[],
+  { siblings, others }: Record<'siblings' | 'others', Member[]>,
   agent: Agent,
   outcomes: Outcome[],
   now: Date,
 ): Member {
   const unchangedSince = (member.contained_at ?? now).getTime();
-  const stops = member.processes.map((each) =>
-    stopOf(each, agent, outcomesOf(each, outcomes), unchangedSince),
-  );
-  const isolation_reason = isolationReasonOf(member, outcomes);
+  const stops = member.processes.map((each) => {
+    const own = member.logged_by ? counterpartOf(each, member, others) : each;
+    return own && stopOf(own, agent, outcomesOf(own, outcomes), unchangedSince);
+  });
+  const isolation_reason = isolationReasonOf(member, others, outcomes);
   const lastIsolation = outcomes.findLast(({ subject }) => subject === 'isolation');
   const needed = isolation_reason ? [...stops, isolationOf(agent, lastIsolation, now)] : stops;
   const byCommand: Containment | false = needed.every((each) => each !== undefined) && {
@@ -188,9 +209,12 @@ export async function reviewContainment(
       rows.filter(({ agent_id }) => agent_id === agent.id),
     ) as [Member[], Outcome[]];
     const ticked = ofHost.filter(({ ticks }) => ticks.contained);
+    const fromLogs = ofHost.filter(({ logged_by }) => logged_by);
+    const fromAgent = ofHost.filter(({ logged_by }) => !logged_by);
     return ofHost.flatMap((was) => {
       const siblings = ticked.filter((each) => each.incident_id === was.incident_id);
-      const is = reviewed(was, siblings, agent, answered, now);
+      const others = was.logged_by ? fromAgent : fromLogs;
+      const is = reviewed(was, { siblings, others }, agent, answered, now);
       return json(is) === json(was) ? [] : is;
     });
   });

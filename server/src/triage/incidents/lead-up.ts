@@ -8,7 +8,7 @@ import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { json } from '../../core/database/text';
 import { isAgent, type Host } from '../../core/hosts/keys';
-import { shownNameOf } from '../../core/hosts/names';
+import { shownName } from '../../core/hosts/names';
 import type { Services } from '../../core/services';
 import { after, HOUR } from '../../core/time';
 import { eventTime, JOIN_WINDOW } from './joining/event-time';
@@ -59,18 +59,23 @@ export async function leadUpOf(
   { organization_id, id, first_event_at, last_event_at }: IncidentRow,
 ): Promise<Pick<IncidentDetails, 'lead_up' | 'lead_up_count'>> {
   const members = sql`incident_alerts where organization_id = ${organization_id} and incident_id = ${id}`;
+  // What a machine's logs tell belongs with its agent.
+  const host = sql<string>`coalesce((select same_host_as from agents logs
+    where logs.organization_id = ${organization_id} and logs.id = lead_up_events.agent_id), lead_up_events.agent_id)`;
   const rows = await tx
     .selectFrom('lead_up_events')
-    .select(['id as entity_id', 'agent_id', 'at', 'rule', 'process'])
+    .select(['id as entity_id', host.as('agent_id'), 'at', 'rule', 'process'])
     .select([
-      shownNameOf('lead_up_events').as('hostname'),
+      sql<string>`(select ${shownName} from agents
+        where agents.organization_id = ${organization_id} and agents.id = ${host})`.as('hostname'),
       sql<number>`count(*) over ()`.as('total'),
     ])
     .where('organization_id', '=', organization_id)
     .where('at', '>=', after(first_event_at, -INCIDENT_LIMITS.leadUpHours * HOUR))
     .where('at', '<=', after(last_event_at, JOIN_WINDOW))
     .where(
-      sql<boolean>`(agent_id in (select agent_id from ${members}) or account_key in (
+      sql<boolean>`(${host} in (select agent_id from ${members})
+        or agent_id in (select logged_by from ${members}) or account_key in (
         select key from alert_indicators where organization_id = ${organization_id} and kind = 'account'
           and group_id = any(array(select group_id from ${members}))))`,
     )

@@ -33,6 +33,7 @@ import { enrollingCustomers } from './0032-enrolling-customers';
 import { stagedReleases } from './0033-staged-releases';
 import { incidentChannels } from './0034-incident-channels';
 import { eventFeed } from './0035-event-feed';
+import { sameHost } from './0036-same-host';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -71,4 +72,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0033-staged-releases': stagedReleases,
   '0034-incident-channels': incidentChannels,
   '0035-event-feed': eventFeed,
+  '0036-same-host': sameHost,
 };

@@ -50,6 +50,8 @@ export interface AgentTables {
     activity_number: Generated<number>;
     cloned: Generated<boolean>;
     clone_of: string | null;
+    /** For the logs of a Windows host, the agent on the same machine. It is never a revoked one for long. */
+    same_host_as: string | null;
     silence_noted: Generated<boolean>;
     /** The variants whose latest drill failed. */
     failed_drills: Generated<Variant[]>;

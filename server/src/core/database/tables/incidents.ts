@@ -24,7 +24,7 @@ export interface NamedProcess extends ProcessTarget {
   is_stopped?: boolean;
 }
 
-export type IsolationReason = 'unnamed' | 'guessed' | 'client' | 'too_many';
+export type IsolationReason = 'unnamed' | 'guessed' | 'client' | 'too_many' | 'logged';
 
 export type IndicatorKind = 'host' | 'account' | 'program' | 'hash' | 'path' | 'address';
 
@@ -73,6 +73,8 @@ export interface IncidentTables {
       group_id: string;
       incident_id: string;
       agent_id: string;
+      /** The row whose logs raised the alert, where `agent_id` is the agent on the same machine. */
+      logged_by: string | null;
       findings_read: number;
       is_harmless: boolean;
       program: string;
@@ -107,6 +109,8 @@ export interface IncidentTables {
     serial: GeneratedAlways<number>;
     agent_id: string;
     group_id: string | null;
+    /** A Windows host has come, gone or changed its name. */
+    matches_hosts: Generated<boolean>;
   };
   lead_up_events: Tenant & {
     id: string;

@@ -28,7 +28,7 @@ export type Alert = Pick<
   | 'process_name'
   | 'script_name'
   | 'remote_client'
-> & { clock_skew_ms: number };
+> & { clock_skew_ms: number; same_host_as: string | null };
 
 /** The findings from after position `after` up to `last`. */
 export interface FindingRange {
@@ -112,7 +112,8 @@ export function withRuns(
   range: FindingRange,
   runs: FindingRun[],
 ): { member: Member; indicators: IndicatorRow[] } {
-  const { organization_id, id: group_id, agent_id, hostname, remote_client } = alert;
+  const { organization_id, id: group_id, hostname, remote_client } = alert;
+  const agent_id = earlier?.agent_id ?? alert.same_host_as ?? alert.agent_id;
   const kept = range.after > 0 ? earlier : undefined;
   // The host's clock may have been set since the findings that are read again.
   const { clock_skew_ms } = earlier && range.last <= earlier.findings_read ? earlier : alert;
@@ -156,6 +157,7 @@ export function withRuns(
     organization_id,
     group_id,
     agent_id,
+    logged_by: agent_id === alert.agent_id ? null : alert.agent_id,
     findings_read: range.last,
     is_harmless: alert.dismissed && HARMLESS_VERDICTS.includes(alert.verdict),
     program: remote_client ? clientName(remote_client) : programLabel(alert),

@@ -17,13 +17,14 @@ import {
   type IndicatorRow,
   type Member,
 } from './read-findings';
+import { matchHosts } from './same-hosts';
 
 const STEP = { tasks: 200, findings: 2000 };
 
 async function takeTasks(
   tx: Queries,
   organizationId: string,
-): Promise<{ agent_id: string; group_id: string | null }[]> {
+): Promise<{ agent_id: string; group_id: string | null; matches_hosts: boolean }[]> {
   const own = tx.selectFrom('incident_tasks').where('organization_id', '=', organizationId);
   return tx
     .deleteFrom('incident_tasks')
@@ -31,15 +32,25 @@ async function takeTasks(
     .where(
       sql<boolean>`serial = any(array${own.select('serial').orderBy('serial').limit(STEP.tasks)})`,
     )
-    .returning(['agent_id', 'group_id'])
+    .returning(['agent_id', 'group_id', 'matches_hosts'])
     .execute();
 }
+
+/** After its agent is revoked, a machine stays one host for as long as an open incident has it so. */
+const SAME_HOST_AS = sql<string | null>`coalesce(
+  (select same_host_as from agents where (organization_id, id) = (g.organization_id, g.agent_id)),
+  (select m.agent_id from incident_alerts m
+    where (m.organization_id, logged_by) = (g.organization_id, g.agent_id)
+      and (select state <> 'closed' from incidents
+        where (organization_id, id) = (m.organization_id, m.incident_id))
+    limit 1))`;
 
 function readAlerts(tx: Queries, organizationId: string, ids: string[]): Promise<Alert[]> {
   return tx
     .selectFrom('alert_groups as g')
     .select(['organization_id', 'id', 'agent_id', 'hostname', 'count', 'dismissed', 'verdict'])
     .select(['process_name', 'script_name', 'remote_client'])
+    .select(SAME_HOST_AS.as('same_host_as'))
     .select(
       sql<number>`(select clock_skew_ms from agents
         where (organization_id, id) = (g.organization_id, g.agent_id))`.as('clock_skew_ms'),
@@ -126,14 +137,14 @@ async function save(
       last_event_at = greatest(known.last_event_at, excluded.last_event_at)`.execute(tx);
 }
 
-/** Gives the ids of the incidents that have changed, and whether an alert has findings left to read. */
+/** Gives the ids of the incidents that have changed and of the alerts' hosts, and whether an alert has findings left to read. */
 async function followAlerts(
   tx: Queries,
   organizationId: string,
   ids: string[],
   at: Date,
-): Promise<{ changed: string[]; hasUnread: boolean }> {
-  if (!ids.length) return { changed: [], hasUnread: false };
+): Promise<{ changed: string[]; hosts: string[]; hasUnread: boolean }> {
+  if (!ids.length) return { changed: [], hosts: [], hasUnread: false };
   const alerts = await readAlerts(tx, organizationId, ids);
   const known = new Map<string, Member>();
   const closed = new Set<string>();
@@ -177,7 +188,8 @@ async function followAlerts(
   const unfinished = [...ranges].flatMap(([alert, { last }]) => (last < alert.count ? alert : []));
   await addIncidentTasks(tx, unfinished);
   const changed = [...merged, ...members.map(({ incident_id }) => incident_id)];
-  return { changed, hasUnread: unfinished.length > 0 };
+  const hosts = members.map(({ agent_id }) => agent_id);
+  return { changed, hosts, hasUnread: unfinished.length > 0 };
 }
 
 /** Says whether it may have left tasks. */
@@ -187,11 +199,14 @@ export function takeStep(services: Services, organizationId: string): Promise<bo
     const tasks = await takeTasks(tx, organizationId);
     if (!tasks.length) return false;
     const at = services.now();
+    const hasMoved =
+      tasks.some(({ matches_hosts }) => matches_hosts) &&
+      (await matchHosts(services, tx, organizationId));
     const alertIds = [...new Set(tasks.flatMap(({ group_id }) => group_id ?? []))];
-    const { changed, hasUnread } = await followAlerts(tx, organizationId, alertIds, at);
-    const hosts = [...new Set(tasks.map(({ agent_id }) => agent_id))];
-    changed.push(...(await reviewContainment(tx, organizationId, hosts, at)));
+    const { changed, hosts, hasUnread } = await followAlerts(tx, organizationId, alertIds, at);
+    const reviewed = [...new Set([...hosts, ...tasks.map(({ agent_id }) => agent_id)])];
+    changed.push(...(await reviewContainment(tx, organizationId, reviewed, at)));
     await refreshIncidents(services, tx, organizationId, changed);
-    return hasUnread || tasks.length === STEP.tasks;
+    return hasUnread || hasMoved || tasks.length === STEP.tasks;
   });
 }

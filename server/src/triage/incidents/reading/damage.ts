@@ -27,18 +27,26 @@ function isOfIncident(incident: IncidentKey): RawBuilder<boolean> {
     and group_id in (select group_id from incident_alerts where ${ofIncident(incident)} and not is_harmless)`;
 }
 
-/** The sums serve for the files that no other alert overrides. Each of the rest counts unless it has already. */
+/**
+ * The sums serve for the files that no other alert overrides. Each of the rest counts unless it has already,
+ * as has a file that both a machine's agent and its logs name.
+ */
 function countedFiles(incident: IncidentKey): RawBuilder<unknown> {
   return sql`(
-    with contested as (
+    with pairs as (
+      select distinct agent_id as host_id, logged_by from incident_alerts
+      where ${ofIncident(incident)} and logged_by is not null
+    ), contested as (
       select agent_id from recovery_sums where ${isOfIncident(incident)} and recovery_overridden_by > 0 group by 1
+      union select unnest(array[host_id, logged_by]) from pairs
     )
     select organization_id, agent_id, attack_id, recovery, files from recovery_sums
     where ${isOfIncident(incident)} and recovery_overridden_by = 0 and agent_id not in (select agent_id from contested)
     union all
-    (select distinct on (agent_id, path_key) organization_id, agent_id, attack_id, recovery, 1 from damaged_files
+    (select distinct on (2, path_key) organization_id, coalesce(host_id, agent_id), attack_id, recovery, 1
+      from damaged_files left join pairs on logged_by = agent_id
       where ${isOfIncident(incident)} and agent_id = any(array(select agent_id from contested))
-      order by agent_id, path_key, recovery_overridden_by)
+      order by 2, path_key, recovery_overridden_by)
   ) as counted`;
 }
 

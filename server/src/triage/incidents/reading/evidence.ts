@@ -130,7 +130,7 @@ export async function sendEvidence(
       [
         await tx
           .selectFrom('incident_alerts')
-          .select(['group_id', 'findings_read'])
+          .select(['group_id', 'findings_read', 'logged_by'])
           .where(ofIncident(key))
           .orderBy('first_event_at')
           .execute(),
@@ -146,7 +146,10 @@ export async function sendEvidence(
       damagedFileTable(
         services,
         key,
-        hosts.map(({ agent_id }) => agent_id),
+        [
+          ...hosts.map(({ agent_id }) => agent_id),
+          ...new Set(members.flatMap(({ logged_by }) => logged_by ?? [])),
+        ],
         signal,
       ),
     ),

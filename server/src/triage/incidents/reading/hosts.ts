@@ -28,6 +28,7 @@ const NEEDS_ISOLATION: Record<IsolationReason, string> = {
   unnamed: 'An alert names no process exactly, so only isolation can contain it.',
   guessed: 'An alert only guesses at its process, so the host needs isolation too.',
   client: "A file server's client can connect again. Isolate the host, or keep the client out.",
+  logged: "Only the host's logs name one of its processes, so the agent cannot stop that one.",
   too_many: 'An alert has more processes than are followed, so the host needs isolation too.',
 };
 
@@ -88,13 +89,16 @@ export interface RunningProcess {
   is_guess: boolean;
 }
 
-/** Those that alerts name, and that are not known to be stopped. Two alerts may name one process. */
+/**
+ * Those that alerts name, and that are not known to be stopped. Two alerts may name one process.
+ * Logs give no start time that an agent would know.
+ */
 export function runningProcesses(incident: IncidentKey): RawBuilder<RunningProcess> {
   return sql`select distinct on (agent_id, pid, start_time) agent_id, group_id as alert_id, pid, start_time, name, is_guess
     from incident_alerts,
       jsonb_to_recordset(processes) as process (pid bigint, start_time text collate "C", name text,
         is_guess boolean, is_stopped boolean)
-    where ${ofIncident(incident)} and not is_harmless and is_stopped is not true`;
+    where ${ofIncident(incident)} and not is_harmless and is_stopped is not true and logged_by is null`;
 }
 
 /** In the order in which they were hit. */
@@ -106,7 +110,7 @@ export async function hostsOf(
   const sums = await sumsByHost(tx, incident);
   const agents = await tx
     .selectFrom('agents')
-    .select(['id', 'source', 'capabilities', 'revoked_at', 'isolated_until'])
+    .select(['id', 'source', 'platform', 'capabilities', 'revoked_at', 'isolated_until'])
     .select([shownName.as('hostname'), statusAt(now).as('status')])
     .where('organization_id', '=', incident.organization_id)
     .where(

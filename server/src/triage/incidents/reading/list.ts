@@ -73,7 +73,10 @@ function incidentsMatching(tx: Queries, scope: Scope, filters: Filters): Inciden
   if (severity?.length) query = query.where('severity', 'in', severity);
   if (search) query = query.where(matchesSearch(search, scope));
   if (customer_id?.length) query = query.where(among('organization_id', customer_id));
-  if (agent_id) query = query.where(withMember(sql`agent_id = ${agent_id}`, scope));
+  if (agent_id)
+    query = query.where(
+      withMember(sql`(agent_id = ${agent_id} or logged_by = ${agent_id})`, scope),
+    );
   if (alert_id) query = query.where(withMember(sql`group_id = ${alert_id}`, scope));
   if (owner?.length) query = query.where((eb) => eb.or(owner.map((who) => ownedBy(who, scope))));
   if (start) query = query.where('opened_at', '>=', storableTime(start));

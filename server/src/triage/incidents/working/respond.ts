@@ -109,7 +109,7 @@ export async function restore(change: Change, agentIds?: string[]): Promise<Sent
   const hosts = await chosenHosts(change, agentIds);
   const agents = await tx
     .selectFrom('agents')
-    .select(['id', 'source', 'capabilities', 'revoked_at'])
+    .select(['id', 'source', 'platform', 'capabilities', 'revoked_at'])
     .where('organization_id', '=', organization_id)
     .where(
       among(
