@@ -21,8 +21,8 @@ const path = z
 const USER_VARIABLE = /^%(userprofile|(local)?appdata|home(drive|path)|onedrive\w*|te?mp)%/i;
 
 const folder = path
-  .refine(
-    (text) => text.startsWith('/') || isWindowsEntry(text),
+  .regex(
+    /^(\/|[A-Za-z]:\\|\\\\|%[\w()]+%(\\|$))/,
     'Enter a full path, such as /srv/docs or D:\\Shares',
   )
   .refine(

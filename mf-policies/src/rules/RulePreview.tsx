@@ -46,8 +46,8 @@ export function RulePreview({
             )}
             {sampled_hosts > 0 && (
               <Muted>
-                On {plural(sampled_hosts, 'host')} whose agent is not root, short runs go
-                unrecorded.{' '}
+                On {plural(sampled_hosts, 'host')} whose agent is not root, or lacks ETW on Windows,
+                short runs go unrecorded.{' '}
               </Muted>
             )}
             {partial && <Muted>Only the latest activity was read.</Muted>}

@@ -2,6 +2,7 @@ import { HELD_DAYS } from '@redoubt/shared-contracts/copy-codes';
 import {
   COPY_LIMITS,
   DRILL_INTERVAL_DAYS,
+  LINUX_FOLDERS,
   POLL_SECONDS,
   SILENT_SOURCE_MINUTES,
   RETENTION_LIMITS,
@@ -11,6 +12,7 @@ import type {
   SettingName,
   SettingValue,
 } from '@redoubt/shared-contracts/settings';
+import { isWindowsEntry, USERS_PROFILES } from '@redoubt/shared-contracts/windows';
 import { formatCount, plural } from '@redoubt/shared-ui/workbench';
 import { linesOf } from '../editing/lines';
 
@@ -53,11 +55,11 @@ export const WORDING: Record<SettingName, Wording> = {
   },
   watch_folders: {
     label: 'Watched folders',
-    help: 'One full path a line. An agent that was given --watch keeps to those.',
+    help: `One full path a line, such as /srv/docs, D:\\Shares or \\\\server\\share. Each agent gets the folders of its own system. If there are none, Windows watches the users' profiles (${USERS_PROFILES}), and Linux ${LINUX_FOLDERS.join(', ')}. An agent that was given --watch keeps to those.`,
   },
   exclusions: {
     label: 'Exclusions',
-    help: 'One a line: a full path, such as /srv/cache, or a name, such as *.tmp.',
+    help: 'One a line: a full path, such as /srv/cache or D:\\Cache, or a name, such as *.tmp. A name applies on both systems.',
   },
   sensitivity: {
     label: 'Sensitivity',
@@ -71,7 +73,7 @@ export const WORDING: Record<SettingName, Wording> = {
   },
   keep_copies: {
     label: 'Keep copies of files',
-    help: 'An agent that runs as root keeps each file before it is changed, so that an attack can be undone. The copies never leave the host. Built in, it is on for each organization that was made since Redoubt has had it.',
+    help: 'A Linux agent that runs as root keeps each file before it is changed, so that an attack can be undone. The copies never leave the host. The agent for Windows keeps none. Built in, it is on for each organization that was made since Redoubt has had it.',
     choices: ON_OFF,
   },
   copies_budget_mb: {
@@ -129,7 +131,17 @@ export const WORDING: Record<SettingName, Wording> = {
   keep_events_days: kept('the feed of events'),
 };
 
+/** With the default of a system of which they name no folder. */
+function foldersInWords(folders: string[]): string {
+  const listed = folders.join(', ');
+  if (!folders.some(isWindowsEntry)) return `${listed}; on Windows, ${USERS_PROFILES}`;
+  return folders.every(isWindowsEntry)
+    ? `${listed}; on Linux, ${LINUX_FOLDERS.join(', ')}`
+    : listed;
+}
+
 export function inWords(key: SettingName, value: SettingValue): string {
+  if (key === 'watch_folders' && Array.isArray(value)) return foldersInWords(value);
   if (Array.isArray(value)) return value.join(', ') || 'None';
   const { choices, unit, zero } = WORDING[key];
   if (value === 0 && zero) return zero;

@@ -13,7 +13,7 @@ export async function windowsAgent(
   { etw = true } = {},
 ) {
   const { host, capabilities } = introduction(hostname);
-  return enrollAgent(await server.key(organizationId), hostname, {
+  return enrollAgent(await server.key(organizationId, 'enroll'), hostname, {
     host: { ...host, platform: WINDOWS, system: 'Windows 11 Pro' },
     capabilities: etw ? [...capabilities, NAMES_WRITERS_ETW] : capabilities,
     coverage: {

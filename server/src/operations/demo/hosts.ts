@@ -8,6 +8,7 @@ import {
   type PollBody,
 } from '@redoubt/shared-contracts/agent-protocol';
 import type { AgentStatus } from '@redoubt/shared-contracts/agents';
+import { WINDOWS } from '@redoubt/shared-contracts/windows';
 import type { Services } from '../../core/services';
 import { after, MINUTE } from '../../core/time';
 import { findKey, type AgentCaller } from '../../identity/access/callers';
@@ -22,7 +23,7 @@ export interface SampleHost {
   facts: HostFacts;
   folders: string[];
   status: Exclude<AgentStatus, 'late'>;
-  quirk?: 'fast clock' | 'out of watches' | 'old agent';
+  quirk?: 'fast clock' | 'out of watches' | 'old agent' | 'no ETW';
   policyVersion?: string;
   /** From its policy, while that has it keep copies. */
   copiesBudget?: number;
@@ -83,6 +84,45 @@ export async function enrollHosts(
   return hosts;
 }
 
+/** Its logs are shipped too, so the two make one host. */
+export async function enrollWindowsHost(
+  services: Services,
+  client: SampleClient,
+  secret: string,
+): Promise<SampleHost> {
+  const key = await findKey(services, secret, null);
+  const facts = {
+    hostname: `${client.prefix}-win-02`.toUpperCase(),
+    platform: WINDOWS,
+    system: 'Windows 11 Pro',
+    architecture: 'x64',
+  };
+  const { agent_id } = await enroll(services, key, {
+    ...describeHost(services, facts),
+    install_id: randomUUID(),
+  });
+  const agent: AgentCaller = {
+    kind: 'agent',
+    agentId: agent_id,
+    organizationId: key.organizationId,
+  };
+  return { agent, facts, folders: ['C:\\Users'], status: 'online', quirk: 'no ETW' };
+}
+
+function withoutEtw({
+  folders,
+}: SampleHost): Pick<PollBody, 'capabilities' | 'coverage' | 'copies'> {
+  const problem = {
+    cause: 'ETW did not name the writer in the self-test, so this host only alerts.',
+    cure: 'Run redoubt-agent self-test on the host.',
+  };
+  return {
+    capabilities: [SCRIPT_POLICIES, commandCapability('suspend')],
+    coverage: { sensor: 'folder-watch', folders, problems: [problem] },
+    copies: { state: 'unavailable', used_bytes: 0, held_bytes: 0, budget_bytes: 0 },
+  };
+}
+
 function copiesOf({
   facts,
   quirk,
@@ -123,6 +163,7 @@ export async function pollFor(
       folders: host.folders,
       problems: host.quirk === 'out of watches' ? [outOfWatches] : [],
     },
+    ...(host.quirk === 'no ETW' && withoutEtw(host)),
     isolated_for_ms: Math.max(0, (host.isolatedUntilMs ?? 0) - at.getTime()),
     dropped_reports: 0,
     max_wait_ms: 0,

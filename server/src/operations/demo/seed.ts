@@ -13,7 +13,7 @@ import { dismissGroups } from '../../triage/alerts/triage';
 import { attackReports, REPORTS_PER_FINDING } from './attack-reports';
 import { findingOf, SAMPLE_ATTACKS } from './attacks';
 import { addCommand, addCrash, addMetrics } from './health';
-import { enrollHosts, pollFor, type SampleHost } from './hosts';
+import { enrollHosts, enrollWindowsHost, pollFor, type SampleHost } from './hosts';
 import { nth } from './nth';
 import { addOutbreak, workIncidents } from './outbreak';
 import { addOwner, addUser, type Person, type SignIn } from './people';
@@ -116,6 +116,7 @@ export async function seed(present: Services, setupLink: string): Promise<Sample
     const own = hosts.filter(({ agent }) => agent.organizationId === id);
     await setUpPolicies(present, await scopeIn(present, analyst, id), prefix, own);
   }
+  hosts.push(await enrollWindowsHost(services, CLIENTS[0], nth(keys, 0)));
   for (const [index, host] of hosts.entries()) {
     const lastPoll = after(present.now(), -(index + 1) * HOUR);
     await pollFor(at(present, lastPoll), host);

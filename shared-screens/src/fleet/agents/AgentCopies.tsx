@@ -1,6 +1,7 @@
 import { CheckmarkCircleFilled } from '@fluentui/react-icons/svg/checkmark-circle';
 import { WarningFilled } from '@fluentui/react-icons/svg/warning';
 import type { Agent, AgentCopies } from '@redoubt/shared-contracts/agents';
+import { isWindowsAgent, WINDOWS_NO_COPIES } from '@redoubt/shared-contracts/windows';
 import { Callout, Caption, Muted } from '@redoubt/shared-ui';
 import {
   DrawerSection,
@@ -32,8 +33,13 @@ function percentFull({ used_bytes, budget_bytes }: AgentCopies): number {
   return budget_bytes > 0 ? Math.round((100 * used_bytes) / budget_bytes) : 0;
 }
 
-export function CopiesState({ copies }: Pick<Agent, 'copies'>): ReactNode {
+export function CopiesState({ agent }: { agent: Agent }): ReactNode {
+  const { copies } = agent;
   if (!copies) return null;
+  if (isWindowsAgent(agent))
+    return (
+      <Muted title={`${WINDOWS_NO_COPIES.cause} ${WINDOWS_NO_COPIES.cure}`}>Not offered</Muted>
+    );
   const { state, problem } = copies;
   const { label, sentence } = STATES[state];
   const title = printable(problem ? `${problem.cause} ${problem.cure}` : sentence);
@@ -50,8 +56,10 @@ export function CopiesState({ copies }: Pick<Agent, 'copies'>): ReactNode {
   );
 }
 
-export function CopiesSection({ agent: { copies, settings } }: { agent: Agent }): ReactNode {
-  if (!copies) return null;
+export function CopiesSection({ agent }: { agent: Agent }): ReactNode {
+  const { copies, settings } = agent;
+  // The notice at the top of its details says so.
+  if (!copies || isWindowsAgent(agent)) return null;
   const { state, problem, used_bytes, held_bytes, budget_bytes } = copies;
   return (
     <DrawerSection title="Copies of files">

@@ -1,5 +1,6 @@
 import type { SettingKey } from '@redoubt/shared-contracts/agent-settings';
 import type { Agent } from '@redoubt/shared-contracts/agents';
+import { isWindowsAgent, isWindowsEntry } from '@redoubt/shared-contracts/windows';
 import { Button, Callout, Caption, ignoreReportedError } from '@redoubt/shared-ui';
 import {
   DrawerSection,
@@ -20,10 +21,18 @@ import type { AgentSectionProps } from './definition';
 import { AgentVersion } from './AgentVersion';
 import { Protection } from './Protection';
 import { useUpdateAgents } from './use-update-agents';
+import { WindowsPreviewNotice } from './WindowsPreview';
 
 function policyTitle({ policy_applied, policy_shortfall }: Agent): string {
   if (policy_shortfall) return 'Policy, of which this agent can take only a part';
   return policy_applied ? 'Policy, in force' : 'Policy, not yet confirmed by the agent';
+}
+
+/** Those of its own system, which are all that it is sent. */
+function exclusionsOf(agent: Agent): string[] {
+  return agent.settings.exclusions.filter((entry) =>
+    isWindowsAgent(agent) ? !entry.startsWith('/') : !isWindowsEntry(entry),
+  );
 }
 
 export function AgentOverview({ agent, onTask }: AgentSectionProps): ReactElement {
@@ -54,6 +63,7 @@ export function AgentOverview({ agent, onTask }: AgentSectionProps): ReactElemen
   };
   return (
     <>
+      <WindowsPreviewNotice agent={agent} />
       {problemsOf(agent).map(({ cause, remedy, kind }, index) => (
         <Callout key={index} intent="warning" title={cause} actions={kind && remedies?.[kind]}>
           {remedy}
@@ -64,7 +74,8 @@ export function AgentOverview({ agent, onTask }: AgentSectionProps): ReactElemen
           {isRevoked && (
             <span>
               No command reaches a revoked agent. On the host, resume each of these and its children
-              with kill -CONT, or enrol the host again with a new key.
+              with {isWindowsAgent(agent) ? 'Resource Monitor' : 'kill -CONT'}, or enrol the host
+              again with a new key.
             </span>
           )}
           <Lines aria-label="Suspended processes">
@@ -122,7 +133,7 @@ export function AgentOverview({ agent, onTask }: AgentSectionProps): ReactElemen
               settings.sensitivity.replace(/^./, (first) => first.toUpperCase()),
             ),
             Decoys: own('decoys', settings.decoys ? 'On' : 'Off'),
-            Exclusions: own('exclusions', settings.exclusions.join(', ') || 'none'),
+            Exclusions: own('exclusions', exclusionsOf(agent).join(', ') || 'none'),
           }}
         />
       </DrawerSection>

@@ -3,6 +3,7 @@ import { SOURCE_NAMES } from '@redoubt/shared-contracts/source-names';
 import { Callout } from '@redoubt/shared-ui';
 import { Facts, Mono, printable, Time } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
+import { VariantLink } from '../../data';
 import { problemsOf } from './agent-problems';
 import { AgentState } from './AgentState';
 import { Protection } from './Protection';
@@ -17,10 +18,20 @@ export function MonitoredOverview({ agent }: { agent: Agent }): ReactElement {
           {remedy}
         </Callout>
       ))}
-      <Callout>
-        This host is known by its {source} events. They raise alerts, but nothing can be stopped or
-        sent to it from here.
-      </Callout>
+      {agent.same_host_as ? (
+        <Callout>
+          These are the {source} events of a machine that also has{' '}
+          <VariantLink to={`/agents?org=${agent.organization_id}&open=${agent.same_host_as}`}>
+            an agent
+          </VariantLink>
+          . Incidents and the overview count the two as one host, and commands go to the agent.
+        </Callout>
+      ) : (
+        <Callout>
+          This host is known by its {source} events. They raise alerts, but nothing can be stopped
+          or sent to it from here.
+        </Callout>
+      )}
       <Facts
         facts={{
           Status: <AgentState status={agent.status} />,

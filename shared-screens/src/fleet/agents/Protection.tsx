@@ -5,6 +5,7 @@ import { ShieldCheckmarkFilled } from '@fluentui/react-icons/svg/shield-checkmar
 import type { Agent } from '@redoubt/shared-contracts/agents';
 import type { ProtectionGap, ProtectionState } from '@redoubt/shared-contracts/protection';
 import { PROTECTION_NAMES } from '@redoubt/shared-contracts/protection-names';
+import { isWindowsAgent } from '@redoubt/shared-contracts/windows';
 import { Caption, Muted } from '@redoubt/shared-ui';
 import { Status, type Tone } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
@@ -26,11 +27,13 @@ const GAPS: Record<ProtectionGap, string> = {
 
 const UNCONFIRMED = 'Its agent has not yet confirmed that it is out of alert-only mode.';
 
-function reasonsOf({ protection_gaps, alert_only_mode, policy_applied }: Agent): string {
-  const isUnconfirmed = !alert_only_mode && !policy_applied;
-  return protection_gaps
-    .map((gap) => (gap === 'alert_only_mode' && isUnconfirmed ? UNCONFIRMED : GAPS[gap]))
-    .join(' ');
+const WITHOUT_ETW =
+  'Without ETW its agent can only guess the process behind a write, and stops none by itself. An analyst can.';
+
+function reasonOf(gap: ProtectionGap, agent: Agent): string {
+  if (gap === 'cannot_stop_processes' && isWindowsAgent(agent)) return WITHOUT_ETW;
+  const isUnconfirmed = !agent.alert_only_mode && !agent.policy_applied;
+  return gap === 'alert_only_mode' && isUnconfirmed ? UNCONFIRMED : GAPS[gap];
 }
 
 interface ProtectionProps {
@@ -41,7 +44,11 @@ interface ProtectionProps {
 
 export function Protection({ agent, explained }: ProtectionProps): ReactElement {
   if (!agent.protection) return <Muted>None</Muted>;
-  const reasons = reasonsOf(agent);
+  if (agent.same_host_as)
+    return (
+      <Muted title="This machine also has an agent, and is counted there.">By its agent</Muted>
+    );
+  const reasons = agent.protection_gaps.map((gap) => reasonOf(gap, agent)).join(' ');
   return (
     <>
       <Status {...STYLES[agent.protection]} title={reasons}>

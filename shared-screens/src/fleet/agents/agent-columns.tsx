@@ -18,6 +18,7 @@ import { CopiesState } from './AgentCopies';
 import { AgentState } from './AgentState';
 import { AgentVersion } from './AgentVersion';
 import { Protection } from './Protection';
+import { WindowsPreviewLabel } from './WindowsPreview';
 
 function Coverage({ agent }: { agent: Agent }): ReactElement {
   const problems = problemsOf(agent);
@@ -61,7 +62,12 @@ export const host: ListColumn<Agent> = {
   width: 130,
   grow: true,
   sort: 'ascending',
-  cell: (agent) => <strong title={agent.hostname}>{agentName(agent)}</strong>,
+  cell: (agent) => (
+    <>
+      <strong title={agent.hostname}>{agentName(agent)}</strong>
+      <WindowsPreviewLabel agent={agent} />
+    </>
+  ),
 };
 
 export const customer: ListColumn<Agent> = { ...customerColumn, optional: 3.5 };
@@ -123,7 +129,7 @@ export const copies: ListColumn<Agent> = {
   header: 'Copies',
   width: 124,
   optional: 4,
-  cell: (agent) => <CopiesState copies={agent.copies} />,
+  cell: (agent) => <CopiesState agent={agent} />,
 };
 
 export const openAlerts: ListColumn<Agent> = {

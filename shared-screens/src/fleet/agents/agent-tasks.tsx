@@ -1,6 +1,7 @@
 /** What can be done to agents, for one in the drawer and for a selection alike. */
 import type { Agent } from '@redoubt/shared-contracts/agents';
 import type { ProcessCommandType } from '@redoubt/shared-contracts/commands';
+import { isWindowsAgent } from '@redoubt/shared-contracts/windows';
 import { useOrganization, useSession } from '@redoubt/shared-ui';
 import { ActionMenu, MenuDivider, MenuItem } from '@redoubt/shared-ui/workbench';
 import type { ReactElement, ReactNode } from 'react';
@@ -56,6 +57,9 @@ export function AgentCommandMenu({ agents, small, onTask }: AgentActionProps): R
         offers={(type) => supporting(type).length > 0}
         onChoose={(type) => onTask({ kind: 'command', type, agents: supporting(type) })}
       />
+      {agents.some(isWindowsAgent) && (
+        <MenuItem disabled>Isolation is not offered on Windows</MenuItem>
+      )}
     </ActionMenu>
   );
 }

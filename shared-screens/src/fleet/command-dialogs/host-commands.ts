@@ -12,7 +12,7 @@ export const EFFECTS: Record<HostCommand, string> = {
     'The agent imitates an attack on files that it makes for the purpose, and removes them. An alert follows, marked as a drill.',
   restart: 'The agent restarts, not the host. It watches nothing for a moment.',
   isolate:
-    'Every connection is cut, except to this server. People who are working there lose it too.',
+    'Every connection is cut, except to this server. People who are working there lose it too. The agent for Windows does not offer isolation, and refuses.',
   release: 'Ends the isolation.',
 };
 

@@ -10,7 +10,8 @@ export const SETTINGS = [
   {
     value: 'watch_folders',
     label: 'Watched folders',
-    description: 'One full path to a line. An agent that was started with --watch keeps those.',
+    description:
+      'One full path to a line, Linux or Windows. Each agent gets those of its own system, or else its default. An agent that was started with --watch keeps those.',
   },
   {
     value: 'exclusions',
@@ -30,7 +31,8 @@ export const SETTINGS = [
   {
     value: 'keep_copies',
     label: 'Keep copies of files',
-    description: 'Each file is kept on the host before it is changed, so that it can be restored.',
+    description:
+      'Each file is kept on the host before it is changed, so that it can be restored. Not on Windows.',
   },
   {
     value: 'copies_budget_mb',

@@ -61,9 +61,9 @@ interface RespondDialogProps<Type> {
 
 const NO_PROCESS: Record<ProcessCommandType, string> = {
   suspend:
-    'Any process that the agent could name exactly is suspended already. Isolating the host needs no process.',
+    'Any process that the agent could name exactly is suspended already. Isolating a Linux host needs no process.',
   resume: 'No process of these alerts is suspended.',
-  kill: 'The agent could name no process exactly. Isolating the host needs none.',
+  kill: 'The agent could name no process exactly. Isolating a Linux host needs none.',
 };
 
 const REVOKED =

@@ -147,7 +147,7 @@ export function ContainDialog({
         hint={
           isolable.length > 0
             ? `Cuts ${namesOf(isolable)} off from everything but this console.`
-            : undefined
+            : [...new Set(hosts.map((host) => host.cannot_isolate))].join(' ')
         }
       />
       {isolate && <SelectField {...form.field('minutes')} label="For" options={DURATIONS} />}

@@ -17,6 +17,8 @@ export function DrillSteps({ recovery, hasRestoreRun }: DrillStepsProps): ReactE
   const steps: [name: string, isDone: boolean, detail: string][] = [
     ['Damage', true, `It hit ${plural(files, 'file')} of its own.`],
     ['Alert', true, 'The agent detected it.'],
+  ];
+  const restoring: typeof steps = [
     ['Restore', hasRestoreRun, hasRestoreRun ? 'The agent ran one.' : 'None has been reported.'],
     [
       'Verified',
@@ -24,6 +26,8 @@ export function DrillSteps({ recovery, hasRestoreRun }: DrillStepsProps): ReactE
       `${formatCount(restored)} of ${formatCount(files)} are back, with their original hashes.`,
     ],
   ];
+  // A Windows agent keeps no copies, so its drill ends with the alert.
+  if (!recovery.reasons.some(({ code }) => code === 'windows_agent')) steps.push(...restoring);
   return (
     <Lines aria-label="Steps of the drill">
       {steps.map(([name, isDone, detail]) => (
