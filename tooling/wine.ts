@@ -54,14 +54,12 @@ export class Wine {
     fs.mkdirSync(wine.prefix);
     // Without this, everything that runs in the prefix ends a few seconds after its last program.
     await wine.launch('wineserver', ['--persistent'], wine.folder).ended;
-    for (const words of [
-      ['wineboot', '--init'],
-      ['winecfg', '-v', 'win10'],
-    ]) {
-      const { code, output } = await wine.launch('wine', words, wine.folder).ended;
-      if (code === 0) continue;
+    // The first program boots the prefix. `wineboot --init` would add a second service manager.
+    const { code, output } = await wine.launch('wine', ['winecfg', '-v', 'win10'], wine.folder)
+      .ended;
+    if (code !== 0) {
       await wine.close();
-      throw new Error(`${words[0]} exited with ${code}: ${output}`);
+      throw new Error(`winecfg exited with ${code}: ${output}`);
     }
     wine.removeWaysOut();
     wine.copyIn(WINDOWS_NODE, Wine.NODE);

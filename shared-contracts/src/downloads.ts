@@ -24,7 +24,11 @@ export const agentRelease = z.object({
 export type AgentRelease = z.infer<typeof agentRelease>;
 
 /** A null `architecture` is the archive that fits any. */
-export function agentArchiveName(version: string, platform: string, architecture: string | null): string {
+export function agentArchiveName(
+  version: string,
+  platform: string,
+  architecture: string | null,
+): string {
   const extension = platform === WINDOWS ? 'zip' : 'tar.gz';
   return `redoubt-agent-${version}-${platform}-${architecture ?? 'any'}.${extension}`;
 }

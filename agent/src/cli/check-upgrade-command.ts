@@ -14,7 +14,10 @@ export function addCheckUpgradeCommand(program: Command, platform: TrialPlatform
     .action(async (options: { stateDir: string; pid: string }) => {
       const stop = platform.service.stopSignal();
       const stateDir = new PrivateFolder(platform.secrets, options.stateDir);
-      const [installation, record] = [Installation.ofThisProcess(platform.versions), loadUpgrade(stateDir)];
+      const [installation, record] = [
+        Installation.ofThisProcess(platform.versions),
+        loadUpgrade(stateDir),
+      ];
       if (!installation || !record) throw new Failure('No upgrade is under way.');
       const pid = Number(options.pid);
       const hasPassed = await holdTrial(platform, { installation, stateDir, record, pid, stop });

@@ -19,8 +19,7 @@ export function findAgent(
   platform: StatePlatform,
   options: DrillOptions,
 ): { agent: RunningAgent; folder: string } {
-  const wanted =
-    options.watch === undefined ? undefined : realPath(existingFolder(options.watch));
+  const wanted = options.watch === undefined ? undefined : realPath(existingFolder(options.watch));
   const running = runningAgents(platform, options.stateDir);
   const [agent, ...others] = running.filter(
     ({ folders }) => !wanted || !folders || folders.some((folder) => isWithin(wanted, folder)),

@@ -23,7 +23,10 @@ export function upgradeTimeoutOption(): Option {
     .argParser(seconds);
 }
 
-export function upgradePermission(versions: VersionFolders, options: UpgradeOptions): UpgradePermission | undefined {
+export function upgradePermission(
+  versions: VersionFolders,
+  options: UpgradeOptions,
+): UpgradePermission | undefined {
   if (!options.allowUpgrade) return undefined;
   const installation = Installation.ofThisProcess(versions);
   if (installation) return { installation, timeoutSeconds: options.upgradeTimeout };

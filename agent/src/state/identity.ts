@@ -72,7 +72,10 @@ export function loadIdentity(host: HostInfo, folder: PrivateFolder, wasUsed: boo
 }
 
 export function saveIdentity(folder: PrivateFolder, { install_id, enrollment }: Identity): void {
-  const sealed = enrollment && { ...enrollment, credential: folder.store.seal(enrollment.credential) };
+  const sealed = enrollment && {
+    ...enrollment,
+    credential: folder.store.seal(enrollment.credential),
+  };
   saveFile(folder, IDENTITY_FILE, { format: FORMAT, install_id, enrollment: sealed });
 }
 

@@ -45,7 +45,8 @@ export class RealServer {
 
   /** Runs an operator's command that signs in, as the owner. */
   operate(...words: string[]) {
-    return startNode([this.bundle, ...words, '--server', this.url], { REDOUBT_TOKEN: this.token }).ended;
+    return startNode([this.bundle, ...words, '--server', this.url], { REDOUBT_TOKEN: this.token })
+      .ended;
   }
 
   /** A new organization, by default a client, and what its console would show. */

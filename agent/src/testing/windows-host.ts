@@ -31,7 +31,9 @@ export async function runLine(wine: Wine, line: string, cwd = 'C:') {
   const folder = fs.mkdtempSync(wine.pathOf('C:\\tools\\line-'));
   fs.writeFileSync(join(folder, 'line.cmd'), `@echo off\r\n${line}\r\nexit %errorlevel%\r\n`);
   const script = `C:\\tools\\${folder.split('/').at(-1)}\\line.cmd`;
-  return wine.run(['cmd', '/c', script], { cwd }).finally(() => fs.rmSync(folder, { recursive: true }));
+  return wine
+    .run(['cmd', '/c', script], { cwd })
+    .finally(() => fs.rmSync(folder, { recursive: true }));
 }
 
 /** Every file and folder on C:, by its path from there. */
@@ -44,7 +46,12 @@ const hivesOf = (wine: Wine) =>
   ['system.reg', 'user.reg', 'userdef.reg'].map((name) => join(wine.prefix, name));
 
 export function registryLines(wine: Wine, pattern: RegExp) {
-  return hivesOf(wine).flatMap((hive) => fs.readFileSync(hive, 'utf8').split('\n').filter((line) => pattern.test(line)));
+  return hivesOf(wine).flatMap((hive) =>
+    fs
+      .readFileSync(hive, 'utf8')
+      .split('\n')
+      .filter((line) => pattern.test(line)),
+  );
 }
 
 /** The files and hives that hold the text, in UTF-8, in UTF-16, or as the bytes of a binary value. */

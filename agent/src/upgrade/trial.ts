@@ -13,7 +13,10 @@ const START_SECONDS = 90;
 const STOP_MS = 8000;
 const CHECK_MS = 100;
 
-export type TrialPlatform = Pick<Platform, 'processes' | 'secrets' | 'service' | 'tools' | 'versions'>;
+export type TrialPlatform = Pick<
+  Platform,
+  'processes' | 'secrets' | 'service' | 'tools' | 'versions'
+>;
 
 export interface Trial {
   installation: Installation;

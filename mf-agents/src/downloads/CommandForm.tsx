@@ -94,7 +94,15 @@ export function CommandForm({ keys, release, onCreated }: CommandFormProps): Rea
       parentId: usable.find(({ label }) => label === OWN_LABEL)?.entity_id ?? '',
     },
     validate: ({ tags }) => ({ tags: whyTagsRefused(tagsIn(tags)) }),
-    async onSubmit({ kind, trialFolder, serviceFolder, windowsFolder, tags, parentId, ...choices }) {
+    async onSubmit({
+      kind,
+      trialFolder,
+      serviceFolder,
+      windowsFolder,
+      tags,
+      parentId,
+      ...choices
+    }) {
       const parent =
         usable.find(({ entity_id }) => entity_id === parentId) ??
         (await createKey({ label: OWN_LABEL, scopes: ['enroll'] }));

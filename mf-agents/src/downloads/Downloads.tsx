@@ -22,7 +22,10 @@ function Connect({ release }: { release: AgentRelease | undefined }): ReactEleme
   const id = useOrganization().entity_id;
   const keys = useRead({ path: '/organization/{id}/api_keys', params: { id } }, ['api_key']);
   const [enrolment, setEnrolment] = useState<Enrolment | null>(null);
-  if (enrolment) return <Instructions enrolment={enrolment} release={release} onRestart={() => setEnrolment(null)} />;
+  if (enrolment)
+    return (
+      <Instructions enrolment={enrolment} release={release} onRestart={() => setEnrolment(null)} />
+    );
   return (
     <Panel>
       <Heading>Connect an agent</Heading>

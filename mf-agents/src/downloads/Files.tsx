@@ -1,5 +1,9 @@
 import { WINDOWS } from '@redoubt/shared-contracts/agent-protocol';
-import { agentArchiveName, type AgentArchive, type AgentRelease } from '@redoubt/shared-contracts/downloads';
+import {
+  agentArchiveName,
+  type AgentArchive,
+  type AgentRelease,
+} from '@redoubt/shared-contracts/downloads';
 import { Caption, Muted, Row, Stack, TextButton, useHost } from '@redoubt/shared-ui';
 import { CodeBlock } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
@@ -16,7 +20,14 @@ export function WindowsZipLink({ release }: { release: AgentRelease }): ReactEle
   return <FileLink name={agentArchiveName(release.version, WINDOWS, 'x64')} />;
 }
 
-export function Archive({ name, platform, architecture, node_version, bytes, sha256 }: AgentArchive): ReactElement {
+export function Archive({
+  name,
+  platform,
+  architecture,
+  node_version,
+  bytes,
+  sha256,
+}: AgentArchive): ReactElement {
   const target = platform === WINDOWS ? `Windows on ${architecture}` : architecture;
   const requirements = architecture
     ? `For ${target}, with Node ${node_version}. Needs nothing else on the host.`
@@ -47,9 +58,11 @@ export function Files({
         and checks it against <FileLink name="SHA256SUMS" />.
         {elsewhere && ` They come from ${new URL(config.download_base_url).host}.`}
       </Muted>
-      {archives.filter(({ platform }) => platform !== WINDOWS).map((archive) => (
-        <Archive key={archive.name} {...archive} />
-      ))}
+      {archives
+        .filter(({ platform }) => platform !== WINDOWS)
+        .map((archive) => (
+          <Archive key={archive.name} {...archive} />
+        ))}
     </>
   );
 }

@@ -28,7 +28,8 @@ const WORDING = {
   },
   windows: {
     heading: '1. Install the agent',
-    instruction: 'Run this in the unpacked folder, as the system or as an administrator. It asks nothing, and exits with 0 once the agent runs.',
+    instruction:
+      'Run this in the unpacked folder, as the system or as an administrator. It asks nothing, and exits with 0 once the agent runs.',
     label: 'Install command',
     drill: 'Run a drill on the host, as an administrator.',
   },
@@ -53,7 +54,9 @@ export function Instructions({ enrolment, release, onRestart }: InstructionsProp
   const isWindows = enrolment.system === 'windows';
   const words = WORDING[isWindows ? 'windows' : kind];
   const secret = key.secret ?? '';
-  const command = isWindows ? windowsInstallCommand(config.public_url, secret, enrolment) : installCommand(config, secret, enrolment);
+  const command = isWindows
+    ? windowsInstallCommand(config.public_url, secret, enrolment)
+    : installCommand(config, secret, enrolment);
   return (
     <>
       <Panel>
@@ -61,7 +64,8 @@ export function Instructions({ enrolment, release, onRestart }: InstructionsProp
         {isWindows && <WindowsPreview />}
         {isWindows && release && (
           <Muted as="p">
-            Unpack <WindowsZipLink release={release} /> on each host, or have your RMM do so, in a folder that only administrators can write to.
+            Unpack <WindowsZipLink release={release} /> on each host, or have your RMM do so, in a
+            folder that only administrators can write to.
           </Muted>
         )}
         <Muted>
@@ -93,7 +97,10 @@ export function Instructions({ enrolment, release, onRestart }: InstructionsProp
       <Panel>
         <Heading>2. See an alert</Heading>
         <Muted>{words.drill} It makes a few files of its own, scrambles them, and cleans up.</Muted>
-        <CodeBlock label="Drill command" text={isWindows ? WINDOWS_DRILL_COMMAND : drillCommand(kind)} />
+        <CodeBlock
+          label="Drill command"
+          text={isWindows ? WINDOWS_DRILL_COMMAND : drillCommand(kind)}
+        />
         {kind === 'trial' && (
           <>
             <Muted>When you have seen enough, this removes the agent again.</Muted>

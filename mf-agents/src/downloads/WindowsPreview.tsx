@@ -30,7 +30,10 @@ export function SupplyWindowsNode(): ReactElement {
         downloads the Windows x64 zip of Node 22 from nodejs.org, and adds it on the server. No
         restart is needed.
       </Muted>
-      <CodeBlock label="Command to add Node for Windows" text="redoubt runtime add node-v22.11.0-win-x64.zip" />
+      <CodeBlock
+        label="Command to add Node for Windows"
+        text="redoubt runtime add node-v22.11.0-win-x64.zip"
+      />
     </>
   );
 }

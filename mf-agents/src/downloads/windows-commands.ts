@@ -3,7 +3,8 @@ import { usesPlainHttp, type InstallChoices } from './commands';
 
 /** Within the unpacked zip. */
 const AGENT = String.raw`.\node\node.exe agent\redoubt-agent.cjs`;
-const installed = (script: string): string => `cmd /c "C:\\Program Files\\Redoubt Agent\\${script}"`;
+const installed = (script: string): string =>
+  `cmd /c "C:\\Program Files\\Redoubt Agent\\${script}"`;
 
 /** What one of the shells would interpret inside double quotes, or a code page would change. */
 const UNSAFE = /[^\w .:/\\'-]|\\$/gu;

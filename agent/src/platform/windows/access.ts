@@ -18,29 +18,71 @@ const ERROR_ALREADY_EXISTS = 183;
 type Pointer = bigint | null;
 type Out = [Pointer];
 
-const localFree = systemFunction<(memory: Pointer) => unknown>('kernel32.dll', 'void *LocalFree(void *)');
+const localFree = systemFunction<(memory: Pointer) => unknown>(
+  'kernel32.dll',
+  'void *LocalFree(void *)',
+);
 const parseSid = systemFunction<(text: string, sid: Out) => number>(
-  'advapi32.dll', 'int ConvertStringSidToSidW(str16, _Out_ void **)');
+  'advapi32.dll',
+  'int ConvertStringSidToSidW(str16, _Out_ void **)',
+);
 const formatSid = systemFunction<(sid: Pointer, text: Out) => number>(
-  'advapi32.dll', 'int ConvertSidToStringSidW(void *, _Out_ void **)');
+  'advapi32.dll',
+  'int ConvertSidToStringSidW(void *, _Out_ void **)',
+);
 const checkMembership = systemFunction<(token: 0, sid: Pointer, isMember: [number]) => number>(
-  'advapi32.dll', 'int CheckTokenMembership(intptr_t, void *, _Out_ int *)');
+  'advapi32.dll',
+  'int CheckTokenMembership(intptr_t, void *, _Out_ int *)',
+);
 const openToken = systemFunction<(process: number, access: number, token: [number]) => number>(
-  'advapi32.dll', 'int OpenProcessToken(intptr_t, uint32_t, _Out_ intptr_t *)');
-const readToken = systemFunction<(token: number, kind: number, into: Buffer, size: number, needed: [number]) => number>(
-  'advapi32.dll', 'int GetTokenInformation(intptr_t, int, void *, uint32_t, _Out_ uint32_t *)');
-const parseDescriptor = systemFunction<(text: string, revision: number, descriptor: Out, size: null) => number>(
-  'advapi32.dll', 'int ConvertStringSecurityDescriptorToSecurityDescriptorW(str16, uint32_t, _Out_ void **, void *)');
-const daclOf = systemFunction<(descriptor: Pointer, isPresent: [number], dacl: Out, isDefault: [number]) => number>(
-  'advapi32.dll', 'int GetSecurityDescriptorDacl(void *, _Out_ int *, _Out_ void **, _Out_ int *)');
+  'advapi32.dll',
+  'int OpenProcessToken(intptr_t, uint32_t, _Out_ intptr_t *)',
+);
+const readToken = systemFunction<
+  (token: number, kind: number, into: Buffer, size: number, needed: [number]) => number
+>('advapi32.dll', 'int GetTokenInformation(intptr_t, int, void *, uint32_t, _Out_ uint32_t *)');
+const parseDescriptor = systemFunction<
+  (text: string, revision: number, descriptor: Out, size: null) => number
+>(
+  'advapi32.dll',
+  'int ConvertStringSecurityDescriptorToSecurityDescriptorW(str16, uint32_t, _Out_ void **, void *)',
+);
+const daclOf = systemFunction<
+  (descriptor: Pointer, isPresent: [number], dacl: Out, isDefault: [number]) => number
+>('advapi32.dll', 'int GetSecurityDescriptorDacl(void *, _Out_ int *, _Out_ void **, _Out_ int *)');
 const getSecurity = systemFunction<
-  (path: string, type: number, wanted: number, owner: Out, group: null, dacl: null, sacl: null, descriptor: Out) => number
->('advapi32.dll', 'uint32_t GetNamedSecurityInfoW(str16, int, uint32_t, _Out_ void **, void *, void *, void *, _Out_ void **)');
+  (
+    path: string,
+    type: number,
+    wanted: number,
+    owner: Out,
+    group: null,
+    dacl: null,
+    sacl: null,
+    descriptor: Out,
+  ) => number
+>(
+  'advapi32.dll',
+  'uint32_t GetNamedSecurityInfoW(str16, int, uint32_t, _Out_ void **, void *, void *, void *, _Out_ void **)',
+);
 const setSecurity = systemFunction<
-  (path: string, type: number, given: number, owner: null, group: null, dacl: Pointer, sacl: null) => number
->('advapi32.dll', 'uint32_t SetNamedSecurityInfoW(str16, int, uint32_t, void *, void *, void *, void *)');
+  (
+    path: string,
+    type: number,
+    given: number,
+    owner: null,
+    group: null,
+    dacl: Pointer,
+    sacl: null,
+  ) => number
+>(
+  'advapi32.dll',
+  'uint32_t SetNamedSecurityInfoW(str16, int, uint32_t, void *, void *, void *, void *)',
+);
 const createDirectory = systemFunction<(path: string, attributes: Buffer) => number>(
-  'kernel32.dll', 'int CreateDirectoryW(str16, void *)');
+  'kernel32.dll',
+  'int CreateDirectoryW(str16, void *)',
+);
 
 /** True for the service, and false for an administrator's program that is not elevated. */
 export function isAdministrator(): boolean {
@@ -64,7 +106,10 @@ export function ownUser(): string {
   // A TOKEN_USER, which starts with a pointer to the id that follows it.
   const user = Buffer.alloc(256);
   try {
-    if (!openToken(THIS_PROCESS, TOKEN_QUERY, token) || !readToken(token[0], TOKEN_USER, user, user.length, [0]))
+    if (
+      !openToken(THIS_PROCESS, TOKEN_QUERY, token) ||
+      !readToken(token[0], TOKEN_USER, user, user.length, [0])
+    )
       throw systemFailure('Cannot tell which user this is');
     return textOf(user.readBigUInt64LE(0));
   } finally {
@@ -74,7 +119,16 @@ export function ownUser(): string {
 
 export function ownerOf(path: string): string {
   const [owner, descriptor]: [Out, Out] = [[null], [null]];
-  const code = getSecurity(path, FILE_OBJECT, OWNER_INFORMATION, owner, null, null, null, descriptor);
+  const code = getSecurity(
+    path,
+    FILE_OBJECT,
+    OWNER_INFORMATION,
+    owner,
+    null,
+    null,
+    null,
+    descriptor,
+  );
   if (code !== 0) throw systemFailure(`Cannot tell who owns ${path}`, code);
   try {
     return textOf(owner[0]);
@@ -97,7 +151,10 @@ export const OBJECT_RIGHTS = ';GA';
 
 function withDescriptor<Result>(rights: string, use: (descriptor: bigint) => Result): Result {
   const descriptor: Out = [null];
-  if (!parseDescriptor(privateDescriptor(rights), SDDL_REVISION, descriptor, null) || !descriptor[0])
+  if (
+    !parseDescriptor(privateDescriptor(rights), SDDL_REVISION, descriptor, null) ||
+    !descriptor[0]
+  )
     throw systemFailure('Cannot make an access list');
   try {
     return use(descriptor[0]);
@@ -107,7 +164,10 @@ function withDescriptor<Result>(rights: string, use: (descriptor: bigint) => Res
 }
 
 /** Calls `create` with SECURITY_ATTRIBUTES that make the new object private from its first moment. */
-export function withPrivateAccess<Result>(rights: string, create: (attributes: Buffer) => Result): Result {
+export function withPrivateAccess<Result>(
+  rights: string,
+  create: (attributes: Buffer) => Result,
+): Result {
   return withDescriptor(rights, (descriptor) => {
     const attributes = Buffer.alloc(24);
     attributes.writeUInt32LE(attributes.length, 0);
@@ -130,7 +190,8 @@ export function makeFolderPrivate(path: string): void {
   const code = withDescriptor(FOLDER_RIGHTS, (descriptor) => {
     const dacl: Out = [null];
     // No list at all would let everybody in.
-    if (!daclOf(descriptor, [0], dacl, [0]) || !dacl[0]) throw systemFailure('Cannot make an access list');
+    if (!daclOf(descriptor, [0], dacl, [0]) || !dacl[0])
+      throw systemFailure('Cannot make an access list');
     return setSecurity(path, FILE_OBJECT, PROTECTED_DACL_INFORMATION, null, null, dacl[0], null);
   });
   if (code !== 0) throw systemFailure(`Cannot make ${path} private`, code);

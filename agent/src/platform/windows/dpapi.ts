@@ -11,12 +11,23 @@ interface Blob<Data> {
   data: Data;
 }
 type Output = Blob<bigint | null>;
-type Crypt = (input: Blob<Buffer>, name: null, entropy: null, reserved: null, prompt: null, flags: number, output: Output) => number;
+type Crypt = (
+  input: Blob<Buffer>,
+  name: null,
+  entropy: null,
+  reserved: null,
+  prompt: null,
+  flags: number,
+  output: Output,
+) => number;
 
 const parameters = `(${BLOB.name} *, void *, void *, void *, void *, uint32_t, _Out_ ${BLOB.name} *)`;
 const protectData = systemFunction<Crypt>('crypt32.dll', `int CryptProtectData${parameters}`);
 const unprotectData = systemFunction<Crypt>('crypt32.dll', `int CryptUnprotectData${parameters}`);
-const localFree = systemFunction<(memory: bigint | null) => unknown>('kernel32.dll', 'void *LocalFree(void *)');
+const localFree = systemFunction<(memory: bigint | null) => unknown>(
+  'kernel32.dll',
+  'void *LocalFree(void *)',
+);
 
 function through(crypt: Crypt, data: Buffer, flags: number): Buffer | undefined {
   const output: Output = { size: 0, data: null };
@@ -28,7 +39,11 @@ function through(crypt: Crypt, data: Buffer, flags: number): Buffer | undefined 
 
 /** Any user of the machine can decrypt what is protected for it, so the folder's access list still matters. */
 export function protect(data: Buffer, scope: 'machine' | 'user'): Buffer {
-  const sealed = through(protectData, data, UI_FORBIDDEN | (scope === 'machine' ? LOCAL_MACHINE : 0));
+  const sealed = through(
+    protectData,
+    data,
+    UI_FORBIDDEN | (scope === 'machine' ? LOCAL_MACHINE : 0),
+  );
   if (!sealed) throw systemFailure('Cannot encrypt the credential');
   return sealed;
 }

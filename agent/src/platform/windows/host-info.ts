@@ -8,7 +8,9 @@ import { SYSTEM_ROOT } from './native';
 export const host: HostInfo = {
   platform: process.platform,
   userId: undefined,
-  programFolders: ['System32', 'System32\\WindowsPowerShell\\v1.0'].map((folder) => join(SYSTEM_ROOT, folder)),
+  programFolders: ['System32', 'System32\\WindowsPowerShell\\v1.0'].map((folder) =>
+    join(SYSTEM_ROOT, folder),
+  ),
   systemName: () => `${os.version()} (${os.release()})`,
   // Sysprep gives each copy of an image a new one.
   machineId: () => readText('SOFTWARE\\Microsoft\\Cryptography', 'MachineGuid') ?? '',

@@ -3,7 +3,15 @@ import { dirname, resolve } from 'node:path';
 import { attempt, Failure } from '../../failure';
 import { isWithin } from '../../paths';
 import { UNFINISHED_SUFFIX, type SecretStore } from '../secret-store';
-import { ADMINISTRATORS, createPrivateFolder, isAdministrator, LOCAL_SYSTEM, makeFolderPrivate, ownerOf, ownUser } from './access';
+import {
+  ADMINISTRATORS,
+  createPrivateFolder,
+  isAdministrator,
+  LOCAL_SYSTEM,
+  makeFolderPrivate,
+  ownerOf,
+  ownUser,
+} from './access';
 import { retryWhileBusy } from './busy-file';
 import { protect, unprotect } from './dpapi';
 import { STATE_FOLDER } from './locations';
@@ -21,15 +29,19 @@ export function requireTrustedStateFolder(): void {
   const stats = !isStateFolderTrusted && fs.lstatSync(STATE_FOLDER, { throwIfNoEntry: false });
   if (!stats) return;
   const remedy = 'Look at it, remove it, and try again.';
-  if (!stats.isDirectory()) throw new Failure(`${STATE_FOLDER} is a link or a file, not a folder. ${remedy}`);
+  if (!stats.isDirectory())
+    throw new Failure(`${STATE_FOLDER} is a link or a file, not a folder. ${remedy}`);
   const owner = ownerOf(STATE_FOLDER);
   if (![ADMINISTRATORS, LOCAL_SYSTEM, ownUser()].includes(owner))
-    throw new Failure(`${STATE_FOLDER} belongs to the user ${owner}, not to the administrators. ${remedy}`);
+    throw new Failure(
+      `${STATE_FOLDER} belongs to the user ${owner}, not to the administrators. ${remedy}`,
+    );
   isStateFolderTrusted = true;
 }
 
 function requireTrusted(path: string): void {
-  if (isWithin(resolve(path).toLowerCase(), STATE_FOLDER.toLowerCase())) requireTrustedStateFolder();
+  if (isWithin(resolve(path).toLowerCase(), STATE_FOLDER.toLowerCase()))
+    requireTrustedStateFolder();
 }
 
 function makeFolder(path: string): void {
@@ -50,9 +62,12 @@ export const secrets: SecretStore = {
   restrictFolder: makeFolderPrivate,
 
   // An administrator enrols the host, and the service runs as the system.
-  seal: (secret) => SEALED + protect(Buffer.from(secret), isAdmin ? 'machine' : 'user').toString('base64'),
+  seal: (secret) =>
+    SEALED + protect(Buffer.from(secret), isAdmin ? 'machine' : 'user').toString('base64'),
   unseal: (sealed) =>
-    sealed.startsWith(SEALED) ? unprotect(Buffer.from(sealed.slice(SEALED.length), 'base64'))?.toString() : undefined,
+    sealed.startsWith(SEALED)
+      ? unprotect(Buffer.from(sealed.slice(SEALED.length), 'base64'))?.toString()
+      : undefined,
 
   read(path) {
     requireTrusted(path);

@@ -9,7 +9,8 @@ import { VERSIONS_FOLDER } from './locations';
 export const versions: VersionFolders = {
   nodePart: 'node/node.exe',
   readPointer: (path) => retryWhileBusy(() => fs.readFileSync(path, 'utf8')).trim(),
-  makePointer: (path, folder) => fs.writeFileSync(path, `${folder}\r\n`, { flag: 'wx', flush: true }),
+  makePointer: (path, folder) =>
+    fs.writeFileSync(path, `${folder}\r\n`, { flag: 'wx', flush: true }),
   movePointer: (from, to) => retryWhileBusy(() => fs.renameSync(from, to)),
 
   /** Only a file can be flushed, and only through a handle that may write. */
@@ -28,7 +29,9 @@ export const versions: VersionFolders = {
     try {
       // The agent goes on protecting meanwhile.
       await new Promise<void>((resolve, reject) =>
-        new AdmZip(archive).extractAllToAsync(folder, true, false, (error) => (error ? reject(error) : resolve())),
+        new AdmZip(archive).extractAllToAsync(folder, true, false, (error) =>
+          error ? reject(error) : resolve(),
+        ),
       );
     } catch (error) {
       throw new Failure(`${failed}: ${systemCause(error)}.`);

@@ -64,6 +64,9 @@ export function chooseUpgrade(offer: UpgradeOffer, agent: Recipient): UpgradeCho
     : undefined;
   const data = selfContained ?? archiveFor(null);
   if (data) return { data };
-  const lack = agent.platform === WINDOWS ? NO_WINDOWS_ARCHIVE : "This server has no archive for the host's system.";
+  const lack =
+    agent.platform === WINDOWS
+      ? NO_WINDOWS_ARCHIVE
+      : "This server has no archive for the host's system.";
   return { data: { version }, refusal: lack };
 }

@@ -43,7 +43,10 @@ interface Recipe extends Pick<AgentArchive, 'platform' | 'architecture' | 'node_
 const cache = new Map<string, Promise<Packed>>();
 
 /** Whether there is an agent that runs on this Node. */
-export function hasAgent({ platform, architecture }: Pick<Row<'runtimes'>, 'platform' | 'architecture'>): boolean {
+export function hasAgent({
+  platform,
+  architecture,
+}: Pick<Row<'runtimes'>, 'platform' | 'architecture'>): boolean {
   return platform === 'linux' || (platform === WINDOWS && architecture === 'x64');
 }
 
@@ -57,7 +60,15 @@ function archiveOf({ key, make, platform, architecture, node_version }: Recipe):
       hash.update(chunk);
       bytes += chunk.length;
     }
-    return { name, platform, architecture, node_version, bytes, sha256: hash.digest('hex'), content };
+    return {
+      name,
+      platform,
+      architecture,
+      node_version,
+      bytes,
+      sha256: hash.digest('hex'),
+      content,
+    };
   }
   function pack(): Promise<Packed> {
     const packing = cache.get(key) ?? packAnew();

@@ -93,7 +93,14 @@ export async function planRollout(
 }
 
 /** Those that an admin can do something about come first. */
-const REASONS: LeftOut[] = ['not_allowed', 'no_archive', 'taken', 'current', 'monitor_only', 'revoked'];
+const REASONS: LeftOut[] = [
+  'not_allowed',
+  'no_archive',
+  'taken',
+  'current',
+  'monitor_only',
+  'revoked',
+];
 
 export async function previewRollout(
   services: Services,

@@ -20,7 +20,9 @@ export const LEFT_OUT = {
 export type LeftOut = keyof typeof LEFT_OUT;
 
 /** For a query on `agents`. Null for a host that can be upgraded to the version. */
-export function whyLeftOut(version: string): RawBuilder<Exclude<LeftOut, 'no_archive' | 'taken'> | null> {
+export function whyLeftOut(
+  version: string,
+): RawBuilder<Exclude<LeftOut, 'no_archive' | 'taken'> | null> {
   return sql`(case
     when agents.removed_at is not null then 'removed'
     when agents.revoked_at is not null then 'revoked'

@@ -111,8 +111,10 @@ test('a running server offers what is added at once, until it is removed', async
   expect(added.stdout).toContain('Added Node 22.11.0 for Linux on arm64, in place of 20.1.0.');
   expect(added.stdout).toContain(sha256(archive));
   expect((await runtime('add', file)).stdout).toContain('Nothing was changed');
-  const windows = saved(zipOf({ 'node-v1/node.exe': aNodeProgram('pe', 0x8664) }));
-  expect((await runtime('add', windows)).stdout).toContain('There is no agent for Windows');
+  const windows = saved(zipOf({ 'node-v1/node.exe': aNodeProgram('pe', 0xaa64) }));
+  expect((await runtime('add', windows)).stdout).toContain(
+    'There is no agent for Windows on arm64',
+  );
 
   const name = `redoubt-agent-${AGENT_VERSION}-linux-arm64.tar.gz`;
   const download = (path: string) => fetch(`${server.url}/downloads/${path}`);
@@ -136,10 +138,10 @@ test('a running server offers what is added at once, until it is removed', async
   expect(String(tar('-xzO', 'node/LICENSE'))).toBe("Node's licence");
 
   expect((await runtime('list')).stdout).toMatch(
-    /linux-arm64 +22.11.0 +offered.*\nwin32-x64 .* no agent/,
+    /linux-arm64 +22.11.0 +offered.*\nwin32-arm64 .* no agent/,
   );
   expect((await runtime('remove', 'linux-x64')).stderr).toContain(
-    'Choose one of linux-arm64, win32-x64',
+    'Choose one of linux-arm64, win32-arm64',
   );
   expect(await runtime('remove', 'linux-arm64')).toMatchObject({ code: 0 });
   expect((await download(name)).status).toBe(404);

@@ -33,19 +33,34 @@ type Argument = string | number | null;
 const advapi = <Call extends (...args: never[]) => number>(prototype: string): Call =>
   systemFunction<Call>('advapi32.dll', prototype);
 
-const openManager = advapi<(machine: null, database: null, access: number) => number>('intptr_t OpenSCManagerW(str16, str16, uint32_t)');
-const openService = advapi<(manager: number, name: string, access: number) => number>('intptr_t OpenServiceW(intptr_t, str16, uint32_t)');
+const openManager = advapi<(machine: null, database: null, access: number) => number>(
+  'intptr_t OpenSCManagerW(str16, str16, uint32_t)',
+);
+const openService = advapi<(manager: number, name: string, access: number) => number>(
+  'intptr_t OpenServiceW(intptr_t, str16, uint32_t)',
+);
 const close = advapi<(handle: number) => number>('int CloseServiceHandle(intptr_t)');
 const create = advapi<(...args: Argument[]) => number>(
-  'intptr_t CreateServiceW(intptr_t, str16, str16, uint32_t, uint32_t, uint32_t, uint32_t, str16, str16, void *, str16, str16, str16)');
+  'intptr_t CreateServiceW(intptr_t, str16, str16, uint32_t, uint32_t, uint32_t, uint32_t, str16, str16, void *, str16, str16, str16)',
+);
 const change = advapi<(...args: Argument[]) => number>(
-  'int ChangeServiceConfigW(intptr_t, uint32_t, uint32_t, uint32_t, str16, str16, void *, str16, str16, str16, str16)');
-const changeSetting = advapi<(service: number, setting: number, value: unknown) => number>('int ChangeServiceConfig2W(intptr_t, uint32_t, void *)');
-const queryConfig = advapi<(service: number, config: Buffer, size: number, needed: [number]) => number>(
-  'int QueryServiceConfigW(intptr_t, void *, uint32_t, _Out_ uint32_t *)');
-const queryStatus = advapi<(service: number, status: Uint32Array) => number>('int QueryServiceStatus(intptr_t, void *)');
-const start = advapi<(service: number, count: 0, words: null) => number>('int StartServiceW(intptr_t, uint32_t, void *)');
-const control = advapi<(service: number, control: number, status: Uint32Array) => number>('int ControlService(intptr_t, uint32_t, void *)');
+  'int ChangeServiceConfigW(intptr_t, uint32_t, uint32_t, uint32_t, str16, str16, void *, str16, str16, str16, str16)',
+);
+const changeSetting = advapi<(service: number, setting: number, value: unknown) => number>(
+  'int ChangeServiceConfig2W(intptr_t, uint32_t, void *)',
+);
+const queryConfig = advapi<
+  (service: number, config: Buffer, size: number, needed: [number]) => number
+>('int QueryServiceConfigW(intptr_t, void *, uint32_t, _Out_ uint32_t *)');
+const queryStatus = advapi<(service: number, status: Uint32Array) => number>(
+  'int QueryServiceStatus(intptr_t, void *)',
+);
+const start = advapi<(service: number, count: 0, words: null) => number>(
+  'int StartServiceW(intptr_t, uint32_t, void *)',
+);
+const control = advapi<(service: number, control: number, status: Uint32Array) => number>(
+  'int ControlService(intptr_t, uint32_t, void *)',
+);
 const remove = advapi<(service: number) => number>('int DeleteService(intptr_t)');
 
 function withManager<Result>(use: (manager: number) => Result): Result {
@@ -129,9 +144,11 @@ export function registerService(command: string): void {
 export async function startService(): Promise<void> {
   const deadline = performance.now() + TIMEOUT_MS;
   for (;;) {
-    const code = withService((service) => (start(service, 0, null) ? 0 : lastError())) ?? ERRORS.doesNotExist;
+    const code =
+      withService((service) => (start(service, 0, null) ? 0 : lastError())) ?? ERRORS.doesNotExist;
     if (code === 0 || code === ERRORS.alreadyRunning) return;
-    if (code !== ERRORS.locked || performance.now() > deadline) throw systemFailure('The agent is installed, but its service does not start', code);
+    if (code !== ERRORS.locked || performance.now() > deadline)
+      throw systemFailure('The agent is installed, but its service does not start', code);
     await sleep(CHECK_MS);
   }
 }
@@ -139,8 +156,9 @@ export async function startService(): Promise<void> {
 /** Waits until it has stopped. One that is still starting takes no request, so it is asked again. */
 export async function stopService(): Promise<void> {
   const deadline = performance.now() + TIMEOUT_MS;
-  for (let state; (state = serviceState() ?? STATES.stopped) !== STATES.stopped; ) {
-    if (performance.now() > deadline) throw new Failure(`The service ${SERVICE_NAME} has not stopped.`);
+  for (let state; (state = serviceState() ?? STATES.stopped) !== STATES.stopped;) {
+    if (performance.now() > deadline)
+      throw new Failure(`The service ${SERVICE_NAME} has not stopped.`);
     if (state === STATES.running)
       withService((service) => control(service, CONTROLS.stop, new Uint32Array(STATUS_FIELDS)));
     await sleep(CHECK_MS);
@@ -151,6 +169,7 @@ export async function stopService(): Promise<void> {
 export function removeService(): void {
   withService((service) => {
     const code = remove(service) ? 0 : lastError();
-    if (code !== 0 && code !== ERRORS.markedForDeletion) throw systemFailure('Cannot remove the service', code);
+    if (code !== 0 && code !== ERRORS.markedForDeletion)
+      throw systemFailure('Cannot remove the service', code);
   });
 }

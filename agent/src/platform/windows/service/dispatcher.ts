@@ -12,14 +12,23 @@ const THIS_PROCESS = -1;
 const STOP_HINT_MS = 40_000;
 
 const MAIN = koffi.pointer(koffi.proto('void ServiceMain(uint32_t, void *)'));
-const HANDLER = koffi.pointer(koffi.proto('uint32_t ServiceHandler(uint32_t, uint32_t, void *, void *)'));
+const HANDLER = koffi.pointer(
+  koffi.proto('uint32_t ServiceHandler(uint32_t, uint32_t, void *, void *)'),
+);
 const ENTRY = koffi.struct({ name: 'str16', main: 'void *' });
 
 const registerHandler = systemFunction<(name: string, handler: unknown, context: null) => number>(
-  'advapi32.dll', 'intptr_t RegisterServiceCtrlHandlerExW(str16, void *, void *)');
+  'advapi32.dll',
+  'intptr_t RegisterServiceCtrlHandlerExW(str16, void *, void *)',
+);
 const setStatus = systemFunction<(handle: number, status: Uint32Array) => number>(
-  'advapi32.dll', 'int SetServiceStatus(intptr_t, void *)');
-const terminate = systemFunction<(process: number, code: number) => number>('kernel32.dll', 'int TerminateProcess(intptr_t, uint32_t)');
+  'advapi32.dll',
+  'int SetServiceStatus(intptr_t, void *)',
+);
+const terminate = systemFunction<(process: number, code: number) => number>(
+  'kernel32.dll',
+  'int TerminateProcess(intptr_t, uint32_t)',
+);
 
 /**
  * Runs `work` as the service, and resolves once Windows knows that it has stopped. `work` resolves to
@@ -65,7 +74,8 @@ export function runAsService(work: (stop: AbortController) => Promise<number>): 
       .func('StartServiceCtrlDispatcherW', 'int', [koffi.pointer(ENTRY)])
       // Its success says nothing: Wine's returns as soon as `main` has.
       .async(table, (_error: unknown, hasRun: number) => {
-        if (!hasRun) reject(new Failure(`Only Windows runs this command. Use: net start ${SERVICE_NAME}`));
+        if (!hasRun)
+          reject(new Failure(`Only Windows runs this command. Use: net start ${SERVICE_NAME}`));
       });
   });
 }

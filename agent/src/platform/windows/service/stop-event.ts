@@ -7,13 +7,21 @@ const CHECK_MS = 200;
 const EVENT_MODIFY_STATE = 0x2;
 const ERROR_ALREADY_EXISTS = 183;
 
-const createEvent = systemFunction<(attributes: Buffer, isManual: 1, isSet: 0, name: string) => number>(
-  'kernel32.dll', 'intptr_t CreateEventW(void *, int, int, str16)');
+const createEvent = systemFunction<
+  (attributes: Buffer, isManual: 1, isSet: 0, name: string) => number
+>('kernel32.dll', 'intptr_t CreateEventW(void *, int, int, str16)');
 const openEvent = systemFunction<(access: number, isInherited: 0, name: string) => number>(
-  'kernel32.dll', 'intptr_t OpenEventW(uint32_t, int, str16)');
-const setEvent = systemFunction<(event: number) => number>('kernel32.dll', 'int SetEvent(intptr_t)');
+  'kernel32.dll',
+  'intptr_t OpenEventW(uint32_t, int, str16)',
+);
+const setEvent = systemFunction<(event: number) => number>(
+  'kernel32.dll',
+  'int SetEvent(intptr_t)',
+);
 const waitFor = systemFunction<(event: number, milliseconds: 0) => number>(
-  'kernel32.dll', 'uint32_t WaitForSingleObject(intptr_t, uint32_t)');
+  'kernel32.dll',
+  'uint32_t WaitForSingleObject(intptr_t, uint32_t)',
+);
 
 /** Global, as the service and an administrator's terminal are in different sessions. */
 const nameOf = (pid: number): string => `Global\\redoubt-agent-stop-${pid}`;

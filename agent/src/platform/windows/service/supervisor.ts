@@ -13,7 +13,7 @@ import { STATE_FOLDER, VERSIONS_FOLDER } from '../locations';
 import { SYSTEM_ROOT } from '../native';
 import { folderAt, programIn, versionIn } from '../version-folders';
 import type { BoundedLog } from './log';
-import { service } from './service';
+import { service, STOPPED_EXIT_CODE } from './service';
 import type { Settings } from './settings';
 
 const RESTART_MS = 2000;
@@ -45,7 +45,7 @@ export class Supervisor {
       const code = await (upgraded ?? this.launchAgent(CURRENT)).ended;
       upgraded = undefined;
       if (code === revoked) return code;
-      if (code === 0 || this.stop.aborted) break;
+      if (code === STOPPED_EXIT_CODE || this.stop.aborted) break;
       if (code === upgrade) upgraded = await this.tryNext();
       else if (code !== restart) {
         this.log.write(`The agent exited with code ${code}, and is started again.`);
@@ -63,7 +63,9 @@ export class Supervisor {
     if (former && next && folderAt(CURRENT) === next) {
       attempt(() => listApp(versionIn(next)));
       // The new agent cannot remove it while the check still runs from there.
-      await fs.promises.rm(former, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
+      await fs.promises
+        .rm(former, { recursive: true, force: true, maxRetries: 5 })
+        .catch(() => undefined);
       return agent;
     }
     agent.kill();

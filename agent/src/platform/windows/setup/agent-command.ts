@@ -10,14 +10,26 @@ export interface Outcome {
 }
 
 /** Runs a command of the agent in `folder`, on the service's state folder. */
-export function runAgent(folder: string, words: string[], environment: NodeJS.ProcessEnv = {}): Outcome {
+export function runAgent(
+  folder: string,
+  words: string[],
+  environment: NodeJS.ProcessEnv = {},
+): Outcome {
   const [node, program] = programIn(folder);
-  const { status, stdout, stderr, error } = spawnSync(node, [program, ...words, `--state-dir=${STATE_FOLDER}`], {
-    env: { ...process.env, ...environment },
-    stdio: ['ignore', 'pipe', 'pipe'],
-    encoding: 'utf8',
-    windowsHide: true,
-  });
+  const { status, stdout, stderr, error } = spawnSync(
+    node,
+    [program, ...words, `--state-dir=${STATE_FOLDER}`],
+    {
+      env: { ...process.env, ...environment },
+      stdio: ['ignore', 'pipe', 'pipe'],
+      encoding: 'utf8',
+      windowsHide: true,
+    },
+  );
   if (error) return { code: null, lines: [], errors: `Cannot run ${node}: ${systemCause(error)}.` };
-  return { code: status, lines: stdout.split('\n').filter(Boolean), errors: stderr.trim().replaceAll('\n', ' ') };
+  return {
+    code: status,
+    lines: stdout.split('\n').filter(Boolean),
+    errors: stderr.trim().replaceAll('\n', ' '),
+  };
 }

@@ -17,11 +17,24 @@ export function addSetupCommands(program: Command): void {
     .option('--server <url>', "the console's address")
     .option('--key <secret>', 'an enrolment key (or REDOUBT_AGENT_KEY); never stored')
     .option('--key-file <file>', 'read the enrolment key from a file')
-    .option('--customer <name>', "with a provider's key: the name or id of the customer that owns this host")
+    .option(
+      '--customer <name>',
+      "with a provider's key: the name or id of the customer that owns this host",
+    )
     .option('--tag <tag>', 'a tag to give this host; repeat for more', collect)
-    .option('--watch <dir>', "a folder to watch; repeat for more (default: the organization's folders)", collect)
-    .option('--allow-upgrade', 'let the console replace this agent with the version that the server offers')
-    .option('--upgrade-timeout <seconds>', 'how long a new version has to start and pass a drill (default: 600)')
+    .option(
+      '--watch <dir>',
+      "a folder to watch; repeat for more (default: the organization's folders)",
+      collect,
+    )
+    .option(
+      '--allow-upgrade',
+      'let the console replace this agent with the version that the server offers',
+    )
+    .option(
+      '--upgrade-timeout <seconds>',
+      'how long a new version has to start and pass a drill (default: 600)',
+    )
     .option('--allow-isolation', 'not offered on Windows')
     .option('--allow-plain-http', 'accept an http:// address that is not on this host')
     .option('--ca-file <file>', "the private authority of the server's certificate")
@@ -31,7 +44,9 @@ export function addSetupCommands(program: Command): void {
     .option('--check', CHECK)
     .action(async (options: InstallOptions) => {
       if (options.allowIsolation) {
-        throw new Failure('The agent for Windows does not offer isolation. Leave out --allow-isolation. Nothing was changed.');
+        throw new Failure(
+          'The agent for Windows does not offer isolation. Leave out --allow-isolation. Nothing was changed.',
+        );
       }
       process.exitCode = await guarded(() => install(unescaped(options)));
     });

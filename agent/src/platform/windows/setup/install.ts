@@ -8,16 +8,36 @@ import { AGENT_VERSION } from '../../../manifest';
 import { say, warn } from '../../../terminal';
 import { createPrivateFolder } from '../access';
 import { isAppListed, listApp, UNINSTALL_SCRIPT } from '../installed-apps';
-import { LOG_FILE, PROGRAM_FOLDER, SERVICE_FOLDER, SETTINGS_FOLDER, STATE_FOLDER } from '../locations';
+import {
+  LOG_FILE,
+  PROGRAM_FOLDER,
+  SERVICE_FOLDER,
+  SETTINGS_FOLDER,
+  STATE_FOLDER,
+} from '../locations';
 import { requireTrustedStateFolder, secrets } from '../secret-store';
-import { isRegisteredAs, registerService, serviceState, startService, stopService } from '../service/control-manager';
+import {
+  isRegisteredAs,
+  registerService,
+  serviceState,
+  startService,
+  stopService,
+} from '../service/control-manager';
 import { AUTHORITY_FILE, loadSettings, saveSettings, type Settings } from '../service/settings';
 import { STATES } from '../service/states';
 import { folderAt, versionIn } from '../version-folders';
 import { runAgent, type Outcome } from './agent-command';
 import { WOULD_CHANGE } from './guarded';
 import { readAuthority, settle, type InstallOptions } from './options';
-import { hasProgram, hasScripts, OWN_FOLDER, removeTree, SERVICE_COMMAND, StagedProgram, writeScripts } from './program-files';
+import {
+  hasProgram,
+  hasScripts,
+  OWN_FOLDER,
+  removeTree,
+  SERVICE_COMMAND,
+  StagedProgram,
+  writeScripts,
+} from './program-files';
 
 const START_TIMEOUT_MS = 90_000;
 const CHECK_MS = 500;
@@ -49,7 +69,10 @@ function enrol({ given, settings, kept }: Plan, ...more: string[]): Outcome {
     ...(customer === undefined ? [] : [`--customer=${customer}`]),
     ...tag.map((each) => `--tag=${each}`),
   ];
-  const environment = { ...settings.environment, ...(key !== undefined && { REDOUBT_AGENT_KEY: key }) };
+  const environment = {
+    ...settings.environment,
+    ...(key !== undefined && { REDOUBT_AGENT_KEY: key }),
+  };
   return runAgent(kept ?? OWN_FOLDER, ['enroll', ...words, ...more], environment);
 }
 
@@ -57,7 +80,11 @@ function isSetUp({ settings, authority, kept }: Plan): boolean {
   return (
     !!kept &&
     isDeepStrictEqual(settings, loadSettings()) &&
-    (!authority || isDeepStrictEqual(authority, attempt(() => fs.readFileSync(AUTHORITY_FILE)))) &&
+    (!authority ||
+      isDeepStrictEqual(
+        authority,
+        attempt(() => fs.readFileSync(AUTHORITY_FILE)),
+      )) &&
     isRegisteredAs(SERVICE_COMMAND) &&
     hasScripts() &&
     isAppListed()
@@ -71,7 +98,8 @@ async function start(): Promise<void> {
   for (;;) {
     const { code, lines } = runAgent(folderAt() ?? OWN_FOLDER, ['status', '--json']);
     const hasStopped = serviceState() === STATES.stopped;
-    if (!hasStopped && code === 0 && !lines.some((line) => line.includes('"starting": true'))) return;
+    if (!hasStopped && code === 0 && !lines.some((line) => line.includes('"starting": true')))
+      return;
     if (hasStopped || performance.now() > deadline) {
       const last = attempt(() => fs.readFileSync(LOG_FILE, 'utf8').trim().split('\r\n').at(-1));
       const hint = last ? ` The last line of ${LOG_FILE} is: ${last}` : '';
@@ -82,7 +110,11 @@ async function start(): Promise<void> {
 }
 
 /** Until the host is enrolled, a failure puts everything back. */
-async function stageAndEnrol(plan: Plan, staged: StagedProgram, wasRunning: boolean): Promise<void> {
+async function stageAndEnrol(
+  plan: Plan,
+  staged: StagedProgram,
+  wasRunning: boolean,
+): Promise<void> {
   const made: string[] = [];
   try {
     if (fs.mkdirSync(PROGRAM_FOLDER, { recursive: true })) made.push(PROGRAM_FOLDER);
@@ -112,7 +144,9 @@ function foreignStateFolder(): Failure {
 /** Resolves to the exit code. */
 export async function install(given: InstallOptions): Promise<number> {
   if (!hasProgram(OWN_FOLDER))
-    throw new Failure(`${OWN_FOLDER} is not the whole zip from Downloads. Unpack all of it, and run this there.`);
+    throw new Failure(
+      `${OWN_FOLDER} is not the whole zip from Downloads. Unpack all of it, and run this there.`,
+    );
   if (fs.lstatSync(STATE_FOLDER, { throwIfNoEntry: false }) && !fs.existsSync(PROGRAM_FOLDER))
     throw foreignStateFolder();
   requireTrustedStateFolder();
@@ -132,11 +166,17 @@ export async function install(given: InstallOptions): Promise<number> {
   const isCurrent = code === 0 && isSetUp(plan);
   const isRunning = serviceState() === STATES.running;
   if (isCurrent && isRunning) {
-    say(`Agent ${plan.version} is already installed in ${PROGRAM_FOLDER} with these options. Nothing was changed.`);
+    say(
+      `Agent ${plan.version} is already installed in ${PROGRAM_FOLDER} with these options. Nothing was changed.`,
+    );
     return 0;
   }
   if (given.check) {
-    say(isCurrent ? `Would start agent ${plan.version}, which is installed but not running.` : `Would install the agent in ${PROGRAM_FOLDER}.`);
+    say(
+      isCurrent
+        ? `Would start agent ${plan.version}, which is installed but not running.`
+        : `Would install the agent in ${PROGRAM_FOLDER}.`,
+    );
     return WOULD_CHANGE;
   }
 
@@ -151,7 +191,9 @@ export async function install(given: InstallOptions): Promise<number> {
     saveSettings(plan.settings);
     listApp(plan.version);
     registerService(SERVICE_COMMAND);
-    say(`Installed agent ${plan.version} in ${PROGRAM_FOLDER}. To remove it: cmd /c "${UNINSTALL_SCRIPT}"`);
+    say(
+      `Installed agent ${plan.version} in ${PROGRAM_FOLDER}. To remove it: cmd /c "${UNINSTALL_SCRIPT}"`,
+    );
   }
   await start();
   say(`The agent is running. For its output, see ${LOG_FILE}.`);

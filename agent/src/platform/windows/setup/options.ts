@@ -50,13 +50,17 @@ export function readAuthority(file: string): Buffer {
 /** A service would not otherwise see the proxy that enrolment went through. */
 function proxyVariables(): Record<string, string> {
   const names = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY', 'REDOUBT_AGENT_PROXY'];
-  return Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
+  return Object.fromEntries(
+    names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])),
+  );
 }
 
 /** Naming the server starts afresh. Otherwise what is given adds to what was saved. */
 export function settle(given: InstallOptions, saved: Settings | undefined): Settings {
-  const before = given.server === undefined ? saved : { options: [], environment: proxyVariables() };
-  if (!before) throw new Failure(`Nothing is installed in ${PROGRAM_FOLDER}. Give --server and --key.`);
+  const before =
+    given.server === undefined ? saved : { options: [], environment: proxyVariables() };
+  if (!before)
+    throw new Failure(`Nothing is installed in ${PROGRAM_FOLDER}. Give --server and --key.`);
   const words = [
     ...before.options,
     given.server !== undefined && `--server=${given.server}`,
@@ -68,9 +72,14 @@ export function settle(given: InstallOptions, saved: Settings | undefined): Sett
     given.caFile !== undefined && `--ca-file=${AUTHORITY_FILE}`,
   ].filter((word) => typeof word === 'string');
   // Without repeats, and with only the last value of an option that takes just one.
-  const byName = new Map(words.map((word) => [word.startsWith('--watch=') ? word : word.split('=')[0], word]));
+  const byName = new Map(
+    words.map((word) => [word.startsWith('--watch=') ? word : word.split('=')[0], word]),
+  );
   return {
     options: [...byName.values()].sort(),
-    environment: { ...before.environment, ...(given.proxy && { REDOUBT_AGENT_PROXY: given.proxy }) },
+    environment: {
+      ...before.environment,
+      ...(given.proxy && { REDOUBT_AGENT_PROXY: given.proxy }),
+    },
   };
 }

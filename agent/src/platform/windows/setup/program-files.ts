@@ -12,7 +12,9 @@ import { programIn, versions } from '../version-folders';
 /** The unpacked zip, or the installed version, that this process runs from. */
 export const OWN_FOLDER = dirname(__dirname);
 
-export const SERVICE_COMMAND = `${programIn(SERVICE_FOLDER).map((path) => `"${path}"`).join(' ')} service`;
+export const SERVICE_COMMAND = `${programIn(SERVICE_FOLDER)
+  .map((path) => `"${path}"`)
+  .join(' ')} service`;
 
 export const AGENT_SCRIPT = join(PROGRAM_FOLDER, 'redoubt-agent.cmd');
 
@@ -83,7 +85,8 @@ export class StagedProgram {
   }
 
   discard(): void {
-    for (const folder of [this.version, this.service]) if (folder) attempt(() => removeTree(folder));
+    for (const folder of [this.version, this.service])
+      if (folder) attempt(() => removeTree(folder));
   }
 }
 

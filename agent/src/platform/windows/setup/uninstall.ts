@@ -13,7 +13,8 @@ import { runAgent } from './agent-command';
 import { WOULD_CHANGE } from './guarded';
 import { hasProgram, OWN_FOLDER, removeTree } from './program-files';
 
-const isOwn = (folder: string): boolean => OWN_FOLDER.toLowerCase().startsWith(folder.toLowerCase());
+const isOwn = (folder: string): boolean =>
+  OWN_FOLDER.toLowerCase().startsWith(folder.toLowerCase());
 
 function removeState(): void {
   requireTrustedStateFolder();
@@ -23,7 +24,9 @@ function removeState(): void {
   for (const command of ['stop', 'remove-decoys']) {
     const { code, errors } = runAgent(folder, [command]);
     if (code === 0) continue;
-    throw new Failure(`The service is stopped but not removed, as the agent could not clean up. ${errors}`);
+    throw new Failure(
+      `The service is stopped but not removed, as the agent could not clean up. ${errors}`,
+    );
   }
   removeTree(STATE_FOLDER);
 }
@@ -63,7 +66,9 @@ export async function uninstall({ check }: { check?: boolean }): Promise<number>
   if (isOwn(SERVICE_FOLDER)) removeAllButOwnFolder();
   else removeTree(PROGRAM_FOLDER);
   if (serviceState() !== undefined)
-    warn(`Windows lists the service ${SERVICE_NAME} until the programs that have it open, such as Services, are closed.`);
+    warn(
+      `Windows lists the service ${SERVICE_NAME} until the programs that have it open, such as Services, are closed.`,
+    );
   say('Removed the agent. In the console it shows as stopped until it is removed there.');
   return 0;
 }
