@@ -1,4 +1,5 @@
 /** What the tests of the Windows installer do to a scratch Windows, and look for in it. */
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import AdmZip from 'adm-zip';
@@ -38,7 +39,9 @@ export async function runLine(wine: Wine, line: string, cwd = 'C:') {
 
 /** Every file and folder on C:, by its path from there. */
 export function everyPath(wine: Wine) {
-  return fs.readdirSync(wine.pathOf('C:'), { recursive: true, encoding: 'utf8' }).sort();
+  // Node's own listing follows links, and a profile has one that leads back to the prefix.
+  const words = [wine.pathOf('C:'), '-mindepth', '1', '-printf', '%P\\0'];
+  return execFileSync('find', words, { encoding: 'utf8' }).split('\0').filter(Boolean);
 }
 
 /** The registry as Wine saves it. It is up to date only after `shutDown`. */
