@@ -2,6 +2,7 @@
 import { FAILSAFE_ARGUMENT, GUARD_ARGUMENT } from './platform/linux/guard/messages';
 import { runScratchWriter, SCRATCH_WRITER_ARGUMENT } from './platform/scratch-writer';
 import { TRACE_ARGUMENT } from './platform/windows/etw/messages';
+import { HANDLES_ARGUMENT } from './platform/windows/files/handles/argument';
 
 async function main(): Promise<void> {
   if (process.argv[2] === GUARD_ARGUMENT) {
@@ -16,6 +17,10 @@ async function main(): Promise<void> {
   if (process.argv[2] === TRACE_ARGUMENT) {
     const { runTrace } = await import('./platform/windows/etw/main');
     return runTrace();
+  }
+  if (process.argv[2] === HANDLES_ARGUMENT) {
+    const { runHandleLister } = await import('./platform/windows/files/handles/main');
+    return runHandleLister(process.argv.slice(3));
   }
   if (process.argv[2] === SCRATCH_WRITER_ARGUMENT) return runScratchWriter(process.argv[3] ?? '');
   const platform =

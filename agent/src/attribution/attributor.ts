@@ -4,6 +4,7 @@ import { AGENT_TITLE } from '../manifest';
 import type { ProcessInspector, ProcessStatus } from '../platform/processes';
 import { describeSuspect } from '../processes/describe';
 import { Guess } from './guess';
+import { HandleSightings } from './handle-sightings';
 import { likelyWriters, type Activity } from './suspects';
 import type { Write } from './write';
 
@@ -31,6 +32,7 @@ export class Attributor {
     string,
     { parentFolder: string; at: number; guess?: Guess }
   >();
+  private readonly handles: HandleSightings | undefined;
   private guessTimer: NodeJS.Timeout | undefined;
   private readonly timer = setInterval(() => {
     [this.older, this.newer] = [this.newer, takeSnapshot(this.processes)];
@@ -39,9 +41,19 @@ export class Attributor {
 
   constructor(private readonly processes: ProcessInspector) {
     this.older = this.newer = takeSnapshot(processes);
+    this.handles = processes.sampleWriters && new HandleSightings(processes);
   }
 
   writerOf(write: Write): FindingProcess | undefined {
+    return this.handles?.writerOf(write) ?? this.guessByActivity(write);
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+    clearInterval(this.guessTimer);
+  }
+
+  private guessByActivity(write: Write): FindingProcess | undefined {
     const parentFolder = dirname(write.path);
     const last = this.lastScans.get(write.folder);
     last?.guess?.update();
@@ -66,11 +78,6 @@ export class Attributor {
     if (guess || suspects.length > 1)
       this.lastScans.set(write.folder, { parentFolder, at: performance.now(), guess });
     return guess?.blame(write);
-  }
-
-  close(): void {
-    clearInterval(this.timer);
-    clearInterval(this.guessTimer);
   }
 
   private choose(suspects: Activity[], previous: Guess | undefined): Guess | undefined {

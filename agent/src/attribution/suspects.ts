@@ -1,6 +1,6 @@
 import { basename, dirname, resolve, sep } from 'node:path';
 import { isInterpreter, isShell } from '../interpreters';
-import { isWithin } from '../paths';
+import { foldCase, isWithin } from '../paths';
 import type { ProcessInspector } from '../platform/processes';
 import type { Write } from './write';
 
@@ -22,7 +22,9 @@ export function likelyWriters(
   active: Activity[],
   mayHaveWritten: (pid: number) => boolean,
 ): Activity[] {
-  const holders = active.filter(({ pid }) => processes.holdsOpenForWriting(pid, write.path));
+  const holders = processes.sampleWriters
+    ? []
+    : active.filter(({ pid }) => processes.holdsOpenForWriting(pid, write.path));
   if (holders.length > 0) return withoutAncestors(holders, active);
 
   const wroteEnough = active.filter(
@@ -41,7 +43,7 @@ function isTiedTo(
   active: Activity[],
 ): boolean {
   const paths = pathsNamedBy(processes, pid);
-  if (paths.includes(write.path)) return true;
+  if (paths.some((path) => isSame(path, write.path))) return true;
 
   const program = basename(processes.programPath(pid) ?? '');
   if (!isInterpreter(program)) return false;
@@ -49,7 +51,7 @@ function isTiedTo(
   const cwd = processes.workingFolderOf(pid) ?? '';
   const isAboveIt = (path: string): boolean =>
     isWithin(parentFolder, path) && isWithin(path, write.folder);
-  if (!isShell(program)) return cwd === parentFolder || paths.some(isAboveIt);
+  if (!isShell(program)) return isSame(cwd, parentFolder) || paths.some(isAboveIt);
 
   // A shell does its work through children, whose writes become its own as they end.
   if (!childrenEnded) return false;
@@ -59,9 +61,13 @@ function isTiedTo(
     active.some(
       (child) =>
         child.parent === pid &&
-        pathsNamedBy(processes, child.pid).some((path) => dirname(path) === parentFolder),
+        pathsNamedBy(processes, child.pid).some((path) => isSame(dirname(path), parentFolder)),
     )
   );
+}
+
+function isSame(one: string, other: string): boolean {
+  return foldCase(one) === foldCase(other);
 }
 
 function pathsNamedBy(processes: ProcessInspector, pid: number): string[] {

@@ -11,6 +11,8 @@ const MIN_WHOLE_SHARE = 0.9;
 /** A harmful change, with the facts that help to find its writer. */
 export interface Write {
   path: string;
+  /** The file that has replaced it, if it was deleted. */
+  copy?: string;
   /** The watched folder. */
   folder: string;
   /** The writer has written at least so many bytes. */
@@ -26,7 +28,7 @@ export function writeOf(event: FileEvent, folder: string, file: TouchedFile | un
   const changed = event.kind === 'file.deleted' ? (copy?.new_path ?? dirname(path)) : path;
   // The sensor may have read it long after the change, by when the writer has ended.
   const at = Math.min(event.at, attempt(() => fs.lstatSync(changed).ctimeMs) ?? event.at);
-  if (event.kind === 'file.deleted') return { path, folder, at, size: copy?.size ?? 0 };
+  if (event.kind === 'file.deleted') return { path, copy: copy?.new_path, folder, at, size: copy?.size ?? 0 };
 
   const { before, after } = event;
   const { size = 0, random_share = 0, blank_share = 0, core_digest } = after ?? {};

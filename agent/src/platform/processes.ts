@@ -78,8 +78,13 @@ export interface ProcessInspector {
   /** What the process and its descendants have written, and the CPU time of those that still run. */
   usageOf(pid: number): ProcessUsage;
   holdsOpenForWriting(pid: number, path: string): boolean;
-  /** The processes that have each file open, of those that this user may inspect. */
+  /** The processes that have each file open, of those that this user may inspect. Paths are as `foldCase` gives them. */
   openFiles(): Map<string, number[]>;
+  /**
+   * The processes that have each file open to change it, or were seen to since the last call. It goes
+   * on looking for so long. Absent where `holdsOpenForWriting` is cheap enough to ask of every process.
+   */
+  sampleWriters?(keepLookingMs: number): Map<string, number[]>;
 }
 
 export type ProcessAction = 'suspend' | 'resume' | 'kill';

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { foldCase } from '../paths';
 import type { RawChange } from '../platform/file-sensor';
 import type { ProcessInspector } from '../platform/processes';
 import { toBytes, toText, type RawPath } from '../platform/raw-path';
@@ -77,7 +78,7 @@ export class OpenWrites {
     if (!this.snapshot || this.snapshot.at < since) {
       this.snapshot = { at: performance.now(), holders: this.processes.openFiles() };
     }
-    return this.snapshot.holders.get(toText(path)) ?? [];
+    return this.snapshot.holders.get(foldCase(toText(path))) ?? [];
   }
 }
 

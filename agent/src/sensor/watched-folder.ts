@@ -136,7 +136,7 @@ export class WatchedFolder {
         // Either the letter case of its name has changed, or a writer has spelled it another way.
         this.dropChild(name, true, MOVED);
         this.dropFile(name, true, change);
-        return change?.removal ? undefined : this.compare(stored.name, reason, change);
+        return this.compare(stored.name, reason, change);
       }
       // A link is followed only into a volume that is mounted there.
       if (stats && stored?.isLink && this.liesOn(stats.dev)) stats = undefined;
@@ -183,7 +183,7 @@ export class WatchedFolder {
 
   /** A file that is known under this name, and was not removed, needs no look-up. */
   private storedEntry(name: RawPath, stats: fs.Stats, change?: RawChange): StoredEntry | undefined {
-    const isInDoubt = change && (change.removal ?? change.mayBeRemoved ?? !this.knows(name));
+    const isInDoubt = change && (change.mayBeRemoved === true || !this.knows(name));
     if (!stats.isDirectory() && !(stats.isFile() && isInDoubt)) return undefined;
     return this.context.fileSystem.storedEntry?.(this.pathOf(name));
   }

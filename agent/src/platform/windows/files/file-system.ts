@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { foldCase } from '../../../paths';
 import type { FileSystem, StoredEntry } from '../../file-system';
 import { toRaw, type RawPath } from '../../raw-path';
@@ -52,8 +52,10 @@ function storedEntry(path: RawPath): StoredEntry | undefined {
   const search = findFirst(pathArgument(path), found);
   if (search === INVALID_HANDLE) return undefined;
   findClose(search);
+  const name = rawFromWide(wideText(found.subarray(FOUND.name, FOUND.shortName)));
   return {
-    name: rawFromWide(wideText(found.subarray(FOUND.name, FOUND.shortName))),
+    // A search ignores a dot at the end of a name, and so may find another file.
+    name: path.endsWith('.') ? basename(path) : name,
     isLink: isLink(found.readUInt32LE(0), found.readUInt32LE(FOUND.reparseTag)),
   };
 }

@@ -20,9 +20,9 @@ const SHORT_NAME = /^(?=[^.]{3,8}(\.|$))[^.]+~\d+(\.[^.]{1,3})?$/;
 const CHANGES: Record<Action, Omit<RawChange, 'actors'>> = {
   added: { written: false },
   modified: { written: true },
-  // A file that is moved to another folder is reported as removed too.
+  // Either may be a move: to another folder, or to a name that is deleted before it is seen.
   removed: { written: false, mayBeRemoved: true },
-  movedOut: { written: false, removal: 'moved' },
+  movedOut: { written: false, mayBeRemoved: true },
   movedIn: { written: false },
 };
 

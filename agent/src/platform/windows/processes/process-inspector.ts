@@ -1,6 +1,7 @@
 import { basename, isAbsolute, resolve } from 'node:path';
 import { waitsAtPrompt } from '../../../interpreters';
 import type { ProcessInspector, ProcessUsage } from '../../processes';
+import { openFiles } from '../files/handles/open-files';
 import { executables } from './executables';
 import { argumentsOf, workingFolderOf } from './parameters';
 import { informationOf, readProcess, timesOf, toEpochMs } from './process-handle';
@@ -32,8 +33,7 @@ export const processes: ProcessInspector = {
   locateScript,
   bytesWrittenBy: (pid) => usageOf(pid)?.bytesWritten,
   usageOf: (pid) => usageOf(pid) ?? { bytesWritten: 0, cpuNs: 0 },
-  holdsOpenForWriting: () => false,
-  openFiles: () => new Map(),
+  ...openFiles,
 };
 
 /** Of the process alone, as Windows adds nothing of a child to its parent. */

@@ -1,0 +1,70 @@
+import { dirname } from 'node:path';
+import type { FindingProcess } from '@redoubt/shared-contracts/findings';
+import { foldCase } from '../paths';
+import type { ProcessInspector } from '../platform/processes';
+import { describeSuspect } from '../processes/describe';
+import type { Write } from './write';
+
+/** Handles are watched for so long after each of a series of harmful changes. */
+const LOOK_MS = 3000;
+/** A file may be judged seconds after it was written. */
+const KEPT_MS = 10_000;
+/** The agent waits for each answer, and spends no more than this share of its time so. */
+const WAITING_SHARE = 0.2;
+
+interface Sighting {
+  pids: number[];
+  at: number;
+}
+
+/**
+ * Finds a writer by its handles. It has usually closed a file by the time that is judged, so the
+ * first harm starts a watch for the next. Holding some other file nearby is never evidence.
+ */
+export class HandleSightings {
+  private readonly sightings = new Map<string, Sighting>();
+  /** Described when they are first seen, as they may end before their files are judged. */
+  private readonly described = new Map<number, { process?: FindingProcess; at: number }>();
+  private harmedAt = -Infinity;
+  private nextSampleAt = 0;
+
+  constructor(private readonly processes: ProcessInspector) {}
+
+  /** The one process that was seen holding the file, or the copy that replaced it. */
+  writerOf({ path, copy }: Write): FindingProcess | undefined {
+    const paths = [path, ...(copy ? [copy] : [])].map(foldCase);
+    this.sample(dirname(foldCase(path)));
+    const pids = new Set(paths.flatMap((each) => this.sightings.get(each)?.pids ?? []));
+    const holders = [...pids].flatMap((pid) => this.describe(pid) ?? []);
+    // A shell keeps the file that it has opened for its child.
+    const [holder, ...others] = holders.filter(
+      ({ pid }) => !holders.some(({ parents }) => parents.some((parent) => parent.pid === pid)),
+    );
+    return others.length === 0 ? holder : undefined;
+  }
+
+  private sample(folder: string): void {
+    const start = performance.now();
+    const isSeries = start - this.harmedAt < KEPT_MS;
+    this.harmedAt = start;
+    if (start < this.nextSampleAt) return;
+    for (const known of [this.sightings, this.described]) {
+      for (const [key, { at }] of known) if (start - at > KEPT_MS) known.delete(key as never);
+    }
+    for (const [path, pids] of this.processes.sampleWriters?.(isSeries ? LOOK_MS : 0) ?? []) {
+      this.sightings.set(path, { pids, at: start });
+      if (dirname(path) === folder) for (const pid of pids) this.describe(pid);
+    }
+    this.nextSampleAt = isSeries ? start + (performance.now() - start) / WAITING_SHARE : 0;
+  }
+
+  private describe(pid: number): FindingProcess | undefined {
+    const known = this.described.get(pid);
+    const current = this.processes.statusOf(pid);
+    if (known && (!current || current.start_time === known.process?.start_time))
+      return known.process;
+    const process = describeSuspect(this.processes, pid);
+    this.described.set(pid, { process, at: performance.now() });
+    return process;
+  }
+}

@@ -1,0 +1,55 @@
+/** The process that lists handles. It ends with the agent. */
+import { hasEnded, useProcess } from '../../processes/process-handle';
+import { Channel, type Holding, type Question } from './channel';
+import { HandleTable, PROCESS_DUP_HANDLE } from './handle-table';
+
+const IDLE_MS = 500;
+const MAX_SIGHTINGS = 20_000;
+
+export function runHandleLister([agentPid, ...words]: string[]): void {
+  useProcess(Number(agentPid), PROCESS_DUP_HANDLE, (agent) =>
+    serve(Channel.join(agent, words), Number(agentPid), () => hasEnded(agent)),
+  );
+}
+
+function serve(channel: Channel, agentPid: number, hasAgentEnded: () => boolean): void {
+  const table = new HandleTable();
+  const sightings = new Map<string, Holding>();
+  let skipped = new Set<number>();
+  let [looksUntil, pauseMs] = [0, 0];
+
+  const list = (only?: number): Holding[] =>
+    table.holdings(
+      (pid, key) =>
+        pid === (only ?? pid) && pid !== agentPid && pid !== process.pid && !skipped.has(key),
+      (key) => (channel.query = key),
+    );
+  const look = (): void => {
+    const start = performance.now();
+    for (const holding of list()) {
+      if (sightings.size < MAX_SIGHTINGS) sightings.set(holding.join(), holding);
+    }
+    // It takes half of one core at most.
+    pauseMs = performance.now() - start;
+  };
+
+  channel.send([]);
+  while (!hasAgentEnded()) {
+    const isLooking = performance.now() < looksUntil;
+    if (!isLooking) sightings.clear();
+    const question = channel.receive<Question>(isLooking ? pauseMs : IDLE_MS);
+    if (!question) {
+      if (isLooking) look();
+      continue;
+    }
+    skipped = new Set(question.skipped);
+    if (question.keepLookingMs === undefined) {
+      channel.send(list(question.pid));
+      continue;
+    }
+    look();
+    channel.send([...sightings.values()]);
+    sightings.clear();
+    looksUntil = performance.now() + question.keepLookingMs;
+  }
+}
