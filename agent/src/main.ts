@@ -3,6 +3,7 @@ import { FAILSAFE_ARGUMENT, GUARD_ARGUMENT } from './platform/linux/guard/messag
 import { runScratchWriter, SCRATCH_WRITER_ARGUMENT } from './platform/scratch-writer';
 import { TRACE_ARGUMENT } from './platform/windows/etw/messages';
 import { HANDLES_ARGUMENT } from './platform/windows/files/handles/argument';
+import { SIGNER_ARGUMENT } from './platform/windows/processes/signer-messages';
 
 async function main(): Promise<void> {
   if (process.argv[2] === GUARD_ARGUMENT) {
@@ -21,6 +22,10 @@ async function main(): Promise<void> {
   if (process.argv[2] === HANDLES_ARGUMENT) {
     const { runHandleLister } = await import('./platform/windows/files/handles/main');
     return runHandleLister(process.argv.slice(3));
+  }
+  if (process.argv[2] === SIGNER_ARGUMENT) {
+    const { runSigner } = await import('./platform/windows/processes/signer-main');
+    return runSigner();
   }
   if (process.argv[2] === SCRATCH_WRITER_ARGUMENT) return runScratchWriter(process.argv[3] ?? '');
   const platform =

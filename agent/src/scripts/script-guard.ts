@@ -135,13 +135,13 @@ export class ScriptGuard {
 
 /** A rule against Node must not end `redoubt-agent status`, or the command that lifts an isolation. */
 function isOwnCommand(
-  { script, script_target = script }: Launch,
+  { script, script_target }: Launch,
   { path, args }: Program,
 ): boolean {
   return (
     path === process.execPath &&
     !args[1]?.startsWith('-') &&
     !!OWN_PROGRAM &&
-    script_target === OWN_PROGRAM
+    [script, script_target].includes(OWN_PROGRAM)
   );
 }

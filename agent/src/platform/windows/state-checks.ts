@@ -1,4 +1,4 @@
-/** The self-test's checks of how the agent keeps its state. An installed agent's folder is only read. */
+/** The self-test's checks of how the agent is installed and keeps its state. They change nothing of that. */
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { ensure, type SelfCheck } from '../self-check';
@@ -8,6 +8,8 @@ import { host } from './host-info';
 import { STATE_FOLDER } from './locations';
 import { koffi, systemFunction } from './native';
 import { requireTrustedStateFolder, secrets } from './secret-store';
+import { serviceState } from './service/control-manager';
+import { STATES } from './service/states';
 import { systemFailure } from './system-error';
 
 const DACL_INFORMATION = 0x4;
@@ -32,6 +34,7 @@ const localFree = systemFunction<(memory: unknown) => unknown>(
 export const stateChecks: SelfCheck[] = [
   { name: 'The credential under DPAPI', run: sealsSecret },
   { name: "The state folder's access list", run: keepsPrivate },
+  { name: 'The service', run: findsService },
   { name: "The host's identity", run: knowsHost },
 ];
 
@@ -73,6 +76,12 @@ function admittedTo(path: string): string[] {
   const list = koffi.decode(text[0], 'char16_t', -1) as string;
   localFree(text[0]);
   return [...new Set(list.match(/(?<=\(A;(?:[^;]*;){4})[^)]+/g))];
+}
+
+function findsService(): string {
+  const state = serviceState();
+  ensure(state === undefined || state === STATES.running, 'it is installed, but does not run');
+  return state ? 'it runs' : 'the service manager answers, and has none installed';
 }
 
 function knowsHost(): string {

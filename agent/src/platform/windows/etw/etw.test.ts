@@ -1,5 +1,6 @@
 /** Against a stand-in for ETW. The real one has never been run. */
 import fs from 'node:fs';
+import type { CollapsedAlert } from '@redoubt/shared-contracts/alerts';
 import { Wine } from '../../../../../tooling/wine';
 import { useBuiltPrograms } from '../../../testing/real-server';
 import { afterTest, eventually, writeDocuments } from '../../../testing/scratch';
@@ -130,7 +131,7 @@ describeWithWine('under Wine', () => {
     let agent: ReturnType<Wine['start']>;
     const row = async () => (await customer.agents())[0];
     const startAgent = () => {
-      const options = ['--server', built.server.url, '--key', customer.key, '--watch', DOCS];
+      const options = ['--server', built.server.url, '--key', customer.key];
       agent = windows.wine.start([Wine.NODE, AGENT, 'run', ...options, '--state-dir', 'C:\\state']);
     };
     const start = (...command: string[]) => {
@@ -138,9 +139,10 @@ describeWithWine('under Wine', () => {
       afterTest(() => program.child.kill('SIGKILL'));
       return program;
     };
-    const findingOf = (text: string) =>
+    const findingOf = (text: string, variant = 'ransomware') =>
       eventually(async () => {
-        const found = (await customer.findings()).find(({ process }) => process.command_line?.includes(text));
+        const findings: CollapsedAlert[] = await customer.call('GET', `/collapsed-alerts/paginated?variant=${variant}`);
+ const found = findings.find(({ process }) => process.command_line?.includes(text));
         if (!found) throw new Error(`No finding names ${text}. The agent said: ${agent.output()}`);
         return found;
       });
@@ -153,7 +155,7 @@ describeWithWine('under Wine', () => {
       buildIdleProgram(windows.wine, 'C:\\tools\\renamed.exe', 'CIPHER.EXE');
 
       customer = await built.server.addCustomer();
-      await customer.call('PUT', '/settings', { settings: { alert_only_mode: false } });
+      await customer.call('PUT', '/settings', { settings: { alert_only_mode: false, wiper_alert_only_mode: false, watch_folders: [DOCS] } });
       const data = JSON.stringify({ signer_name: 'OpenJS Foundation', pe_import_dll: ['ws2_32.dll'], syntax: 'node' });
       const { entity_id } = await customer.call('POST', '/exec_script', { name: 'Signed Node', data });
       const inJobs = { script_pattern: 'c:\\JOBS\\*' };
@@ -170,7 +172,7 @@ describeWithWine('under Wine', () => {
       expect((await row()).capabilities).toContain('etw');
       fs.writeFileSync(pathOf('C:\\tools\\workload.js'), WORKLOAD);
       const workload = start(Wine.NODE, 'C:\\tools\\workload.js', DOCS);
-      const { process, response } = await findingOf('workload.js');
+      const { process, response } = await findingOf('workload.js', 'wiper');
       expect(response).toEqual({ action: 'suspended' });
       expect(process).toMatchObject({ attribution: 'certain', script: 'C:\\tools\\workload.js', signer: 'OpenJS Foundation' });
 
@@ -180,6 +182,11 @@ describeWithWine('under Wine', () => {
       expect(await customer.command(entity_id, { command_type: 'kill', data })).toMatchObject({ state: 'done' });
       expect((await workload.ended).code).toBe(1);
     }, 120_000);
+
+    test('suspends a command that destroys shadow copies', async () => {
+      start('C:\\tools\\vssadmin.exe', 'delete', 'shadows', '/for=c:');
+      expect((await findingOf('/for=c:')).response).toEqual({ action: 'suspended' });
+    });
 
     test('blocks a script by the signer and imports of its interpreter, which a changed copy lacks', async () => {
       const node = fs.readFileSync(pathOf(Wine.NODE));
@@ -209,14 +216,14 @@ describeWithWine('under Wine', () => {
       });
 
       start('C:\\tools\\vssadmin.exe', 'delete', 'shadows', '/all', '/quiet');
-      expect(await findingOf('vssadmin.exe delete shadows')).toMatchObject({
+      expect(await findingOf('shadows /all')).toMatchObject({
         level: 'alert',
         rule: { technique: 'T1490' },
         process: { path: 'C:\\tools\\vssadmin.exe' },
-        response: { action: 'none' },
+        response: { action: 'none', reason: expect.stringContaining('only alerts') },
       });
       start('C:\\tools\\renamed.exe', '/w:C:\\docs');
-      expect(await findingOf('renamed.exe /w')).toMatchObject({ variant: 'wiper', level: 'alert' });
+      expect(await findingOf('renamed.exe /w', 'wiper')).toMatchObject({ level: 'alert' });
 
       clear();
       await eventually(async () => expect((await row()).capabilities).toContain('etw'));

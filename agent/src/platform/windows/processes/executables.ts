@@ -3,13 +3,13 @@ import { attempt } from '../../../failure';
 import { isOnNetwork, type Executables } from '../../processes';
 import { importedDlls } from './imports';
 import { originalName } from './original-name';
-import { verifiedSigner } from './signer';
+import { askForSigner } from './signer-thread';
 
 /** Verifying reads the whole file, and the agent waits for it. */
 const MAX_VERIFIED_BYTES = 256 * 1024 * 1024;
 const MAX_CACHED = 500;
 
-/** Reads each version of a file once. One that cannot be read has no answer. */
+/** Reads each version of a file once. One that cannot be read has no answer, and is tried again. */
 function cached<Answer>(
   read: (file: string, size: number) => Answer | undefined,
 ): (file: string, scope?: string) => Answer | undefined {
@@ -20,14 +20,12 @@ function cached<Answer>(
     const key = [file, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs, scope].join('|');
     if (answers.has(key)) return answers.get(key);
     if (answers.size >= MAX_CACHED) answers.clear();
-    const answer = attempt(() => read(file, stats.size));
-    answers.set(key, answer);
-    return answer;
+    return attempt(() => answers.set(key, read(file, stats.size)).get(key));
   };
 }
 
 export const executables: Executables = {
-  signerOf: cached((file, size) => (size > MAX_VERIFIED_BYTES ? undefined : verifiedSigner(file))),
+  signerOf: cached((file, size) => (size > MAX_VERIFIED_BYTES ? undefined : askForSigner(file))),
   originalNameOf: cached(originalName),
   importedDllsOf: cached(importedDlls),
 };

@@ -70,7 +70,7 @@ function protectedAs(status: ProcessStatus): string | undefined {
     (liesInSystemFolder(path) && readProcess(pid, isCritical, ACCESS.query))
   )
     return 'part of Windows';
-  if (status.parent === process.pid && argumentsOf(pid)[1] === process.argv[1])
+  if (status.parent === process.pid && argumentsOf(pid)[1] === __filename)
     return 'part of the agent';
   return startedTheAgent(status) ? 'what the agent runs under' : undefined;
 }
