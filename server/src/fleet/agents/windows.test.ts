@@ -122,7 +122,7 @@ test('the damage list takes Windows paths in every spelling, and sends the analy
     restorable: 0,
     reasons: [{ reason: WINDOWS_NO_COPIES.cause, files: 5 }],
   });
-  expect(await admin.get('/damage/export?format=csv')).toContain('C:\\Users\\Ann\\half \ufffd.txt');
+  expect(await admin.download('/damage/export')).toContain('C:\\Users\\Ann\\half \ufffd.txt');
 });
 
 test.each([{ signer: 'sample signer' }, { path: '"\\\\?\\c:\\USERS\\public/tool.EXE"' }])(

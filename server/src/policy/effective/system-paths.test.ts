@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { applyFile, planOf } from '../../testing/configuration';
 import { useServer } from '../../testing/harness';
 import { windowsAgent } from '../../testing/windows';
 
@@ -102,4 +103,13 @@ test('a host group chooses Windows agents by their system, and a script rule tak
     script_pattern: '"\\\\?\\C:\\Jobs\\*"',
   });
   expect(rule.script_pattern).toBe('C:\\Jobs\\*');
+});
+
+test('a file with pasted Windows folders is applied once', async () => {
+  const { id, policies } = await mixedFleet();
+  const key = await server.key(id, 'manage');
+  const file = { settings: { watch_folders: ['/srv', '"d:/Shares"'] } };
+  await applyFile(key, file);
+  expect((await policies()).windows.watch_folders).toEqual(['d:\\Shares']);
+  expect((await planOf(key, file)).changes).toEqual([]);
 });

@@ -86,6 +86,7 @@ test('Contain goes to the agent, whose suspension settles the alert from the log
   const path = `/incidents/${(await incident()).entity_id}`;
   expect(await admin.get(`${path}/damage`)).toMatchObject({
     files: 8,
+    gaps: [{ agent_id: agent.id, monitor_only: false, coverage_problems: [] }],
     hosts: [{ agent_id: agent.id }],
   });
 

@@ -1,4 +1,6 @@
 /** The damage of all of an incident's alerts. */
+import { damageKind, type DamageGap } from '@redoubt/shared-contracts/damage';
+import { reasonsOf } from '@redoubt/shared-contracts/damage-gaps';
 import type { IncidentDamage } from '@redoubt/shared-contracts/incident-report';
 import { recoverySentence } from '@redoubt/shared-contracts/recovery-codes';
 import { sql, type RawBuilder } from 'kysely';
@@ -6,7 +8,6 @@ import type { Row } from '../../../core/database/tables';
 import type { Cell } from '../../../core/exports/csv';
 import { shownNameOf } from '../../../core/hosts/names';
 import type { Services } from '../../../core/services';
-import { damageKind } from '@redoubt/shared-contracts/damage';
 import { listGaps } from '../../damage/gaps';
 import { rowsIn } from '../../damage/read';
 import { countsOf, recoveryFrom, type Share } from '../../damage/recovery';
@@ -50,6 +51,38 @@ function countedFiles(incident: IncidentKey): RawBuilder<unknown> {
   ) as counted`;
 }
 
+type Pair = Record<'logged_by' | 'agent_id' | 'hostname', string>;
+
+const PARTLY_FROM_LOGS =
+  'Some files are known only from logs, which do not show a file being overwritten.';
+
+/** What a machine's logs may have missed is listed under its agent. */
+function byMachine(gaps: DamageGap[], pairs: Pair[]): DamageGap[] {
+  const agents = new Map(pairs.map(({ logged_by, ...agent }) => [logged_by, agent]));
+  const merged = new Map<string, DamageGap>();
+  for (const given of gaps) {
+    const agent = agents.get(given.agent_id);
+    const gap = { ...given, ...agent, monitor_only: given.monitor_only && !agent };
+    if (agent) gap.reasons = [...reasonsOf(gap), PARTLY_FROM_LOGS];
+    const known = merged.get(gap.agent_id);
+    merged.set(
+      gap.agent_id,
+      known
+        ? {
+            ...known,
+            unnamed_files: known.unnamed_files + gap.unnamed_files,
+            disk_overwritten: known.disk_overwritten || gap.disk_overwritten,
+            coverage_problems: [...known.coverage_problems, ...gap.coverage_problems],
+            dropped_reports: known.dropped_reports + gap.dropped_reports,
+            causes: [...known.causes, ...gap.causes],
+            reasons: [...new Set([...known.reasons, ...gap.reasons])],
+          }
+        : gap,
+    );
+  }
+  return [...merged.values()];
+}
+
 export async function damageOf(
   services: Services,
   incident: IncidentKey,
@@ -70,7 +103,14 @@ export async function damageOf(
     ...countsOf(shares.filter(({ agent_id }) => agent_id === id)),
   }));
   const filters = { scope: 'organization', all_variants: true, incident_id: incident.id } as const;
-  return { ...recoveryFrom(shares), hosts, gaps: await listGaps(services, scope, filters) };
+  const gaps = await listGaps(services, scope, filters);
+  const pairs = await rowsIn(
+    services,
+    scope,
+    sql<Pair>`select distinct logged_by, agent_id, ${shownNameOf('incident_alerts')} as hostname
+      from incident_alerts where ${ofIncident(incident)} and logged_by is not null`,
+  );
+  return { ...recoveryFrom(shares), hosts, gaps: byMachine(gaps, pairs) };
 }
 
 type File = Pick<
