@@ -38,6 +38,18 @@ test('a script is suspended with its children, and a restarted agent resumes the
   expect(onChange).toHaveBeenCalledTimes(2);
 });
 
+test('a process that the system will not kill stays suspended, and the answer says so', async () => {
+  const kill = () => {
+    throw new Error('it is refused');
+  };
+  const platform = { ...linux, processControl: { ...linux.processControl, kill } };
+  const responder = new Responder(platform, privateFolder(), jest.fn());
+  const tree = await startScript();
+  expect(() => responder.kill(tree[0]!)).toThrow(/^Suspended .*cannot be killed: it is refused/);
+  await areStopped(tree, [true, true]);
+  expect(responder.suspended()).toMatchObject([{ pid: tree[0]!.pid }]);
+});
+
 test('killing takes the children too', async () => {
   const responder = new Responder(linux, privateFolder(), jest.fn());
   const tree = await startScript();

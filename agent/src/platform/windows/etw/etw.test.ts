@@ -139,9 +139,9 @@ describeWithWine('under Wine', () => {
       afterTest(() => program.child.kill('SIGKILL'));
       return program;
     };
-    const findingOf = (text: string, variant = 'ransomware') =>
+    const findingOf = (text: string, prefix = '') =>
       eventually(async () => {
-        const findings: CollapsedAlert[] = await customer.call('GET', `/collapsed-alerts/paginated?variant=${variant}`);
+        const findings: CollapsedAlert[] = await customer.call('GET', `${prefix}/collapsed-alerts/paginated`);
  const found = findings.find(({ process }) => process.command_line?.includes(text));
         if (!found) throw new Error(`No finding names ${text}. The agent said: ${agent.output()}`);
         return found;
@@ -172,7 +172,7 @@ describeWithWine('under Wine', () => {
       expect((await row()).capabilities).toContain('etw');
       fs.writeFileSync(pathOf('C:\\tools\\workload.js'), WORKLOAD);
       const workload = start(Wine.NODE, 'C:\\tools\\workload.js', DOCS);
-      const { process, response } = await findingOf('workload.js', 'wiper');
+      const { process, response } = await findingOf('workload.js', '/wiper');
       expect(response).toEqual({ action: 'suspended' });
       expect(process).toMatchObject({ attribution: 'certain', script: 'C:\\tools\\workload.js', signer: 'OpenJS Foundation' });
 
@@ -223,7 +223,7 @@ describeWithWine('under Wine', () => {
         response: { action: 'none', reason: expect.stringContaining('only alerts') },
       });
       start('C:\\tools\\renamed.exe', '/w:C:\\docs');
-      expect(await findingOf('renamed.exe /w', 'wiper')).toMatchObject({ level: 'alert' });
+      expect(await findingOf('renamed.exe /w', '/wiper')).toMatchObject({ level: 'alert' });
 
       clear();
       await eventually(async () => expect((await row()).capabilities).toContain('etw'));

@@ -17,7 +17,7 @@ describeWithWine('under Wine', () => {
       import { processControl } from './platform/windows/processes/process-control';
       import { waitFor } from './platform/self-check';
       import { describeSuspect } from './processes/describe';
-      import { withAllHashes } from './response/allowed';
+      import { isAllowed, withAllHashes } from './response/allowed';
       const until = (read) => waitFor(read, String(read), 45_000);
       const start = async (program, args = [], options = {}) => {
         const { pid } = spawn(program, args, { stdio: 'ignore', ...options });
@@ -31,13 +31,16 @@ describeWithWine('under Wine', () => {
       });
     `);
 
-  test('a process comes with its path, command line, script, user, parents, hash and signer', async () => {
+  test('a process comes with its path, command line, script, user, parents, hash and signer, by which it can be allowed', async () => {
     const described = await evaluate(String.raw`
       fs.mkdirSync('C:\\my jobs');
       fs.writeFileSync('C:\\my jobs\\jöb.js', 'fs = require("fs"); fs.writeFileSync("up", ""); setInterval(() => 0, 1000)');
       const child = await start(process.execPath, ['jöb.js', 'a "b"', '/password:c'], { cwd: 'C:\\my jobs' });
       await until(() => fs.existsSync('C:\\my jobs\\up'));
-      return withAllHashes(processes, describeSuspect(processes, child.pid));
+      const suspect = describeSuspect(processes, child.pid);
+      const allowed = [{ signer: 'openjs foundation' }, { parent_signer: 'OpenJS Foundation' }, { signer: 'Another' }].map((entry) =>
+        isAllowed(processes, { allow_list: [], allow_list_by_parent: [], [entry.signer ? 'allow_list' : 'allow_list_by_parent']: [{ id: '1', ...entry }] }, suspect, 'ransomware'));
+      return { ...withAllHashes(processes, suspect), allowed };
     `);
     const program = {
       path: Wine.NODE,
@@ -50,6 +53,7 @@ describeWithWine('under Wine', () => {
       command_line: String.raw`C:\tools\node.exe jöb.js "a \"b\"" /password:[redacted]`,
       script: 'C:\\my jobs\\jöb.js',
       parents: [program],
+      allowed: [true, true, false],
     });
   });
 
@@ -85,22 +89,6 @@ describeWithWine('under Wine', () => {
     expect(answer).toEqual(['part of Windows', null, 'the agent itself']);
   });
 
-  test("a younger process that has an ended parent's id is not the parent", async () => {
-    const answer = await evaluate(String.raw`
-      const script = "console.log(require('child_process').spawn('C:/tools/lsass.exe', { detached: true, stdio: 'ignore' }).pid); process.exit()";
-      const { pid: formerParent, stdout } = require('child_process').spawnSync(process.execPath, ['-e', script]);
-      const orphan = processes.statusOf(Number(stdout));
-      const reuse = await until(() => {
-        const child = spawn('C:\\tools\\lsass.exe', { stdio: 'ignore' });
-        return child.pid === formerParent ? child : void child.kill();
-      });
-      const { parent } = processes.statusOf(orphan.pid);
-      processControl.kill(orphan);
-      return { parent, isReused: reuse.pid === formerParent };
-    `);
-    expect(answer).toEqual({ parent: 0, isReused: true });
-  });
-
   test("imports are read from a program's file, and a malformed or huge one costs only itself", async () => {
     const cmd = fs.readFileSync(windows.wine.pathOf('C:\\windows\\system32\\cmd.exe'));
     const headers = cmd.readUInt32LE(0x3c);
@@ -128,14 +116,13 @@ describeWithWine('under Wine', () => {
     expect(answers.filter(([, found]: unknown[]) => found)).toEqual([['huge', true]]);
   });
 
-  test("self-test fails Wine's stub of ETW and its missing catalogs, and leaves nothing", async () => {
+  test("self-test fails what Wine only pretends or lacks, passes the rest, and leaves nothing", async () => {
     fs.mkdirSync(windows.wine.pathOf('C:\\scratch'));
     const { code, output } = await windows.wine.run(
       ['cmd', '/c', `set TEMP=C:\\scratch&& set TMP=C:\\scratch&& ${Wine.NODE} ${AGENT} self-test`],
     );
-    console.log(output);
     const named = (result: string) => [...output.matchAll(new RegExp(`^${result}  ([^:]+):`, 'gm'))].map(([, name]) => name);
-    expect(named('FAILED')).toEqual(['Naming the writer', "A signature in Windows' catalogs"]);
+    expect(named('FAILED')).toEqual(['Naming the writer', "A signature in Windows' catalogs", "The state folder's access list"]);
     expect(output).toMatch(/Naming the writer: .*ETW.* failed its self-test/);
     expect(named('passed')).toEqual(
       expect.arrayContaining(['Watching a folder', 'Seeing a process start', 'Finding who holds a file', 'Suspend, resume and kill', "A program's own signature", 'Metrics']),

@@ -24,7 +24,7 @@ const createFile = systemFunction<(path: string, ...rest: (number | null)[]) => 
   'kernel32.dll',
   'intptr_t CreateFileW(const char16_t *, uint32_t, uint32_t, void *, uint32_t, uint32_t, void *)',
 );
-const verifyTrust = systemFunction<(window: number, action: Buffer, data: Buffer) => number>(
+const verifyTrust = systemFunction<(window: 0, action: Buffer, data: Buffer) => number>(
   'wintrust.dll',
   'int32_t WinVerifyTrust(intptr_t, void *, void *)',
 );
@@ -148,7 +148,7 @@ function verify(choice: number, fields: (Buffer | number | bigint)[]): string | 
   data.writeUInt32LE(OFFLINE, DATA.flags);
   const act = (action: number): number => {
     data.writeUInt32LE(action, DATA.action);
-    return verifyTrust(INVALID_HANDLE, VERIFY_ACTION, data);
+    return verifyTrust(0, VERIFY_ACTION, data);
   };
 
   inUse.push(subject, fields);
