@@ -17,7 +17,11 @@ test('a check that fails says why, costs only itself, and leaves no folder', asy
   ];
   const stop = new AbortController();
   expect(await runSelfTest(checks, (line) => lines.push(line), stop.signal)).toBe(false);
-  expect(lines).toEqual(['FAILED  One: it is broken.', 'passed  Two: it works.', '1 of 2 checks failed.']);
+  expect(lines).toEqual([
+    'FAILED  One: it is broken.',
+    'passed  Two: it works.',
+    '1 of 2 checks failed.',
+  ]);
   expect(folders.map(fs.existsSync)).toEqual([false]);
 
   stop.abort();
@@ -28,7 +32,11 @@ test('on Linux, an ordinary user is told which checks take root', async () => {
   const [folder, temporary] = [scratchFolder(), scratchFolder()];
   fs.chmodSync(temporary, 0o777);
   const nobody = process.getuid!() === 0 ? 65534 : undefined;
-  const { code, output } = await startNode([buildAgent(folder), 'self-test'], { TMPDIR: temporary }, nobody).ended;
+  const { code, output } = await startNode(
+    [buildAgent(folder), 'self-test'],
+    { TMPDIR: temporary },
+    nobody,
+  ).ended;
   expect(output).toMatch(/^FAILED {2}Naming the writer: .* as root\.$/m);
   expect(output).toMatch(/^passed {2}Suspend, resume and kill: /m);
   expect(output).toMatch(/^2 of 8 checks failed\.$/m);

@@ -134,10 +134,7 @@ export class ScriptGuard {
 }
 
 /** A rule against Node must not end `redoubt-agent status`, or the command that lifts an isolation. */
-function isOwnCommand(
-  { script, script_target }: Launch,
-  { path, args }: Program,
-): boolean {
+function isOwnCommand({ script, script_target }: Launch, { path, args }: Program): boolean {
   return (
     path === process.execPath &&
     !args[1]?.startsWith('-') &&

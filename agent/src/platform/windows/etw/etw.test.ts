@@ -4,7 +4,11 @@ import type { CollapsedAlert } from '@redoubt/shared-contracts/alerts';
 import { Wine } from '../../../../../tooling/wine';
 import { useBuiltPrograms } from '../../../testing/real-server';
 import { afterTest, eventually, writeDocuments } from '../../../testing/scratch';
-import { buildEtwStandIn, buildIdleProgram, withEtwStandIn } from '../../../testing/windows-programs';
+import {
+  buildEtwStandIn,
+  buildIdleProgram,
+  withEtwStandIn,
+} from '../../../testing/windows-programs';
 import { AGENT, describeWithWine, useWine } from '../../../testing/wine';
 
 /** Replaces the content of its scratch files, and tells the stand-in what the kernel would have seen. */
@@ -47,7 +51,10 @@ describeWithWine('under Wine', () => {
       import { waitFor } from './platform/self-check';
       (async () => { ${body} })().then((answer) => console.log(JSON.stringify(answer)));
     `);
-    const { code, output } = await windows.wine.run([Wine.NODE, withEtwStandIn(windows.wine, script)]);
+    const { code, output } = await windows.wine.run([
+      Wine.NODE,
+      withEtwStandIn(windows.wine, script),
+    ]);
     if (code !== 0) throw new Error(output);
     return JSON.parse(output);
   }
@@ -74,7 +81,10 @@ describeWithWine('under Wine', () => {
       ['create', 116, 6, 0, 'C:\\docs\\new'],
       ['delete', 120, 7, 0, 'C:\\docs\\old'],
       ['start', 120, 0, 124, ''],
-    ].map(([act, pid, object, number, path], n) => `${act} ${pid} ${n * 1000} ${object} ${number} |${path}\n`);
+    ].map(
+      ([act, pid, object, number, path], n) =>
+        `${act} ${pid} ${n * 1000} ${object} ${number} |${path}\n`,
+    );
     const operations = await evaluate(String.raw`
       const trace = new TraceProcess();
       const operations = [];
@@ -141,8 +151,11 @@ describeWithWine('under Wine', () => {
     };
     const findingOf = (text: string, prefix = '') =>
       eventually(async () => {
-        const findings: CollapsedAlert[] = await customer.call('GET', `${prefix}/collapsed-alerts/paginated`);
- const found = findings.find(({ process }) => process.command_line?.includes(text));
+        const findings: CollapsedAlert[] = await customer.call(
+          'GET',
+          `${prefix}/collapsed-alerts/paginated`,
+        );
+        const found = findings.find(({ process }) => process.command_line?.includes(text));
         if (!found) throw new Error(`No finding names ${text}. The agent said: ${agent.output()}`);
         return found;
       });
@@ -150,21 +163,45 @@ describeWithWine('under Wine', () => {
     beforeAll(async () => {
       fs.mkdirSync(pathOf(DOCS));
       fs.mkdirSync(pathOf('C:\\jobs'));
-      for (const file of writeDocuments(pathOf(DOCS), 400)) fs.appendFileSync(file, 'Plain words. '.repeat(300));
+      for (const file of writeDocuments(pathOf(DOCS), 400))
+        fs.appendFileSync(file, 'Plain words. '.repeat(300));
       buildIdleProgram(windows.wine, 'C:\\tools\\vssadmin.exe');
       buildIdleProgram(windows.wine, 'C:\\tools\\renamed.exe', 'CIPHER.EXE');
 
       customer = await built.server.addCustomer();
-      await customer.call('PUT', '/settings', { settings: { alert_only_mode: false, wiper_alert_only_mode: false, watch_folders: [DOCS] } });
-      const data = JSON.stringify({ signer_name: 'OpenJS Foundation', pe_import_dll: ['ws2_32.dll'], syntax: 'node' });
-      const { entity_id } = await customer.call('POST', '/exec_script', { name: 'Signed Node', data });
+      await customer.call('PUT', '/settings', {
+        settings: { alert_only_mode: false, wiper_alert_only_mode: false, watch_folders: [DOCS] },
+      });
+      const data = JSON.stringify({
+        signer_name: 'OpenJS Foundation',
+        pe_import_dll: ['ws2_32.dll'],
+        syntax: 'node',
+      });
+      const { entity_id } = await customer.call('POST', '/exec_script', {
+        name: 'Signed Node',
+        data,
+      });
       const inJobs = { script_pattern: 'c:\\JOBS\\*' };
-      await customer.call('POST', '/script_policy', { ...inJobs, name: 'Signed', action: 'block', exec_script_id: entity_id, priority: 1 });
-      await customer.call('POST', '/script_policy', { ...inJobs, name: 'Others', action: 'alert', priority: 2 });
+      await customer.call('POST', '/script_policy', {
+        ...inJobs,
+        name: 'Signed',
+        action: 'block',
+        exec_script_id: entity_id,
+        priority: 1,
+      });
+      await customer.call('POST', '/script_policy', {
+        ...inJobs,
+        name: 'Others',
+        action: 'alert',
+        priority: 2,
+      });
       startAgent();
       await eventually(async () => {
         expect(agent.output()).toMatch(/^Watching /m);
-        expect(await row()).toMatchObject({ policy_applied: true, coverage: { sensor: 'etw', problems: [] } });
+        expect(await row()).toMatchObject({
+          policy_applied: true,
+          coverage: { sensor: 'etw', problems: [] },
+        });
       });
     }, 120_000);
 
@@ -174,12 +211,18 @@ describeWithWine('under Wine', () => {
       const workload = start(Wine.NODE, 'C:\\tools\\workload.js', DOCS);
       const { process, response } = await findingOf('workload.js', '/wiper');
       expect(response).toEqual({ action: 'suspended' });
-      expect(process).toMatchObject({ attribution: 'certain', script: 'C:\\tools\\workload.js', signer: 'OpenJS Foundation' });
+      expect(process).toMatchObject({
+        attribution: 'certain',
+        script: 'C:\\tools\\workload.js',
+        signer: 'OpenJS Foundation',
+      });
 
       const { entity_id } = await row();
       const data = { pid: process.pid!, start_time: process.start_time! };
       await eventually(async () => expect((await row()).suspended_processes).toMatchObject([data]));
-      expect(await customer.command(entity_id, { command_type: 'kill', data })).toMatchObject({ state: 'done' });
+      expect(await customer.command(entity_id, { command_type: 'kill', data })).toMatchObject({
+        state: 'done',
+      });
       expect((await workload.ended).code).toBe(1);
     }, 120_000);
 
@@ -191,17 +234,24 @@ describeWithWine('under Wine', () => {
     test('blocks a script by the signer and imports of its interpreter, which a changed copy lacks', async () => {
       const node = fs.readFileSync(pathOf(Wine.NODE));
       fs.writeFileSync(pathOf('C:\\tools\\changed.exe'), node.fill('!', 0x50, 0x51));
-      for (const name of ['signed.js', 'changed.js']) fs.writeFileSync(pathOf(`C:\\jobs\\${name}`), 'setTimeout(() => 0, 120000)');
+      for (const name of ['signed.js', 'changed.js'])
+        fs.writeFileSync(pathOf(`C:\\jobs\\${name}`), 'setTimeout(() => 0, 120000)');
       fs.writeFileSync(pathOf('C:\\jobs\\job.bat'), '@C:\\tools\\renamed.exe\r\n');
 
       const signed = start(Wine.NODE, 'C:\\jobs\\signed.js');
       start('C:\\tools\\changed.exe', 'C:\\jobs\\changed.js');
       start('cmd', '/c', 'C:\\jobs\\job.bat');
-      expect(await findingOf('signed.js')).toMatchObject({ rule: { title: 'Signed' }, response: { action: 'killed' } });
+      expect(await findingOf('signed.js')).toMatchObject({
+        rule: { title: 'Signed' },
+        response: { action: 'killed' },
+      });
       expect((await signed.ended).code).toBe(1);
       const changed = await findingOf('changed.js');
       expect([changed.rule.title, changed.process.signer]).toEqual(['Others', undefined]);
-      expect(await findingOf('job.bat')).toMatchObject({ rule: { title: 'Others' }, process: { script: 'C:\\jobs\\job.bat' } });
+      expect(await findingOf('job.bat')).toMatchObject({
+        rule: { title: 'Others' },
+        process: { script: 'C:\\jobs\\job.bat' },
+      });
     }, 120_000);
 
     test('only alerts once events are lost, also for destructive commands, until ETW passes again', async () => {
@@ -233,14 +283,19 @@ describeWithWine('under Wine', () => {
       await eventually(async () => {
         const [latest] = await customer.call('GET', '/performance-metrics');
         expect(latest.agent_memory).toBeGreaterThan(10_000_000);
-        expect(latest).toMatchObject({ host_cpu: expect.any(Number), host_memory: expect.any(Number) });
+        expect(latest).toMatchObject({
+          host_cpu: expect.any(Number),
+          host_memory: expect.any(Number),
+        });
       });
       expect(sessions()).toHaveLength(1);
       agent.child.kill('SIGKILL');
       await eventually(() => expect(sessions()).toEqual([]));
       startAgent();
       await eventually(async () =>
-        expect(await customer.call('GET', '/crash_logs')).toMatchObject([{ cause: 'unclean_exit' }]),
+        expect(await customer.call('GET', '/crash_logs')).toMatchObject([
+          { cause: 'unclean_exit' },
+        ]),
       );
     }, 120_000);
   });

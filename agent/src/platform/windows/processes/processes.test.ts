@@ -116,16 +116,30 @@ describeWithWine('under Wine', () => {
     expect(answers.filter(([, found]: unknown[]) => found)).toEqual([['huge', true]]);
   });
 
-  test("self-test fails what Wine only pretends or lacks, passes the rest, and leaves nothing", async () => {
+  test('self-test fails what Wine only pretends or lacks, passes the rest, and leaves nothing', async () => {
     fs.mkdirSync(windows.wine.pathOf('C:\\scratch'));
-    const { code, output } = await windows.wine.run(
-      ['cmd', '/c', `set TEMP=C:\\scratch&& set TMP=C:\\scratch&& ${Wine.NODE} ${AGENT} self-test`],
-    );
-    const named = (result: string) => [...output.matchAll(new RegExp(`^${result}  ([^:]+):`, 'gm'))].map(([, name]) => name);
-    expect(named('FAILED')).toEqual(['Naming the writer', "A signature in Windows' catalogs", "The state folder's access list"]);
+    const { code, output } = await windows.wine.run([
+      'cmd',
+      '/c',
+      `set TEMP=C:\\scratch&& set TMP=C:\\scratch&& ${Wine.NODE} ${AGENT} self-test`,
+    ]);
+    const named = (result: string) =>
+      [...output.matchAll(new RegExp(`^${result}  ([^:]+):`, 'gm'))].map(([, name]) => name);
+    expect(named('FAILED')).toEqual([
+      'Naming the writer',
+      "A signature in Windows' catalogs",
+      "The state folder's access list",
+    ]);
     expect(output).toMatch(/Naming the writer: .*ETW.* failed its self-test/);
     expect(named('passed')).toEqual(
-      expect.arrayContaining(['Watching a folder', 'Seeing a process start', 'Finding who holds a file', 'Suspend, resume and kill', "A program's own signature", 'Metrics']),
+      expect.arrayContaining([
+        'Watching a folder',
+        'Seeing a process start',
+        'Finding who holds a file',
+        'Suspend, resume and kill',
+        "A program's own signature",
+        'Metrics',
+      ]),
     );
     expect(code).toBe(1);
     expect(fs.readdirSync(windows.wine.pathOf('C:\\scratch'))).toEqual([]);

@@ -12,7 +12,8 @@ let idleTimer: NodeJS.Timeout | undefined;
 /** Throws if there is no answer in time, and then at once for as long as that answer is missing. */
 export function askForSigner(path: string): string | undefined {
   const { port, isBusy } = (channel ??= startThread());
-  if (Atomics.exchange(isBusy, 0, 1) === 1) throw new Error('An earlier signature is still being verified.');
+  if (Atomics.exchange(isBusy, 0, 1) === 1)
+    throw new Error('An earlier signature is still being verified.');
   // An answer that came too late.
   receiveMessageOnPort(port);
   port.postMessage(path);

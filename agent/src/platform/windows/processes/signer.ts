@@ -42,7 +42,10 @@ const certificateIn = systemFunction<(signer: bigint, index: 0) => Pointer>(
 );
 const getCertificateName = systemFunction<
   (certificate: unknown, type: number, flags: 0, detail: null, name: Buffer, room: number) => number
->('crypt32.dll', 'uint32_t CertGetNameStringW(void *, uint32_t, uint32_t, void *, void *, uint32_t)');
+>(
+  'crypt32.dll',
+  'uint32_t CertGetNameStringW(void *, uint32_t, uint32_t, void *, void *, uint32_t)',
+);
 const acquireAdmin = systemFunction<
   (admin: Buffer, subsystem: null, algorithm: string, policy: null, flags: 0) => number
 >(
@@ -121,7 +124,16 @@ function catalogSigner(
     info.writeUInt32LE(info.length);
     if (!catalog || !getCatalogInfo(catalog, info, 0)) return undefined;
     const [catalogPath, tag] = [info.subarray(4), wide(hash.toString('hex').toUpperCase())];
-    return verify(CHOICE.catalog, [catalogPath, tag, wide(path), file, hash, hash.length, 0, admin]);
+    return verify(CHOICE.catalog, [
+      catalogPath,
+      tag,
+      wide(path),
+      file,
+      hash,
+      hash.length,
+      0,
+      admin,
+    ]);
   } finally {
     if (catalog) releaseCatalog(admin, catalog, 0);
     releaseAdmin(admin, 0);
@@ -167,6 +179,13 @@ function nameIn(state: bigint): string | undefined {
   if (!entry) return undefined;
   const name = Buffer.alloc(1024);
   const certificate: unknown = koffi.decode(entry, 8, 'void *');
-  const length = getCertificateName(certificate, SIMPLE_DISPLAY_NAME, 0, null, name, name.length / 2);
+  const length = getCertificateName(
+    certificate,
+    SIMPLE_DISPLAY_NAME,
+    0,
+    null,
+    name,
+    name.length / 2,
+  );
   return name.toString('utf16le', 0, (length - 1) * 2) || undefined;
 }
