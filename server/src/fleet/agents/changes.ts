@@ -10,12 +10,12 @@ import { among } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
 import { json } from '../../core/database/text';
 import { labelRevision, tagsAfter } from '../../core/hosts/labels';
-import { noteNameChanges } from '../../core/hosts/name-changes';
 import { ApiError, badField, notFound } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
 import { requireAdmin } from '../../identity/access/require-admin';
 import { agentsIn, UNSEEN_SUSPICIOUS, type Fleet } from '../agent-queries/filters';
 import { withdrawCommands } from '../commands/endings';
+import { noteNameChanges } from './name-changes';
 
 type Changes = Omit<z.output<typeof updateAgentsBody>, 'entity_id' | 'entity_ids' | 'revision'>;
 type AgentRow = Row<'agents'>;

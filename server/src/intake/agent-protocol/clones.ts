@@ -10,10 +10,10 @@ import type { Queries } from '../../core/database/database';
 import type { Row } from '../../core/database/tables';
 import { json } from '../../core/database/text';
 import { isAgent, ofAgent, type AgentKey } from '../../core/hosts/keys';
-import { noteNameChanges } from '../../core/hosts/name-changes';
 import { digest, tokenFrom } from '../../core/secrets/tokens';
 import type { Services } from '../../core/services';
 import { after, DAY } from '../../core/time';
+import { noteNameChanges } from '../../fleet/agents/name-changes';
 
 type AgentRow = Row<'agents'>;
 

@@ -108,7 +108,7 @@ test('a host group chooses Windows agents by their system, and a script rule tak
 test('a file with pasted Windows folders is applied once', async () => {
   const { id, policies } = await mixedFleet();
   const key = await server.key(id, 'manage');
-  const file = { settings: { watch_folders: ['/srv', '"d:/Shares"'] } };
+  const file = { organization: { settings: { watch_folders: ['/srv', '"d:/Shares"'] } } };
   await applyFile(key, file);
   expect((await policies()).windows.watch_folders).toEqual(['d:\\Shares']);
   expect((await planOf(key, file)).changes).toEqual([]);

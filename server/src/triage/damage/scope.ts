@@ -72,7 +72,7 @@ export function isWithinDates(filters: Filters): RawBuilder<SqlBool> {
 /** For a table with `organization_id` and `agent_id`. */
 export const WITH_HOST = sql`join (
     select agents.organization_id, agents.id as agent_id, organizations.name as organization_name,
-      ${shownName} as hostname, case when ${HAS_COVERAGE_PROBLEM} then coverage end as coverage, dropped_reports,
-      source <> 'agent' as monitor_only
+      ${shownName} as hostname, case when ${HAS_COVERAGE_PROBLEM} then coverage end as coverage,
+      dropped_reports, source <> 'agent' as monitor_only
     from agents join organizations on organizations.id = agents.organization_id
   ) as host using (organization_id, agent_id)`;

@@ -54,7 +54,7 @@ function countedFiles(incident: IncidentKey): RawBuilder<unknown> {
 type Pair = Record<'logged_by' | 'agent_id' | 'hostname', string>;
 
 const PARTLY_FROM_LOGS =
-  'Some files are known only from logs, which do not show a file being overwritten.';
+  'Some files are known only from logs, which show only the changes that they are set to record.';
 
 /** What a machine's logs may have missed is listed under its agent. */
 function byMachine(gaps: DamageGap[], pairs: Pair[]): DamageGap[] {

@@ -1,7 +1,7 @@
 import { WINDOWS } from '@redoubt/shared-contracts/windows';
-import type { Queries } from '../database/database';
-import type { Services } from '../services';
-import type { AgentKey } from './keys';
+import type { Queries } from '../../core/database/database';
+import type { AgentKey } from '../../core/hosts/keys';
+import type { Services } from '../../core/services';
 
 /**
  * Call it when hosts come, go or change their names. Which logs belong to which agent is then settled
