@@ -6,7 +6,7 @@ import { host } from './host-info';
 
 import { processControl } from './processes/process-control';
 
-import { processes } from './processes/process-inspector';
+import { processes } from './process-inspector';
 
 import { service } from './service/service';
 

@@ -13,7 +13,7 @@ describeWithWine('under Wine', () => {
     windows.evaluate(`
       import { spawn } from 'node:child_process';
       import fs from 'node:fs';
-      import { processes } from './platform/windows/processes/process-inspector';
+      import { processes } from './platform/windows/process-inspector';
       import { processControl } from './platform/windows/processes/process-control';
       import { waitFor } from './platform/self-check';
       import { describeSuspect } from './processes/describe';

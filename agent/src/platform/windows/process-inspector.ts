@@ -1,14 +1,14 @@
 import { basename, isAbsolute, resolve } from 'node:path';
-import { waitsAtPrompt } from '../../../interpreters';
-import type { ProcessInspector, ProcessUsage } from '../../processes';
-import { openFiles } from '../files/handles/open-files';
-import { executables } from './executables';
-import { argumentsOf, workingFolderOf } from './parameters';
-import { informationOf, readProcess, timesOf, toEpochMs } from './process-handle';
-import { listProcesses } from './process-list';
-import { isRunning, programPath, startTimeOf, statusOf } from './status';
-import { isSystemProgram } from './system-programs';
-import { userOf } from './users';
+import { waitsAtPrompt } from '../../interpreters';
+import type { ProcessInspector, ProcessUsage } from '../processes';
+import { openFiles } from './files/handles/open-files';
+import { executables } from './processes/executables';
+import { argumentsOf, workingFolderOf } from './processes/parameters';
+import { informationOf, readProcess, timesOf, toEpochMs } from './processes/process-handle';
+import { listProcesses } from './processes/process-list';
+import { isRunning, programPath, startTimeOf, statusOf } from './processes/status';
+import { isSystemProgram } from './processes/system-programs';
+import { userOf } from './processes/users';
 
 const BYTES_WRITTEN_OFFSET = 32;
 
