@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { Failure } from '../failure';
-import type { RawChange, SystemEvents } from '../platform/file-sensor';
+import type { RawChange, RawChangeListener, SystemEvents } from '../platform/file-sensor';
 import type { Platform } from '../platform/platform';
 import { toRaw, toText } from '../platform/raw-path';
 import { ensure, waitFor, type SelfCheck } from '../platform/self-check';
@@ -29,25 +29,25 @@ export function sensorChecks(platform: Platform): SelfCheck[] {
 
 async function watching(
   platform: Platform,
-  folder: string,
+  top: string,
   check: (watch: Watch, folder: string, platform: Platform) => Promise<string>,
 ): Promise<string> {
   const table = new ProcessTable(platform.processes);
   const system = platform.fileSensor.open(table);
   const changes: [name: string, change: RawChange][] = [];
-  let stop: (() => void) | undefined;
+  const stops: (() => void)[] = [];
   try {
-    stop = system.folders.watch(
-      toRaw(folder),
-      fs.statSync(folder).dev,
-      (name, change) => changes.push([toText(name), change]),
-      () => undefined,
-    );
+    // On Windows, the watch on the top of a tree has to report the folders that are in it already.
+    const folder = join(top, 'inner');
+    fs.mkdirSync(folder);
+    const note: RawChangeListener = (name, change) => changes.push([toText(name), change]);
+    for (const each of [top, folder])
+      stops.push(system.folders.watch(toRaw(each), fs.statSync(each).dev, note, () => undefined));
     const changesTo = (file: string): RawChange[] =>
       changes.flatMap(([name, change]) => (name === basename(file) ? change : []));
     return await check({ system, table, changesTo }, folder, platform);
   } finally {
-    stop?.();
+    for (const stop of stops) stop();
     system.close();
   }
 }

@@ -14,6 +14,7 @@ import { tools } from './tools';
 
 import type { Platform } from '../platform';
 import { withProcesses } from './etw/traced-sensor';
+import { fileChecks } from './file-checks';
 import { processChecks } from './processes/self-checks';
 import { fileServers, firewall, guard, restoreTarget } from './not-offered';
 import { secrets } from './secret-store';
@@ -34,7 +35,7 @@ export const windows: Platform = {
   secrets,
   host,
   tools,
-  selfChecks: [...processChecks, ...stateChecks],
+  selfChecks: [...fileChecks, ...processChecks, ...stateChecks],
   versions,
   addSetupCommands,
 };
