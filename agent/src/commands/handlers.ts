@@ -18,7 +18,8 @@ import type { Handlers } from './runner';
 interface Parts {
   clientCommands: ClientCommands;
   drillRunner: DrillRunner;
-  restoreRunner: RestoreRunner;
+  /** Absent on a system where the agent never keeps copies. */
+  restoreRunner?: RestoreRunner;
   isolation: Isolation;
   blocks: AddressBlocks;
   /** Present if upgrades are allowed. */
@@ -45,11 +46,13 @@ export function commandHandlers(parts: Parts): Handlers {
     slow: true,
     run: async (data) => ({ message: await drillRunner.run(drillData.parse(data).kind) }),
   });
+  if (restoreRunner) {
   handlers.set('restore_files', {
     slow: true,
     repeatable: true,
     run: async (data, id) => ({ message: await restoreRunner.run(id, restoreOrder.parse(data)) }),
   });
+  }
   handlers.set('restart', { afterRestart: 'The agent has restarted.', run: () => void restart() });
 
   const { upgrader } = parts;

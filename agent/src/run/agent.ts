@@ -126,7 +126,7 @@ export class Agent {
       upgrader: this.upgrader,
       clientCommands: this.local.clientCommands,
       drillRunner: this.local.drillRunner,
-      restoreRunner: this.local.restoreRunner,
+      restoreRunner: platform.processes.isWindows ? undefined : this.local.restoreRunner,
       isolation,
       blocks: this.blocks,
       diagnostics: () => this.diagnostics(),

@@ -1,100 +1,154 @@
-/** The system's table of handles. A query on another process's handle can hang, so the agent itself never makes one. */
+/**
+ * The handles of other processes. A query on one can hang, so the agent itself never makes one.
+ * The table of the whole system is not used: reading it while a process starts crashes Wine 8.
+ */
 import { toRaw, toText } from '../../../raw-path';
 import { closeHandle, systemFunction } from '../../native';
-import { readProcess } from '../../processes/process-handle';
-import { duplicate, FILE_READ_ATTRIBUTES, openHandle, pathOfHandle, SHARE_ALL } from '../calls';
-import { handleKey, type Holding } from './channel';
+import { ACCESS, readProcess } from '../../processes/process-handle';
+import {
+  CURRENT_PROCESS,
+  duplicate,
+  FILE_READ_ATTRIBUTES,
+  openHandle,
+  pathOfHandle,
+  SHARE_ALL,
+} from '../calls';
+import { handleKey } from './channel';
 
 export const PROCESS_DUP_HANDLE = 0x40;
-const SYSTEM_EXTENDED_HANDLE_INFORMATION = 64;
+const PROCESS_HANDLE_INFORMATION = 51;
 const STATUS_INFO_LENGTH_MISMATCH = 0xc000_0004;
-const MAX_TABLE_BYTES = 256 * 1024 * 1024;
+const MAX_TABLE_BYTES = 16 * 1024 * 1024;
 const FIRST_ENTRY_AT = 16;
-const ENTRY = { bytes: 40, pid: 8, handle: 16, access: 24, type: 30 };
+const ENTRY = { bytes: 40, access: 24, type: 28 };
+const OBJECT_BASICS = { kind: 0, bytes: 56, access: 4 };
 /** Writing, appending and deleting, which renaming also takes. */
 const CHANGING_ACCESS = 0x2 | 0x4 | 0x1_0000;
 const FILE_TYPE_DISK = 1;
 
-const querySystem = systemFunction<(kind: number, table: Buffer, size: number, needed: null) => number>(
+const HANDLE_STEP = 4;
+/** A new handle takes the lowest free number, so a long gap is the end. */
+const MAX_GAP = 12;
+/** A number that was no file so many times in a row is left alone for a while. */
+const SETTLED = { looks: 3, forMs: 2000 };
+
+type Query = (handle: number, kind: number, answer: Buffer, size: number, needed: null) => number;
+const queryProcess = systemFunction<Query>(
   'ntdll.dll',
-  'uint32_t NtQuerySystemInformation(int, void *, uint32_t, void *)',
+  'uint32_t NtQueryInformationProcess(intptr_t, int, void *, uint32_t, void *)',
+);
+const queryObject = systemFunction<Query>(
+  'ntdll.dll',
+  'uint32_t NtQueryObject(intptr_t, int, void *, uint32_t, void *)',
 );
 const getFileType = systemFunction<(handle: number) => number>(
   'kernel32.dll',
   'uint32_t GetFileType(intptr_t)',
 );
 
+interface Entry {
+  handle: number;
+  access: number;
+  type: number;
+}
+
+interface Inspected {
+  isFile: boolean;
+  /** Only if the handle may change the file. */
+  path?: string;
+}
+
 export class HandleTable {
-  private table = Buffer.alloc(256 * 1024);
+  /** Handles that are not to be queried, each as `handleKey` gives it. */
+  skipped = new Set<number>();
+  private table = Buffer.alloc(64 * 1024);
+  /** Undefined on a system that does not list a process's handles, where each number is tried. */
   private readonly fileType = this.findFileType();
+  private readonly timesNoFile = new Map<number, number>();
+  private countedSince = 0;
 
   /** `onQuery` is told of each query before it is made, and with 0 when it has returned. */
-  holdings(
-    isWanted: (pid: number, key: number) => boolean,
-    onQuery: (key: number) => void,
-  ): Holding[] {
-    const byProcess = new Map<number, number[]>();
-    this.forEach((pid, handle, access, type) => {
-      if (type !== this.fileType || !(access & CHANGING_ACCESS)) return;
-      if (!isWanted(pid, handleKey(pid, handle))) return;
-      const handles = byProcess.get(pid) ?? [];
-      handles.push(handle);
-      byProcess.set(pid, handles);
-    });
+  constructor(private readonly onQuery: (key: number) => void) {}
 
-    const found: Holding[] = [];
-    for (const [pid, handles] of byProcess) {
-      const read = (owner: number): void => {
-        for (const handle of handles) {
-          onQuery(handleKey(pid, handle));
-          const path = pathOf(owner, handle);
-          onQuery(0);
-          if (path) found.push([pid, path]);
-        }
-      };
-      readProcess(pid, read, PROCESS_DUP_HANDLE);
+  /** The files that the process may write to or delete. A quick look may miss one. */
+  filesOf(pid: number, isQuick: boolean): string[] {
+    const read = (owner: number): string[] =>
+      this.fileType === undefined
+        ? this.tryNumbers(owner, pid, isQuick)
+        : this.entriesOf(owner)
+            .filter(({ type, access }) => type === this.fileType && access & CHANGING_ACCESS)
+            .flatMap(({ handle }) => this.inspect(owner, pid, handle)?.path ?? []);
+    return readProcess(pid, read, PROCESS_DUP_HANDLE | ACCESS.query) ?? [];
+  }
+
+  private tryNumbers(owner: number, pid: number, isQuick: boolean): string[] {
+    if (performance.now() - this.countedSince > SETTLED.forMs) {
+      this.countedSince = performance.now();
+      for (const [key, times] of this.timesNoFile) {
+        if (times < SETTLED.looks) this.timesNoFile.delete(key);
+        else this.timesNoFile.set(key, SETTLED.looks - 1);
+      }
     }
-    return found;
+    const paths: string[] = [];
+    for (let handle = HANDLE_STEP, gap = 0; gap < MAX_GAP; handle += HANDLE_STEP) {
+      const key = handleKey(pid, handle);
+      const times = this.timesNoFile.get(key) ?? 0;
+      const isSettled = isQuick && times >= SETTLED.looks;
+      const found: Inspected | undefined = isSettled
+        ? { isFile: false }
+        : this.inspect(owner, pid, handle);
+      gap = found ? 0 : gap + 1;
+      if (found?.isFile === false) this.timesNoFile.set(key, times + 1);
+      else this.timesNoFile.delete(key);
+      if (found?.path) paths.push(found.path);
+    }
+    return paths;
+  }
+
+  /** The copy keeps a file open even if its owner closes it, so it is held for these calls alone. */
+  private inspect(owner: number, pid: number, handle: number): Inspected | undefined {
+    const key = handleKey(pid, handle);
+    if (this.skipped.has(key)) return { isFile: false };
+    const copy = duplicate(owner, handle);
+    if (copy === undefined) return undefined;
+    this.onQuery(key);
+    const isFile = getFileType(copy) === FILE_TYPE_DISK;
+    const path = isFile && accessOf(copy) & CHANGING_ACCESS ? pathOfHandle(copy) : undefined;
+    closeHandle(copy);
+    this.onQuery(0);
+    return { isFile, path: path && toText(path) };
   }
 
   /** The numbers of the types differ between versions of Windows. */
   private findFileType(): number | undefined {
     const own = openHandle(toRaw(process.execPath), FILE_READ_ATTRIBUTES, SHARE_ALL, 0);
-    let fileType: number | undefined;
-    this.forEach((pid, handle, _access, type) => {
-      if (pid === process.pid && handle === own) fileType = type;
-    });
+    const entry = this.entriesOf(CURRENT_PROCESS).find(({ handle }) => handle === own);
     closeHandle(own);
-    return fileType;
+    return entry?.type;
   }
 
-  private forEach(visit: (pid: number, handle: number, access: number, type: number) => void): void {
+  private entriesOf(owner: number): Entry[] {
     const query = (): number =>
-      querySystem(SYSTEM_EXTENDED_HANDLE_INFORMATION, this.table, this.table.length, null);
+      queryProcess(owner, PROCESS_HANDLE_INFORMATION, this.table, this.table.length, null);
     let status = query();
     while (status === STATUS_INFO_LENGTH_MISMATCH && this.table.length < MAX_TABLE_BYTES) {
       this.table = Buffer.alloc(this.table.length * 2);
       status = query();
     }
-    if (status !== 0) return;
     const { table } = this;
-    const end = FIRST_ENTRY_AT + table.readUInt32LE(0) * ENTRY.bytes;
-    for (let at = FIRST_ENTRY_AT; at < end; at += ENTRY.bytes) {
-      visit(
-        table.readUInt32LE(at + ENTRY.pid),
-        table.readUInt32LE(at + ENTRY.handle),
-        table.readUInt32LE(at + ENTRY.access),
-        table.readUInt16LE(at + ENTRY.type),
-      );
-    }
+    return Array.from({ length: status === 0 ? table.readUInt32LE(0) : 0 }, (_, index) => {
+      const at = FIRST_ENTRY_AT + index * ENTRY.bytes;
+      return {
+        handle: table.readUInt32LE(at),
+        access: table.readUInt32LE(at + ENTRY.access),
+        type: table.readUInt32LE(at + ENTRY.type),
+      };
+    });
   }
 }
 
-/** The copy keeps the file open even if its owner closes it, so it is held for these two calls alone. */
-function pathOf(owner: number, handle: number): string | undefined {
-  const copy = duplicate(owner, handle);
-  if (copy === undefined) return undefined;
-  const path = getFileType(copy) === FILE_TYPE_DISK ? pathOfHandle(copy) : undefined;
-  closeHandle(copy);
-  return path && toText(path);
+function accessOf(handle: number): number {
+  const basics = Buffer.alloc(OBJECT_BASICS.bytes);
+  queryObject(handle, OBJECT_BASICS.kind, basics, basics.length, null);
+  return basics.readUInt32LE(OBJECT_BASICS.access);
 }

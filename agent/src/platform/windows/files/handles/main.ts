@@ -1,5 +1,6 @@
 /** The process that lists handles. It ends with the agent. */
 import { hasEnded, useProcess } from '../../processes/process-handle';
+import { listProcesses } from '../../processes/process-list';
 import { Channel, type Holding, type Question } from './channel';
 import { HandleTable, PROCESS_DUP_HANDLE } from './handle-table';
 
@@ -13,17 +14,14 @@ export function runHandleLister([agentPid, ...words]: string[]): void {
 }
 
 function serve(channel: Channel, agentPid: number, hasAgentEnded: () => boolean): void {
-  const table = new HandleTable();
+  const table = new HandleTable((key) => (channel.query = key));
   const sightings = new Map<string, Holding>();
-  let skipped = new Set<number>();
   let [looksUntil, pauseMs] = [0, 0];
 
   const list = (only?: number): Holding[] =>
-    table.holdings(
-      (pid, key) =>
-        pid === (only ?? pid) && pid !== agentPid && pid !== process.pid && !skipped.has(key),
-      (key) => (channel.query = key),
-    );
+    (only === undefined ? listProcesses().map(({ pid }) => pid) : [only])
+      .filter((pid) => pid !== agentPid && pid !== process.pid)
+      .flatMap((pid) => table.filesOf(pid, only === undefined).map((path): Holding => [pid, path]));
   const look = (): void => {
     const start = performance.now();
     for (const holding of list()) {
@@ -42,7 +40,7 @@ function serve(channel: Channel, agentPid: number, hasAgentEnded: () => boolean)
       if (isLooking) look();
       continue;
     }
-    skipped = new Set(question.skipped);
+    table.skipped = new Set(question.skipped);
     if (question.keepLookingMs === undefined) {
       channel.send(list(question.pid));
       continue;
