@@ -74,6 +74,8 @@ test("the page's command installs the Windows service, which stops a script and 
     organization_name: `O'Neil & Söhne "Ltd" 100%`,
     managed_by: provider.entity_id,
   });
+  const decoys = { command_type: 'setting', data: { key: 'decoys', value: true } };
+  await owner.in(client).call('POST', '/command/organization', decoys);
   const figure = (name: string) => page.getByRole('figure', { name, exact: true }).textContent();
 
   await openSignedIn(page, `${world.url}/downloads?org=${provider.entity_id}`);
