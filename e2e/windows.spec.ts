@@ -153,8 +153,9 @@ test("the page's command installs the Windows service, which stops a script and 
   expect(await agents()).toMatchObject([{ status: 'stopped' }]);
   await wine.shutDown();
   const added = everyPath(wine).filter((path) => !before.includes(path));
-  expect(
-    added.filter((path) => !/^shared & more\/scratch(\/report-\d+\.txt)?$/.test(path)),
-  ).toEqual([]);
+  const scripts = /^shared & more\/scratch(\/report-\d+\.txt)?$/;
+  // Wine makes this empty folder at the first check of a signature. Windows comes with it.
+  const catalogs = /^windows\/system32\/catroot\/\{[\w-]+\}$/;
+  expect(added.filter((path) => !scripts.test(path) && !catalogs.test(path))).toEqual([]);
   expect(registryLines(wine, /redoubt ?agent/i)).toEqual([]);
 });

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { WINDOWS } from './agent-protocol';
 
 export const agentArchive = z.object({
   /** Its name under the download base address. */
@@ -22,13 +21,3 @@ export const agentRelease = z.object({
   archives: z.array(agentArchive),
 });
 export type AgentRelease = z.infer<typeof agentRelease>;
-
-/** A null `architecture` is the archive that fits any. */
-export function agentArchiveName(
-  version: string,
-  platform: string,
-  architecture: string | null,
-): string {
-  const extension = platform === WINDOWS ? 'zip' : 'tar.gz';
-  return `redoubt-agent-${version}-${platform}-${architecture ?? 'any'}.${extension}`;
-}

@@ -26,6 +26,7 @@ export interface Enrolment extends InstallChoices {
   system: System;
 }
 
+const DEFAULT_SYSTEM = 'linux' as System;
 const OWN_LABEL = 'Agent enrolment';
 
 const SYSTEMS = [
@@ -82,7 +83,7 @@ export function CommandForm({ keys, release, onCreated }: CommandFormProps): Rea
   const defaultKind: InstallKind = isLoopback(useHost().config.public_url) ? 'trial' : 'service';
   const form = useForm({
     initial: {
-      system: 'linux' as System,
+      system: DEFAULT_SYSTEM,
       kind: defaultKind,
       trialFolder: TRIAL_FOLDER,
       serviceFolder: '',

@@ -1,9 +1,6 @@
-import { WINDOWS } from '@redoubt/shared-contracts/agent-protocol';
-import {
-  agentArchiveName,
-  type AgentArchive,
-  type AgentRelease,
-} from '@redoubt/shared-contracts/downloads';
+import { agentArchiveName } from '@redoubt/shared-contracts/archive-name';
+import type { AgentArchive, AgentRelease } from '@redoubt/shared-contracts/downloads';
+import { WINDOWS } from '@redoubt/shared-contracts/windows';
 import { Caption, Muted, Row, Stack, TextButton, useHost } from '@redoubt/shared-ui';
 import { CodeBlock } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';

@@ -1,4 +1,4 @@
-import { WINDOWS, WINDOWS_PREVIEW } from '@redoubt/shared-contracts/agent-protocol';
+import { WINDOWS, WINDOWS_PREVIEW } from '@redoubt/shared-contracts/windows';
 import type { AgentArchive, AgentRelease } from '@redoubt/shared-contracts/downloads';
 import { Callout, Muted } from '@redoubt/shared-ui';
 import { CodeBlock } from '@redoubt/shared-ui/workbench';

@@ -47,9 +47,6 @@ const parseDescriptor = systemFunction<
   'advapi32.dll',
   'int ConvertStringSecurityDescriptorToSecurityDescriptorW(str16, uint32_t, _Out_ void **, void *)',
 );
-const daclOf = systemFunction<
-  (descriptor: Pointer, isPresent: [number], dacl: Out, isDefault: [number]) => number
->('advapi32.dll', 'int GetSecurityDescriptorDacl(void *, _Out_ int *, _Out_ void **, _Out_ int *)');
 const getSecurity = systemFunction<
   (
     path: string,
@@ -65,20 +62,7 @@ const getSecurity = systemFunction<
   'advapi32.dll',
   'uint32_t GetNamedSecurityInfoW(str16, int, uint32_t, _Out_ void **, void *, void *, void *, _Out_ void **)',
 );
-const setSecurity = systemFunction<
-  (
-    path: string,
-    type: number,
-    given: number,
-    owner: null,
-    group: null,
-    dacl: Pointer,
-    sacl: null,
-  ) => number
->(
-  'advapi32.dll',
-  'uint32_t SetNamedSecurityInfoW(str16, int, uint32_t, void *, void *, void *, void *)',
-);
+const setSecurity = systemFunction<(path: string, given: number, descriptor: bigint) => number>('advapi32.dll', 'int SetFileSecurityW(str16, uint32_t, void *)');
 const createDirectory = systemFunction<(path: string, attributes: Buffer) => number>(
   'kernel32.dll',
   'int CreateDirectoryW(str16, void *)',
@@ -185,14 +169,10 @@ export function createPrivateFolder(path: string): boolean {
   return code === 0;
 }
 
-/** What is in the folder inherits the new list. */
+/** What is made in the folder from now on inherits the new list. */
 export function makeFolderPrivate(path: string): void {
-  const code = withDescriptor(FOLDER_RIGHTS, (descriptor) => {
-    const dacl: Out = [null];
-    // No list at all would let everybody in.
-    if (!daclOf(descriptor, [0], dacl, [0]) || !dacl[0])
-      throw systemFailure('Cannot make an access list');
-    return setSecurity(path, FILE_OBJECT, PROTECTED_DACL_INFORMATION, null, null, dacl[0], null);
+  withDescriptor(FOLDER_RIGHTS, (descriptor) => {
+    if (!setSecurity(toNamespacedPath(path), PROTECTED_DACL_INFORMATION, descriptor))
+      throw systemFailure(`Cannot make ${path} private`);
   });
-  if (code !== 0) throw systemFailure(`Cannot make ${path} private`, code);
 }

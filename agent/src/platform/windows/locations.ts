@@ -1,10 +1,15 @@
 /** Where an installed agent keeps things. */
 import { join } from 'node:path';
+import { readText } from './machine-registry';
 
 export const PRODUCT_NAME = 'Redoubt Agent';
 
-export const PROGRAM_FOLDER = join(process.env.ProgramFiles ?? 'C:\\Program Files', PRODUCT_NAME);
-export const STATE_FOLDER = join(process.env.ProgramData ?? 'C:\\ProgramData', PRODUCT_NAME);
+// Not from the environment, which any user can set and which may differ for a service.
+const programFiles = readText('SOFTWARE\\Microsoft\\Windows\\CurrentVersion', 'ProgramFilesDir');
+const programData = readText('SOFTWARE\\Microsoft\\Windows NT\\CurrentVersion\\ProfileList', 'ProgramData');
+
+export const PROGRAM_FOLDER = join(programFiles ?? 'C:\\Program Files', PRODUCT_NAME);
+export const STATE_FOLDER = join(programData ?? 'C:\\ProgramData', PRODUCT_NAME);
 
 /** A folder for each version, and the pointers to them. */
 export const VERSIONS_FOLDER = join(PROGRAM_FOLDER, 'versions');

@@ -30,6 +30,7 @@ const deleteKey = systemFunction<(root: number, key: string) => number>(
   'int RegDeleteKeyW(intptr_t, str16)',
 );
 
+/** With any `%NAME%` in it expanded. */
 export function readText(key: string, name: string): string | undefined {
   const data = Buffer.alloc(2048);
   if (getValue(LOCAL_MACHINE, key, name, ONLY_TEXT, null, data, [data.length]) !== 0)

@@ -5,7 +5,7 @@ import {
   OWN_NODE,
   type UpgradeOrder,
 } from '@redoubt/shared-contracts/agent-upgrade';
-import { agentArchiveName } from '@redoubt/shared-contracts/downloads';
+import { agentArchiveName } from '@redoubt/shared-contracts/archive-name';
 import type { Services } from '../../core/services';
 import { AGENT_VERSION } from '../../installation';
 import { offeredVersion } from '../agent-queries/version';
