@@ -22,7 +22,10 @@ export async function withWriter<Result>(
   });
   let child: ProcessStatus | undefined;
   try {
-    const pid = await waitFor(() => scratchWriterOf(file) ?? failure, 'a test process did not start');
+    const pid = await waitFor(
+      () => scratchWriterOf(file) ?? failure,
+      'a test process did not start',
+    );
     if (pid instanceof Failure) throw pid;
     // Only an id that this process has started is ever acted on.
     child = tools.isOwn(pid) ? processes.statusOf(pid) : undefined;

@@ -16,7 +16,7 @@ const TRUST_MS = 40_000;
 interface Watch {
   system: SystemEvents;
   table: ProcessTable;
-  changesTo(file: string): RawChange[];
+  changesTo: (file: string) => RawChange[];
 }
 
 export function sensorChecks(platform: Platform): SelfCheck[] {

@@ -33,7 +33,8 @@ export function redactedCommandLine(args: string[], isWindows = false): string {
       const redacted = STARTS_WITH_SECRET.test(argument)
         ? argument.replace(STARTS_WITH_SECRET, `$1${HIDDEN}`)
         : secrets.reduce((text, secret) => text.replace(secret, `$1${HIDDEN}`), argument);
-      if (isWindows) return /^$|[\s"]/.test(redacted) ? `"${redacted.replaceAll('"', '\\"')}"` : redacted;
+      if (isWindows)
+        return /^$|[\s"]/.test(redacted) ? `"${redacted.replaceAll('"', '\\"')}"` : redacted;
       return /^$|[\s'"]/.test(redacted) ? `'${redacted.replaceAll("'", `'\\''`)}'` : redacted;
     })
     .join(' ');

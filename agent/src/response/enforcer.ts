@@ -76,7 +76,8 @@ export class Enforcer {
     if (!status) return none('The process had already ended.');
     const what = processControl.protectedAs(status);
     if (what) return none(`The process is ${what}, which is never suspended.`);
-    if (this.onlyAlerts()) return none('This host only alerts, as it cannot name the writers of files.');
+    if (this.onlyAlerts())
+      return none('This host only alerts, as it cannot name the writers of files.');
     if (this.isAlertOnly(variant)) return WITHHELD;
     return this.suspend(target, variant);
   }

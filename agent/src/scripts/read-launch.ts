@@ -8,7 +8,12 @@ import {
 } from '@redoubt/detection/policies';
 import type { InterpreterSignature, Launch } from '@redoubt/shared-contracts/script-rules';
 import { attempt } from '../failure';
-import { isOnNetwork, type Executables, type ProcessInspector, type Program } from '../platform/processes';
+import {
+  isOnNetwork,
+  type Executables,
+  type ProcessInspector,
+  type Program,
+} from '../platform/processes';
 import { programHash } from '../processes/program-hash';
 import type { InstalledInterpreters } from './installed-interpreters';
 
@@ -43,7 +48,9 @@ export function readLaunch(
     ? processes.inputFileOf(pid)
     : source.script && processes.locateScript(pid, source.script);
   const target =
-    script && isAbsolute(script) && !isOnNetwork(script) ? attempt(() => fs.realpathSync.native(script)) : undefined;
+    script && isAbsolute(script) && !isOnNetwork(script)
+      ? attempt(() => fs.realpathSync.native(script))
+      : undefined;
   return { ...program, script, script_target: target === script ? undefined : target };
 }
 

@@ -12,7 +12,9 @@ export function buildIdleProgram(wine: Wine, path: string, originalName?: string
       BLOCK "StringFileInfo" { BLOCK "040704B0" { VALUE "OriginalFilename", "${originalName}" } }
       BLOCK "VarFileInfo" { VALUE "Translation", 0x407, 1200 }
     }`;
-    execFileSync('x86_64-w64-mingw32-windres', ['--preprocessor=cat', '-J', 'rc', '-o', resource], { input });
+    execFileSync('x86_64-w64-mingw32-windres', ['--preprocessor=cat', '-J', 'rc', '-o', resource], {
+      input,
+    });
   }
   const input = '__declspec(dllimport) void Sleep(unsigned); int main() { Sleep(120000); }';
   const words = [...(originalName ? [resource] : []), '-x', 'c', '-', '-o', wine.pathOf(path)];

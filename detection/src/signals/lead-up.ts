@@ -28,7 +28,12 @@ export function leadUpRulesOf(event: ProcessStarted): Rule[] {
 }
 
 /** Whether any rule has a use for a command, by its words as the system gives them. */
-export function isNotableCommand(words: string[], path = '', parentPath = '', { originalName, withDisks = false }: { originalName?: string; withDisks?: boolean } = {}): boolean {
+export function isNotableCommand(
+  words: string[],
+  path = '',
+  parentPath = '',
+  { originalName, withDisks = false }: { originalName?: string; withDisks?: boolean } = {},
+): boolean {
   const invocations = invocationsOf(words, [path, originalName ?? path]);
   return doesHarm(invocations, withDisks) || rulesFor(invocations, parentPath).length > 0;
 }

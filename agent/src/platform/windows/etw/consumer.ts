@@ -8,7 +8,16 @@ import { TRACE_LIBRARY } from './trace-library';
 /** Of EVENT_TRACE_LOGFILEW. */
 const LOGFILE = { bytes: 448, name: 8, mode: 28, callback: 424 };
 /** Of EVENT_RECORD. */
-const RECORD = { bytes: 112, pid: 12, at: 16, provider: 24, id: 40, version: 42, size: 86, data: 96 };
+const RECORD = {
+  bytes: 112,
+  pid: 12,
+  at: 16,
+  provider: 24,
+  id: 40,
+  version: 42,
+  size: 86,
+  data: 96,
+};
 /** PROCESS_TRACE_MODE_REAL_TIME and PROCESS_TRACE_MODE_EVENT_RECORD. */
 const MODE = 0x100 | 0x10000000;
 

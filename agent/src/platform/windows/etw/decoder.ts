@@ -57,7 +57,8 @@ export class FileEventDecoder {
 
   /** Paths begin with a device. Throws a `RangeError` for an event that is too short. */
   decode({ id, version, data }: TraceEvent): [FileAction, string][] {
-    if (id === EVENTS.named) this.byKey.set(data.readBigUInt64LE(NAME.key), textAt(data, NAME.path));
+    if (id === EVENTS.named)
+      this.byKey.set(data.readBigUInt64LE(NAME.key), textAt(data, NAME.path));
     if (id === EVENTS.unnamed) this.byKey.delete(data.readBigUInt64LE(NAME.key));
     if (version !== KNOWN_VERSION) return [];
     switch (id) {
@@ -95,7 +96,10 @@ export class FileEventDecoder {
     return from ? [['remove', from], added] : [added];
   }
 
-  private pathOf(data: Buffer, { object, key }: { object: number; key: number }): string | undefined {
+  private pathOf(
+    data: Buffer,
+    { object, key }: { object: number; key: number },
+  ): string | undefined {
     return (
       this.byObject.get(data.readBigUInt64LE(object)) ?? this.byKey.get(data.readBigUInt64LE(key))
     );

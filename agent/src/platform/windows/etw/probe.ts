@@ -35,7 +35,10 @@ export async function probe(trace: TraceProcess): Promise<void> {
 
   trace.on('operation', note);
   try {
-    await waitFor(() => scratchWriterOf(file) ?? trace.endedBecause, 'a test process did not start');
+    await waitFor(
+      () => scratchWriterOf(file) ?? trace.endedBecause,
+      'a test process did not start',
+    );
     await trace.sync();
     ensureRunning();
     ensure(writers.size > 0, 'it did not report a test write');
@@ -45,6 +48,8 @@ export async function probe(trace: TraceProcess): Promise<void> {
     trace.off('operation', note);
     child.kill();
     await ended;
-    await fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
+    await fs.promises
+      .rm(folder, { recursive: true, force: true, maxRetries: 5 })
+      .catch(() => undefined);
   }
 }

@@ -9,7 +9,11 @@ test('a change names all who acted on its path, in order, and only once', () => 
   acts.add('a', { action: 'write', at: 2, process: second });
   acts.add('a', { action: 'write', at: 3, process: first });
   acts.add('b', { action: 'remove', at: 3, process: second });
-  expect(acts.explain('a', CHANGE, 4)).toEqual({ written: true, actors: [second, first], creator: first });
+  expect(acts.explain('a', CHANGE, 4)).toEqual({
+    written: true,
+    actors: [second, first],
+    creator: first,
+  });
   expect(acts.explain('a', CHANGE, 5)).toEqual(CHANGE);
   expect(acts.explain('b', CHANGE, 5)).toMatchObject({ actors: [second], remover: second });
 });

@@ -69,7 +69,10 @@ export function startSession(name: string): void {
   check('StartTrace', startTrace(session, name, properties));
   for (const { id, keywords } of [KERNEL_FILE, KERNEL_PROCESS, MARKS]) {
     const handle = session.readBigUInt64LE();
-    check('EnableTraceEx2', enableTrace(handle, id, ENABLE, LEVEL_INFORMATION, keywords, 0, 0, null));
+    check(
+      'EnableTraceEx2',
+      enableTrace(handle, id, ENABLE, LEVEL_INFORMATION, keywords, 0, 0, null),
+    );
   }
 }
 

@@ -95,7 +95,8 @@ export class TracedWatcher implements FolderWatcher {
 
   note({ action, pid, at, path }: FileOperation): void {
     const key = keyOf(toRaw(path));
-    if (this.isBelowWatch(key)) this.acts.add(key, { action, at, process: this.processAt(pid, at) });
+    if (this.isBelowWatch(key))
+      this.acts.add(key, { action, at, process: this.processAt(pid, at) });
   }
 
   /** Some operations may be missing, so the rest prove nothing. */
@@ -125,7 +126,7 @@ export class TracedWatcher implements FolderWatcher {
 
   /** A new folder is not watched yet when its first files are written. */
   private isBelowWatch(key: string): boolean {
-    for (let end = key.length; (end = key.lastIndexOf('\\', end - 1)) > 0; ) {
+    for (let end = key.length; (end = key.lastIndexOf('\\', end - 1)) > 0;) {
       if (this.folders.has(key.slice(0, end))) return true;
     }
     return false;

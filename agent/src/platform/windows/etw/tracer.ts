@@ -48,7 +48,9 @@ export class Tracer {
       this.trust(trace);
     } catch (error) {
       this.trace?.close();
-      this.retry(`ETW, which names the writer of a file, failed its self-test (${systemCause(error)})`);
+      this.retry(
+        `ETW, which names the writer of a file, failed its self-test (${systemCause(error)})`,
+      );
     }
   }
 

@@ -11,7 +11,10 @@ const getVersionSize = systemFunction<(flags: number, path: string, unused: Buff
 );
 const getVersion = systemFunction<
   (flags: number, path: string, unused: 0, size: number, block: Buffer) => number
->('version.dll', 'int GetFileVersionInfoExW(uint32_t, const char16_t *, uint32_t, uint32_t, void *)');
+>(
+  'version.dll',
+  'int GetFileVersionInfoExW(uint32_t, const char16_t *, uint32_t, uint32_t, void *)',
+);
 const queryValue = systemFunction<
   (block: Buffer, key: string, address: Buffer, length: Buffer) => number
 >('version.dll', 'int VerQueryValueW(void *, const char16_t *, void *, void *)');

@@ -1,7 +1,10 @@
 import { wordsOf } from './words';
 
 test.each([
-  [String.raw`"C:\Program Files\a.exe" "a b c" d  e`, ['C:\\Program Files\\a.exe', 'a b c', 'd', 'e']],
+  [
+    String.raw`"C:\Program Files\a.exe" "a b c" d  e`,
+    ['C:\\Program Files\\a.exe', 'a b c', 'd', 'e'],
+  ],
   [String.raw`a "ab\"c" "\\" d`, ['a', 'ab"c', '\\', 'd']],
   [String.raw`a a\\\b d"e f"g h`, ['a', 'a\\\\\\b', 'de fg', 'h']],
   [String.raw`a a\\\"b c`, ['a', 'a\\"b', 'c']],
@@ -13,5 +16,10 @@ test.each([
 });
 
 test("cmd.exe's command may have one more pair of quotes", () => {
-  expect(wordsOf(String.raw`cmd /c ""C:\a b\c.bat" x"`, true)).toEqual(['cmd', '/c', 'C:\\a b\\c.bat', 'x']);
+  expect(wordsOf(String.raw`cmd /c ""C:\a b\c.bat" x"`, true)).toEqual([
+    'cmd',
+    '/c',
+    'C:\\a b\\c.bat',
+    'x',
+  ]);
 });
