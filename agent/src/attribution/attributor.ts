@@ -45,7 +45,10 @@ export class Attributor {
   }
 
   writerOf(write: Write): FindingProcess | undefined {
-    return this.handles?.writerOf(write) ?? this.guessByActivity(write);
+    if (!this.handles) return this.guessByActivity(write);
+    // The agent itself has written by now. Where that is not counted, no count can rule anyone out.
+    const size = this.processes.bytesWrittenBy(process.pid) === 0 ? 0 : write.size;
+    return this.handles.writerOf(write) ?? this.guessByActivity({ ...write, size });
   }
 
   close(): void {

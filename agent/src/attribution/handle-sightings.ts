@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, extname } from 'node:path';
 import type { FindingProcess } from '@redoubt/shared-contracts/findings';
 import { foldCase } from '../paths';
 import type { ProcessInspector } from '../platform/processes';
@@ -32,9 +32,10 @@ export class HandleSightings {
 
   /** The one process that was seen holding the file, or the copy that replaced it. */
   writerOf({ path, copy }: Write): FindingProcess | undefined {
-    const paths = [path, ...(copy ? [copy] : [])].map(foldCase);
-    this.sample(dirname(foldCase(path)));
-    const pids = new Set(paths.flatMap((each) => this.sightings.get(each)?.pids ?? []));
+    const harmed = foldCase(path);
+    this.sample(dirname(harmed));
+    const sightings = [harmed, foldCase(copy ?? path)].map((each) => this.sightings.get(each));
+    const pids = new Set(sightings.flatMap((sighting) => sighting?.pids ?? []));
     const holders = [...pids].flatMap((pid) => this.describe(pid) ?? []);
     // A shell keeps the file that it has opened for its child.
     const [holder, ...others] = holders.filter(
@@ -53,6 +54,10 @@ export class HandleSightings {
     }
     for (const [path, pids] of this.processes.sampleWriters?.(isSeries ? LOOK_MS : 0) ?? []) {
       this.sightings.set(path, { pids, at: start });
+      // A copy is often made beside its original, with an added ending, and then moved over it.
+      const original = path.slice(0, path.length - extname(path).length);
+      if (extname(original) && !this.sightings.has(original))
+        this.sightings.set(original, { pids, at: start });
       if (dirname(path) === folder) for (const pid of pids) this.describe(pid);
     }
     this.nextSampleAt = isSeries ? start + (performance.now() - start) / WAITING_SHARE : 0;

@@ -1,11 +1,15 @@
 import fs from 'node:fs';
 import { join, parse, sep } from 'node:path';
 import { attempt, errorCode } from '../failure';
+import { HAS_WINDOWS_PATHS } from '../platform/raw-path';
 
 /** For what no watch reports: a mount, or a change in a folder that the agent may not list. */
 const CHECK_MS = 500;
 /** As many as Linux follows. */
 const MAX_LINKS = 40;
+/** Windows takes far longer to give up on a server that does not answer. */
+const SLOW_FAILURE_MS = 1000;
+const UNREACHABLE_RETRY_MS = 10_000;
 
 /** Where a path leads. */
 export interface Destination {
@@ -62,6 +66,8 @@ export class WatchedPaths {
   }
 
   private watchSteps(): void {
+    // There, a watch would keep users from renaming the folders above it.
+    if (HAS_WINDOWS_PATHS) return;
     const previous = this.watchers;
     this.watchers = [];
     const namesIn = new Map<string, Set<string>>();
@@ -109,7 +115,26 @@ function* stepsOf(path: string): Generator<[string, string]> {
   }
 }
 
+/** Paths that were slow to fail. They are tried in the background until they answer, so that the agent goes on. */
+const unreachable = new Map<string, Destination>();
+
 function destinationOf(given: string): Destination {
+  const start = performance.now();
+  const destination = unreachable.get(given) ?? lookUp(given);
+  if (HAS_WINDOWS_PATHS && destination.isAbsent && performance.now() - start > SLOW_FAILURE_MS) {
+    unreachable.set(given, destination);
+    retryInBackground(given);
+  }
+  return destination;
+}
+
+function retryInBackground(path: string): void {
+  const retry = (): void =>
+    fs.stat(path, (error) => (error ? retryInBackground(path) : unreachable.delete(path)));
+  setTimeout(retry, UNREACHABLE_RETRY_MS).unref();
+}
+
+function lookUp(given: string): Destination {
   try {
     const path = fs.realpathSync.native(given);
     const stats = fs.statSync(path);

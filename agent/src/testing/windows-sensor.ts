@@ -5,7 +5,7 @@ import { ChangeReader } from '../platform/windows/files/change-reader';
 import { fileSystem } from '../platform/windows/files/file-system';
 import { WindowsFolderWatcher } from '../platform/windows/files/folder-watcher';
 import { openToRead, withOplock } from '../platform/windows/files/read-file';
-import { processes } from '../platform/windows/processes/process-inspector';
+import { processes } from '../platform/windows/process-inspector';
 import { FolderSensor } from '../sensor/folder-sensor';
 
 export const TEXT = 'Some words.\n'.repeat(20);

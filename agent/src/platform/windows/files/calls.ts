@@ -89,7 +89,8 @@ export function pathOfHandle(handle: number): RawPath | undefined {
   return rawFromWide(plainPath(finalPath.toString('utf16le', 0, 2 * length)));
 }
 
-/** Other reparse points, such as those of compressed and synchronised files, lead nowhere else. */
+/** Other reparse points, such as those of compressed and synchronised files, lead nowhere else. Wine's links have no tag. */
 export function isLink(attributes: number, reparseTag: number): boolean {
-  return (attributes & ATTRIBUTE_REPARSE_POINT) !== 0 && (reparseTag & TAG_NAME_SURROGATE) !== 0;
+  if (!(attributes & ATTRIBUTE_REPARSE_POINT)) return false;
+  return reparseTag === 0 || (reparseTag & TAG_NAME_SURROGATE) !== 0;
 }

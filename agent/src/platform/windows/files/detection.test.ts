@@ -1,6 +1,7 @@
 /** The built agent under Wine, with the real server. */
 import fs from 'node:fs';
 import { join, win32 } from 'node:path';
+import type { CollapsedAlert } from '@redoubt/shared-contracts/alerts';
 import type { DamagedFile } from '@redoubt/shared-contracts/damage';
 import { writeCorpus } from '../../../../../bench/detection/corpus';
 import { Wine, type WindowsProgram } from '../../../../../tooling/wine';
@@ -25,8 +26,12 @@ describeWithWine('the agent under Wine', () => {
   const folders = ['Named', ...[...DESTRUCTIVE, ...ORDINARY].map(({ name }) => name)];
   const folderOf = (name: string) => `C:\\Work\\${name}`;
   const files = new Map(folders.map((name) => [name, [] as string[]]));
+  const findings = async (): Promise<CollapsedAlert[]> => [
+    ...(await customer.findings()),
+    ...(await customer.call('GET', '/wiper/collapsed-alerts/paginated?per_page=500')),
+  ];
   const findingsIn = async (name: string) =>
-    (await customer.findings()).filter(({ folder, drill }) => folder === folderOf(name) && !drill);
+    (await findings()).filter(({ folder, drill }) => folder === folderOf(name) && !drill);
 
   function start(name: string, script: string) {
     const file = `C:\\tools\\${name}.js`;
@@ -76,7 +81,7 @@ describeWithWine('the agent under Wine', () => {
     // Its alert comes after any for the work before it.
     const drill = await windows.wine.run([Wine.NODE, AGENT, 'drill', 'wiper', '--state-dir', STATE]);
     expect(drill.output).toContain('Detected. The server has the alert');
-    expect((await customer.findings()).filter(({ drill }) => !drill)).toEqual([]);
+    expect((await findings()).filter(({ drill }) => !drill)).toEqual([]);
   });
 
   test('a drill from the command line is detected, and leaves nothing', async () => {
@@ -93,12 +98,12 @@ describeWithWine('the agent under Wine', () => {
     const [row] = await customer.agents();
     const drills = async () =>
       new Set(
-        (await customer.findings()).flatMap(({ drill, variant, files }) =>
+        (await findings()).flatMap(({ drill, variant, files }) =>
           drill && variant === kind ? win32.dirname(files[0]!.path) : [],
         ),
       ).size;
     const before = await drills();
-    const command = await customer.command(row!.entity_id, { command: 'run_drill', data: { kind } });
+    const command = await customer.command(row!.entity_id, { command_type: 'run_drill', data: { kind } });
     expect(JSON.stringify(command)).toContain('Detected. The server has the alert');
     expect(await drills()).toBe(before + 1);
   });
@@ -122,7 +127,7 @@ describeWithWine('the agent under Wine', () => {
       );
     });
     await eventually(async () => {
-      const damage: DamagedFile[] = await customer.call('GET', '/wiper/damage?per_page=500');
+      const damage: DamagedFile[] = await customer.call('GET', '/damage/files?per_page=500');
       const listed = damage.filter(({ drill }) => !drill);
       expect(listed.map(({ path }) => path).sort()).toEqual(files.get('Named')!.sort());
       expect(listed.map(({ recovery }) => recovery)).not.toContain('kept');
@@ -150,7 +155,7 @@ describeWithWine('the agent under Wine', () => {
     const [row] = await other.agents();
     const decoy = windows.wine.pathOf(`C:\\users\\${DECOY_NAME}`);
     for (const value of [true, false]) {
-      await other.command(row!.entity_id, { command: 'setting', data: { decoys: value } });
+      await other.command(row!.entity_id, { command_type: 'setting', data: { key: 'decoys', value } });
       await eventually(() => expect(fs.existsSync(decoy)).toBe(value));
     }
     expect(await other.findings()).toEqual([]);

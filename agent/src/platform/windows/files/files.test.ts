@@ -219,7 +219,7 @@ describeWithWine('files under Wine', () => {
       answer({ asReader, whileHung, isReplaced: handleLister.pid !== first });`,
       `import { handleLister } from './platform/windows/files/handles/open-files';
       import { processControl } from './platform/windows/processes/process-control';
-      import { processes } from './platform/windows/processes/process-inspector';`,
+      import { processes } from './platform/windows/process-inspector';`,
     );
     expect(found).toEqual({ asReader: false, whileHung: false, isReplaced: true });
   });
