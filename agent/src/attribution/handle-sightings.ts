@@ -1,6 +1,7 @@
-import { dirname, extname } from 'node:path';
+import { extname } from 'node:path';
+import { isByProduct } from '@redoubt/detection';
 import type { FindingProcess } from '@redoubt/shared-contracts/findings';
-import { foldCase } from '../paths';
+import { foldCase, isWithin } from '../paths';
 import type { ProcessInspector } from '../platform/processes';
 import { describeSuspect } from '../processes/describe';
 import type { Write } from './write';
@@ -31,9 +32,9 @@ export class HandleSightings {
   constructor(private readonly processes: ProcessInspector) {}
 
   /** The one process that was seen holding the file, or the copy that replaced it. */
-  writerOf({ path, copy }: Write): FindingProcess | undefined {
+  writerOf({ path, copy, folder }: Write): FindingProcess | undefined {
     const harmed = foldCase(path);
-    this.sample(dirname(harmed));
+    this.sample(foldCase(folder));
     const sightings = [harmed, foldCase(copy ?? path)].map((each) => this.sightings.get(each));
     const pids = new Set(sightings.flatMap((sighting) => sighting?.pids ?? []));
     const holders = [...pids].flatMap((pid) => this.describe(pid) ?? []);
@@ -49,16 +50,16 @@ export class HandleSightings {
     const isSeries = start - this.harmedAt < KEPT_MS;
     this.harmedAt = start;
     if (start < this.nextSampleAt) return;
-    for (const known of [this.sightings, this.described]) {
-      for (const [key, { at }] of known) if (start - at > KEPT_MS) known.delete(key as never);
-    }
+    forgetBefore(this.sightings, start - KEPT_MS);
+    forgetBefore(this.described, start - KEPT_MS);
     for (const [path, pids] of this.processes.sampleWriters?.(isSeries ? LOOK_MS : 0) ?? []) {
       this.sightings.set(path, { pids, at: start });
       // A copy is often made beside its original, with an added ending, and then moved over it.
       const original = path.slice(0, path.length - extname(path).length);
       if (extname(original) && !this.sightings.has(original))
         this.sightings.set(original, { pids, at: start });
-      if (dirname(path) === folder) for (const pid of pids) this.describe(pid);
+      if (isWithin(path, folder) && !isByProduct({ path, folder }))
+ for (const pid of pids) this.describe(pid);
     }
     this.nextSampleAt = isSeries ? start + (performance.now() - start) / WAITING_SHARE : 0;
   }
@@ -72,4 +73,8 @@ export class HandleSightings {
     this.described.set(pid, { process, at: performance.now() });
     return process;
   }
+}
+
+function forgetBefore<Key>(known: Map<Key, { at: number }>, time: number): void {
+  for (const [key, { at }] of known) if (at < time) known.delete(key);
 }

@@ -4,7 +4,7 @@ import { join, win32 } from 'node:path';
 import type { CollapsedAlert } from '@redoubt/shared-contracts/alerts';
 import type { DamagedFile } from '@redoubt/shared-contracts/damage';
 import { writeCorpus } from '../../../../../bench/detection/corpus';
-import { Wine, type WindowsProgram } from '../../../../../tooling/wine';
+import { Wine } from '../../../../../tooling/wine';
 import { DECOY_NAME } from '../../../decoys/decoy-file';
 import { RealServer } from '../../../testing/real-server';
 import { eventually, temporaryFolder } from '../../../testing/scratch';
@@ -21,7 +21,6 @@ describeWithWine('the agent under Wine', () => {
   const scratch = temporaryFolder();
   const server = new RealServer(join(scratch, 'data'));
   let customer: Awaited<ReturnType<RealServer['addCustomer']>>;
-  let agent: WindowsProgram;
 
   const folders = ['Named', ...[...DESTRUCTIVE, ...ORDINARY].map(({ name }) => name)];
   const folderOf = (name: string) => `C:\\Work\\${name}`;
@@ -57,7 +56,7 @@ describeWithWine('the agent under Wine', () => {
       files.get(folder)!.push(path);
     });
     const watch = folders.flatMap((name) => ['--watch', `c:/Work/${name}/`]);
-    agent = await startAgent(customer.key, STATE, watch);
+    await startAgent(customer.key, STATE, watch);
   }, 180_000);
 
   afterAll(async () => {
@@ -91,7 +90,8 @@ describeWithWine('the agent under Wine', () => {
     ]);
     expect(output).toContain('Detected. The server has the alert');
     expect(code).toBe(0);
-    expect(fs.readdirSync(windows.wine.pathOf(folderOf('Named'))).join()).not.toContain('drill');
+    await eventually(() =>
+ expect(fs.readdirSync(windows.wine.pathOf(folderOf('Named'))).join()).not.toContain('drill'));
   });
 
   test.each(['ransomware', 'wiper'] as const)('the console runs a %s drill', async (kind) => {
@@ -148,7 +148,6 @@ describeWithWine('the agent under Wine', () => {
   });
 
   test("without --watch it watches the users' profiles, and keeps decoys there", async () => {
-    console.log(agent.output());
     const other = await server.addCustomer();
     const profiles = await startAgent(other.key, 'C:\\other-state');
     expect(profiles.output()).toContain('Watching C:\\users (');

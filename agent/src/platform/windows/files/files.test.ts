@@ -8,7 +8,6 @@ import { Wine } from '../../../../../tooling/wine';
 
 const IMPORTS = `
   import { spawn } from 'node:child_process';
-  import { once } from 'node:events';
   import fs from 'node:fs';
   import { answer, sharingFileSystem, TEXT, until, watch } from './testing/windows-sensor';
   import { toRaw, toText } from './platform/raw-path';
@@ -139,6 +138,18 @@ describeWithWine('files under Wine', () => {
     `);
     expect([whileLocked, problems]).toEqual([[], []]);
     expect(event).toMatchObject({ before: { size: 240 }, after: { size: 480 } });
+  });
+
+  test('a watched folder can be deleted, and its files are reported as deleted', async () => {
+    const deleted = await run(String.raw`
+      for (const name of ['a', 'b']) write('C:\\removed\\inner\\' + name, TEXT + name);
+      const { events, sees } = await watch(['C:\\removed']);
+      fs.rmSync('C:\\removed\\inner', { recursive: true });
+      await until(() => fs.readdirSync('C:\\removed').length === 0);
+      for (const name of ['a', 'b']) await sees('deleted C:\\removed\\inner\\' + name);
+      answer(events);
+    `);
+    expect(deleted).toMatchObject([{ moved: false }, { moved: false }]);
   });
 
   test('links that lead back up are not followed', async () => {

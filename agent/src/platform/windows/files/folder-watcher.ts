@@ -11,8 +11,9 @@ import {
   type RawChangeListener,
 } from '../../file-sensor';
 import { toText, type RawPath } from '../../raw-path';
-import type { Action, ChangeReader } from './change-reader';
+import type { Action, ChangeListener, ChangeReader } from './change-reader';
 import { fileSystem } from './file-system';
+import { watchSingleFolder } from './single-folder-watch';
 
 /** Such as REPORT~1.DOC. Windows may report a file under the name that its writer used. */
 const SHORT_NAME = /^(?=[^.]{3,8}(\.|$))[^.]+~\d+(\.[^.]{1,3})?$/;
@@ -63,16 +64,7 @@ export class WindowsFolderWatcher implements FolderWatcher {
       this.isRecursive &&
       parent !== path &&
       this.subscribersOf(parent).some((each) => each.device === device);
-    const end = isCovered
-      ? undefined
-      : this.reader.watch(path, this.isRecursive, {
-          onChange: (below, action) => this.report(path, below, action),
-          onOverflow: () => this.onOverflow(),
-          onError: (error) => {
-            onError(error);
-            listener(SELF, { actors: [], written: false });
-          },
-        });
+    const end = isCovered ? undefined : this.open(path, listener, onError);
     const subscription = { device, listener };
     this.subscriptions.set(keyOf(path), [...this.subscribersOf(path), subscription]);
     return () => {
@@ -105,6 +97,25 @@ export class WindowsFolderWatcher implements FolderWatcher {
       cause: 'This file system does not report changes.',
       cure: 'Run an agent on the machine that holds the files.',
     };
+  }
+
+  private open(
+    path: RawPath,
+    listener: RawChangeListener,
+    onError: (error: unknown) => void,
+  ): () => void {
+    const tell = (name: RawPath): void => listener(name, { actors: [], written: false });
+    const changes: ChangeListener = {
+      onChange: (below, action) => this.report(path, below, action),
+      onOverflow: () => this.onOverflow(),
+      onError: (error) => {
+        onError(error);
+        tell(SELF);
+      },
+    };
+    return this.isRecursive
+      ? this.reader.watch(path, true, changes)
+      : watchSingleFolder(this.reader, path, changes, () => tell(UNNAMED));
   }
 
   private report(top: RawPath, below: RawPath, action: Action): void {
