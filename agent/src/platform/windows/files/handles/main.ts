@@ -1,10 +1,10 @@
 /** The process that lists handles. It ends with the agent. */
 import { hasEnded, useProcess } from '../../processes/process-handle';
-import { Channel, type Holding, type Question } from './channel';
+import { Channel, type Question } from './channel';
 import { HandleTable, PROCESS_DUP_HANDLE } from './handle-table';
+import { Sampler } from './sampler';
 
 const IDLE_MS = 500;
-const MAX_SIGHTINGS = 20_000;
 
 export function runHandleLister([agentPid, ...words]: string[]): void {
   useProcess(Number(agentPid), PROCESS_DUP_HANDLE, (agent) =>
@@ -13,43 +13,26 @@ export function runHandleLister([agentPid, ...words]: string[]): void {
 }
 
 function serve(channel: Channel, agentPid: number, hasAgentEnded: () => boolean): void {
-  const table = new HandleTable();
-  const sightings = new Map<string, Holding>();
-  let skipped = new Set<number>();
-  let [looksUntil, pauseMs] = [0, 0];
-
-  const list = (only?: number): Holding[] =>
-    table.holdings(
-      (pid, key) =>
-        pid === (only ?? pid) && pid !== agentPid && pid !== process.pid && !skipped.has(key),
-      (key) => (channel.query = key),
-    );
-  const look = (): void => {
-    const start = performance.now();
-    for (const holding of list()) {
-      if (sightings.size < MAX_SIGHTINGS) sightings.set(holding.join(), holding);
-    }
-    // It takes half of one core at most.
-    pauseMs = performance.now() - start;
-  };
+  const table = new HandleTable((key) => (channel.query = key));
+  const sampler = new Sampler(table, [agentPid, process.pid]);
+  let looksUntil = 0;
 
   channel.send([]);
   while (!hasAgentEnded()) {
     const isLooking = performance.now() < looksUntil;
-    if (!isLooking) sightings.clear();
-    const question = channel.receive<Question>(isLooking ? pauseMs : IDLE_MS);
+    const question = channel.receive<Question>(isLooking ? sampler.pauseMs : IDLE_MS);
     if (!question) {
-      if (isLooking) look();
+      if (isLooking) sampler.look();
+      else sampler.take();
       continue;
     }
-    skipped = new Set(question.skipped);
+    table.skipped = new Set(question.skipped);
     if (question.keepLookingMs === undefined) {
-      channel.send(list(question.pid));
+      channel.send(sampler.list(question.pid));
       continue;
     }
-    look();
-    channel.send([...sightings.values()]);
-    sightings.clear();
+    sampler.look();
+    channel.send(sampler.take());
     looksUntil = performance.now() + question.keepLookingMs;
   }
 }
