@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { attempt } from './failure';
-import { HAS_WINDOWS_PATHS } from './platform/raw-path';
+
+export const HAS_WINDOWS_PATHS = sep === '\\';
 
 /** For comparing paths. Windows ignores their letter case. */
 export function foldCase(path: string): string {

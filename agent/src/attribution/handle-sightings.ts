@@ -59,7 +59,7 @@ export class HandleSightings {
       if (extname(original) && !this.sightings.has(original))
         this.sightings.set(original, { pids, at: start });
       if (isWithin(path, folder) && !isByProduct({ path, folder }))
- for (const pid of pids) this.describe(pid);
+        for (const pid of pids) this.describe(pid);
     }
     this.nextSampleAt = isSeries ? start + (performance.now() - start) / WAITING_SHARE : 0;
   }

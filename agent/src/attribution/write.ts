@@ -28,7 +28,8 @@ export function writeOf(event: FileEvent, folder: string, file: TouchedFile | un
   const changed = event.kind === 'file.deleted' ? (copy?.new_path ?? dirname(path)) : path;
   // The sensor may have read it long after the change, by when the writer has ended.
   const at = Math.min(event.at, attempt(() => fs.lstatSync(changed).ctimeMs) ?? event.at);
-  if (event.kind === 'file.deleted') return { path, copy: copy?.new_path, folder, at, size: copy?.size ?? 0 };
+  if (event.kind === 'file.deleted')
+    return { path, copy: copy?.new_path, folder, at, size: copy?.size ?? 0 };
 
   const { before, after } = event;
   const { size = 0, random_share = 0, blank_share = 0, core_digest } = after ?? {};

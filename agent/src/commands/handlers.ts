@@ -47,11 +47,11 @@ export function commandHandlers(parts: Parts): Handlers {
     run: async (data) => ({ message: await drillRunner.run(drillData.parse(data).kind) }),
   });
   if (restoreRunner) {
-  handlers.set('restore_files', {
-    slow: true,
-    repeatable: true,
-    run: async (data, id) => ({ message: await restoreRunner.run(id, restoreOrder.parse(data)) }),
-  });
+    handlers.set('restore_files', {
+      slow: true,
+      repeatable: true,
+      run: async (data, id) => ({ message: await restoreRunner.run(id, restoreOrder.parse(data)) }),
+    });
   }
   handlers.set('restart', { afterRestart: 'The agent has restarted.', run: () => void restart() });
 

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { sep } from 'node:path';
+import { HAS_WINDOWS_PATHS } from '../paths';
 
 /** A path with one character for each byte. Names need not be UTF-8, and this loses none. */
 export type RawPath = string;
@@ -12,8 +13,6 @@ export function toRaw(path: string): RawPath {
 export function toBytes(path: RawPath): Buffer {
   return Buffer.from(path, 'latin1');
 }
-
-export const HAS_WINDOWS_PATHS = sep === '\\';
 
 /** Half of a UTF-16 pair, which a name on Windows may hold alone. */
 export const ENCODED_SURROGATE = /(\xed[\xa0-\xbf][\x80-\xbf])/;

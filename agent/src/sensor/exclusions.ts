@@ -1,7 +1,7 @@
 import { isAbsolute, parse, sep } from 'node:path';
 import { compileWildcard } from '@redoubt/detection/wildcard';
-import { foldCase } from '../paths';
-import { HAS_WINDOWS_PATHS, toRaw, toText, type RawPath } from '../platform/raw-path';
+import { foldCase, HAS_WINDOWS_PATHS } from '../paths';
+import { toRaw, toText, type RawPath } from '../platform/raw-path';
 
 /**
  * Whether a path is left out. A pattern is an absolute path, or a name at any depth, and `*` in it

@@ -12,7 +12,7 @@ import { EventBuilder } from './event-builder';
 import { excluder } from './exclusions';
 import { LockedFiles } from './locked-files';
 import { OpenWrites } from './open-writes';
-import { overflowProblem, UNREAD_COPIES } from './problems';
+import { MANY_LOCKED_FILES, overflowProblem, UNREAD_COPIES } from './problems';
 import type { Root, Scan, SensorContext } from './sensor-context';
 import type { WatchedFolder } from './watched-folder';
 import { WatchedRoots } from './watched-roots';
@@ -31,6 +31,8 @@ const WAITING_MS = 50;
 const PROMPT_ENTRIES = 200;
 /** Copies that have waited for longer to be read are a gap in coverage. */
 const MAX_UNREAD_MS = 5000;
+/** Every profile on Windows has some files that are always locked. */
+const MAX_LOCKED_FILES = 500;
 const RETRY_MS = 10_000;
 const OVERFLOW_SHOWN_MS = 15 * 60_000;
 
@@ -152,6 +154,7 @@ export class FolderSensor {
         ...(overflowed ? [overflowProblem(overflowedAt, watcher.overflowRemedy)] : []),
         ...this.roots.problems,
         ...(this.context.copies.longestWaitMs > MAX_UNREAD_MS ? [UNREAD_COPIES] : []),
+        ...(this.context.lockedFiles.longLockedCount > MAX_LOCKED_FILES ? [MANY_LOCKED_FILES] : []),
         ...watcher.problems,
         ...this.context.problems.values(),
       ].slice(0, MAX_PROBLEMS),

@@ -15,6 +15,11 @@ interface LockedFile {
 export class LockedFiles {
   private readonly files = new Map<RawPath, LockedFile>();
 
+  /** Those that have stayed locked for most of a minute. */
+  get longLockedCount(): number {
+    return [...this.files.values()].filter(({ waitMs }) => waitMs === MAX_WAIT_MS).length;
+  }
+
   /** The change, merged with those from while the file was locked. */
   changeOf(path: RawPath, change: RawChange | undefined): RawChange | undefined {
     const earlier = this.files.get(path)?.change;

@@ -1,6 +1,6 @@
 import { errorCode, systemCause } from '../failure';
+import { HAS_WINDOWS_PATHS } from '../paths';
 import type { Problem } from '../platform/file-sensor';
-import { HAS_WINDOWS_PATHS } from '../platform/raw-path';
 
 const GRANT_ACCESS = HAS_WINDOWS_PATHS
   ? "Let the agent's account read it. The service runs as SYSTEM."
@@ -57,6 +57,12 @@ export const UNREAD_COPIES: Problem = {
   cause:
     'Files are being copied in faster than the agent reads them. The new copies are not yet watched.',
   cure: 'Wait for the copying to end. If it never does, exclude that folder.',
+};
+
+export const MANY_LOCKED_FILES: Problem = {
+  cause:
+    'Programs keep very many files locked, and the agent cannot read those until they are free.',
+  cure: 'If that is usual, exclude their folders.',
 };
 
 export function overflowProblem(at: Date, cure: string): Problem {

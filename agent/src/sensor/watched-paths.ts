@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join, parse, sep } from 'node:path';
 import { attempt, errorCode } from '../failure';
-import { HAS_WINDOWS_PATHS } from '../platform/raw-path';
+import { HAS_WINDOWS_PATHS } from '../paths';
 
 /** For what no watch reports: a mount, or a change in a folder that the agent may not list. */
 const CHECK_MS = 500;

@@ -38,7 +38,11 @@ export async function watch(
   await sensor.watch(paths, exclusions);
   /** Each is a kind without its prefix, and a path. */
   const seen = () => [...new Set(events.map(({ kind, path }) => `${kind.slice(5)} ${path}`))];
-  const sees = (line: string) => until(() => seen().includes(line), () => [line, seen(), sensor.coverage]);
+  const sees = (line: string) =>
+    until(
+      () => seen().includes(line),
+      () => [line, seen(), sensor.coverage],
+    );
   return { sensor, events, seen, sees };
 }
 

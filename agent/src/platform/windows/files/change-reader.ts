@@ -81,7 +81,13 @@ export class ChangeReader {
   watch(path: RawPath, isRecursive: boolean, listener: ChangeListener): () => void {
     const handle = openHandle(path, FILE_READ_DATA, SHARE_ALL, FLAG_OVERLAPPED);
     const buffer = Buffer.alloc(isRecursive ? TREE_BUFFER_BYTES : SMALL_BUFFER_BYTES);
-    const watch = { handle, isRecursive, buffer, listener, request: Buffer.alloc(OVERLAPPED_BYTES) };
+    const watch = {
+      handle,
+      isRecursive,
+      buffer,
+      listener,
+      request: Buffer.alloc(OVERLAPPED_BYTES),
+    };
     try {
       if (!joinPort(handle, this.port, 0, 0)) throw windowsError();
       this.request(watch);
@@ -125,7 +131,9 @@ export class ChangeReader {
   private request(watch: Watch): void {
     const { handle, buffer, isRecursive, request } = watch;
     request.fill(0);
-    if (readChanges(handle, buffer, buffer.length, Number(isRecursive), FILTER, null, request, null))
+    if (
+      readChanges(handle, buffer, buffer.length, Number(isRecursive), FILTER, null, request, null)
+    )
       return;
     const error = windowsError();
     request.fill(0);

@@ -78,7 +78,14 @@ describeWithWine('the agent under Wine', () => {
     const ended = await Promise.all(ORDINARY.map(({ name, script }) => start(name, script).ended));
     expect(ended).toEqual(ORDINARY.map(() => ({ code: 0, output: '' })));
     // Its alert comes after any for the work before it.
-    const drill = await windows.wine.run([Wine.NODE, AGENT, 'drill', 'wiper', '--state-dir', STATE]);
+    const drill = await windows.wine.run([
+      Wine.NODE,
+      AGENT,
+      'drill',
+      'wiper',
+      '--state-dir',
+      STATE,
+    ]);
     expect(drill.output).toContain('Detected. The server has the alert');
     expect((await findings()).filter(({ drill }) => !drill)).toEqual([]);
   });
@@ -91,7 +98,8 @@ describeWithWine('the agent under Wine', () => {
     expect(output).toContain('Detected. The server has the alert');
     expect(code).toBe(0);
     await eventually(() =>
- expect(fs.readdirSync(windows.wine.pathOf(folderOf('Named'))).join()).not.toContain('drill'));
+      expect(fs.readdirSync(windows.wine.pathOf(folderOf('Named'))).join()).not.toContain('drill'),
+    );
   });
 
   test.each(['ransomware', 'wiper'] as const)('the console runs a %s drill', async (kind) => {
@@ -103,7 +111,10 @@ describeWithWine('the agent under Wine', () => {
         ),
       ).size;
     const before = await drills();
-    const command = await customer.command(row!.entity_id, { command_type: 'run_drill', data: { kind } });
+    const command = await customer.command(row!.entity_id, {
+      command_type: 'run_drill',
+      data: { kind },
+    });
     expect(JSON.stringify(command)).toContain('Detected. The server has the alert');
     expect(await drills()).toBe(before + 1);
   });
@@ -154,7 +165,10 @@ describeWithWine('the agent under Wine', () => {
     const [row] = await other.agents();
     const decoy = windows.wine.pathOf(`C:\\users\\${DECOY_NAME}`);
     for (const value of [true, false]) {
-      await other.command(row!.entity_id, { command_type: 'setting', data: { key: 'decoys', value } });
+      await other.command(row!.entity_id, {
+        command_type: 'setting',
+        data: { key: 'decoys', value },
+      });
       await eventually(() => expect(fs.existsSync(decoy)).toBe(value));
     }
     expect(await other.findings()).toEqual([]);

@@ -18,6 +18,8 @@ import { watchSingleFolder } from './single-folder-watch';
 /** Such as REPORT~1.DOC. Windows may report a file under the name that its writer used. */
 const SHORT_NAME = /^(?=[^.]{3,8}(\.|$))[^.]+~\d+(\.[^.]{1,3})?$/;
 
+const MIN_LIFE_MS = 1000;
+
 const CHANGES: Record<Action, Omit<RawChange, 'actors'>> = {
   added: { written: false },
   modified: { written: true },
@@ -104,13 +106,15 @@ export class WindowsFolderWatcher implements FolderWatcher {
     listener: RawChangeListener,
     onError: (error: unknown) => void,
   ): () => void {
+    const openedAt = performance.now();
     const tell = (name: RawPath): void => listener(name, { actors: [], written: false });
     const changes: ChangeListener = {
       onChange: (below, action) => this.report(path, below, action),
       onOverflow: () => this.onOverflow(),
       onError: (error) => {
         onError(error);
-        tell(SELF);
+        // One that fails at once would fail again, and is left to the sensor's slower retries.
+        if (performance.now() - openedAt > MIN_LIFE_MS) tell(SELF);
       },
     };
     return this.isRecursive

@@ -4,6 +4,7 @@
  */
 import { errorCode } from '../../../failure';
 import { FileLocked, type ReadableFile } from '../../file-system';
+import { isOnNetwork } from '../../processes';
 import type { RawPath } from '../../raw-path';
 import { closeHandle, koffi, lastError, systemFunction } from '../native';
 import {
@@ -34,6 +35,7 @@ const FILE_NON_DIRECTORY_FILE = 0x40;
 const FILE_OPEN_REQUIRING_OPLOCK = 0x1_0000;
 const FILE_OPEN_REPARSE_POINT = 0x20_0000;
 const FILE_OPEN_NO_RECALL = 0x40_0000;
+const FIRST_FAILURE = 0x8000_0000;
 const STATUS_CANNOT_BREAK_OPLOCK = 0xc000_0909;
 const STATUS_OPLOCK_NOT_GRANTED = 0xc000_00e2;
 const STATUS_INVALID_PARAMETER = 0xc000_000d;
@@ -51,7 +53,9 @@ const ERROR_IO_PENDING = 997;
 type Call = (...args: (Buffer | number | null)[]) => number;
 const kernel32 = (prototype: string): Call => systemFunction<Call>('kernel32.dll', prototype);
 
-const getInformation = kernel32('int GetFileInformationByHandleEx(intptr_t, int, void *, uint32_t)');
+const getInformation = kernel32(
+  'int GetFileInformationByHandleEx(intptr_t, int, void *, uint32_t)',
+);
 const createEvent = kernel32('intptr_t CreateEventW(void *, int, int, void *)');
 const readFile = kernel32('int ReadFile(intptr_t, void *, uint32_t, void *, void *)');
 const getResult = kernel32('int GetOverlappedResult(intptr_t, void *, void *, int)');
@@ -69,9 +73,10 @@ interface Reader {
 }
 
 /** Takes a handle that may only read attributes, and so has no part in sharing. */
-type Reopen = (handle: number, isReparsePoint: boolean) => Reader;
+type Reopen = (handle: number, options: number) => Reader;
 
-export function openToRead(path: RawPath, reopen: Reopen = quietest): ReadableFile | undefined {
+export function openToRead(path: RawPath, reopen?: Reopen): ReadableFile | undefined {
+  const open = reopen ?? quietest(isOnNetwork(path) ? shared : withOplock);
   const flags = FLAG_OPEN_REPARSE_POINT | FLAG_OVERLAPPED;
   const handle = asLocked(() => openHandle(path, FILE_READ_ATTRIBUTES, SHARE_ALL, flags));
   try {
@@ -80,7 +85,9 @@ export function openToRead(path: RawPath, reopen: Reopen = quietest): ReadableFi
     if (isLink(attributes, tag) || attributes & (ATTRIBUTE_DIRECTORY | ATTRIBUTES_NOT_LOCAL))
       return undefined;
     const size = Number(information(handle, FILE_STANDARD_INFO, 24).readBigInt64LE(8));
-    const reader = asLocked(() => reopen(handle, (attributes & ATTRIBUTE_REPARSE_POINT) !== 0));
+    // The content behind a reparse point comes from its filter driver, which this option bypasses.
+    const options = attributes & ATTRIBUTE_REPARSE_POINT ? 0 : FILE_OPEN_REPARSE_POINT;
+    const reader = asLocked(() => open(handle, options));
     return {
       size,
       read: (buffer, position) => asLocked(() => readAt(reader.handle, buffer, position)),
@@ -92,25 +99,35 @@ export function openToRead(path: RawPath, reopen: Reopen = quietest): ReadableFi
 }
 
 /** Wine has no oplocks, but lets a copy of the handle read. Windows refuses such a copy. */
-function quietest(handle: number, isReparsePoint: boolean): Reader {
-  const copy = duplicate(CURRENT_PROCESS, handle, FILE_READ_DATA);
-  if (copy === undefined) return withOplock(handle, isReparsePoint);
-  return { handle: copy, close: () => closeHandle(copy) };
+function quietest(otherwise: Reopen): Reopen {
+  return (handle, options) => {
+    const copy = duplicate(CURRENT_PROCESS, handle, FILE_READ_DATA);
+    return copy === undefined ? otherwise(handle, options) : readerOf(copy);
+  };
+}
+
+/** Programs get no oplocks on a share. */
+function shared(original: number, options: number): Reader {
+  const { status, handle } = openAgain(original, options);
+  if (status >= FIRST_FAILURE) throw windowsError(errorOfStatus(status));
+  return readerOf(handle);
+}
+
+function readerOf(handle: number): Reader {
+  return { handle, close: () => closeHandle(handle) };
 }
 
 /**
  * An open that conflicts with the holder of an oplock waits until that has closed, and does not fail.
  * On a file system without oplocks the file is only shared.
  */
-export function withOplock(original: number, isReparsePoint: boolean): Reader {
-  // The content behind a reparse point comes from its filter driver, which that option bypasses.
-  const options = isReparsePoint ? 0 : FILE_OPEN_REPARSE_POINT;
-  let { status, handle } = openAgain(original, options | FILE_OPEN_REQUIRING_OPLOCK);
+export function withOplock(original: number, options: number): Reader {
+  const { status, handle } = openAgain(original, options | FILE_OPEN_REQUIRING_OPLOCK);
   if (status === STATUS_INVALID_PARAMETER || status === STATUS_NOT_SUPPORTED)
-    ({ status, handle } = openAgain(original, options));
+    return shared(original, options);
   if (status === STATUS_CANNOT_BREAK_OPLOCK || status === STATUS_OPLOCK_NOT_GRANTED)
     throw new FileLocked();
-  if (status >= 0x8000_0000) throw windowsError(errorOfStatus(status));
+  if (status >= FIRST_FAILURE) throw windowsError(errorOfStatus(status));
 
   const request = newRequest('oplock');
   const answer = Buffer.alloc(OPLOCK_ANSWER_BYTES);

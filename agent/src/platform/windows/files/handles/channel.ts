@@ -33,7 +33,9 @@ const waitFor = kernel32('uint32_t WaitForSingleObject(intptr_t, uint32_t)');
 const createMemory = kernel32(
   'intptr_t CreateFileMappingW(intptr_t, void *, uint32_t, uint32_t, uint32_t, void *)',
 );
-const mapMemory = kernel32('intptr_t MapViewOfFile(intptr_t, uint32_t, uint32_t, uint32_t, size_t)');
+const mapMemory = kernel32(
+  'intptr_t MapViewOfFile(intptr_t, uint32_t, uint32_t, uint32_t, size_t)',
+);
 const unmapMemory = kernel32('int UnmapViewOfFile(intptr_t)');
 const close = kernel32('int CloseHandle(intptr_t)');
 const copyOut = systemFunction<Call>('ntdll.dll', 'void RtlMoveMemory(void *, intptr_t, size_t)');
@@ -63,7 +65,9 @@ export class Channel {
 
   /** The other end of a channel of the process `owner`, from its `words`. */
   static join(owner: number, words: string[]): Channel {
-    const [memory = 0, received = 0, sent = 0] = words.map((word) => duplicate(owner, Number(word)));
+    const [memory = 0, received = 0, sent = 0] = words.map((word) =>
+      duplicate(owner, Number(word)),
+    );
     return new Channel(memory, sent, received);
   }
 
