@@ -52,6 +52,7 @@ export class Attributor {
   }
 
   close(): void {
+    this.handles?.close();
     clearInterval(this.timer);
     clearInterval(this.guessTimer);
   }
