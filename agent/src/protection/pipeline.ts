@@ -11,6 +11,7 @@ import type { FindingProcess } from '@redoubt/shared-contracts/findings';
 import type { FileEvent, TelemetryEvent } from '@redoubt/shared-contracts/telemetry';
 import { Attributor } from '../attribution/attributor';
 import { EvidencePools } from '../attribution/evidence-pools';
+import { UnnamedAttacks } from '../attribution/unnamed-attacks';
 import { writeOf } from '../attribution/write';
 import type { ProcessInspector } from '../platform/processes';
 
@@ -38,6 +39,7 @@ export class Pipeline {
   private readonly detector = new Detector();
   private readonly damage: DamageTracker;
   private readonly pools: EvidencePools;
+  private readonly unnamed: UnnamedAttacks | undefined;
   /** It takes a snapshot of processes every few seconds, so it is not kept without need. */
   private attributor: Attributor | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -53,6 +55,8 @@ export class Pipeline {
       options.onAttackChange?.(change);
     };
     this.pools = new EvidencePools(processes, (process) => options.isAllowed(process));
+    this.unnamed =
+      processes.sampleWriters && new UnnamedAttacks((process) => options.isAllowed(process));
     this.detector.poolOf = (evidence) => this.pools.nameFor(evidence);
     if (!options.namesWriters) this.attributor = new Attributor(this.processes);
   }
@@ -74,6 +78,7 @@ export class Pipeline {
     for (const event of events) {
       const scored = this.detector.observe(event, (evidence) => this.guess(event, evidence));
       if (scored) this.scoredAt = performance.now();
+      if (scored?.alerted) this.unnamed?.note(scored.evidence);
       if (event.kind === 'process.started' || event.kind === 'disk.written') continue;
       this.damage.observe(event);
       this.damage.observeScored(event, scored?.evidence.file);
@@ -106,7 +111,8 @@ export class Pipeline {
   close(): void {
     clearTimeout(this.timer);
     this.attributor?.close();
-    this.pass(this.detector.flush(Date.now()));
+    const last = this.detector.flush(Date.now());
+    this.pass(this.unnamed?.due(last, false) ?? last);
     this.flushDamage();
   }
 
@@ -128,12 +134,15 @@ export class Pipeline {
   }
 
   private collect(): void {
-    const hasReported = this.detector.hasUnreported && this.pass(this.detector.collect(Date.now()));
+    const found = this.detector.hasUnreported ? this.detector.collect(Date.now()) : [];
+    const hasReported = this.pass(this.unnamed?.due(found) ?? found);
     if (hasReported) {
       clearTimeout(this.timer);
       this.timer = undefined;
     }
-    if (this.timer || !(this.detector.hasUnreported || this.damage.hasUnreported)) return;
+    const isWaiting =
+      this.detector.hasUnreported || this.damage.hasUnreported || this.unnamed?.hasWaiting;
+    if (this.timer || !isWaiting) return;
     this.timer = setTimeout(
       () => {
         this.timer = undefined;
