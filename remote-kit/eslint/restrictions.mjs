@@ -3,7 +3,7 @@
 
 export const TYPES_ONLY = {
   regex:
-    '^(zod|@redoubt/shared-contracts/(?!(alert-labels|audit-labels|bus|colour|copy-codes|damage-gaps|host|limits|live|protection-names|recovery-codes|remote-fit|source-names|windows)$).*)$',
+    '^(zod|@redoubt/shared-contracts/(?!(alert-labels|archive-name|audit-labels|bus|colour|copy-codes|damage-gaps|host|limits|live|protection-names|recovery-codes|remote-fit|source-names|windows)$).*)$',
   allowTypeImports: true,
   message: 'The console takes only the types of schemas, which keeps zod out of its bundles.',
 };

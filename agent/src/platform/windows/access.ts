@@ -62,7 +62,10 @@ const getSecurity = systemFunction<
   'advapi32.dll',
   'uint32_t GetNamedSecurityInfoW(str16, int, uint32_t, _Out_ void **, void *, void *, void *, _Out_ void **)',
 );
-const setSecurity = systemFunction<(path: string, given: number, descriptor: bigint) => number>('advapi32.dll', 'int SetFileSecurityW(str16, uint32_t, void *)');
+const setSecurity = systemFunction<(path: string, given: number, descriptor: bigint) => number>(
+  'advapi32.dll',
+  'int SetFileSecurityW(str16, uint32_t, void *)',
+);
 const createDirectory = systemFunction<(path: string, attributes: Buffer) => number>(
   'kernel32.dll',
   'int CreateDirectoryW(str16, void *)',

@@ -6,7 +6,10 @@ export const PRODUCT_NAME = 'Redoubt Agent';
 
 // Not from the environment, which any user can set and which may differ for a service.
 const programFiles = readText('SOFTWARE\\Microsoft\\Windows\\CurrentVersion', 'ProgramFilesDir');
-const programData = readText('SOFTWARE\\Microsoft\\Windows NT\\CurrentVersion\\ProfileList', 'ProgramData');
+const programData = readText(
+  'SOFTWARE\\Microsoft\\Windows NT\\CurrentVersion\\ProfileList',
+  'ProgramData',
+);
 
 export const PROGRAM_FOLDER = join(programFiles ?? 'C:\\Program Files', PRODUCT_NAME);
 export const STATE_FOLDER = join(programData ?? 'C:\\ProgramData', PRODUCT_NAME);

@@ -96,7 +96,8 @@ describeWithWine('under Wine', () => {
   });
 
   test('the store seals a secret and keeps others out, and the host has its id and authorities', async () => {
-    const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=Private -keyout /dev/null';
+    const request =
+      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=Private -keyout /dev/null';
     const pem = execFileSync('openssl', request.split(' '), { encoding: 'utf8', stdio: 'pipe' });
     const facts = await windows.evaluate(`
       import { X509Certificate } from 'node:crypto';
@@ -141,9 +142,16 @@ describeWithWine('under Wine', () => {
     expect([leftovers(), await customer.agents()]).toEqual([[], []]);
   });
 
-  test('it refuses an ordinary user, and a state folder that was there first', async () => {
+  test('it refuses an ordinary user, a second installer, and a state folder that was there first', async () => {
     expect(await setup(usual(), ['-r', windows.script(AS_ORDINARY_USER)])).toEqual(
       said(1, /Only an administrator/),
+    );
+    const holdsLock = `
+      import { guarded } from './platform/windows/setup/guarded';
+      void guarded(() => new Promise(() => undefined));
+    `;
+    expect(await setup(usual(), ['-r', windows.script(holdsLock)])).toEqual(
+      said(1, /Another installation is under way/),
     );
     fs.mkdirSync(local(STATE_FOLDER));
     expect(await install()).toEqual(said(1, /the installer did not make it/));
