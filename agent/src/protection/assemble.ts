@@ -130,7 +130,9 @@ export function assembleProtection(
       if (wanted) report(enforcer.respond(wanted));
       return wanted !== undefined;
     },
-    damageSource: damageSourceOf(processes, sensors.folders, () => coverage.current()),
+    damageSource: damageSourceOf(processes, sensors.folders, () =>
+      coverage.current().problems.filter((problem) => sensors.isLossOfCoverage(problem)),
+    ),
     onDamage: (damage) => claims.submit(damage),
     onAttackChange: (change) => claims.noteChange(change),
   });

@@ -1,8 +1,8 @@
 import type { DamageSource } from '@redoubt/detection';
-import type { Coverage } from '@redoubt/shared-contracts/agent-protocol';
 import type { GapCode } from '@redoubt/shared-contracts/damage-gaps';
 import type { GapCause } from '@redoubt/shared-contracts/damage-report';
 import type { FindingProcess } from '@redoubt/shared-contracts/findings';
+import type { Problem } from '../platform/file-sensor';
 import type { ProcessInspector } from '../platform/processes';
 import type { FolderSensor } from '../sensor/folder-sensor';
 
@@ -20,13 +20,13 @@ const gap = (cause: GapCode, detail?: string): GapCause => ({ cause, detail });
 export function damageSourceOf(
   processes: ProcessInspector,
   sensor: FolderSensor,
-  coverage: () => Coverage,
+  problems: () => Problem[],
 ): DamageSource {
   return {
     // In this order, so that the process cannot change a file after the sensor has caught up.
     hasStopped: (process) => !isActive(processes, process) && sensor.hasCaughtUp(),
     gapsOf(startedAt, process) {
-      const causes = new Set(coverage().problems.map(({ cause }) => cause));
+      const causes = new Set(problems().map(({ cause }) => cause));
       const { exclusionsInEffect, watchingSince } = sensor;
       const named = exclusionsInEffect.slice(0, MAX_EXCLUSIONS).join(', ');
       const more = exclusionsInEffect.length > MAX_EXCLUSIONS ? ', and more' : '';

@@ -1,6 +1,6 @@
 import type { Coverage } from '@redoubt/shared-contracts/agent-protocol';
 import type { FileEvent, TelemetryEvent } from '@redoubt/shared-contracts/telemetry';
-import type { SystemEvents } from '../platform/file-sensor';
+import type { Problem, SystemEvents } from '../platform/file-sensor';
 import type { Platform } from '../platform/platform';
 import type { KnownProcess, Program } from '../platform/processes';
 import { ProcessTable } from '../processes/process-table';
@@ -78,6 +78,11 @@ export class Sensors {
 
   get onlyAlerts(): boolean {
     return this.system.onlyAlerts ?? false;
+  }
+
+  /** That a host only alerts leaves no file unwatched. */
+  isLossOfCoverage(problem: Problem): boolean {
+    return !this.onlyAlerts || problem !== this.system.problem;
   }
 
   /** As the agent declares them to the server. */

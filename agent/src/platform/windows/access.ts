@@ -1,6 +1,8 @@
 /** Who this process is, and who may use what it makes. Descriptors are written in SDDL. */
 import { toNamespacedPath } from 'node:path';
-import { closeHandle, koffi, lastError, systemFunction } from './native';
+import { Failure } from '../../failure';
+import { CURRENT_PROCESS, koffi, lastError, localFree, systemFunction } from './native';
+import { sidOf, sidToText } from './processes/users';
 import { systemFailure } from './system-error';
 
 export const ADMINISTRATORS = 'S-1-5-32-544';
@@ -10,18 +12,11 @@ const SDDL_REVISION = 1;
 const FILE_OBJECT = 1;
 const OWNER_INFORMATION = 0x1;
 const PROTECTED_DACL_INFORMATION = 0x80000004;
-const THIS_PROCESS = -1;
-const TOKEN_QUERY = 0x8;
-const TOKEN_USER = 1;
 const ERROR_ALREADY_EXISTS = 183;
 
 type Pointer = bigint | null;
 type Out = [Pointer];
 
-const localFree = systemFunction<(memory: Pointer) => unknown>(
-  'kernel32.dll',
-  'void *LocalFree(void *)',
-);
 const parseSid = systemFunction<(text: string, sid: Out) => number>(
   'advapi32.dll',
   'int ConvertStringSidToSidW(str16, _Out_ void **)',
@@ -34,13 +29,6 @@ const checkMembership = systemFunction<(token: 0, sid: Pointer, isMember: [numbe
   'advapi32.dll',
   'int CheckTokenMembership(intptr_t, void *, _Out_ int *)',
 );
-const openToken = systemFunction<(process: number, access: number, token: [number]) => number>(
-  'advapi32.dll',
-  'int OpenProcessToken(intptr_t, uint32_t, _Out_ intptr_t *)',
-);
-const readToken = systemFunction<
-  (token: number, kind: number, into: Buffer, size: number, needed: [number]) => number
->('advapi32.dll', 'int GetTokenInformation(intptr_t, int, void *, uint32_t, _Out_ uint32_t *)');
 const parseDescriptor = systemFunction<
   (text: string, revision: number, descriptor: Out, size: null) => number
 >(
@@ -89,19 +77,9 @@ function textOf(sid: Pointer): string {
 }
 
 export function ownUser(): string {
-  const token: [number] = [0];
-  // A TOKEN_USER, which starts with a pointer to the id that follows it.
-  const user = Buffer.alloc(256);
-  try {
-    if (
-      !openToken(THIS_PROCESS, TOKEN_QUERY, token) ||
-      !readToken(token[0], TOKEN_USER, user, user.length, [0])
-    )
-      throw systemFailure('Cannot tell which user this is');
-    return textOf(user.readBigUInt64LE(0));
-  } finally {
-    closeHandle(token[0]);
-  }
+  const sid = sidOf(CURRENT_PROCESS);
+  if (!sid) throw new Failure('Cannot tell which user this is.');
+  return sidToText(sid);
 }
 
 export function ownerOf(path: string): string {

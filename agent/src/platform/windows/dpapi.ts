@@ -1,5 +1,5 @@
 /** Encrypts with a key that Windows keeps, so a copied file is of no use on another machine. */
-import { koffi, systemFunction } from './native';
+import { koffi, localFree, systemFunction } from './native';
 import { systemFailure } from './system-error';
 
 const UI_FORBIDDEN = 0x1;
@@ -24,10 +24,6 @@ type Crypt = (
 const parameters = `(${BLOB.name} *, void *, void *, void *, void *, uint32_t, _Out_ ${BLOB.name} *)`;
 const protectData = systemFunction<Crypt>('crypt32.dll', `int CryptProtectData${parameters}`);
 const unprotectData = systemFunction<Crypt>('crypt32.dll', `int CryptUnprotectData${parameters}`);
-const localFree = systemFunction<(memory: bigint | null) => unknown>(
-  'kernel32.dll',
-  'void *LocalFree(void *)',
-);
 
 function through(crypt: Crypt, data: Buffer, flags: number): Buffer | undefined {
   const output: Output = { size: 0, data: null };

@@ -1,5 +1,5 @@
 /** Text values under HKEY_LOCAL_MACHINE. */
-import { systemFunction } from './native';
+import { systemFunction, wideText } from './native';
 import { systemFailure } from './system-error';
 
 /** Windows extends the sign of 0x80000002. */
@@ -35,7 +35,7 @@ export function readText(key: string, name: string): string | undefined {
   const data = Buffer.alloc(2048);
   if (getValue(LOCAL_MACHINE, key, name, ONLY_TEXT, null, data, [data.length]) !== 0)
     return undefined;
-  return data.toString('utf16le').split('\0')[0];
+  return wideText(data);
 }
 
 /** Makes the key if need be. */

@@ -1,26 +1,22 @@
 /** What the agent does on Linux alone. Each part refuses with the reason. */
+import { WINDOWS_NO_COPIES, WINDOWS_NO_ISOLATION } from '@redoubt/shared-contracts/windows';
 import { Failure } from '../../failure';
 import type { FileServers } from '../file-servers';
 import type { Firewall } from '../firewall';
 import type { Guard } from '../guard';
 import type { RestoreTarget } from '../restore-target';
 
-const NO_COPIES = {
-  cause: 'The agent for Windows keeps no copies of files.',
-  cure: "Restore the files in an alert's damage list from your own backup.",
-};
-
 function refuseCopies(): never {
-  throw new Failure(`${NO_COPIES.cause} ${NO_COPIES.cure}`);
+  throw new Failure(`${WINDOWS_NO_COPIES.cause} ${WINDOWS_NO_COPIES.cure}`);
 }
 
 function refuseIsolation(): Promise<never> {
-  return Promise.reject(new Failure('The agent for Windows does not offer isolation.'));
+  return Promise.reject(new Failure(WINDOWS_NO_ISOLATION));
 }
 
 export const guard: Guard = {
-  problem: NO_COPIES,
-  problemWith: () => NO_COPIES,
+  problem: WINDOWS_NO_COPIES,
+  problemWith: () => WINDOWS_NO_COPIES,
   start: refuseCopies,
 };
 

@@ -6,7 +6,7 @@ import { isAdministrator, ownUser } from './access';
 import { protect, unprotect } from './dpapi';
 import { host } from './host-info';
 import { STATE_FOLDER } from './locations';
-import { koffi, systemFunction } from './native';
+import { koffi, localFree, systemFunction } from './native';
 import { requireTrustedStateFolder, secrets } from './secret-store';
 import { serviceState } from './service/control-manager';
 import { STATES } from './service/states';
@@ -25,10 +25,6 @@ const formatDescriptor = systemFunction<
 >(
   'advapi32.dll',
   'int ConvertSecurityDescriptorToStringSecurityDescriptorW(void *, uint32_t, uint32_t, _Out_ void **, void *)',
-);
-const localFree = systemFunction<(memory: unknown) => unknown>(
-  'kernel32.dll',
-  'void *LocalFree(void *)',
 );
 
 export const stateChecks: SelfCheck[] = [

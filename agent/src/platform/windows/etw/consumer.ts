@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import { Failure } from '../../../failure';
-import { koffi, lastError, SYSTEM_ROOT, systemFunction } from '../native';
+import { copyFromAddress, koffi, lastError, systemFunction, systemLibrary } from '../native';
 import { toEpochMs } from '../processes/process-handle';
 import type { TraceEvent } from './decoder';
 import { TRACE_LIBRARY } from './trace-library';
@@ -25,18 +24,14 @@ const openTrace = systemFunction<(logfile: Buffer) => number | bigint>(
   TRACE_LIBRARY,
   'int64_t OpenTraceW(void *)',
 );
-const copyMemory = systemFunction<(to: Buffer, from: bigint, size: number) => void>(
-  'ntdll.dll',
-  'void RtlMoveMemory(void *, uintptr_t, size_t)',
-);
 
 /** Delivers a session's events. Resolves to Windows' error number once the session has stopped. */
 export function consume(session: string, onEvent: (event: TraceEvent) => void): Promise<number> {
   const [record, data] = [Buffer.alloc(RECORD.bytes), Buffer.alloc(65_536)];
   const onRecord = (address: number | bigint): void => {
-    copyMemory(record, BigInt(address), record.length);
+    copyFromAddress(record, address, record.length);
     const size = record.readUInt16LE(RECORD.size);
-    copyMemory(data, record.readBigUInt64LE(RECORD.data), size);
+    copyFromAddress(data, record.readBigUInt64LE(RECORD.data), size);
     onEvent({
       provider: record.subarray(RECORD.provider, RECORD.provider + 16),
       id: record.readUInt16LE(RECORD.id),
@@ -57,9 +52,9 @@ export function consume(session: string, onEvent: (event: TraceEvent) => void): 
   const trace = BigInt(openTrace(logfile));
   if (trace === -1n) throw new Failure(`OpenTrace failed with error ${lastError()}`);
 
-  const processTrace = koffi
-    .load(join(SYSTEM_ROOT, 'System32', TRACE_LIBRARY))
-    .func('uint32_t ProcessTrace(int64_t *, uint32_t, void *, void *)');
+  const processTrace = systemLibrary(TRACE_LIBRARY).func(
+    'uint32_t ProcessTrace(int64_t *, uint32_t, void *, void *)',
+  );
   return new Promise((resolve, reject) => {
     processTrace.async([trace], 1, null, null, (error: Error | null, code: number) =>
       error ? reject(error) : resolve(code),

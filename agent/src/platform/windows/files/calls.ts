@@ -1,7 +1,8 @@
 /** The calls on files that several parts share. */
+import { plainWindowsPath } from '@redoubt/shared-contracts/windows';
 import type { RawPath } from '../../raw-path';
-import { INVALID_HANDLE, lastError, systemFunction } from '../native';
-import { pathArgument, plainPath, rawFromWide } from './wide-path';
+import { CURRENT_PROCESS, INVALID_HANDLE, lastError, systemFunction } from '../native';
+import { pathArgument, rawFromWide } from './wide-path';
 
 export const FILE_READ_DATA = 0x1;
 export const FILE_READ_ATTRIBUTES = 0x80;
@@ -9,7 +10,6 @@ export const SHARE_READ_WRITE = 0x3;
 export const SHARE_ALL = 0x7;
 export const FLAG_OPEN_REPARSE_POINT = 0x0020_0000;
 export const FLAG_OVERLAPPED = 0x4000_0000;
-export const CURRENT_PROCESS = -1;
 export const OVERLAPPED_BYTES = 32;
 const FLAG_BACKUP_SEMANTICS = 0x0200_0000;
 const OPEN_EXISTING = 3;
@@ -86,7 +86,7 @@ const finalPath = Buffer.alloc(2 * 32_768);
 export function pathOfHandle(handle: number): RawPath | undefined {
   const length = getFinalPath(handle, finalPath, finalPath.length / 2, 0);
   if (length === 0 || length >= finalPath.length / 2) return undefined;
-  return rawFromWide(plainPath(finalPath.toString('utf16le', 0, 2 * length)));
+  return rawFromWide(plainWindowsPath(finalPath.toString('utf16le', 0, 2 * length)));
 }
 
 /** Other reparse points, such as those of compressed and synchronised files, lead nowhere else. Wine's links have no tag. */

@@ -1,8 +1,7 @@
 /** ReadDirectoryChangesW, on any number of folders. */
-import { join } from 'node:path';
 import { errorCode } from '../../../failure';
 import type { RawPath } from '../../raw-path';
-import { closeHandle, koffi, SYSTEM_ROOT, systemFunction } from '../native';
+import { closeHandle, kernel32, systemLibrary } from '../native';
 import {
   cancelIo,
   errorOfStatus,
@@ -48,13 +47,10 @@ interface Watch {
   listener: ChangeListener;
 }
 
-type Call = (...args: (Buffer | number | null)[]) => number;
-const readChanges = systemFunction<Call>(
-  'kernel32.dll',
+const readChanges = kernel32(
   'int ReadDirectoryChangesW(intptr_t, void *, uint32_t, int, uint32_t, void *, void *, void *)',
 );
-const joinPort = systemFunction<Call>(
-  'kernel32.dll',
+const joinPort = kernel32(
   'intptr_t CreateIoCompletionPort(intptr_t, intptr_t, uintptr_t, uint32_t)',
 );
 
@@ -68,9 +64,9 @@ export class ChangeReader {
   private readonly port = joinPort(-1, 0, 0, 0);
   private readonly completions = Buffer.alloc(MAX_COMPLETIONS * COMPLETION_BYTES);
   private readonly completionCount = Buffer.alloc(4);
-  private readonly waitForPort = koffi
-    .load(join(SYSTEM_ROOT, 'System32', 'kernel32.dll'))
-    .func('int GetQueuedCompletionStatusEx(intptr_t, void *, uint32_t, void *, uint32_t, int)');
+  private readonly waitForPort = systemLibrary('kernel32.dll').func(
+    'int GetQueuedCompletionStatusEx(intptr_t, void *, uint32_t, void *, uint32_t, int)',
+  );
   private isClosed = false;
 
   constructor() {

@@ -1,6 +1,6 @@
+import { plainWindowsPath } from '@redoubt/shared-contracts/windows';
 import { attempt } from '../../../failure';
-import { systemFunction } from '../native';
-import { plainPath, wideText } from './wide-path';
+import { systemFunction, wideText } from '../native';
 
 const getProfilesDirectory = systemFunction<(path: Buffer, length: Buffer) => number>(
   'userenv.dll',
@@ -10,7 +10,7 @@ const getProfilesDirectory = systemFunction<(path: Buffer, length: Buffer) => nu
 /** A folder or an exclusion from the settings, as this host spells it. An unknown `%NAME%` stays. */
 export function configuredPath(text: string): string {
   const expanded = text.replace(/%([^%\\/]+)%/g, (whole, name: string) => valueOf(name) ?? whole);
-  return plainPath(expanded.replaceAll('/', '\\')).replace(/^[a-z]:$/i, '$&\\');
+  return plainWindowsPath(expanded.replaceAll('/', '\\')).replace(/^[a-z]:$/i, '$&\\');
 }
 
 function valueOf(name: string): string | undefined {

@@ -120,6 +120,10 @@ describeWithWine('the agent under Wine', () => {
   });
 
   test('a script that encrypts files is reported with its process, and its damage is listed', async () => {
+    await eventually(async () => {
+      const [row] = await customer.agents();
+      expect(row!.coverage?.problems[0]?.cause).toMatch(/^This host only alerts/);
+    });
     const script = start('Named', SLOW_ENCRYPTION);
     await eventually(() => expect(script.output()).toMatch(/^\d+\s+$/));
     await eventually(async () => {
@@ -143,6 +147,8 @@ describeWithWine('the agent under Wine', () => {
       expect(listed.map(({ path }) => path).sort()).toEqual(files.get('Named')!.sort());
       expect(listed.map(({ recovery }) => recovery)).not.toContain('kept');
     });
+    // Without ETW every file is watched all the same.
+    expect(JSON.stringify(await customer.call('GET', '/damage/gaps'))).not.toMatch(/ETW/);
   });
 
   test.each(DESTRUCTIVE)('$name is reported as $expected', async ({ name, script, expected }) => {

@@ -3,11 +3,11 @@ import { basename, dirname } from 'node:path';
 import { foldCase } from '../../../paths';
 import type { FileSystem, StoredEntry } from '../../file-system';
 import { toRaw, type RawPath } from '../../raw-path';
-import { closeHandle, INVALID_HANDLE, systemFunction } from '../native';
+import { closeHandle, INVALID_HANDLE, systemFunction, wideText } from '../native';
 import { FILE_READ_DATA, isLink, openHandle, pathOfHandle, SHARE_READ_WRITE } from './calls';
 import { configuredPath } from './configured-path';
 import { openToRead } from './read-file';
-import { pathArgument, rawFromWide, wideText } from './wide-path';
+import { pathArgument, rawFromWide } from './wide-path';
 
 /** Of WIN32_FIND_DATAW. */
 const FOUND = { bytes: 592, reparseTag: 36, name: 44, shortName: 564 };

@@ -6,10 +6,18 @@ import { errorCode } from '../../../failure';
 import { FileLocked, type ReadableFile } from '../../file-system';
 import { isOnNetwork } from '../../processes';
 import type { RawPath } from '../../raw-path';
-import { closeHandle, koffi, lastError, systemFunction } from '../native';
+import { createEvent } from '../events';
+import {
+  closeHandle,
+  CURRENT_PROCESS,
+  kernel32,
+  koffi,
+  lastError,
+  systemFunction,
+  type PlainCall,
+} from '../native';
 import {
   cancelIo,
-  CURRENT_PROCESS,
   duplicate,
   errorOfStatus,
   FILE_READ_ATTRIBUTES,
@@ -50,19 +58,15 @@ const ERROR_OPLOCK_NOT_GRANTED = 300;
 const ERROR_CANNOT_GRANT_REQUESTED_OPLOCK = 801;
 const ERROR_IO_PENDING = 997;
 
-type Call = (...args: (Buffer | number | null)[]) => number;
-const kernel32 = (prototype: string): Call => systemFunction<Call>('kernel32.dll', prototype);
-
 const getInformation = kernel32(
   'int GetFileInformationByHandleEx(intptr_t, int, void *, uint32_t)',
 );
-const createEvent = kernel32('intptr_t CreateEventW(void *, int, int, void *)');
 const readFile = kernel32('int ReadFile(intptr_t, void *, uint32_t, void *, void *)');
 const getResult = kernel32('int GetOverlappedResult(intptr_t, void *, void *, int)');
 const control = kernel32(
   'int DeviceIoControl(intptr_t, uint32_t, void *, uint32_t, void *, uint32_t, void *, void *)',
 );
-const ntCreateFile = systemFunction<Call>(
+const ntCreateFile = systemFunction<PlainCall>(
   'ntdll.dll',
   'uint32_t NtCreateFile(void *, uint32_t, void *, void *, void *, uint32_t, uint32_t, uint32_t, uint32_t, void *, uint32_t)',
 );

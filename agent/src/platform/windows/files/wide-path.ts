@@ -25,16 +25,6 @@ export function pathArgument(path: RawPath): Buffer {
   return Buffer.from(`${toNamespacedPath(wideFromRaw(path))}\0`, 'utf16le');
 }
 
-/** Without the prefix of that form. */
-export function plainPath(path: string): string {
-  return path.replace(/^\\\\\?\\UNC\\/i, '\\\\').replace(/^\\\\\?\\(?=[a-z]:)/i, '');
-}
-
-/** The text of a buffer that a call has filled, up to its terminator. */
-export function wideText(buffer: Buffer): string {
-  return buffer.toString('utf16le').split('\0', 1)[0] ?? '';
-}
-
 function encodeSurrogate(code: number): RawPath {
   return String.fromCharCode(0xed, 0x80 | ((code >> 6) & 0x3f), 0x80 | (code & 0x3f));
 }

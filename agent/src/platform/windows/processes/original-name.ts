@@ -1,4 +1,4 @@
-import { koffi, systemFunction } from '../native';
+import { koffi, systemFunction, wideText } from '../native';
 
 /** From the program itself, and not from the file that holds its translation. */
 const LANGUAGE_NEUTRAL = 2;
@@ -32,7 +32,7 @@ export function originalName(path: string): string | undefined {
   const name = [...own, '040904b0', '040904e4']
     .map((table) => valueOf(block, `\\StringFileInfo\\${table}\\OriginalFilename`, 2))
     .find(Boolean);
-  return name?.toString('utf16le').split('\0', 1)[0]?.slice(0, MAX_NAME_LENGTH) || undefined;
+  return (name && wideText(name).slice(0, MAX_NAME_LENGTH)) || undefined;
 }
 
 function tableName(translation: Buffer): string {

@@ -1,4 +1,5 @@
 /** Opening a process, and what its handle tells. A handle stays with one process even if its id is reused. */
+import { isSignalled } from '../events';
 import { closeHandle, lastError, systemFunction } from '../native';
 
 export const ACCESS = {
@@ -26,10 +27,6 @@ const adjustPrivilege = systemFunction<(id: number, on: 1, ofThread: 0, was: Buf
 const getProcessTimes = systemFunction<(handle: number, ...times: Buffer[]) => number>(
   'kernel32.dll',
   'int GetProcessTimes(intptr_t, void *, void *, void *, void *)',
-);
-const waitForObject = systemFunction<(handle: number, ms: number) => number>(
-  'kernel32.dll',
-  'uint32_t WaitForSingleObject(intptr_t, uint32_t)',
 );
 const queryImageName = systemFunction<
   (handle: number, flags: 0, name: Buffer, length: Uint32Array) => number
@@ -99,7 +96,7 @@ export function toEpochMs(windowsTime: bigint | string): number {
 
 /** An ended process can be opened for as long as anyone holds a handle to it. */
 export function hasEnded(handle: number): boolean {
-  return waitForObject(handle, 0) === 0;
+  return isSignalled(handle);
 }
 
 /** The kernel's own processes have none. */

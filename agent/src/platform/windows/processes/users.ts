@@ -1,4 +1,4 @@
-import { closeHandle, systemFunction } from '../native';
+import { closeHandle, systemFunction, wideText } from '../native';
 import { readProcess } from './process-handle';
 
 const TOKEN_QUERY = 0x8;
@@ -31,7 +31,7 @@ export function userOf(pid: number): string | undefined {
   return names.get(text);
 }
 
-function sidOf(process: number): Buffer | undefined {
+export function sidOf(process: number): Buffer | undefined {
   const opened = Buffer.alloc(8);
   if (!openToken(process, TOKEN_QUERY, opened)) return undefined;
   const [token, answer] = [opened.readUInt32LE(), Buffer.alloc(128)];
@@ -40,7 +40,7 @@ function sidOf(process: number): Buffer | undefined {
   return isRead ? answer.subarray(SID_OFFSET) : undefined;
 }
 
-function sidToText(sid: Buffer): string {
+export function sidToText(sid: Buffer): string {
   const parts = Array.from({ length: sid.readUInt8(1) }, (_, n) => sid.readUInt32LE(8 + 4 * n));
   return ['S', sid.readUInt8(0), sid.readUIntBE(2, 6), ...parts].join('-');
 }
@@ -49,8 +49,5 @@ function accountName(sid: Buffer): string | undefined {
   const [name, domain] = [Buffer.alloc(MAX_NAME_LENGTH * 2), Buffer.alloc(MAX_NAME_LENGTH * 2)];
   const room = (): Uint32Array => Uint32Array.of(MAX_NAME_LENGTH);
   if (!lookupAccount(null, sid, name, room(), domain, room(), Buffer.alloc(4))) return undefined;
-  return [domain, name]
-    .map((text) => text.toString('utf16le').split('\0', 1)[0])
-    .filter(Boolean)
-    .join('\\');
+  return [domain, name].map(wideText).filter(Boolean).join('\\');
 }

@@ -1,14 +1,12 @@
 /** The service's side of Windows' service manager. Its callbacks come from other threads, and koffi queues them. */
-import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Failure } from '../../../failure';
-import { koffi, SYSTEM_ROOT, systemFunction } from '../native';
+import { CURRENT_PROCESS, koffi, systemFunction, systemLibrary } from '../native';
 import { CONTROLS, OWN_PROCESS, SERVICE_NAME, STATES } from './states';
 
 const ACCEPTS_STOP_AND_PRESHUTDOWN = 0x101;
 const ERROR_CALL_NOT_IMPLEMENTED = 120;
 const ERROR_SERVICE_SPECIFIC = 1066;
-const THIS_PROCESS = -1;
 const STOP_HINT_MS = 40_000;
 
 const MAIN = koffi.pointer(koffi.proto('void ServiceMain(uint32_t, void *)'));
@@ -52,7 +50,7 @@ export function runAsService(work: (stop: AbortController) => Promise<number>): 
   }
 
   // Node's own exit would wait for the thread that the dispatcher holds.
-  process.on('exit', (code) => terminate(THIS_PROCESS, code));
+  process.on('exit', (code) => terminate(CURRENT_PROCESS, code));
 
   return new Promise((resolve, reject) => {
     function main(): void {
@@ -69,8 +67,7 @@ export function runAsService(work: (stop: AbortController) => Promise<number>): 
       { name: SERVICE_NAME, main: koffi.register(main, MAIN) },
       { name: null, main: null },
     ];
-    koffi
-      .load(join(SYSTEM_ROOT, 'System32', 'advapi32.dll'))
+    systemLibrary('advapi32.dll')
       .func('StartServiceCtrlDispatcherW', 'int', [koffi.pointer(ENTRY)])
       // Its success says nothing: Wine's returns as soon as `main` has.
       .async(table, (_error: unknown, hasRun: number) => {

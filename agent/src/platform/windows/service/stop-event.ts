@@ -1,5 +1,6 @@
 /** Windows has no signal that asks a process to stop, so each agent has an event named after its id. */
 import { OBJECT_RIGHTS, withPrivateAccess } from '../access';
+import { createEvent, isSignalled, setEvent } from '../events';
 import { closeHandle, lastError, systemFunction } from '../native';
 import { systemFailure } from '../system-error';
 
@@ -7,20 +8,9 @@ const CHECK_MS = 200;
 const EVENT_MODIFY_STATE = 0x2;
 const ERROR_ALREADY_EXISTS = 183;
 
-const createEvent = systemFunction<
-  (attributes: Buffer, isManual: 1, isSet: 0, name: string) => number
->('kernel32.dll', 'intptr_t CreateEventW(void *, int, int, str16)');
 const openEvent = systemFunction<(access: number, isInherited: 0, name: string) => number>(
   'kernel32.dll',
   'intptr_t OpenEventW(uint32_t, int, str16)',
-);
-const setEvent = systemFunction<(event: number) => number>(
-  'kernel32.dll',
-  'int SetEvent(intptr_t)',
-);
-const waitFor = systemFunction<(event: number, milliseconds: 0) => number>(
-  'kernel32.dll',
-  'uint32_t WaitForSingleObject(intptr_t, uint32_t)',
 );
 
 /** Global, as the service and an administrator's terminal are in different sessions. */
@@ -33,7 +23,7 @@ export function onStopEvent(stop: () => void): void {
     // Whoever made it first could set it, so it is not obeyed.
     closeHandle(made);
   });
-  if (event) setInterval(() => waitFor(event, 0) === 0 && stop(), CHECK_MS).unref();
+  if (event) setInterval(() => isSignalled(event) && stop(), CHECK_MS).unref();
 }
 
 export function setStopEvent(pid: number): void {

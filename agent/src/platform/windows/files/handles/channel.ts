@@ -3,7 +3,14 @@
  * needs its answers within a call, which Node's own channels cannot give. None has a name, so no
  * other program can open it or take its place.
  */
-import { systemFunction } from '../../native';
+import { createEvent, isSignalled, setEvent } from '../../events';
+import {
+  closeHandle,
+  copyFromAddress,
+  kernel32,
+  systemFunction,
+  type PlainCall,
+} from '../../native';
 import { duplicate, windowsError } from '../calls';
 
 /** A process id, and a file that it may write to or delete. */
@@ -24,12 +31,6 @@ const [QUERY_AT, LENGTH_AT, MESSAGE_AT] = [0, 8, 16];
 const PAGE_READWRITE = 4;
 const FILE_MAP_WRITE = 2;
 
-type Call = (...args: (Buffer | number | null)[]) => number;
-const kernel32 = (prototype: string): Call => systemFunction<Call>('kernel32.dll', prototype);
-
-const createEvent = kernel32('intptr_t CreateEventW(void *, int, int, void *)');
-const setEvent = kernel32('int SetEvent(intptr_t)');
-const waitFor = kernel32('uint32_t WaitForSingleObject(intptr_t, uint32_t)');
 const createMemory = kernel32(
   'intptr_t CreateFileMappingW(intptr_t, void *, uint32_t, uint32_t, uint32_t, void *)',
 );
@@ -37,9 +38,10 @@ const mapMemory = kernel32(
   'intptr_t MapViewOfFile(intptr_t, uint32_t, uint32_t, uint32_t, size_t)',
 );
 const unmapMemory = kernel32('int UnmapViewOfFile(intptr_t)');
-const close = kernel32('int CloseHandle(intptr_t)');
-const copyOut = systemFunction<Call>('ntdll.dll', 'void RtlMoveMemory(void *, intptr_t, size_t)');
-const copyIn = systemFunction<Call>('ntdll.dll', 'void RtlMoveMemory(intptr_t, void *, size_t)');
+const copyToAddress = systemFunction<PlainCall>(
+  'ntdll.dll',
+  'void RtlMoveMemory(intptr_t, void *, size_t)',
+);
 
 export function handleKey(pid: number, handle: number): number {
   return pid * 2 ** 26 + handle;
@@ -95,23 +97,23 @@ export class Channel {
   }
 
   receive<Message extends Question | Holding[]>(timeoutMs: number): Message | undefined {
-    if (waitFor(this.received, Math.ceil(timeoutMs)) !== 0) return undefined;
+    if (!isSignalled(this.received, timeoutMs)) return undefined;
     const length = this.read(LENGTH_AT, 4).readUInt32LE();
     return JSON.parse(this.read(MESSAGE_AT, length).toString()) as Message;
   }
 
   close(): void {
     unmapMemory(this.address);
-    for (const handle of [this.memory, this.sent, this.received]) close(handle);
+    for (const handle of [this.memory, this.sent, this.received]) closeHandle(handle);
   }
 
   private read(at: number, length: number): Buffer {
     const bytes = Buffer.alloc(length);
-    copyOut(bytes, this.address + at, length);
+    copyFromAddress(bytes, this.address + at, length);
     return bytes;
   }
 
   private write(at: number, bytes: Buffer): void {
-    copyIn(this.address + at, bytes, bytes.length);
+    copyToAddress(this.address + at, bytes, bytes.length);
   }
 }

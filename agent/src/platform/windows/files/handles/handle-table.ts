@@ -3,16 +3,9 @@
  * The table of the whole system is not used: reading it while a process starts crashes Wine 8.
  */
 import { toRaw, toText } from '../../../raw-path';
-import { closeHandle, systemFunction } from '../../native';
+import { closeHandle, CURRENT_PROCESS, systemFunction } from '../../native';
 import { ACCESS, readProcess } from '../../processes/process-handle';
-import {
-  CURRENT_PROCESS,
-  duplicate,
-  FILE_READ_ATTRIBUTES,
-  openHandle,
-  pathOfHandle,
-  SHARE_ALL,
-} from '../calls';
+import { duplicate, FILE_READ_ATTRIBUTES, openHandle, pathOfHandle, SHARE_ALL } from '../calls';
 import { handleKey } from './channel';
 
 export const PROCESS_DUP_HANDLE = 0x40;
