@@ -200,7 +200,7 @@ describeWithWine('files under Wine', () => {
   });
 
   test('a name with an unpaired surrogate keeps its spelling, and hides no other file', async () => {
-    // Wine cannot open such a name, but lists it and reports its changes.
+    // Made from outside, as Wine keeps its names in UTF-8.
     const name = Buffer.from(`${makeFolder('C:\\odd')}/a\xed\xa0\x80.txt`, 'latin1');
     fs.writeFileSync(name, 'text');
     const spellings = await run(
