@@ -71,6 +71,8 @@ export function isByProduct({ path, folder }: Pick<FileEvent, 'path' | 'folder'>
   if (!folder && SYSTEM_FOLDER.test(path)) return true;
   // Whoever chose to watch a folder wants it protected, whatever it is called.
   const below =
-    folder && path.startsWith(folder) ? path.slice(folder.replace(/\/$|(?<=^[a-z]:)\\$/i, '').length) : path;
+    folder && path.startsWith(folder)
+      ? path.slice(folder.replace(/\/$|(?<=^[a-z]:)\\$/i, '').length)
+      : path;
   return BY_PRODUCT_FOLDER.test(below) || BY_PRODUCT_NAME.test(split(path).name);
 }
