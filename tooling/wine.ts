@@ -100,14 +100,7 @@ export class Wine {
   /** Wine maps this machine's root as Z:, and links a profile's folders to the home folder. */
   private removeWaysOut(): void {
     fs.rmSync(join(this.prefix, 'dosdevices/z:'));
-    const users = this.pathOf('C:\\users');
-    for (const user of fs.readdirSync(users)) {
-      for (const entry of fs.readdirSync(join(users, user), { withFileTypes: true })) {
-        if (!entry.isSymbolicLink()) continue;
-        fs.rmSync(join(users, user, entry.name));
-        fs.mkdirSync(join(users, user, entry.name));
-      }
-    }
+    replaceLinks(this.pathOf('C:\\users'));
   }
 
   /** A Windows Node cannot use a Linux pipe, so its streams are files. */
@@ -140,5 +133,16 @@ export class Wine {
       output: output(),
     }));
     return { child, output, ended };
+  }
+}
+
+/** With empty folders. */
+function replaceLinks(folder: string): void {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) replaceLinks(path);
+    if (!entry.isSymbolicLink()) continue;
+    fs.unlinkSync(path);
+    fs.mkdirSync(path);
   }
 }

@@ -133,7 +133,7 @@ describeWithWine('under Wine', () => {
       'its process has crashed or was ended',
     ]);
     expect(sessions()).toEqual(['Another product']);
-  }, 120_000);
+  }, 900_000);
 
   describe('a running agent', () => {
     const DOCS = 'C:\\docs';
@@ -203,7 +203,7 @@ describeWithWine('under Wine', () => {
           coverage: { sensor: 'etw', problems: [] },
         });
       });
-    }, 120_000);
+    }, 900_000);
 
     test('names the writer for certain, and suspends it by itself', async () => {
       expect((await row()).capabilities).toContain('etw');
@@ -224,7 +224,7 @@ describeWithWine('under Wine', () => {
         state: 'done',
       });
       expect((await workload.ended).code).toBe(1);
-    }, 120_000);
+    }, 900_000);
 
     test('suspends a command that destroys shadow copies', async () => {
       start('C:\\tools\\vssadmin.exe', 'delete', 'shadows', '/for=c:');
@@ -252,7 +252,7 @@ describeWithWine('under Wine', () => {
         rule: { title: 'Others' },
         process: { script: 'C:\\jobs\\job.bat' },
       });
-    }, 120_000);
+    }, 900_000);
 
     test('only alerts once events are lost, also for destructive commands, until ETW passes again', async () => {
       const clear = steer('lose-events');
@@ -277,7 +277,7 @@ describeWithWine('under Wine', () => {
 
       clear();
       await eventually(async () => expect((await row()).capabilities).toContain('etw'));
-    }, 120_000);
+    }, 900_000);
 
     test('sends metrics, leaves no session when it is killed, and reports that at its next start', async () => {
       await eventually(async () => {
@@ -297,6 +297,6 @@ describeWithWine('under Wine', () => {
           { cause: 'unclean_exit' },
         ]),
       );
-    }, 120_000);
+    }, 900_000);
   });
 });

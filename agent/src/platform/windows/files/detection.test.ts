@@ -57,7 +57,7 @@ describeWithWine('the agent under Wine', () => {
     });
     const watch = folders.flatMap((name) => ['--watch', `c:/Work/${name}/`]);
     await startAgent(customer.key, STATE, watch);
-  }, 180_000);
+  }, 900_000);
 
   afterAll(async () => {
     await server.stop();

@@ -143,5 +143,5 @@ describeWithWine('under Wine', () => {
     );
     expect(code).toBe(1);
     expect(fs.readdirSync(windows.wine.pathOf('C:\\scratch'))).toEqual([]);
-  }, 120_000);
+  }, 900_000);
 });

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { Wine } from '../../../../../tooling/wine';
 import { AGENT_VERSION } from '../../../manifest';
+import { httpsInFront, proxyTo } from '../../../testing/network';
 import { RealServer } from '../../../testing/real-server';
 import { OLD_VERSION, scratchPackage, writeAgent, type Fault } from '../../../testing/releases';
 import { eventually, temporaryFolder } from '../../../testing/scratch';
@@ -258,5 +259,29 @@ describeWithWine('under Wine', () => {
       fs.readdirSync(local(WATCHED)),
       registryLines(windows.wine, /redoubt ?agent/i),
     ]).toEqual([[], [], []]);
+  });
+
+  test('the service keeps a private authority and a proxy, and stops when it is revoked', async () => {
+    const other = await server.addCustomer();
+    const front = await httpsInFront(Number(new URL(server.url).port), 'console.example');
+    const proxy = await proxyTo(front.port, 'agent:secret');
+    windows.wine.copyIn(join(front.folder, 'ca.cer'), 'C:\\ca.cer');
+    const installed = await setup([
+      ...['install', '--server', 'https://console.example', '--key', other.key, '--watch', WATCHED],
+      ...['--ca-file', 'C:\\ca.cer', '--proxy', `http://agent:secret@127.0.0.1:${proxy.port}`],
+    ]);
+    expect(installed).toEqual(said(0, /The agent is running/));
+    fs.rmSync(local('C:\\ca.cer'));
+    const [{ entity_id }] = await other.agents();
+    expect(await other.command(entity_id, { command_type: 'restart' })).toMatchObject({
+      state: 'done',
+    });
+    expect(new Set(proxy.asked)).toEqual(new Set(['console.example:443']));
+
+    await other.call('PUT', '/agents', { entity_id, revoked: true });
+    await eventually(async () =>
+      expect((await windows.wine.run(['sc', 'query', 'RedoubtAgent'])).output).toContain('STOPPED'),
+    );
+    expect(log()).toContain('revoked');
   });
 });
