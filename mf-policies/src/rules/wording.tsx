@@ -7,7 +7,7 @@ import type { ReactElement } from 'react';
 
 /** As docs/policies.md measures it. */
 export const BLOCK_TIME =
-  'A block ends a script about 15 ms after it starts, or about 65 ms where the agent is not root. Its first commands may have run by then.';
+  'On Linux a block ends a script about 15 ms after it starts, or about 65 ms where the agent is not root. On Windows it takes longer. Its first commands may have run by then.';
 
 export const ACTIONS: Record<
   ScriptAction,

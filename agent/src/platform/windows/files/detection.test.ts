@@ -74,6 +74,13 @@ describeWithWine('the agent under Wine', () => {
     expect(row!.capabilities.join()).not.toMatch(/fanotify|etw|copies|restore|isolate/);
   });
 
+  test('its restore command says that there are no copies', async () => {
+    expect(await windows.wine.run([Wine.NODE, AGENT, 'restore', '--state-dir', STATE])).toEqual({
+      code: 1,
+      output: expect.stringContaining('keeps no copies of files'),
+    });
+  });
+
   test('ordinary work raises nothing', async () => {
     const ended = await Promise.all(ORDINARY.map(({ name, script }) => start(name, script).ended));
     expect(ended).toEqual(ORDINARY.map(() => ({ code: 0, output: '' })));
