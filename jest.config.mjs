@@ -9,4 +9,6 @@ export default {
   testTimeout: 180_000,
   // One more than the cores of CI, since server tests often wait for a disk, a timer or a child.
   maxWorkers: 3,
+  // A worker keeps some of each suite's memory, and would come near Node's limit of 4 GB.
+  workerIdleMemoryLimit: '2GB',
 };

@@ -68,11 +68,12 @@ withSamba("the table of sessions names no client for another process's id or tim
 
 withSamba('a session is not left suspended inside a lock that other clients need', async () => {
   const { pid } = await busySession();
-  async function isLockedAfter(suspend: (pid: number) => void) {
-    suspend(pid);
+  const session = statusOf(pid);
+  async function isLockedAfter(suspend: () => void) {
+    suspend();
     while (!statusOf(pid).stopped) await sleep(1);
     const isLocked = holdsSharedLock(pid);
-    processControl.resume(pid);
+    processControl.resume(session);
     await sleep(1);
     return isLocked;
   }
@@ -81,5 +82,5 @@ withSamba('a session is not left suspended inside a lock that other clients need
   while (!(await isLockedAfter(() => process.kill(pid, 'SIGSTOP'))))
     expect(++tries).toBeLessThan(5000);
   for (let round = 0; round < 150; round++)
-    expect(await isLockedAfter(processControl.suspend)).toBe(false);
+    expect(await isLockedAfter(() => processControl.suspend(session))).toBe(false);
 });
