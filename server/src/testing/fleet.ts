@@ -1,7 +1,6 @@
 /** What the tests that cover every route and every table need to know of agents and commands. */
 import { randomUUID } from 'node:crypto';
 import { asSysmon, deletions, started } from '../intake/shipped-logs/testing/logs';
-import { catchUp } from '../triage/incidents/joining/worker';
 import { AGENTS, READERS, RESPONDERS, USERS_AND_READING_KEYS, type RouteTable } from './callers';
 import type { Customer, TestServer } from './harness';
 import { fillRolloutTables } from './rollouts';
@@ -100,6 +99,4 @@ export async function fillFleetTables(
   await fillRolloutTables(server, organizationId, agent.id);
   const shipper = await server.key(organizationId, 'ingest');
   await shipper.post('/ingest/sysmon', [started('tidy.exe'), ...deletions(1)].map(asSysmon));
-  // Or the matching of the new host would change rows while a test compares them.
-  await catchUp(server.running.services, [organizationId], 60_000);
 }

@@ -21,10 +21,14 @@ import { aNodeProgram, uploadRuntime } from '../../testing/rollouts';
 import { quiet, rethrow, scratchFolder } from '../../testing/run';
 import { createPostgresDatabase, postgresUrl } from '../../testing/storage';
 import { CHANNELS, DELIVERIES, fillTriageTables } from '../../testing/triage';
+import { catchUp } from '../../triage/incidents/joining/worker';
 import { backUp } from './backup';
 import { readBackup } from './format';
 import { restore } from './restore';
 import { foreignKeysIn, tablesIn, useExactText } from './schema';
+
+// It would change rows, such as the numbers of events, between two readings that are compared.
+jest.mock('../serve/housekeeping', () => ({ startHousekeeping: () => () => undefined }));
 
 const REDOUBT_ENCRYPTION_KEY = 'k'.repeat(32);
 const job = { log: quiet, onFatal: rethrow, say() {} };
@@ -100,6 +104,7 @@ beforeAll(async () => {
     .execute();
   const node = Buffer.concat([aNodeProgram('elf', 183), bytes]);
   await server.owner.post('/runtimes', await uploadRuntime(server, { 'node/node': node }));
+  await catchUp(server.running.services, [id], 60_000);
   file = join(scratchFolder(), 'first.backup');
 });
 
