@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RestoredFile } from '@redoubt/shared-contracts/copies';
 import { whyNotKept } from '@redoubt/shared-contracts/copy-codes';
-import { WINDOWS_NO_COPIES } from '@redoubt/shared-contracts/windows';
 import type { Command } from 'commander';
 import { AttackFolder, type AttackSummary } from '../copies/attack-folder';
 import { BusyMarker } from '../copies/busy-marker';
@@ -47,8 +46,9 @@ export function addRestoreCommand(program: Command, platform: Platform): void {
 }
 
 async function run(platform: Platform, named: string[], options: RestoreOptions): Promise<void> {
-  if (platform.processes.isWindows)
-    throw new Failure(`${WINDOWS_NO_COPIES.cause} ${WINDOWS_NO_COPIES.cure}`);
+  const { problem } = platform.guard;
+  if (problem && platform.processes.isWindows)
+    throw new Failure(`${problem.cause} ${problem.cure}`);
   const stateDir = new PrivateFolder(platform.secrets, typedPath(options.stateDir));
   await waitForAgent(platform, stateDir);
   const attacks = AttackFolder.allIn(stateDir)
