@@ -12,7 +12,10 @@ export function excluder(patterns: string[]): (path: RawPath) => boolean {
     .map((pattern) => withoutSpareSeparators(comparable(toRaw(pattern.trim()))))
     .filter(Boolean)
     .map(testFor);
-  return (path) => tests.some((test) => test(comparable(path)));
+  return (path) => {
+    const compared = comparable(path);
+    return tests.some((test) => test(compared));
+  };
 }
 
 function comparable(path: RawPath): string {

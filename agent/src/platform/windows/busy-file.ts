@@ -1,4 +1,5 @@
 import { errorCode } from '../../failure';
+import { blockFor } from '../block-for';
 
 const TRIES = 40;
 const PAUSE_MS = 25;
@@ -10,7 +11,7 @@ export function retryWhileBusy<Result>(act: () => Result): Result {
       return act();
     } catch (error) {
       if (tries === TRIES || !['EPERM', 'EBUSY'].includes(errorCode(error) ?? '')) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
+      blockFor(PAUSE_MS);
     }
   }
 }

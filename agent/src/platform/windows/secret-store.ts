@@ -40,8 +40,7 @@ export function requireTrustedStateFolder(): void {
 }
 
 function requireTrusted(path: string): void {
-  if (isWithin(resolve(path).toLowerCase(), STATE_FOLDER.toLowerCase()))
-    requireTrustedStateFolder();
+  if (isWithin(resolve(path), STATE_FOLDER)) requireTrustedStateFolder();
 }
 
 function makeFolder(path: string): void {

@@ -4,6 +4,7 @@
  */
 import fs from 'node:fs';
 import { attempt } from '../../../failure';
+import { blockFor } from '../../block-for';
 import { descriptorsOf, readProc } from '../proc';
 import { innerId } from './samba';
 
@@ -52,7 +53,7 @@ export function holdsSharedLock(pid: number): boolean {
 export function moveOutOfLocks(pid: number): void {
   for (let tries = 0; tries < MAX_TRIES && holdsSharedLock(pid); tries++) {
     process.kill(pid, 'SIGCONT');
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+    blockFor(RETRY_MS);
     process.kill(pid, 'SIGSTOP');
   }
 }

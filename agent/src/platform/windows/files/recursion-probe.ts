@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { attempt } from '../../../failure';
+import { blockFor } from '../../block-for';
 import { toRaw } from '../../raw-path';
 import type { ChangeReader } from './change-reader';
 
@@ -32,7 +33,7 @@ function probe(reader: ChangeReader, folder: string): boolean {
     for (const path of [inner, outer]) fs.writeFileSync(join(folder, path), '');
     const deadline = performance.now() + TIMEOUT_MS;
     while (!seen.has(outer) && performance.now() < deadline) {
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+      blockFor(2);
       reader.drain();
     }
     return seen.has(outer) && !seen.has(inner);
