@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freePort } from '../../tooling/ports';
 import { Postgres } from '../../tooling/postgres';
+import { ROOT } from '../../tooling/workspaces';
 import { Server, type Settings } from './server';
 
 export interface Storage {
@@ -22,7 +23,8 @@ export class Rig {
   readonly folder = mkdtempSync(join(tmpdir(), 'redoubt-bench-'));
   private readonly cleanUps: (() => unknown)[] = [];
 
-  constructor() {
+  /** `checkout` holds the build that its servers run. */
+  constructor(readonly checkout = ROOT) {
     // PostgreSQL runs as another user.
     chmodSync(this.folder, 0o755);
   }
@@ -53,7 +55,11 @@ export class Rig {
     };
   }
 
-  async server(storage: Storage, settings: Settings = {}, program?: string): Promise<Server> {
+  async server(
+    storage: Storage,
+    settings: Settings = {},
+    program = join(this.checkout, 'server/dist/redoubt.mjs'),
+  ): Promise<Server> {
     const server = new Server(await freePort(), { ...storage.settings, ...settings }, program);
     this.atClose(() => server.stop('SIGKILL'));
     await server.start();
@@ -67,8 +73,11 @@ export class Rig {
 }
 
 /** Also closes it when the run is interrupted. */
-export async function withRig<Result>(work: (rig: Rig) => Promise<Result>): Promise<Result> {
-  const rig = new Rig();
+export async function withRig<Result>(
+  work: (rig: Rig) => Promise<Result>,
+  checkout?: string,
+): Promise<Result> {
+  const rig = new Rig(checkout);
   const interrupted = (): void => void rig.close().finally(() => process.exit(1));
   process.once('SIGINT', interrupted).once('SIGTERM', interrupted);
   try {

@@ -1,9 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { LoginAnswer } from '@redoubt/shared-contracts/auth';
-import { ROOT } from '../../tooling/workspaces';
 import { Api } from './api';
 
 export const OWNER = { email: 'owner@example.com', password: 'a password for benchmarks' };
@@ -26,7 +24,7 @@ export class Server {
   constructor(
     private readonly port: number,
     private readonly settings: Settings,
-    private readonly program = join(ROOT, 'server/dist/redoubt.mjs'),
+    private readonly program: string,
   ) {
     this.url = `http://127.0.0.1:${port}`;
   }

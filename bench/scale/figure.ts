@@ -7,6 +7,13 @@ export interface Figure {
   /** Absent for what is only reported. */
   target?: string;
   met?: boolean;
+  /** What a comparison with an earlier commit divides. */
+  amount?: {
+    value: number;
+    unit: string;
+    /** The highest ratio that meets the target. */
+    shareOfEarlier?: number;
+  };
 }
 
 export const whole = (value: number): string => Math.round(value).toLocaleString('en');
@@ -17,6 +24,16 @@ export function atMost(what: string, value: number, limit: number, unit: string)
     measured: `${whole(value)} ${unit}`.trim(),
     target: `${whole(limit)} ${unit}`.trim(),
     met: value <= limit,
+    amount: { value, unit },
+  };
+}
+
+/** A figure whose target is a share of an earlier commit's. Without `--against`, it is only reported. */
+export function ofEarlier(what: string, value: number, share: number, unit: string): Figure {
+  return {
+    what,
+    measured: `${whole(value)} ${unit}`,
+    amount: { value, unit, shareOfEarlier: share },
   };
 }
 

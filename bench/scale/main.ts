@@ -1,10 +1,12 @@
 /** `npm run bench`: the production build at a provider's scale, on loopback and scratch data. */
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { withRig } from '../rig/rig';
 import { describeMachine, printTable } from '../rig/table';
+import { compare } from './compare';
 import { measureConfiguration } from './configuration';
 import { measureConsole } from './console';
-import type { Part, PartOptions } from './figure';
+import { buildCommit, resolveCommit } from './earlier-build';
+import type { Figure, Part, PartOptions } from './figure';
 import { measureFeed } from './feed';
 import { measureEmbedded, measureFleet } from './fleet';
 import { measureFlood } from './flood';
@@ -31,6 +33,16 @@ const PARTS = {
   configuration: measureConfiguration,
 } satisfies Record<string, Part>;
 
+type PartName = keyof typeof PARTS;
+
+/** The other parts write to today's tables, or use what an earlier commit may lack. */
+const COMPARABLE: PartName[] = ['console', 'intake'];
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
+
 const options = new Command('npm run bench --')
   .addOption(
     new Option('--part <name...>', 'the parts to run')
@@ -38,13 +50,24 @@ const options = new Command('npm run bench --')
       .default(Object.keys(PARTS), 'all'),
   )
   .option('--brief', 'a fraction of the time under load, for profiling', false)
+  .option('--against <commit>', `build it, and give ratios to it for ${COMPARABLE.join(', ')}`)
+  .option('--rounds <count>', 'how often each build runs in a comparison', wholeNumber, 3)
   .parse()
-  .opts<PartOptions & { part: (keyof typeof PARTS)[] }>();
+  .opts<PartOptions & { part: PartName[]; against?: string; rounds: number }>();
+
+function measure(part: PartName, earlier: string | undefined): Promise<Figure[]> {
+  const run = (checkout?: string): Promise<Figure[]> =>
+    withRig((rig) => PARTS[part](rig, options), checkout);
+  return earlier && COMPARABLE.includes(part)
+    ? compare(options.rounds, (side) => run(side === 'earlier' ? earlier : undefined))
+    : run();
+}
 
 async function main(): Promise<void> {
   console.log(describeMachine());
+  const earlier = options.against && buildCommit(resolveCommit(options.against));
   for (const part of options.part) {
-    const figures = await withRig((rig) => PARTS[part](rig, options));
+    const figures = await measure(part, earlier);
     printTable(part, [
       ['What', 'Measured', 'Target', ''],
       ...figures.map(({ what, measured, target = '', met }) => [
