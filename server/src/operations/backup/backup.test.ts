@@ -214,13 +214,19 @@ test('a damaged or foreign file, a wrong key and a used target are refused, and 
     ).rejects.toThrow(message);
   expect(fs.existsSync(target.REDOUBT_DATA_DIR)).toBe(false);
 
-  const used = readConfig({ ...server.storage, REDOUBT_ENCRYPTION_KEY });
-  const before = await server.database.transaction(everything);
-  await expect(restore(used, file, job)).rejects.toThrow('is not empty');
-  await expect(backUp(used.storage, file, {}, job)).rejects.toThrow('exists already');
-  expect(await server.database.transaction(everything)).toEqual(before);
+  const served = readConfig({ ...server.storage, REDOUBT_ENCRYPTION_KEY });
+  await expect(restore(served, file, job)).rejects.toThrow('is not empty');
+  await expect(backUp(served.storage, file, {}, job)).rejects.toThrow('exists already');
   expect(fs.readFileSync(file).equals(bytes)).toBe(true);
-});
+
+  // Compared where no server runs, as one would go on working between the two readings.
+  const used = await newStorage();
+  await restore(readConfig(used), file, job);
+  await within(used, (tx) => tx.updateTable('users').set({ last_name: 'Since' }).execute());
+  const before = await within(used, everything);
+  await expect(restore(readConfig(used), file, job)).rejects.toThrow('is not empty');
+  expect(await within(used, everything)).toEqual(before);
+}, 900_000);
 
 test('an older database is backed up as it is and upgraded by the restore, and a newer one is refused', async () => {
   const [old, target] = [await newStorage(), await newStorage()];
