@@ -2,10 +2,11 @@
  * Builds the packages whose sources have changed. `npm start` and every `npx redoubt` pass through
  * here, so having nothing to do must be quick and silent.
  */
-import { spawnSync } from 'node:child_process';
+import { exec } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { readManifest, ROOT, withDependencies, workspaces } from './workspaces';
 
 const STAMPS = join(ROOT, '.cache', 'built');
@@ -55,22 +56,47 @@ function isBuilt(workspace: string, current: string): boolean {
   );
 }
 
-const stale = workspaces()
-  .filter((workspace) => readManifest(join(ROOT, workspace)).scripts?.build)
-  .map((workspace) => ({ workspace, current: fingerprint(workspace) }))
-  .filter(({ workspace, current }) => !isBuilt(workspace, current));
-
-if (stale.length > 0) {
-  const names = stale.map(({ workspace }) => workspace);
-  console.error(`Building ${names.join(', ')}.`);
-  const scopes = names.flatMap((name) => ['--scope', `@redoubt/${name}`]);
-  const { status } = spawnSync(
-    process.execPath,
-    [join(ROOT, 'node_modules/lerna/dist/cli.js'), 'run', 'build', '--no-sort', ...scopes],
-    // Progress goes to standard error, which keeps the output of `npm pack --json` readable.
-    { cwd: ROOT, stdio: ['ignore', process.stderr, process.stderr] },
-  );
-  if (status !== 0) process.exit(1);
-  mkdirSync(STAMPS, { recursive: true });
-  for (const { workspace, current } of stale) writeFileSync(join(STAMPS, workspace), current);
+function buildScript(workspace: string): string | undefined {
+  return readManifest(join(ROOT, workspace)).scripts?.build;
 }
+
+const stale = new Map(
+  workspaces()
+    .filter(buildScript)
+    .map((workspace) => [workspace, fingerprint(workspace)] as const)
+    .filter(([workspace, current]) => !isBuilt(workspace, current)),
+);
+
+type Command = (workspaces: string[]) => string;
+
+/** One line of progress for each step. It goes to standard error, which keeps the output of `npm pack --json` readable. */
+async function step(title: string, packages: string[], command: Command): Promise<void> {
+  const names = packages.filter((name) => stale.has(name));
+  if (!names.length) return;
+  console.error(`Building ${title}.`);
+  try {
+    const { stderr } = await promisify(exec)(command(names), { cwd: ROOT });
+    process.stderr.write(stderr);
+  } catch (error) {
+    const { stdout = '', stderr = '' } = error as { stdout?: string; stderr?: string };
+    console.error(`${stdout}${stderr}Building ${title} failed.`);
+    process.exitCode = 1;
+    return;
+  }
+  mkdirSync(STAMPS, { recursive: true });
+  for (const name of names) writeFileSync(join(STAMPS, name), stale.get(name) ?? '');
+}
+
+const withWebpack: Command = (names) =>
+  `node --import tsx tooling/webpack/build-packages.ts ${names.join(' ')}`;
+const withOwnScript: Command = (names) =>
+  `npm run --silent build ${names.map((name) => `--workspace ${name}`).join(' ')}`;
+const isPlainWebpack = (name: string): boolean => buildScript(name) === buildScript('shell');
+const remotes = workspaces().filter((name) => name !== 'shell' && isPlainWebpack(name));
+const others = workspaces().filter((name) => !isPlainWebpack(name));
+
+// The shell takes about as long as all the rest.
+void step('the console', ['shell'], withWebpack);
+void step("the console's screens", remotes, withWebpack).then(() =>
+  step('the server, the agent and the kit', others, withOwnScript),
+);

@@ -35,10 +35,10 @@ if (!isInstalled()) {
   console.error('Installing packages. This takes a minute or two, once.');
   // No dependency needs its install script, and Cypress's fails where its download is blocked.
   const { status } = spawnSync(
-    `npm ci ${HERE} --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund`,
+    `npm ci ${HERE} --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error`,
     {
       cwd: fileURLToPath(root),
-      stdio: ['ignore', process.stderr, process.stderr],
+      stdio: ['ignore', 'ignore', process.stderr],
       shell: true,
     },
   );

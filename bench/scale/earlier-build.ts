@@ -12,9 +12,9 @@ function git(...words: string[]): string {
   return execFileSync('git', words, { cwd: ROOT, encoding: 'utf8', stdio: 'pipe' }).trim();
 }
 
-export function resolveCommit(name: string): string {
+export function resolveCommit(name: string, checkout = ROOT): string {
   try {
-    return git('rev-parse', '--verify', '--end-of-options', `${name}^{commit}`);
+    return git('-C', checkout, 'rev-parse', '--verify', '--end-of-options', `${name}^{commit}`);
   } catch {
     throw new Error(`This repository has no commit named ${name}.`);
   }

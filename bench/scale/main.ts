@@ -8,6 +8,7 @@ import { measureConsole } from './console';
 import { buildCommit, resolveCommit } from './earlier-build';
 import type { Figure, Part, PartOptions } from './figure';
 import { measureFeed } from './feed';
+import { measureFirstStart } from './first-start';
 import { measureEmbedded, measureFleet } from './fleet';
 import { measureFlood } from './flood';
 import { measureIncidents } from './incidents';
@@ -31,12 +32,13 @@ const PARTS = {
   overview: measureOverview,
   embedded: measureEmbedded,
   configuration: measureConfiguration,
+  'first-start': measureFirstStart,
 } satisfies Record<string, Part>;
 
 type PartName = keyof typeof PARTS;
 
 /** The other parts write to today's tables, or use what an earlier commit may lack. */
-const COMPARABLE: PartName[] = ['console', 'intake'];
+const COMPARABLE: PartName[] = ['console', 'intake', 'first-start'];
 
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');

@@ -5,8 +5,8 @@ import { KitError } from './kit-error';
 import { readManifest } from './manifest';
 import { loadConfig } from './webpack/load-config';
 
-/** `npm run build` in a remote's own repository. */
-export async function build(folder: string): Promise<void> {
+/** Prints errors and warnings, and gives the name of what was built. */
+export async function runWebpack(folder: string): Promise<string | undefined> {
   const configs = loadConfig(folder);
   const stats = await new Promise<MultiStats | undefined>((resolve, reject) => {
     webpack(configs, (error, result) => (error ? reject(error) : resolve(result)));
@@ -18,5 +18,11 @@ export async function build(folder: string): Promise<void> {
     rmSync(join(folder, 'dist'), { recursive: true, force: true });
     throw new KitError('The build failed.');
   }
-  console.log(`${configs[0]?.name} ${readManifest(folder).version} is built, in dist.`);
+  return configs[0]?.name;
+}
+
+/** `npm run build` in a remote's own repository. */
+export async function build(folder: string): Promise<void> {
+  const name = await runWebpack(folder);
+  console.log(`${name} ${readManifest(folder).version} is built, in dist.`);
 }

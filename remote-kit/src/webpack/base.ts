@@ -1,4 +1,5 @@
 /** What the builds of the shell and of every remote have in common. */
+import { existsSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { CHUNK_TIMEOUT_MS, containerName } from '@redoubt/shared-contracts/host';
 import TerserPlugin from 'terser-webpack-plugin';
@@ -34,11 +35,11 @@ interface Build extends BuildFlags {
 }
 
 /**
- * A run of CI builds once, and would only pay for writing the cache. In a remote's own repository,
- * the cache would miss an update of the kit that keeps a package's version.
+ * A first build is often the only one, and would only pay for writing the cache. In a remote's own
+ * repository, the cache would miss an update of the kit that keeps a package's version.
  */
 function diskCache(name: string, folder: string): Configuration['cache'] {
-  if (process.env.CI || !CHECKOUT) return false;
+  if (process.env.CI || !CHECKOUT || !existsSync(join(folder, 'dist'))) return false;
   return {
     type: 'filesystem',
     cacheDirectory: join(CHECKOUT, '.cache/webpack', name),
