@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findBrowser } from './tooling/programs';
+import { findBrowser, findFirefox } from './tooling/programs';
 
 export default defineConfig({
   testDir: 'e2e',
@@ -9,6 +9,16 @@ export default defineConfig({
   // The journeys take longest, so they start first and no core waits for them at the end.
   projects: [
     { name: 'journeys', testMatch: 'journeys.spec.ts' },
+    {
+      name: 'journeys-firefox',
+      testMatch: 'journeys.spec.ts',
+      // The Firefox that people install, not Playwright's own build. Playwright 1.65 and 1.66 cannot drive its ESR.
+      use: {
+        browserName: 'firefox',
+        channel: 'moz-firefox',
+        launchOptions: { executablePath: findFirefox() },
+      },
+    },
     { name: 'screens', testIgnore: 'journeys.spec.ts' },
   ],
   timeout: 90_000,

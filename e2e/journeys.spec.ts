@@ -1,12 +1,14 @@
 /** The journeys are played against what users get: the packed package, installed outside the checkout. */
 import { expect, test } from '@playwright/test';
 import { journeys } from '../cypress/journeys';
+import { findFirefox } from '../tooling/programs';
 import { playJourney } from './play-journey';
 import { watchPage } from './watch-page';
 import { linkInstalledPackage } from './world/packed';
 import { World } from './world/world';
 
 let world: World;
+test.skip(({ browserName }) => browserName === 'firefox' && !findFirefox(), 'It needs Firefox.');
 test.use({ serviceWorkers: 'allow' });
 test.beforeEach(() => void (world = new World({ serve: 'npx --no -- redoubt serve' })));
 test.afterEach(() => world.close());

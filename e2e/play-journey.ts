@@ -12,6 +12,13 @@ function find(page: Page, target: Target): Locator {
     : scope.getByText(target.text, { exact: true });
 }
 
+/** Key by key, since React takes no notice of how Playwright fills a field in Firefox. */
+async function type(field: Locator, text: string) {
+  await field.selectText();
+  await field.press('Delete');
+  await field.pressSequentially(text);
+}
+
 export async function playJourney(
   page: Page,
   world: World,
@@ -25,7 +32,7 @@ export async function playJourney(
     await test.step(JSON.stringify(step), async () => {
       if ('visit' in step) await page.goto(text(step.visit));
       else if ('click' in step) await find(page, step.click).click();
-      else if ('fill' in step) await find(page, step.fill).fill(text(step.with));
+      else if ('fill' in step) await type(find(page, step.fill), text(step.with));
       else if ('choose' in step) await find(page, step.choose).selectOption({ label: step.option });
       else if ('gone' in step) await expect(find(page, step.gone)).toHaveCount(0);
       else if ('arriveAt' in step)

@@ -25,3 +25,7 @@ export function findBrowser(): string | undefined {
     findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome')
   );
 }
+
+export function findFirefox(): string | undefined {
+  return process.env.FIREFOX_PATH ?? findProgram('firefox-esr', 'firefox');
+}

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { chromium } from '@playwright/test';
-import { findBrowser, findProgram } from './programs';
+import { findBrowser, findFirefox, findProgram } from './programs';
 import { missingForWine } from './wine';
 import { ROOT } from './workspaces';
 
@@ -17,6 +17,7 @@ function hasBrowser(): boolean {
 
 const missing = [
   ...(hasBrowser() ? [] : ['chromium-headless-shell']),
+  ...(findFirefox() ? [] : ['firefox-esr']),
   ...['curl', 'oathtool', 'openssl', 'unzip'].filter((program) => !findProgram(program)),
   ...(findProgram('nft') ? [] : ['nftables']),
   ...(findProgram('ip') ? [] : ['iproute2']),
