@@ -11,7 +11,20 @@ import { measureCpuTime } from './cpu-time';
 const HOSTS = 500;
 /** As many as an agent with a backlog sends at once, and as one sends that is a few seconds behind. */
 const [FULL_BATCH, SMALL_BATCH] = [REPORT_LIMITS.reports, 100];
+/** Each target is a share of the rate of plain inserts. */
+const BATCHES = [
+  { size: SMALL_BATCH, target: 0.35 },
+  { size: FULL_BATCH, target: 0.55 },
+];
 const CONCURRENCY = 8;
+
+function acknowledgedBy(hosts: Host[]): number {
+  return hosts.reduce((sum, host) => sum + host.acknowledged, 0);
+}
+
+function perSecond(what: string, value: number): Figure {
+  return { what, measured: whole(value), amount: { value, unit: '' } };
+}
 
 /** Keeps `CONCURRENCY` batches under way, and gives the findings a second. */
 export async function rateOf(
@@ -35,7 +48,7 @@ async function plainRate(
   findings: string[],
   hosts: Host[],
 ): Promise<number> {
-  await query('create table plain (like findings including all)');
+  await query('drop table if exists plain; create table plain (like findings including all)');
   const pool = new pg.Pool({ connectionString: postgres.url('redoubt'), max: CONCURRENCY });
   const rows = findings.map(
     (_, n) => `($1, gen_random_uuid(), $2, 'ransomware', $2, $3::bigint + ${n}, now(), $${n + 4})`,
@@ -52,7 +65,7 @@ async function plainRate(
 }
 
 export async function measureIntake(rig: Rig, { brief }: PartOptions): Promise<Figure[]> {
-  const ms = brief ? 6000 : 30_000;
+  const ms = brief ? 3000 : 20_000;
   const storage = await rig.postgres(programs);
   const server = await rig.server(storage);
   const { hosts } = await populate(storage, await server.signIn(), HOSTS);
@@ -62,28 +75,36 @@ export async function measureIntake(rig: Rig, { brief }: PartOptions): Promise<F
   const report = (duration: number, size: number): Promise<number> =>
     rateOf(duration, size, (turn) => (hosts[turn % HOSTS] as Host).report(findings.slice(0, size)));
   await report(5000, SMALL_BATCH);
-  const inSmallBatches = await report(ms / 2, SMALL_BATCH);
-  const processorTime = measureCpuTime(server, storage);
-  const rate = await report(ms, FULL_BATCH);
-  const cost = processorTime('a finding', (rate * ms) / 1000);
+  const runs = [];
+  for (const { size, target } of BATCHES) {
+    const processorTime = measureCpuTime(server, storage);
+    const before = acknowledgedBy(hosts);
+    const rate = await report(ms, size);
+    const cost = processorTime(`a finding, ${size} to a batch`, acknowledgedBy(hosts) - before);
+    runs.push({ size, target, rate, cost });
+  }
 
-  const acknowledged = hosts.reduce((sum, host) => sum + host.acknowledged, 0);
+  const acknowledged = acknowledgedBy(hosts);
   const [stored] = await storage.query<{ count: number }>('select count(*)::int from findings');
   if (stored?.count !== acknowledged)
     throw new Error(`${acknowledged} were acknowledged, and ${stored?.count} stored.`);
-  const plain = await plainRate(storage, ms / 2, findings, hosts);
-  return [
-    {
-      what: 'Durable findings a second, over 500 hosts, 500 to a batch',
-      measured: whole(rate),
-      target: '10,000',
-      met: rate >= 10_000,
-    },
-    {
-      what: 'Plain batched inserts of the same rows, and the ratio',
-      measured: `${whole(plain)}; ${(rate / plain).toFixed(2)}`,
-    },
-    cost,
-    { what: 'Durable findings a second, 100 to a batch', measured: whole(inSmallBatches) },
-  ];
+  // What it has left to do would slow the plain inserts, and so flatter the ratio.
+  await server.stop();
+
+  const figures: Figure[] = [];
+  for (const { size, target, rate, cost } of runs.toReversed()) {
+    const plain = await plainRate(storage, ms / 2, findings.slice(0, size), hosts);
+    figures.push(
+      perSecond(`Durable findings a second, over 500 hosts, ${size} to a batch`, rate),
+      perSecond(`Plain inserts of the same rows a second, ${size} to a batch`, plain),
+      {
+        what: `Durable findings against plain inserts, ${size} to a batch`,
+        measured: (rate / plain).toFixed(2),
+        target: target.toFixed(2),
+        met: rate / plain >= target,
+      },
+      cost,
+    );
+  }
+  return figures;
 }

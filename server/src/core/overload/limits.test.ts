@@ -126,7 +126,11 @@ test("gzip counts as it unpacks, and logs that wait hold up none of the agents' 
 
 test('a large batch of reports is stored in parts, and a retry after a failed part counts once', async () => {
   const { id, agent, analyst } = await customer();
-  const data = aFinding({ folder: `/${'x'.repeat(4000)}` });
+  // Three parts and more, at either engine's size.
+  const description = 'x'.repeat(4000);
+  const length = server.running.services.load.reports.maxPartBytes / (256 * 1024);
+  const signals = Array.from({ length }, () => ({ id: 'long', description, score: 1 }));
+  const data = aFinding({ signals });
   const reports = Array.from({ length: 150 }, (_, n) => ({ seq: n + 1, kind: 'finding', data }));
   const send = () => agent.client.post('/agent/v1/reports', { stream: agent.stream, reports });
   const stored = async () => (await analyst.get('/collapsed-alerts/count')).total;

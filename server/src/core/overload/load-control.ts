@@ -13,6 +13,9 @@ const CONCURRENCY = {
   embedded: { reports: { all: 3, each: 2 }, logs: { all: 1, each: 1 } },
 };
 
+/** One transaction's worth of reports. The embedded engine does nothing else meanwhile. */
+const REPORT_PART_BYTES = { postgres: 1024 * 1024, embedded: 256 * 1024 };
+
 interface Lane {
   backlog: Backlog;
   /** Limits concurrent transactions. */
@@ -22,7 +25,7 @@ interface Lane {
 /** Agents' reports and shipped logs have a lane each, so that an alert never queues behind logs. */
 export interface LoadControl {
   /** A slot of `batches` is held for a whole batch, so that an organization's first ones end first. */
-  reports: Lane & { batches: FairQueue };
+  reports: Lane & { batches: FairQueue; maxPartBytes: number };
   /** Of guesses, and requests for links, that wait to be counted. */
   attempts: FairSemaphore;
   /** Reading one can take tens of megabytes. */
@@ -40,7 +43,11 @@ function lane({ all, each }: { all: number; each: number }): Lane {
 export function createLoadControl(engine: Config['storage']['engine']): LoadControl {
   const { reports, logs } = CONCURRENCY[engine];
   return {
-    reports: { ...lane(reports), batches: new FairQueue(Infinity, reports.each) },
+    reports: {
+      ...lane(reports),
+      batches: new FairQueue(Infinity, reports.each),
+      maxPartBytes: REPORT_PART_BYTES[engine],
+    },
     // One at a time for an address, whose attempts all lock the same counter.
     attempts: new FairSemaphore(2, 1),
     pastedLists: new FairQueue(2, 1),

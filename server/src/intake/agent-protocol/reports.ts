@@ -7,9 +7,6 @@ import type { AgentCaller } from '../../identity/access/callers';
 import { lockCallingAgent } from './calling-agent';
 import { REPORT_KINDS, type Intake } from './report-kinds';
 
-/** One transaction's worth, which holds the embedded engine only briefly. */
-const MAX_PART_BYTES = 256 * 1024;
-
 export interface ReadReports {
   stream: string;
   intakes: Intake[];
@@ -30,7 +27,7 @@ export function readReports(services: Services, { stream, reports }: ReportsBody
     if ('problem' in read) rejected.push({ seq, message: read.problem });
     sizes.push({ seq, bytes: 'bytes' in read ? read.bytes : 0 });
   }
-  const parts = [...partsOf(sizes, ({ bytes }) => bytes, MAX_PART_BYTES)];
+  const parts = [...partsOf(sizes, ({ bytes }) => bytes, services.load.reports.maxPartBytes)];
   // A transaction stores kind by kind, and damage that follows a restore must not count as undone by it.
   const restoreEnds = ordered.filter(
     ({ kind }, index) => kind === 'restore' && ordered[index + 1]?.kind !== kind,

@@ -23,7 +23,13 @@ function pick(
   return one === undefined || other === undefined ? (one ?? other) : choose(one, other);
 }
 
+/** All that a finding tells of an attack is its id. */
+function isOnlyNamed(attack: FileAttack): boolean {
+  return Object.keys(attack).length === 1;
+}
+
 function combine(one: FileAttack, other: FileAttack): FileAttack {
+  if (isOnlyNamed(other)) return one;
   const combined: FileAttack = {
     id: one.id,
     first: pick(Math.min, one.first, other.first),
@@ -42,6 +48,7 @@ const startOf = ({ first }: FileAttack): number => first ?? Number.MAX_SAFE_INTE
 
 /** Each attack once, oldest first. */
 export function mergeAttacks(attacks: FileAttack[]): FileAttack[] {
+  if (attacks.length < 2) return attacks;
   const byId = new Map<string, FileAttack>();
   for (const attack of attacks) {
     const known = byId.get(attack.id);
@@ -92,9 +99,13 @@ function outlookOf(own: FileAttack[], all: FileAttack[]): Outlook {
 
 /** For the hits on one file. An attack can raise several alerts, and each learns what the others know of it. */
 export function withOutlooks(hits: Hit[]): Hit[] {
-  const all = mergeAttacks(hits.flatMap(({ attacks }) => attacks));
+  const [first] = hits;
+  const isAlone = hits.length === 1 && first?.attacks.length === 1;
+  const all = isAlone ? first.attacks : mergeAttacks(hits.flatMap(({ attacks }) => attacks));
   return hits.map((hit) => {
-    const attacks = all.filter(({ id }) => hit.attacks.some((own) => own.id === id));
+    const attacks = isAlone
+      ? all
+      : all.filter(({ id }) => hit.attacks.some((own) => own.id === id));
     const { recovery, attack_id } = outlookOf(attacks, all);
     const isSame =
       hit.recovery === recovery &&

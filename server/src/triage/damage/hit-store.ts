@@ -2,6 +2,7 @@
 import { sql, type RawBuilder } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
+import { rowsByColumn } from '../../core/database/rows-by-column';
 import type { Tables } from '../../core/database/tables';
 import type { FolderSums, Hit, RecoverySums } from '../../core/database/tables/damage';
 import { json } from '../../core/database/text';
@@ -10,6 +11,30 @@ import { withOutlooks } from './file-attacks';
 import { ALERT_CLASSES, recoveryChanges, sumChanges, withOverrides } from './hits';
 import { IS_HARMLESS } from './scope';
 
+const HIT_TYPES: Record<keyof Hit, string> = {
+  group_id: 'uuid',
+  folder_id: 'uuid',
+  path_key: 'text',
+  long_path: 'text',
+  kind: 'smallint',
+  kind_rank: 'bigint',
+  last_rank: 'bigint',
+  new_path: 'text',
+  damaged_at: 'text',
+  is_certain: 'boolean',
+  first_received_at: 'timestamptz',
+  received_at: 'timestamptz',
+  overridden_by: 'smallint',
+  attacks: 'jsonb',
+  recovery: 'text',
+  attack_id: 'text',
+  recovery_overridden_by: 'smallint',
+};
+const HIT_COLUMNS = sql.raw(Object.keys(HIT_TYPES).join(', '));
+
+/** Its row stays at that address while the host is locked. */
+type StoredHit = Hit & { ctid: string };
+
 /** Rows of the host for `table`, as one parameter. It costs far less to plan than one for each value. */
 export function rowsFor(table: keyof Tables, host: AgentKey, rows: object[]): RawBuilder<unknown> {
   const owner = { organization_id: host.organization_id, agent_id: host.id };
@@ -17,16 +42,13 @@ export function rowsFor(table: keyof Tables, host: AgentKey, rows: object[]): Ra
     json_populate_record(null::${sql.table(table)}, ${json(owner)}::text::json), ${json(rows)}::text::json)`;
 }
 
-async function hitsOn(tx: Queries, host: AgentKey, keys: string[]): Promise<Map<string, Hit[]>> {
+async function hitsOn(tx: Queries, host: AgentKey, keys: string[]): Promise<StoredHit[]> {
   // `offset 0` keeps it a look-up for each key, whatever the planner believes of the table's size.
-  const { rows } = await sql<Hit>`
-    select hit.* from json_array_elements_text(${json(keys)}::text::json) as key,
-      lateral (select * from damaged_files where ${ofAgent(host)} and path_key = key offset 0) as hit`.execute(
-    tx,
-  );
-  const byKey = new Map(keys.map((key): [string, Hit[]] => [key, []]));
-  for (const hit of rows) byKey.get(hit.path_key)?.push(hit);
-  return byKey;
+  const { rows } = await sql<StoredHit>`
+    select hit.* from json_array_elements_text(${json(keys)}::text::json) as key, lateral (
+      select ctid::text, ${HIT_COLUMNS} from damaged_files where ${ofAgent(host)} and path_key = key offset 0
+    ) as hit`.execute(tx);
+  return rows;
 }
 
 /** Of the alerts that share a file with another. One that is gone, or was judged harmless, has no class. */
@@ -96,28 +118,29 @@ async function addToRecovery(tx: Queries, host: AgentKey, changes: RecoverySums[
 export async function changeHits(
   tx: Queries,
   host: AgentKey,
-  keys: string[],
+  pathKeys: string[],
   change: (hits: Hit[], key: string) => Hit[],
 ): Promise<void> {
+  const keys = [...new Set(pathKeys)];
   if (!keys.length) return;
   const stored = await hitsOn(tx, host, keys);
-  const files = [...stored].map(([key, hits]) => withOutlooks(change(hits, key)));
+  const byKey = new Map<string, Hit[]>();
+  for (const hit of stored) if (!byKey.get(hit.path_key)?.push(hit)) byKey.set(hit.path_key, [hit]);
+  const files = keys.map((key) => withOutlooks(change(byKey.get(key) ?? [], key)));
   const classes = await classesOf(tx, host, files);
-  const before = new Set([...stored.values()].flat());
-  const after = new Set(files.flatMap((hits) => withOverrides(hits, (id) => classes.get(id) ?? 0)));
-  const replaced = [...before].filter((hit) => !after.has(hit));
-  const added = [...after].filter((hit) => !before.has(hit));
+  const classOf = (id: string): number => classes.get(id) ?? 0;
+  const notStored = new Set<Hit>();
+  for (const hits of files) for (const hit of withOverrides(hits, classOf)) notStored.add(hit);
+  const replaced = stored.filter((hit) => !notStored.delete(hit));
+  const added = [...notStored];
 
-  if (replaced.length) {
-    const gone = replaced.map(({ path_key, group_id }) => ({ path_key, group_id }));
-    await sql`delete from damaged_files where ctid = any(array(
-      select (select ctid from damaged_files where ${ofAgent(host)} and path_key = gone.path_key and group_id = gone.group_id)
-      from ${rowsFor('damaged_files', host, gone)} as gone))`.execute(tx);
-  }
-  if (added.length)
-    await sql`insert into damaged_files select * from ${rowsFor('damaged_files', host, added)}`.execute(
+  await deleteRows(tx, 'damaged_files', replaced);
+  if (added.length) {
+    await sql`insert into damaged_files (organization_id, agent_id, ${HIT_COLUMNS})
+      select ${host.organization_id}, ${host.id}, hit.* from ${rowsByColumn(HIT_TYPES, added)} as hit`.execute(
       tx,
     );
+  }
   if (replaced.length + added.length) await addToFolders(tx, host, sumChanges(replaced, added));
   await addToRecovery(tx, host, recoveryChanges(replaced, added));
 }

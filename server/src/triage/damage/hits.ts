@@ -46,34 +46,42 @@ function attackOn(file: FileList['files'][number], list: FileList): FileAttack {
   return { id, first: list.serial, last: list.serial, ...copy };
 }
 
-export function hitsOf(list: FileList): Hit[] {
-  const { group_id, serial, received_at, files, attribution } = list;
-  const firstRank = (attribution ? 0 : FROM_REPORT) + serial * PLACES;
+export function hitsOf(lists: FileList[]): Hit[] {
+  const hits: Hit[] = [];
   let last = { folder: '', id: '' };
-  return files.flatMap((file, place) => {
-    if (file.action === 'created' || isDevice(file.path)) return [];
-    const path = listedPath(file.path);
-    const folder = folderOf(path);
-    if (folder !== last.folder) last = { folder, id: folderIdOf(folder) };
-    const kind = damageKind.options.findIndex((each) => each === file.action);
-    return {
-      group_id,
-      folder_id: last.id,
-      ...keyOf(path),
-      kind: Math.max(kind, damageKind.options.indexOf('overwritten')),
-      kind_rank: firstRank + place + (file.action === 'renamed' ? 0 : HARMS),
-      last_rank: firstRank + place,
-      new_path: file.new_path === undefined ? null : listedPath(file.new_path),
-      damaged_at: file.at,
-      is_certain: ('attribution' in file ? file.attribution : attribution) === 'certain',
-      first_received_at: received_at,
-      received_at,
-      overridden_by: 0,
-      attacks: [attackOn(file, list)],
-      ...NOT_REPORTED,
-      recovery_overridden_by: 0,
-    };
-  });
+  for (const list of lists) {
+    const { group_id, serial, received_at, files, attribution } = list;
+    const firstRank = (attribution ? 0 : FROM_REPORT) + serial * PLACES;
+    for (const [place, file] of files.entries()) {
+      if (file.action === 'created' || isDevice(file.path)) continue;
+      const path = listedPath(file.path);
+      const folder = folderOf(path);
+      if (folder !== last.folder) last = { folder, id: folderIdOf(folder) };
+      const kind = damageKind.options.findIndex((each) => each === file.action);
+      const { path_key, long_path } = keyOf(path);
+      // Without a spread, which would cost more than all the rest.
+      hits.push({
+        group_id,
+        folder_id: last.id,
+        path_key,
+        long_path,
+        kind: Math.max(kind, damageKind.options.indexOf('overwritten')),
+        kind_rank: firstRank + place + (file.action === 'renamed' ? 0 : HARMS),
+        last_rank: firstRank + place,
+        new_path: file.new_path === undefined ? null : listedPath(file.new_path),
+        damaged_at: file.at,
+        is_certain: ('attribution' in file ? file.attribution : attribution) === 'certain',
+        first_received_at: received_at,
+        received_at,
+        overridden_by: 0,
+        attacks: [attackOn(file, list)],
+        recovery: NOT_REPORTED.recovery,
+        attack_id: NOT_REPORTED.attack_id,
+        recovery_overridden_by: 0,
+      });
+    }
+  }
+  return hits;
 }
 
 export function least<Value>(one: Value, other: Value): Value {
@@ -84,11 +92,11 @@ export function greatest<Value>(one: Value, other: Value): Value {
   return one > other ? one : other;
 }
 
+/** Dates are compared as numbers here, which is many times quicker than `<` on them. */
 export function receivedSpan(one: Received, other: Received): Received {
-  return {
-    first_received_at: least(one.first_received_at, other.first_received_at),
-    received_at: greatest(one.received_at, other.received_at),
-  };
+  const first = one.first_received_at.getTime() <= other.first_received_at.getTime() ? one : other;
+  const last = one.received_at.getTime() >= other.received_at.getTime() ? one : other;
+  return { first_received_at: first.first_received_at, received_at: last.received_at };
 }
 
 /** The hits on one file, with one more. Neither order nor repeats matter. */
@@ -97,9 +105,11 @@ export function withHit(hits: Hit[], added: Hit): Hit[] {
   if (!known) return [...hits, added];
   const { kind, kind_rank } = added.kind_rank > known.kind_rank ? added : known;
   const { new_path, last_rank } = added.last_rank > known.last_rank ? added : known;
+  const { first_received_at, received_at } = receivedSpan(known, added);
   return hits.with(hits.indexOf(known), {
     ...known,
-    ...receivedSpan(known, added),
+    first_received_at,
+    received_at,
     kind,
     kind_rank,
     new_path,
@@ -112,6 +122,7 @@ export function withHit(hits: Hit[], added: Hit): Hit[] {
 
 /** Sets on the hits of one file which of them override it. One that needs no change stays the same object. */
 export function withOverrides(hits: Hit[], classOf: (groupId: string) => number): Hit[] {
+  if (hits.length === 1 && !hits[0]?.overridden_by && !hits[0]?.recovery_overridden_by) return hits;
   function mark(ordered: Hit[], column: 'overridden_by' | 'recovery_overridden_by'): Hit[] {
     let above = 0;
     return ordered.map((hit) => {
@@ -124,46 +135,65 @@ export function withOverrides(hits: Hit[], classOf: (groupId: string) => number)
   return mark(mark(latestFirst, 'overridden_by').sort(byUrgency), 'recovery_overridden_by');
 }
 
+/** Hits that follow each other are mostly summed under one key, which is then built and looked up once. */
+function sumsFinder<Sums>(
+  columns: (keyof Hit & keyof Sums)[],
+  start: (hit: Hit) => Sums,
+): { sumsOf: (hit: Hit) => Sums; all: () => Sums[] } {
+  const byKey = new Map<string, Sums>();
+  let last: Sums | undefined;
+  return {
+    sumsOf(hit) {
+      if (last && columns.every((column) => Object.is(last?.[column], hit[column]))) return last;
+      const key = columns.map((column) => hit[column]).join(' ');
+      last = byKey.get(key) ?? start(hit);
+      byKey.set(key, last);
+      return last;
+    },
+    all: () => [...byKey.values()],
+  };
+}
+
 /** What to add to the folders' sums, where some hits take the place of others. */
 export function sumChanges(replaced: Hit[], added: Hit[]): FolderSums[] {
-  const changes = new Map<string, FolderSums>();
-  function count(hit: Hit, change: 1 | -1): void {
-    const { group_id, folder_id, overridden_by, damaged_at, first_received_at, received_at } = hit;
-    const key = `${group_id} ${folder_id} ${overridden_by}`;
-    const sums = changes.get(key) ?? {
-      group_id,
-      folder_id,
-      overridden_by,
+  const { sumsOf, all } = sumsFinder<FolderSums>(
+    ['group_id', 'folder_id', 'overridden_by'],
+    (hit) => ({
+      group_id: hit.group_id,
+      folder_id: hit.folder_id,
+      overridden_by: hit.overridden_by,
       folder: folderOf(hit.long_path ?? hit.path_key),
       overwritten: 0,
       truncated: 0,
       deleted: 0,
       renamed: 0,
-      first_damaged_at: damaged_at,
-      last_damaged_at: damaged_at,
-      first_received_at,
-      received_at,
-    };
+      first_damaged_at: hit.damaged_at,
+      last_damaged_at: hit.damaged_at,
+      first_received_at: hit.first_received_at,
+      received_at: hit.received_at,
+    }),
+  );
+  function count(hit: Hit, change: 1 | -1): void {
+    const sums = sumsOf(hit);
     sums[damageKind.options[hit.kind] ?? 'overwritten'] += change;
-    sums.first_damaged_at = least(sums.first_damaged_at, damaged_at);
-    sums.last_damaged_at = greatest(sums.last_damaged_at, damaged_at);
-    changes.set(key, Object.assign(sums, receivedSpan(sums, hit)));
+    sums.first_damaged_at = least(sums.first_damaged_at, hit.damaged_at);
+    sums.last_damaged_at = greatest(sums.last_damaged_at, hit.damaged_at);
+    Object.assign(sums, receivedSpan(sums, hit));
   }
   for (const hit of replaced) count(hit, -1);
   for (const hit of added) count(hit, 1);
-  return [...changes.values()];
+  return all();
 }
 
 /** The same for the sums by what can be done for the files. */
 export function recoveryChanges(replaced: Hit[], added: Hit[]): RecoverySums[] {
-  const changes = new Map<string, RecoverySums>();
-  function count(hit: Hit, change: 1 | -1): void {
-    const { group_id, folder_id, recovery_overridden_by, recovery, attack_id } = hit;
-    const key = `${group_id} ${folder_id} ${recovery_overridden_by} ${recovery} ${attack_id}`;
-    const files = (changes.get(key)?.files ?? 0) + change;
-    changes.set(key, { group_id, folder_id, recovery_overridden_by, recovery, attack_id, files });
-  }
-  for (const hit of replaced) count(hit, -1);
-  for (const hit of added) count(hit, 1);
-  return [...changes.values()].filter(({ files }) => files !== 0);
+  const { sumsOf, all } = sumsFinder<RecoverySums>(
+    ['group_id', 'folder_id', 'recovery_overridden_by', 'recovery', 'attack_id'],
+    ({ group_id, folder_id, recovery_overridden_by, recovery, attack_id }) => {
+      return { group_id, folder_id, recovery_overridden_by, recovery, attack_id, files: 0 };
+    },
+  );
+  for (const hit of replaced) sumsOf(hit).files -= 1;
+  for (const hit of added) sumsOf(hit).files += 1;
+  return all().filter(({ files }) => files !== 0);
 }

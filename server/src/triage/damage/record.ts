@@ -25,7 +25,7 @@ export type FiledReport = Filed & DamageReport;
 
 async function addFiles(tx: Queries, host: AgentKey, lists: FileList[]): Promise<void> {
   const added = new Map<string, Hit[]>();
-  for (const hit of lists.flatMap(hitsOf))
+  for (const hit of hitsOf(lists))
     added.set(hit.path_key, withHit(added.get(hit.path_key) ?? [], hit));
   await changeHits(tx, host, [...added.keys()], (hits, key) =>
     (added.get(key) ?? []).reduce(withHit, hits),
@@ -37,30 +37,30 @@ function factsOf(
   attackId: string | undefined,
   known: Partial<AttackFacts>,
 ): AttackFacts {
-  const attack_id = storable(attackId ?? '');
-  return {
-    group_id,
-    attack_id,
-    first_received_at: received_at,
-    received_at,
-    ...NO_FACTS,
-    ...known,
-  };
+  return Object.assign(
+    { group_id, attack_id: storable(attackId ?? ''), first_received_at: received_at, received_at },
+    NO_FACTS,
+    known,
+  );
 }
 
-/** `all` is oldest first. */
+/** `all` is oldest first. The first of each attack becomes the sum of them. */
 async function addFacts(tx: Queries, host: AgentKey, all: AttackFacts[]): Promise<void> {
   if (!all.length) return;
   const attacks = new Map<string, AttackFacts>();
   for (const facts of all) {
     const key = facts.group_id + facts.attack_id;
-    const earlier = attacks.get(key) ?? { ...facts, ...NO_FACTS };
-    attacks.set(key, {
-      ...facts,
-      ...receivedSpan(earlier, facts),
+    const earlier = attacks.get(key);
+    if (!earlier) {
+      attacks.set(key, facts);
+      continue;
+    }
+    Object.assign(earlier, receivedSpan(earlier, facts), {
       unnamed_files: earlier.unnamed_files + facts.unnamed_files,
       disk_overwritten: earlier.disk_overwritten || facts.disk_overwritten,
       causes: [...earlier.causes, ...facts.causes],
+      last_report: facts.last_report,
+      ended: facts.ended,
     });
   }
   await sql`insert into damage_attacks as old
@@ -86,8 +86,10 @@ export async function recordFindings(
   host: AgentKey,
   findings: FiledFinding[],
 ): Promise<void> {
-  const lists = findings.map(({ data, ...filed }) => ({
-    ...filed,
+  const lists = findings.map(({ data, group_id, serial, received_at }) => ({
+    group_id,
+    serial,
+    received_at,
     files: data.files,
     attribution: data.process.attribution,
     attack_id: data.attack_id,
@@ -96,12 +98,13 @@ export async function recordFindings(
   const facts = findings
     // A script policy's alert is about a start, and tells of no attack on files.
     .filter(({ data }) => data.attack_id || !data.rule.id.startsWith('script-policy.'))
-    .map(({ data, ...filed }) =>
-      factsOf(filed, data.attack_id, {
-        unnamed_files: data.attack_id ? 0 : Math.max(data.file_count - data.files.length, 0),
-        disk_overwritten: data.rule.technique?.startsWith('T1561') ?? false,
-      }),
-    );
+    .map((filed) => {
+      const { attack_id, file_count, files, rule } = filed.data;
+      return factsOf(filed, attack_id, {
+        unnamed_files: attack_id ? 0 : Math.max(file_count - files.length, 0),
+        disk_overwritten: rule.technique?.startsWith('T1561') ?? false,
+      });
+    });
   await addFacts(tx, host, facts);
 }
 
