@@ -91,15 +91,21 @@ export class Host {
   ) {}
 
   async poll(status: Partial<PollBody> = {}): Promise<PollAnswer> {
-    const answer = await this.api.call<PollAnswer>('POST', '/agent/v1/poll', {
-      ...introduction(this.hostname),
-      stream: this.stream,
-      poll_number: ++this.polls,
-      sent_at: new Date().toISOString(),
-      policy_version: this.policyVersion,
-      coverage: { sensor: 'fanotify', folders: ['/home', '/srv', '/var/www'], problems: [] },
-      ...status,
-    });
+    const answer = await this.api.call<PollAnswer>(
+      'POST',
+      '/agent/v1/poll',
+      Object.assign(
+        introduction(this.hostname),
+        {
+          stream: this.stream,
+          poll_number: ++this.polls,
+          sent_at: new Date().toISOString(),
+          policy_version: this.policyVersion,
+          coverage: { sensor: 'fanotify', folders: ['/home', '/srv', '/var/www'], problems: [] },
+        },
+        status,
+      ),
+    );
     this.policyVersion = answer.policy?.version ?? this.policyVersion;
     return answer;
   }

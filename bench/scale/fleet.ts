@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { programs } from '../../tooling/find-postgres.mjs';
 import type { Api } from '../rig/api';
-import { addCustomer, aFinding, type Host } from '../rig/hosts';
+import { addCustomer, aFinding, Host } from '../rig/hosts';
 import type { Rig } from '../rig/rig';
 import { percentile } from '../rig/table';
 import { atMost, whole, type Figure, type PartOptions } from './figure';
@@ -12,6 +12,11 @@ import { measureCpuTime } from './cpu-time';
 
 const FLEET = 30_000;
 const STEPS = [40_000, 50_000, 60_000, 75_000, 90_000];
+/**
+ * An agent polls as soon as it starts, so only its retries spread a fleet: after a power cut that took
+ * the server too, each comes back within the longest pause between two retries.
+ */
+const RESTART_SPREAD_MS = 15_000;
 const EMBEDDED_FLEET = 2000;
 const P99_MS = 250;
 /** A command that takes longer counts as this long. */
@@ -53,13 +58,13 @@ export async function measureFleet(rig: Rig, { brief }: PartOptions): Promise<Fi
   const storage = await rig.postgres(programs);
   const server = await rig.server(storage);
   const owner = await server.signIn();
-  const { hosts } = await populate(storage, owner, brief ? FLEET : Math.max(...STEPS));
+  const { hosts } = await populate(storage, owner, FLEET);
   // Late in the round, when there is no room left to hold them but what their alerts make.
   const alerted = hosts.slice(FLEET / 2, FLEET / 2 + 40);
   for (const host of alerted) await host.report([aFinding('openssl')]);
   const polling = new Polling();
   rig.atClose(() => polling.stop());
-  polling.add(hosts.slice(0, FLEET));
+  polling.add(hosts);
   await sleep(SETTLING_MS);
 
   const ms = brief ? 12_000 : 120_000;
@@ -68,7 +73,7 @@ export async function measureFleet(rig: Rig, { brief }: PartOptions): Promise<Fi
     polling.tally(ms),
     timeCommands(polling, owner, alerted, ms),
   ]);
-  const figures = [
+  return [
     { what: '30,000 agents: polls a second', measured: whole(tally.polls / (ms / 1000)) },
     ...figuresOf('30,000 agents', tally),
     processorTime('a poll', tally.polls),
@@ -80,8 +85,18 @@ export async function measureFleet(rig: Rig, { brief }: PartOptions): Promise<Fi
       'ms',
     ),
   ];
-  let size = FLEET;
-  for (const step of brief ? [] : STEPS) {
+}
+
+export async function measureCeiling(rig: Rig, { brief }: PartOptions): Promise<Figure[]> {
+  const steps = brief ? STEPS.slice(0, 1) : STEPS;
+  const storage = await rig.postgres(programs);
+  const server = await rig.server(storage);
+  const { hosts } = await populate(storage, await server.signIn(), Math.max(...steps));
+  const polling = new Polling();
+  rig.atClose(() => polling.stop());
+  const figures: Figure[] = [];
+  let size = 0;
+  for (const step of steps) {
     polling.add(hosts.slice(size, step));
     size = step;
     await sleep(SETTLING_MS);
@@ -95,6 +110,40 @@ export async function measureFleet(rig: Rig, { brief }: PartOptions): Promise<Fi
   return figures;
 }
 
+export async function measureRestart(rig: Rig, { brief }: PartOptions): Promise<Figure[]> {
+  const share = brief ? 0.1 : 1;
+  const storage = await rig.postgres(programs);
+  const server = await rig.server(storage);
+  const { hosts } = await populate(storage, await server.signIn(), FLEET * share);
+  // Each has a new stream, and the policy that it had stored.
+  const restarted = hosts.map(({ api, id, hostname, policyVersion }) =>
+    Object.assign(new Host(api, id, hostname), { policyVersion }),
+  );
+  const polling = new Polling();
+  rig.atClose(() => polling.stop());
+
+  const processorTime = measureCpuTime(server, storage);
+  const start = performance.now();
+  const { latencies, errors, firstError } = await polling.restart(
+    restarted,
+    RESTART_SPREAD_MS * share,
+  );
+  const seconds = (performance.now() - start) / 1000;
+  if (firstError) console.error(`A restart: ${firstError}`);
+  return [
+    atMost(
+      `${whole(hosts.length)} agents restart within ${(RESTART_SPREAD_MS * share) / 1000} s: errors`,
+      errors,
+      0,
+      '',
+    ),
+    { what: 'p99 of a first poll', measured: `${whole(percentile(latencies, 0.99))} ms` },
+    { what: 'From the first start until all are answered', measured: `${seconds.toFixed(1)} s` },
+    processorTime('an agent, with the polls that follow meanwhile', hosts.length),
+    atMost("The server's peak memory", server.peakMemory, 1000, 'MB'),
+  ];
+}
+
 export async function measureEmbedded(rig: Rig, { brief }: PartOptions): Promise<Figure[]> {
   // It would otherwise hold every poll, and none could be timed.
   const server = await rig.server(rig.embedded(), {
@@ -104,7 +153,7 @@ export async function measureEmbedded(rig: Rig, { brief }: PartOptions): Promise
   const hosts: Host[] = [];
   for (let n = 0; n < EMBEDDED_FLEET; n++) {
     const host = await customer.enrol(`host-${n}`);
-    // An agent's first poll is taken alone. What is measured is a fleet that is running.
+    // What is measured is a fleet that is running, and has its policy.
     await host.poll();
     hosts.push(host);
   }

@@ -1,6 +1,9 @@
 import { connect, type Socket } from 'node:net';
 import { Api, Refused } from '../rig/api';
 
+/** Without it, each read would allocate 64 kB. */
+const READ_BUFFER = Buffer.alloc(64 * 1024);
+
 /** A new connection for each call, on a bare socket: `node:http` would cost the generator more than the server. */
 export class FreshConnections extends Api {
   private readonly port: number;
@@ -17,9 +20,15 @@ export class FreshConnections extends Api {
     const text = typeof body === 'string' ? body : JSON.stringify(body);
     return new Promise((resolve, reject) => {
       const chunks: Buffer[] = [];
-      const socket = connect(this.port, '127.0.0.1');
+      const callback = (length: number): boolean => {
+        chunks.push(Buffer.from(READ_BUFFER.subarray(0, length)));
+        return true;
+      };
+      const onread = { buffer: READ_BUFFER, callback };
+      const socket = connect({ port: this.port, host: '127.0.0.1', onread });
       this.open.add(socket);
-      socket.on('data', (chunk) => chunks.push(chunk)).on('error', reject);
+      // The server has closed its side, so an orderly shutdown would only cost another system call.
+      socket.on('end', () => socket.destroy()).on('error', reject);
       socket.on('close', () => {
         this.open.delete(socket);
         const [head = '', answer = ''] = Buffer.concat(chunks).toString().split('\r\n\r\n');

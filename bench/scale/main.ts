@@ -8,7 +8,7 @@ import { measureConsole } from './console';
 import { buildCommit, resolveCommit } from './earlier-build';
 import type { Figure, Part, PartOptions } from './figure';
 import { measureFeed } from './feed';
-import { measureEmbedded, measureFleet } from './fleet';
+import { measureCeiling, measureEmbedded, measureFleet, measureRestart } from './fleet';
 import { measureFlood } from './flood';
 import { measureIncidents } from './incidents';
 import { measureIntake } from './intake';
@@ -21,6 +21,8 @@ const PARTS = {
   console: measureConsole,
   flood: measureFlood,
   fleet: measureFleet,
+  'fleet-restart': measureRestart,
+  'fleet-ceiling': measureCeiling,
   intake: measureIntake,
   feed: measureFeed,
   shipping: measureShipping,

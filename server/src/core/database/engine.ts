@@ -28,7 +28,7 @@ export interface Engine {
   connect: (organizationId?: string) => Promise<Connection>;
   /** From now on, a connection to a shared database is used only once it has passed this check. */
   checkConnections: (check: ConnectionCheck) => void;
-  /** Reaches the listeners of every server process on this database, this one included. */
+  /** Reaches the listeners of every server process on this database, this one included. Equal messages that are sent together may arrive as one. */
   broadcast: (topic: string, payload: string) => Promise<void>;
   listen: (topic: string, listener: BroadcastListener) => Promise<void>;
   close: () => Promise<void>;

@@ -2,6 +2,7 @@ import pg from 'pg';
 import { FairSemaphore, type WaitLimit } from '../fair-semaphore';
 import { codeOf, reasonOf, StartupError } from '../startup-error';
 import { SECOND } from '../time';
+import { batched } from './batched';
 import { TENANT_ROLE } from './database';
 import {
   DatabaseUnavailable,
@@ -76,13 +77,20 @@ export async function openPostgres(url: string, { log }: EngineOptions): Promise
     };
   }
 
+  // A commit that notifies takes a lock on the whole cluster, so messages that come together share one.
+  const notify = batched(0, async (messages: { topic: string; payload: string }[]) => {
+    await pool.query(
+      'select pg_notify(topic, payload) from json_to_recordset($1) as message (topic text, payload text)',
+      [JSON.stringify(messages)],
+    );
+    return messages.map(() => undefined);
+  });
+
   return {
     location,
     connect,
     checkConnections: (given) => void (check = given),
-    async broadcast(topic, payload) {
-      await pool.query('select pg_notify($1, $2)', [topic, payload]);
-    },
+    broadcast: (topic, payload) => notify({ topic, payload }),
     async listen(topic, listener) {
       stopListening.push(await listenForNotifications(settings, topic, listener, log));
     },

@@ -11,8 +11,9 @@ export interface Batcher {
 
 /** No ids means "too many to list", and stays so whatever is added. */
 function mergeIds(one: string[], other: string[]): string[] {
+  if (!one.length || !other.length) return [];
   const ids = [...new Set([...one, ...other])];
-  return one.length && other.length && ids.length <= MAX_IDS ? ids : [];
+  return ids.length <= MAX_IDS ? ids : [];
 }
 
 /**

@@ -133,7 +133,7 @@ export async function onPremises(services: LiveDependencies): Promise<Transport>
 
   return {
     async publish(events) {
-      for (const payload of packed(events)) await database.broadcast(TOPIC, payload);
+      await Promise.all(packed(events).map((payload) => database.broadcast(TOPIC, payload)));
     },
     sign,
     upgrade: endpoint.upgrade,

@@ -2,13 +2,16 @@
 import type { ServerResponse } from 'node:http';
 import type { ServingConfig } from '../config/config';
 import type { Database } from '../database/database';
+import { chunksOf } from '../database/queries';
 import type { Log } from '../log';
 import { createRateLimiter } from './rate-limiter';
 
 const TOPIC = 'redoubt_wake_v1';
 
-/** As many as fit in one notification. Beyond that the whole organization is woken. */
-const MAX_IDS = 150;
+/** As many as fit in one notification. */
+const IDS_IN_A_MESSAGE = 150;
+/** Beyond this the whole organization is woken. A batch of polls has no more. */
+const MAX_IDS = 500;
 
 /** Each woken poll reads the database, so a large fleet is woken a slice at a time. */
 const WAKING = { polls: 20, everyMs: 50 };
@@ -123,7 +126,8 @@ export async function startHeldPolls({
     onMessage(payload) {
       const { organizationId, agentIds } = JSON.parse(payload) as Wake;
       const watchers = [...(byOrganization.get(organizationId) ?? [])];
-      wakeAll(watchers.filter(({ agentId }) => agentIds?.includes(agentId) ?? true));
+      const named = agentIds && new Set(agentIds);
+      wakeAll(watchers.filter(({ agentId }) => named?.has(agentId) ?? true));
     },
     onGap: () => wakeAll([...byOrganization.values()].flatMap((watchers) => [...watchers])),
   });
@@ -143,14 +147,17 @@ export async function startHeldPolls({
       };
     },
     wake(organizationId, ids) {
-      const agentIds = ids && ids.length <= MAX_IDS ? ids : undefined;
-      const message = JSON.stringify({ organizationId, agentIds } satisfies Wake);
-      database.afterCommit(() => {
-        // The change is committed, and the agent's next poll finds it in any case.
-        database.broadcast(TOPIC, message).catch((err: unknown) => {
-          log.warn({ err }, 'Held polls could not be woken');
+      const lists =
+        ids && ids.length <= MAX_IDS ? [...chunksOf(ids, IDS_IN_A_MESSAGE)] : [undefined];
+      for (const agentIds of lists) {
+        const message = JSON.stringify({ organizationId, agentIds } satisfies Wake);
+        database.afterCommit(() => {
+          // The change is committed, and the agent's next poll finds it in any case.
+          database.broadcast(TOPIC, message).catch((err: unknown) => {
+            log.warn({ err }, 'Held polls could not be woken');
+          });
         });
-      });
+      }
     },
     stop() {
       stopped = true;

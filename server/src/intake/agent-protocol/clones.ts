@@ -17,7 +17,7 @@ import { noteNameChanges } from '../../fleet/agents/name-changes';
 
 type AgentRow = Row<'agents'>;
 
-const RUN_RETENTION = DAY;
+export const RUN_RETENTION = DAY;
 
 export interface CloneCheck {
   /** Another machine may be polling as this agent, so a command could reach the wrong one. */

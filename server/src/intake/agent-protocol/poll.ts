@@ -74,10 +74,11 @@ export function pollAnswerer(services: Services): AnswerPoll {
       const result = await arrive({ caller, poll, mayWait: ms > 0 });
       const interval = result.pollSeconds * SECOND;
       const answer = (pending: PendingWork, comeBackAtOnce = ms > 0): PollOutcome => ({
-        ...pending,
         server_time: now().toISOString(),
         // With jitter, so that a fleet which came back together does not stay in step.
         poll_after_ms: comeBackAtOnce ? 0 : Math.round(interval * (0.9 + Math.random() * 0.2)),
+        // Last, since adding fields after a spread is many times slower.
+        ...pending,
       });
       if (!result.hold) return answer(result.pending, ms > 0 && !result.pending.identity);
 

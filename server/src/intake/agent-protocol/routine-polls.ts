@@ -1,8 +1,9 @@
 /**
- * Nearly every poll is routine: the same run as last time, with no result to take and no command to
- * hand over. Those are taken many to a transaction, which is what lets one server carry a large fleet.
+ * Nearly every poll is routine: the same run as last time or the first of a new one, with no result to
+ * take and no command to hand over. Those are taken many to a transaction, which is what lets one
+ * server carry a large fleet.
  */
-import { sql, type RawBuilder } from 'kysely';
+import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import { preferLookups } from '../../core/database/queries';
 import type { Row } from '../../core/database/tables';
@@ -11,16 +12,13 @@ import { REVISION } from '../../policy/editing/revision';
 import { policyFor } from '../../policy/effective/host-policy';
 import { offerFor } from '../../policy/effective/offer';
 import { organizationPolicyAt } from '../../policy/effective/organization-policy';
-import { hostColumns } from './host-description';
+import { hostFacts } from './host-description';
 import { HAS_OPEN_ALERT, policyUpdate, type PollRequest, type PollResult } from './poll-request';
+import { noteRoutineRuns, runsIn } from './routine-runs';
 import { LAST_STATUS, recordStatuses, type Status } from './status';
 
 type Routine = Status['agent'] &
   Pick<Row<'agents'>, 'tags' | 'own_settings'> & { revision: string; urgent: boolean };
-
-function runsIn(runs: object[]): RawBuilder<unknown> {
-  return sql`json_to_recordset(${JSON.stringify(runs)}::json) as polled (organization_id uuid, id uuid, stream uuid, number bigint)`;
-}
 
 /** Locks the agents whose poll is routine. One that is locked is skipped, so that none waits for another. */
 async function lockRoutine(tx: Queries, requests: PollRequest[]): Promise<Routine[]> {
@@ -34,11 +32,14 @@ async function lockRoutine(tx: Queries, requests: PollRequest[]): Promise<Routin
     select ${sql.join(LAST_STATUS.map((name) => sql.ref(`agents.${name}`)))}, tags, own_settings,
       ${REVISION} as revision, ${HAS_OPEN_ALERT} as urgent
     from ${runsIn(asked)}
-    join agents using (organization_id, id, stream)
+    join agents using (organization_id, id)
     join organizations o on o.id = agents.organization_id
     where revoked_at is null
-      and (select moved_to is null and coalesce(polled.number > poll_number, true) from agent_runs
-        where (organization_id, agent_id, stream) = (agents.organization_id, agents.id, agents.stream))
+      and coalesce(
+        (select agents.stream is not distinct from polled.stream and moved_to is null
+            and coalesce(polled.number > poll_number, true) from agent_runs
+          where (organization_id, agent_id, stream) = (agents.organization_id, agents.id, polled.stream)),
+        agents.stream is distinct from polled.stream)
       and (select true from commands
         where organization_id = agents.organization_id and agent_id = agents.id and ended_at is null limit 1) is null
     for no key update of agents skip locked`.execute(tx);
@@ -69,7 +70,10 @@ export function takeRoutinePolls(
         agent.revision,
         at,
       );
-      const hostPolicy = policyFor(organizationPolicy, Object.assign({}, agent, hostColumns(poll)));
+      const { id, tags, own_settings } = agent;
+      const { hostname, platform, system } = hostFacts(poll.host);
+      const subject = { id, tags, own_settings, hostname, platform, system };
+      const hostPolicy = policyFor(organizationPolicy, subject);
       const offer = offerFor(hostPolicy, poll.capabilities);
       const [pending, pollSeconds] = [policyUpdate(offer, poll), hostPolicy.settings.poll_seconds];
       const hold = mayWait && !pending.offer ? { urgent: agent.urgent } : undefined;
@@ -78,22 +82,8 @@ export function takeRoutinePolls(
     }
     if (statuses.length > 0) {
       await recordStatuses(services, tx, statuses);
-      await noteRoutineRuns(tx, statuses, at);
+      await noteRoutineRuns(services, tx, statuses, at);
     }
     return requests.map((request) => results.get(request));
   });
-}
-
-async function noteRoutineRuns(tx: Queries, statuses: Status[], at: Date): Promise<void> {
-  const runs = statuses.map(({ agent: { organization_id, id, stream }, poll }) => ({
-    organization_id,
-    id,
-    stream,
-    number: poll.poll_number,
-  }));
-  await sql`update agent_runs run set last_poll = ${at}, poll_number = coalesce(polled.number, poll_number)
-    from ${runsIn(runs)}
-    where (run.organization_id, run.agent_id, run.stream) = (polled.organization_id, polled.id, polled.stream)`.execute(
-    tx,
-  );
 }

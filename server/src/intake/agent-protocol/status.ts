@@ -10,6 +10,7 @@ import { COMMAND_LIMITS } from '@redoubt/shared-contracts/limits';
 import { sql } from 'kysely';
 import type { z } from 'zod';
 import type { Queries } from '../../core/database/database';
+import { rowsByColumn, wordList } from '../../core/database/rows-by-column';
 import type { Row } from '../../core/database/tables';
 import { cut, json } from '../../core/database/text';
 import type { Services } from '../../core/services';
@@ -42,6 +43,37 @@ export const LAST_STATUS = [
   'copies',
 ] as const;
 
+/** What a poll replaces in its agent's row. */
+const STATUS_TYPES = {
+  hostname: 'text',
+  platform: 'text',
+  system: 'text',
+  architecture: 'text',
+  version: 'text',
+  capabilities: 'jsonb',
+  coverage: 'jsonb',
+  suspended: 'jsonb',
+  isolated_until: 'timestamptz',
+  stopped_clients: 'jsonb',
+  blocked_addresses: 'jsonb',
+  policy_version: 'text',
+  refused_policy_version: 'text',
+  enforced_variants: 'text[]',
+  poll_seconds: 'integer',
+  activity_number: 'bigint',
+  sample_number: 'bigint',
+  stream: 'uuid',
+  stopped: 'boolean',
+  clock_skew_ms: 'bigint',
+  dropped_reports: 'bigint',
+};
+const ROW_TYPES = { ...STATUS_TYPES, organization_id: 'uuid', id: 'uuid', copies: 'text' };
+const ASSIGNMENTS = sql.raw(
+  Object.keys(STATUS_TYPES)
+    .map((name) => `${name} = s.${name}`)
+    .join(', '),
+);
+
 export interface Status {
   /** Locked. */
   agent: Pick<Row<'agents'>, (typeof LAST_STATUS)[number]>;
@@ -58,6 +90,7 @@ const clients = (list: RemoteClient[] = []): string =>
 
 /** With ends by the server's clock. */
 function withEnds(list: { for_ms: number }[] = [], at: Date): string {
+  if (!list.length) return '[]';
   const endOf = (ms: number): string =>
     after(at, Math.min(ms, COMMAND_LIMITS.minutes * MINUTE)).toISOString();
   const rows = list.map(({ for_ms, ...client }) => ({ ...client, until: endOf(for_ms) }));
@@ -92,12 +125,19 @@ function lastTaken({ agent, poll }: Status): Record<'sample_number' | 'activity_
     : { sample_number: 0, activity_number: 0 };
 }
 
-function rowOf(status: Status, at: Date): object {
+function rowOf(status: Status, at: Date): Record<keyof typeof ROW_TYPES, unknown> {
   const { agent, poll } = status;
   const last = lastTaken(status);
   const copies = poll.copies ?? null;
   const isolatedFor = Math.min(poll.isolated_for_ms ?? 0, COMMAND_LIMITS.minutes * MINUTE);
-  return Object.assign(hostColumns(poll), {
+  const { hostname, platform, system, architecture, version, capabilities } = hostColumns(poll);
+  return {
+    hostname,
+    platform,
+    system,
+    architecture,
+    version,
+    capabilities,
     organization_id: agent.organization_id,
     id: agent.id,
     coverage: json(poll.coverage, FINDING_LIMITS.text),
@@ -109,7 +149,7 @@ function rowOf(status: Status, at: Date): object {
     blocked_addresses: withEnds(poll.blocked_addresses, at),
     policy_version: versionOf(poll.policy_version),
     refused_policy_version: versionOf(poll.refused_policy_version),
-    enforced_variants: enforcedBy(status),
+    enforced_variants: wordList(enforcedBy(status)),
     poll_seconds: status.pollSeconds,
     activity_number: Math.max(last.activity_number, poll.script_activity?.number ?? 0),
     sample_number: Math.max(
@@ -120,7 +160,7 @@ function rowOf(status: Status, at: Date): object {
     stopped: poll.stopping,
     clock_skew_ms: Date.parse(poll.sent_at) - at.getTime(),
     dropped_reports: poll.dropped_reports,
-  });
+  };
 }
 
 /** One for each agent at most. */
@@ -139,26 +179,10 @@ export async function recordStatuses(
     active.map(({ agent, poll }) => ({ host: agent, runs: poll.script_activity?.runs ?? [] })),
     at,
   );
-  await sql`update agents set
-      (stopped_clients, blocked_addresses,
-        hostname, platform, system, architecture, version, capabilities, coverage, suspended,
-        isolated_until, policy_version, refused_policy_version, poll_seconds, activity_number,
-        sample_number, stream, stopped, clock_skew_ms, dropped_reports, enforced_variants, last_poll,
-        silence_noted, copies)
-      = (s.stopped_clients::jsonb, s.blocked_addresses::jsonb,
-        s.hostname, s.platform, s.system, s.architecture, s.version, s.capabilities::jsonb,
-        s.coverage::jsonb, s.suspended::jsonb, s.isolated_until, s.policy_version,
-        s.refused_policy_version, s.poll_seconds, s.activity_number, s.sample_number, s.stream,
-        s.stopped, s.clock_skew_ms, s.dropped_reports, s.enforced_variants, ${at}, false,
-        nullif(coalesce(s.copies::jsonb, agents.copies), 'null'))
-    from json_to_recordset(${json(statuses.map((status) => rowOf(status, at)))}::json) as s (
-      stopped_clients text, blocked_addresses text,
-      organization_id uuid, id uuid, hostname text, platform text, system text, architecture text,
-      version text, capabilities text, coverage text, suspended text, isolated_until timestamptz,
-      policy_version text, refused_policy_version text, poll_seconds integer, activity_number bigint,
-      sample_number bigint, stream uuid, stopped boolean, clock_skew_ms bigint, dropped_reports bigint,
-      enforced_variants text[], copies text
-    )
+  const rows = statuses.map((status) => rowOf(status, at));
+  await sql`update agents set ${ASSIGNMENTS}, last_poll = ${at}, silence_noted = false,
+      copies = nullif(coalesce(s.copies::jsonb, agents.copies), 'null')
+    from ${rowsByColumn(ROW_TYPES, rows)} as s
     where agents.organization_id = s.organization_id and agents.id = s.id`.execute(tx);
 
   const renamed = statuses.filter(({ agent, poll }) => agent.hostname !== hostnameOf(poll.host));

@@ -60,10 +60,10 @@ export function layersFor(
       ? groupIndexOf(all)(agent).map((position) => all[position] as Row<'host_groups'>)
       : [];
   return {
-    ...layers,
     sharedGroups: containing(inherited.groups),
     groups: containing(groups),
     agent: agent.own_settings,
+    ...layers,
   };
 }
 
