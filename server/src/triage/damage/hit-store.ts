@@ -81,7 +81,11 @@ async function deleteRows(
 ): Promise<void> {
   if (!rows.length) return;
   const places = rows.map(({ ctid }) => ctid);
-  await sql`delete from ${sql.table(table)} where ctid = any(${places}::text[]::tid[])`.execute(tx);
+  // A list whose length the planner knew would make it read the whole table.
+  await sql`delete from ${sql.table(table)}
+    where ctid = any(array(select json_array_elements_text(${json(places)}::text::json)::tid))`.execute(
+    tx,
+  );
 }
 
 async function addToFolders(tx: Queries, host: AgentKey, changes: FolderSums[]): Promise<void> {

@@ -6,7 +6,8 @@ export const polledTables = `
   alter table agents set (autovacuum_vacuum_scale_factor = 1, autovacuum_analyze_scale_factor = 20);
   alter table agent_runs set (autovacuum_vacuum_scale_factor = 1, autovacuum_analyze_scale_factor = 20);
 
-  -- Samples are found by their key alone.
+  -- No plan depends on these columns, and sorting their values is most of an analysis.
+  alter table script_runs alter column launch set statistics 0, alter column key set statistics 0;
   alter table metric_samples
     alter column agent_cpu set statistics 0,
     alter column agent_memory set statistics 0,
