@@ -11,7 +11,7 @@ import type { Services } from '../../core/services';
 import { REVISION } from '../../policy/editing/revision';
 import { policyFor } from '../../policy/effective/host-policy';
 import { offerFor } from '../../policy/effective/offer';
-import { organizationPolicyAt } from '../../policy/effective/organization-policy';
+import { policiesAt, type OrganizationPolicy } from '../../policy/effective/organization-policy';
 import { hostFacts } from './host-description';
 import { HAS_OPEN_ALERT, policyUpdate, type PollRequest, type PollResult } from './poll-request';
 import { noteRoutineRuns, runsIn } from './routine-runs';
@@ -61,15 +61,13 @@ export function takeRoutinePolls(
     const at = services.now();
     const results = new Map<PollRequest, PollResult>();
     const statuses: Status[] = [];
-    for (const agent of await lockRoutine(tx, [...byAgent.values()])) {
+    const agents = await lockRoutine(tx, [...byAgent.values()]);
+    const revisions = new Map(agents.map((agent) => [agent.organization_id, agent.revision]));
+    const policies = await policiesAt(tx, revisions, at);
+    for (const agent of agents) {
       const request = byAgent.get(agent.id) as PollRequest;
       const { poll, mayWait } = request;
-      const organizationPolicy = await organizationPolicyAt(
-        tx,
-        agent.organization_id,
-        agent.revision,
-        at,
-      );
+      const organizationPolicy = policies.get(agent.organization_id) as OrganizationPolicy;
       const { id, tags, own_settings } = agent;
       const { hostname, platform, system } = hostFacts(poll.host);
       const subject = { id, tags, own_settings, hostname, platform, system };

@@ -165,7 +165,7 @@ export async function organizationPoliciesOfMany(
   return new Map(parts);
 }
 
-export async function organizationPolicyAt(
+async function organizationPolicyAt(
   tx: Queries,
   organizationId: string,
   revision: string,
@@ -182,7 +182,7 @@ export async function organizationPolicyAt(
 }
 
 /** The revisions are read first, so that what is cached under one is never older than it. */
-async function policiesAt(
+export async function policiesAt(
   tx: Queries,
   revisions: Map<string, string>,
   now: Date,
