@@ -4,22 +4,22 @@ import { whole, type Figure } from './figure';
 
 export type Side = 'earlier' | 'today';
 
-function comparison(today: Figure[], earlier: Figure[]): Figure {
-  const [first] = today as [Figure];
-  const [now, before] = [today, earlier].map((runs) =>
-    median(runs.flatMap(({ amount }) => amount?.value ?? [])),
-  ) as [number, number];
-  if (!first.amount || !earlier.length) return first;
-  const { unit, shareOfEarlier } = first.amount;
-  const ratio = now / before;
-  return {
-    what: first.what,
-    measured: `${whole(now)} against ${whole(before)} ${unit}`.trim() + `: ${ratio.toFixed(2)}`,
-    ...(shareOfEarlier !== undefined && {
-      target: shareOfEarlier.toFixed(2),
-      met: ratio <= shareOfEarlier,
-    }),
-  };
+function medianOf(runs: Figure[]): number {
+  return median(runs.flatMap(({ amount }) => amount?.value ?? []));
+}
+
+/** A target of its own holds for today's build, and is met only if each round met it. */
+function comparison(first: Figure, today: Figure[], earlier: Figure[]): Figure {
+  const own = { ...first, met: today.every(({ met }) => met !== false) };
+  if (!first.amount || !earlier.length) return own;
+  const { unit, decimals = 0, shareOfEarlier } = first.amount;
+  const [now, before] = [medianOf(today), medianOf(earlier)];
+  const shown = (value: number): string =>
+    `${decimals ? value.toFixed(decimals) : whole(value)} ${unit}`.trim();
+  const measured = `${shown(now)} against ${shown(before)}: ${(now / before).toFixed(2)}`;
+  return shareOfEarlier === undefined
+    ? { ...own, measured }
+    : { ...own, measured, target: shareOfEarlier.toFixed(2), met: now / before <= shareOfEarlier };
 }
 
 /** Each round changes which build goes first. A figure is the median of its rounds. */
@@ -32,8 +32,9 @@ export async function compare(
     const order: Side[] = round % 2 ? ['today', 'earlier'] : ['earlier', 'today'];
     for (const side of order) found[side].push(...(await measure(side)));
   }
-  return [...new Set(found.today.map(({ what }) => what))].map((name) => {
-    const named = ({ what }: Figure): boolean => what === name;
-    return comparison(found.today.filter(named), found.earlier.filter(named));
+  const firstRound = found.today.slice(0, found.today.length / rounds);
+  return firstRound.map((figure) => {
+    const isSame = ({ what }: Figure): boolean => what === figure.what;
+    return comparison(figure, found.today.filter(isSame), found.earlier.filter(isSame));
   });
 }

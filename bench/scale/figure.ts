@@ -11,6 +11,7 @@ export interface Figure {
   amount?: {
     value: number;
     unit: string;
+    decimals?: number;
     /** The highest ratio that meets the target. */
     shareOfEarlier?: number;
   };

@@ -14,7 +14,7 @@ const [FULL_BATCH, SMALL_BATCH] = [REPORT_LIMITS.reports, 100];
 /** Each target is a share of the rate of plain inserts. */
 const BATCHES = [
   { size: SMALL_BATCH, target: 0.35 },
-  { size: FULL_BATCH, target: 0.55 },
+  { size: FULL_BATCH, target: 0.55, leastRate: 10_000 },
 ];
 const CONCURRENCY = 8;
 
@@ -22,8 +22,9 @@ function acknowledgedBy(hosts: Host[]): number {
   return hosts.reduce((sum, host) => sum + host.acknowledged, 0);
 }
 
-function perSecond(what: string, value: number): Figure {
-  return { what, measured: whole(value), amount: { value, unit: '' } };
+function perSecond(what: string, value: number, least?: number): Figure {
+  const target = least === undefined ? {} : { target: whole(least), met: value >= least };
+  return { what, measured: whole(value), amount: { value, unit: '' }, ...target };
 }
 
 /** Keeps `CONCURRENCY` batches under way, and gives the findings a second. */
@@ -76,12 +77,12 @@ export async function measureIntake(rig: Rig, { brief }: PartOptions): Promise<F
     rateOf(duration, size, (turn) => (hosts[turn % HOSTS] as Host).report(findings.slice(0, size)));
   await report(5000, SMALL_BATCH);
   const runs = [];
-  for (const { size, target } of BATCHES) {
+  for (const { size, target, leastRate } of BATCHES) {
     const processorTime = measureCpuTime(server, storage);
     const before = acknowledgedBy(hosts);
     const rate = await report(ms, size);
     const cost = processorTime(`a finding, ${size} to a batch`, acknowledgedBy(hosts) - before);
-    runs.push({ size, target, rate, cost });
+    runs.push({ size, target, leastRate, rate, cost });
   }
 
   const acknowledged = acknowledgedBy(hosts);
@@ -92,16 +93,17 @@ export async function measureIntake(rig: Rig, { brief }: PartOptions): Promise<F
   await server.stop();
 
   const figures: Figure[] = [];
-  for (const { size, target, rate, cost } of runs.toReversed()) {
+  for (const { size, target, leastRate, rate, cost } of runs.toReversed()) {
     const plain = await plainRate(storage, ms / 2, findings.slice(0, size), hosts);
     figures.push(
-      perSecond(`Durable findings a second, over 500 hosts, ${size} to a batch`, rate),
+      perSecond(`Durable findings a second, over 500 hosts, ${size} to a batch`, rate, leastRate),
       perSecond(`Plain inserts of the same rows a second, ${size} to a batch`, plain),
       {
         what: `Durable findings against plain inserts, ${size} to a batch`,
         measured: (rate / plain).toFixed(2),
         target: target.toFixed(2),
         met: rate / plain >= target,
+        amount: { value: rate / plain, unit: '', decimals: 2 },
       },
       cost,
     );
