@@ -21,5 +21,6 @@ test('the journeys, from the first run to taking on a customer', async ({ page }
   for (const journey of journeys)
     await test.step(journey.name, () => playJourney(page, world, journey, remembered));
   expect(problems).toEqual([]);
-  expect((await page.request.get(`${world.url}/docs/architecture`)).status()).toBe(200);
+  await page.goto(`${world.url}/docs/incidents`);
+  await expect(page.getByRole('main').getByRole('img')).toHaveJSProperty('naturalWidth', 1440);
 });

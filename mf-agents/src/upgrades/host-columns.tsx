@@ -7,15 +7,20 @@ import { printable } from '@redoubt/shared-ui/workbench';
 export type Host = RolloutPreview['hosts'][number];
 type HostColumn = Omit<ListColumn<Host>, 'id' | 'sort'> & { id: string; sort?: undefined };
 
+const WRAPPING = { whiteSpace: 'normal', overflowWrap: 'anywhere', paddingBlock: 4 } as const;
+
+/** It wraps, as a fleet's names often differ only at their end. */
 export const host: HostColumn = {
   id: 'hostname',
   header: 'Host',
   width: 180,
   tight: { width: 108 },
   cell: (row) => (
-    <AppLink to={`/agents?org=${row.organization_id}&open=${row.entity_id}`}>
-      {printable(row.hostname)}
-    </AppLink>
+    <div style={WRAPPING}>
+      <AppLink to={`/agents?org=${row.organization_id}&open=${row.entity_id}`}>
+        {printable(row.hostname)}
+      </AppLink>
+    </div>
   ),
 };
 
@@ -43,9 +48,5 @@ export const reason: HostColumn = {
   header: 'Details',
   width: 140,
   grow: true,
-  cell: (row) => (
-    <div style={{ whiteSpace: 'normal', overflowWrap: 'anywhere', paddingBlock: 4 }}>
-      {printable(row.reason ?? '')}
-    </div>
-  ),
+  cell: (row) => <div style={WRAPPING}>{printable(row.reason ?? '')}</div>,
 };

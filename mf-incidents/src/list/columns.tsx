@@ -31,7 +31,7 @@ export const COLUMNS: ListColumn<Incident>[] = [
     grow: true,
     cell: (incident) => <Title incident={incident} />,
   },
-  { id: 'state', header: 'State', width: 128, cell: ({ state }) => <State state={state} /> },
+  { id: 'state', header: 'State', width: 148, cell: ({ state }) => <State state={state} /> },
   {
     id: 'urgency',
     header: 'Time left',

@@ -44,7 +44,7 @@ function NoTasks({ list, isPutOff }: { list: ListControl; isPutOff: boolean }): 
     <EmptyState icon={icon} title={isPutOff ? 'Nothing is put off' : 'Nothing needs doing'}>
       {isPutOff
         ? 'What you put off waits here until its day.'
-        : 'Open incidents, dark hosts, failed drills, failing channels and old agents show here.'}
+        : 'Open incidents, hosts that do not report, failed drills, failing channels and old agents show here.'}
     </EmptyState>
   );
 }

@@ -5,7 +5,7 @@ import type { ScriptAction, ScriptPolicy } from '@redoubt/shared-contracts/scrip
 import { Status, type Tone } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
 
-/** As docs/policies.md measures it. */
+/** As docs/agent-figures.md measures it. */
 export const BLOCK_TIME =
   'On Linux a block ends a script about 15 ms after it starts, or about 65 ms where the agent is not root. On Windows it takes longer. Its first commands may have run by then.';
 

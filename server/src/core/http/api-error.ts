@@ -1,11 +1,11 @@
-import type { Failure } from '@redoubt/shared-contracts/envelope';
+import type { FailureCode } from './failures';
 
 /** An error response that the caller can act on. Any other error is our own fault. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
-    readonly details: Pick<Failure, 'field' | 'code'> = {},
+    readonly details: { field?: string; code?: FailureCode } = {},
     readonly headers: Record<string, string> = {},
   ) {
     super(message);
@@ -17,11 +17,11 @@ export function badField(field: string, message: string): ApiError {
 }
 
 /** The console ends the session on this, so it is never the answer to a typing mistake. */
-export function unauthorized(code: string, message: string): ApiError {
+export function unauthorized(code: FailureCode<401>, message: string): ApiError {
   return new ApiError(401, message, { code }, { 'www-authenticate': 'Bearer' });
 }
 
-export function forbidden(code: string, message: string): ApiError {
+export function forbidden(code: FailureCode<403>, message: string): ApiError {
   return new ApiError(403, message, { code });
 }
 
@@ -29,6 +29,6 @@ export function notFound(what: string): ApiError {
   return new ApiError(404, `${what} was not found`);
 }
 
-export function conflict(code: string, message: string): ApiError {
+export function conflict(code: FailureCode<409>, message: string): ApiError {
   return new ApiError(409, message, { code });
 }

@@ -13,8 +13,10 @@ const organizationHeader = z.object({
 
 /** The headings of the reference, each with the first parts of its calls' paths. */
 const TOPICS = Object.entries({
-  Alerts: /^(alerts|collapsed-alerts|log_alerts|process-list|saved_views|redoubt|damage|events)$/,
-  'Agents and commands': /^(agents|commands?|downloads|rollouts)$/,
+  Alerts:
+    /^(alerts|collapsed-alerts|log_alerts|process-list|saved_views|redoubt|damage|restores|events)$/,
+  Incidents: /^incidents$/,
+  'Agents and commands': /^(agents|commands?|downloads|rollouts|protection)$/,
   'Agent protocol and ingest': /^(agent|ingest)$/,
   'Logs and reports':
     /^(audit_logs|crash_logs|suspicious_process|performance-metrics|reports|overview)$/,

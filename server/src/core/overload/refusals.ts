@@ -9,7 +9,7 @@ function retryAfter(): Record<string, string> {
 export function overloaded(cause: 'organization' | 'server'): ApiError {
   const [status, code, what] =
     cause === 'organization'
-      ? [429, 'too_fast', 'The organization is sending faster than the server can store']
-      : [503, 'overloaded', 'The server has more to store than it can take'];
+      ? ([429, 'too_fast', 'The organization is sending faster than the server can store'] as const)
+      : ([503, 'overloaded', 'The server has more to store than it can take'] as const);
   return new ApiError(status, `${what}. Send this again shortly.`, { code }, retryAfter());
 }

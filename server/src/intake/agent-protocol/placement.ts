@@ -2,6 +2,7 @@
 import type { PlacedIn } from '@redoubt/shared-contracts/agent-protocol';
 import type { Queries } from '../../core/database/database';
 import { ApiError } from '../../core/http/api-error';
+import type { FailureCode } from '../../core/http/failures';
 import type { KeyCaller } from '../../identity/access/callers';
 
 /** As many as fit the message that an agent prints. */
@@ -10,7 +11,7 @@ const MAX_IDS_SHOWN = 4;
 const comparable = (name: string): string =>
   name.normalize().trim().replace(/\s+/g, ' ').toLowerCase();
 
-function refusal(code: string, message: string): ApiError {
+function refusal(code: FailureCode<400>, message: string): ApiError {
   return new ApiError(400, message, { field: 'customer', code });
 }
 

@@ -1,6 +1,7 @@
 /** A cursor is checked, not signed: it grants nothing, and has to outlast a rotation of the key. */
 import { createHash } from 'node:crypto';
 import { ApiError } from '../../core/http/api-error';
+import type { FailureCode } from '../../core/http/failures';
 
 export interface Place {
   position: number;
@@ -20,7 +21,7 @@ export function writeCursor(feed: string, { position, knownTrim }: Place): strin
   return `${place}-${check.slice(0, 12)}`;
 }
 
-export function badCursor(code: string, message: string): ApiError {
+export function badCursor(code: FailureCode<400>, message: string): ApiError {
   return new ApiError(400, `after: ${message}`, { field: 'after', code });
 }
 

@@ -30,10 +30,10 @@ export const API_REFERENCE = { name: 'api-reference', title: 'API reference', ma
 const WIPER = '/wiper';
 
 const literal = (text: string): string => text.replace(/[\\*_|[\]]/g, '\\$&');
-const prose = (text = ''): string =>
+export const prose = (text = ''): string =>
   text.replace(/`[^`]*`|[^`]+/g, (part) => (part.startsWith('`') ? part : literal(part)));
 
-function table(head: string[], rows: string[][]): string {
+export function table(head: string[], rows: string[][]): string {
   return [head, head.map(() => '---'), ...rows]
     .map((cells) => `| ${cells.join(' | ')} |`)
     .join('\n');
@@ -79,7 +79,7 @@ function describe({
   ];
 }
 
-function callsIn({ paths }: ApiDocument): Call[] {
+export function callsIn({ paths }: ApiDocument): Call[] {
   return Object.entries(paths)
     .filter(([path]) => !path.startsWith(`${WIPER}/`) || !(path.slice(WIPER.length) in paths))
     .flatMap(([path, methods]) =>

@@ -41,6 +41,7 @@ test.each(['its host name', 'the main address'])(
         path,
         null,
       ]);
+      expect(html).not.toContain('/docs/images/');
       expect(html).toContain(` · ${escapeHtml(NAME)}</title>`);
       expect(html).toContain(`<link rel="icon" href="${icon}">`);
       for (const [, link] of html.matchAll(/href="(\/docs[^"#]*)/g)) paths.add(link);
@@ -59,6 +60,24 @@ test.each(['its host name', 'the main address'])(
 test('everyone else gets the whole manual', async () => {
   for (const query of ['', '?org=nonsense', `?org=${await server.organization('Alone')}`])
     expect((await read(`/docs/configuration${query}`)).html).toContain('Redoubt manual');
+});
+
+test('the menu is arranged by reader', async () => {
+  const { html } = await read('/docs/triage');
+  expect(html).toMatch(/For analysts<\/p><ul><li><a href="\/docs\/console">/);
+  expect(html).toMatch(/For developers<\/p><ul><li><a href="\/docs\/api">/);
+  expect(html.match(/<li><a href="\/docs\/triage"/g)).toHaveLength(1);
+});
+
+test("a page's picture is served as one, and the page may show it", async () => {
+  const page = await fetch(`${server.url}/docs/triage`);
+  expect(page.headers.get('content-security-policy')).toContain("img-src 'self'");
+  const [, path] = /<img src="(\/docs\/images\/[^"]+)" alt="[^"]/.exec(await page.text());
+  const picture = await fetch(server.url + path);
+  expect(picture.headers.get('content-type')).toBe('image/webp');
+  expect(Buffer.from(await picture.arrayBuffer())).toEqual(
+    readFileSync(join(__dirname, '../../../..', path)),
+  );
 });
 
 test('each section that is left out still has that heading', () => {

@@ -4,6 +4,7 @@ import { Marked, type Token } from 'marked';
 import { escapeHtml } from '../../core/escape';
 import { PRODUCT_NAME } from '../../installation';
 import { rename, USER_PAGES, withoutSections } from './branded';
+import type { Reader } from './readers';
 import { accentStyle, STYLE } from './style';
 
 export interface Page {
@@ -16,6 +17,8 @@ export interface Page {
 /** The whole manual, or a provider's customers' part of it. */
 export interface Edition {
   pages: Page[];
+  /** The index's sections, by which the menu is arranged. */
+  readers: Reader[];
   brand: Brand | null;
   /** Whose brand it is, where the host name does not say. Every link passes it on. */
   organizationId?: string;
@@ -59,8 +62,12 @@ function htmlOf(edition: Edition, page: Page): string {
         const label = this.parser.parseInline(tokens);
         return target ? `<a href="${escapeHtml(target)}">${label}</a>` : label;
       },
-      image: ({ href, text }) =>
-        `<img src="${escapeHtml(addressFor(href) ?? '')}" alt="${escapeHtml(text)}">`,
+      image({ href, text }) {
+        // The pictures show our own name and logo.
+        if (edition.brand) return '';
+        const address = escapeHtml(addressFor(href) ?? '');
+        return `<a href="${address}"><img src="${address}" alt="${escapeHtml(text)}"></a>`;
+      },
     },
   });
   let tokens: Token[] = marked.lexer(page.markdown);
@@ -80,12 +87,20 @@ export function titleOf(text: string): string | undefined {
 }
 
 function listOf(edition: Edition, current?: Page): string {
-  const items = edition.pages.map((page) => {
+  const item = (page: Page): string => {
     const mark = page.name === current?.name ? ' aria-current="page"' : '';
     const href = linkIn(edition, `/docs/${encodeURIComponent(page.name)}`);
     return `<li><a href="${href}"${mark}>${escapeHtml(page.title)}</a></li>`;
-  });
-  return `<ul>${items.join('')}</ul>`;
+  };
+  const unlisted = new Map(edition.pages.map((page) => [page.name, page]));
+  const list = (heading: string, names: string[]): string => {
+    const pages = names.flatMap((name) => unlisted.get(name) ?? []);
+    for (const name of names) unlisted.delete(name);
+    const label = heading && `<p class="reader">${escapeHtml(heading)}</p>`;
+    return pages.length > 0 ? `${label}<ul>${pages.map(item).join('')}</ul>` : '';
+  };
+  const lists = edition.readers.map(({ heading, names }) => list(heading, names));
+  return lists.join('') + list('', [...unlisted.keys()]);
 }
 
 /** With a title in place of a page, it shows the list of pages under that title. */

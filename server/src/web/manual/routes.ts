@@ -9,6 +9,7 @@ import { allowStyles } from '../../core/http/security-headers';
 import type { Services } from '../../core/services';
 import { API_REFERENCE, referencePages, type ApiDocument } from './api-reference';
 import { USER_PAGES } from './branded';
+import { readersIn } from './readers';
 import { renderManual, titleOf, type Edition, type Page } from './render';
 
 const FRONT_PAGE = 'README';
@@ -34,7 +35,10 @@ export function manualRoutes(app: App, { config, database }: Services): void {
   let reference: Page[] | undefined;
 
   /** The operator's own manual needs no database, so it can be read while that is away. */
-  async function brandOf({ query, hostname }: FastifyRequest): Promise<Omit<Edition, 'pages'>> {
+  async function brandOf({
+    query,
+    hostname,
+  }: FastifyRequest): Promise<Omit<Edition, 'pages' | 'readers'>> {
     const organizationId = entityId.safeParse((query as { org?: unknown }).org).data;
     const brand = organizationId && (await brandOfOrganization(database.unscoped, organizationId));
     if (brand) return { brand, organizationId };
@@ -43,9 +47,9 @@ export function manualRoutes(app: App, { config, database }: Services): void {
 
   async function sendPage(reply: FastifyReply, name: string): Promise<FastifyReply> {
     const look = await brandOf(reply.request);
-    const pages = (await readPages(folder)).filter(
-      (candidate) => !look.brand || USER_PAGES.has(candidate.name),
-    );
+    const all = await readPages(folder);
+    const readers = readersIn(all.find((page) => page.name === FRONT_PAGE)?.markdown ?? '');
+    const pages = all.filter((candidate) => !look.brand || USER_PAGES.has(candidate.name));
     const written =
       !look.brand && name.startsWith(API_REFERENCE.name)
         ? (reference ??= referencePages(app.swagger() as ApiDocument))
@@ -54,7 +58,11 @@ export function manualRoutes(app: App, { config, database }: Services): void {
     const isMissing = !page && name !== '';
     const shown = page ?? (isMissing ? 'Page not found' : 'Manual');
     const listed = pages.filter((candidate) => candidate.name !== FRONT_PAGE);
-    const html = renderManual({ ...look, pages: listed }, shown, allowStyles(reply, config));
+    const html = renderManual(
+      { ...look, pages: listed, readers },
+      shown,
+      allowStyles(reply, config),
+    );
     return reply
       .code(isMissing ? 404 : 200)
       .type('text/html; charset=utf-8')

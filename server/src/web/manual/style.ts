@@ -32,7 +32,9 @@ export const STYLE = `
   }
   a { color: var(--accent); }
   nav { padding: 1.25rem 1rem; background: var(--panel); font-size: 0.9rem; }
-  nav ul { display: none; margin: 0.75rem 0; padding: 0; list-style: none; }
+  nav ul { display: none; margin: 0.25rem 0 0.75rem; padding: 0; list-style: none; }
+  .reader { margin-bottom: 0; font-weight: 600; }
+  nav .reader { display: none; padding-left: 0.75rem; font-size: 0.75rem; text-transform: uppercase; }
   nav a { display: block; padding: 0.35rem 0.75rem; border-radius: 4px; text-decoration: none; }
   nav li a, nav .home { color: inherit; }
   nav .home { font-size: 1.1rem; font-weight: 600; }
@@ -54,7 +56,7 @@ export const STYLE = `
   @media (min-width: 56rem) {
     body { display: grid; grid-template-columns: 15.625rem 1fr; }
     nav { position: sticky; top: 0; height: 100vh; overflow-y: auto; }
-    nav ul { display: block; }
+    nav ul, nav .reader { display: block; }
     main { padding-inline: 3rem; }
   }
 `;
