@@ -27,7 +27,7 @@ export const COLUMNS: ListColumn<Incident>[] = [
   {
     id: 'title',
     header: 'Incident',
-    width: 270,
+    width: 250,
     grow: true,
     cell: (incident) => <Title incident={incident} />,
   },
