@@ -27,11 +27,11 @@ export const COLUMNS: ListColumn<Incident>[] = [
   {
     id: 'title',
     header: 'Incident',
-    width: 270,
+    width: 250,
     grow: true,
     cell: (incident) => <Title incident={incident} />,
   },
-  { id: 'state', header: 'State', width: 128, cell: ({ state }) => <State state={state} /> },
+  { id: 'state', header: 'State', width: 148, cell: ({ state }) => <State state={state} /> },
   {
     id: 'urgency',
     header: 'Time left',
