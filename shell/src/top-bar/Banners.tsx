@@ -1,5 +1,5 @@
 import { ShieldErrorFilled } from '@fluentui/react-icons/svg/shield-error';
-import { Clipped, tokens, withOrganization } from '@redoubt/shared-ui';
+import { tokens, withOrganization } from '@redoubt/shared-ui';
 import type { ReactElement } from 'react';
 import { useSelector } from 'react-redux';
 import { Link } from 'react-router-dom';
@@ -46,9 +46,23 @@ const Message = styled(Link)`
     text-decoration: underline;
   }
 
-  @media (max-width: 1023px) {
+  > span {
+    overflow-wrap: anywhere;
+  }
+
+  /* Two short lines fit the top bar's height. */
+  @media (min-width: 1024px) {
+    padding-block: 2px;
+    box-sizing: border-box;
+    min-height: 32px;
+    font-size: ${tokens.fontSizeBase200};
+    line-height: 14px;
+
     > span {
-      white-space: normal;
+      display: -webkit-box;
+      -webkit-box-orient: vertical;
+      -webkit-line-clamp: 2;
+      overflow: hidden;
     }
   }
 `;
@@ -61,7 +75,7 @@ export function Banners(): ReactElement {
       {shown.map(([path, { message, to = '/' }]) => (
         <Message key={path} to={withOrganization(to, organization)} title={message}>
           <ShieldErrorFilled />
-          <Clipped>{message}</Clipped>
+          <span>{message}</span>
         </Message>
       ))}
     </Area>

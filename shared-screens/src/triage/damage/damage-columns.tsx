@@ -39,7 +39,8 @@ export const customer: ListColumn<DamagedFolder> = { ...customerColumn, optional
 export const host: ListColumn<DamagedFolder> = {
   id: 'hostname',
   header: 'Host',
-  width: 110,
+  width: 150,
+  tight: { width: 110 },
   grow: true,
   sort: 'ascending',
   cell: ({ hostname }) => <strong>{printable(hostname)}</strong>,
@@ -48,7 +49,7 @@ export const host: ListColumn<DamagedFolder> = {
 export const folder: ListColumn<DamagedFolder> = {
   id: 'folder',
   header: 'Folder',
-  width: 200,
+  width: 160,
   tight: { width: 130 },
   grow: true,
   sort: 'ascending',
