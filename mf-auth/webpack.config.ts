@@ -1,4 +1,4 @@
 import { remote } from '@redoubt/remote-kit/webpack';
 import { outline } from './src/outline';
 
-export default remote(__dirname, outline);
+export default remote(__dirname, outline, { signInCases: 'src/ahead.tsx' });

@@ -96,6 +96,8 @@ export const remoteDescription = z.object({
   shared: z.record(z.string(), z.string()),
   /** Relative to the description in a build; the server hands out the URL. */
   entry: z.string(),
+  /** The file beside the entry that holds its view of `/login`, as a `RenderedAhead`. */
+  sign_in_page: z.string().optional(),
   views: z.array(viewDescription),
   slots: z.array(slotDescription).max(REMOTE_SLOT_LIMIT).optional(),
 });

@@ -1,10 +1,11 @@
 import { FailedState, toFailure } from '@redoubt/shared-ui';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { takeOver } from './ahead/take-over';
 import { App } from './App';
-import { readPreferences } from './appearance/preferences';
+import { readPreferences } from './appearance/stored-preferences';
 import { Theme } from './appearance/Theme';
-import { fetchConfig } from './core/config';
+import { fetchConfig } from './core/fetch-config';
 import { viewsOf } from './core/views';
 import { connectPusher } from './live/connect-pusher';
 import { createShell } from './shell';
@@ -13,15 +14,19 @@ const root = createRoot(document.getElementById('root') as HTMLElement);
 
 async function start(): Promise<void> {
   try {
-    const shell = createShell(await fetchConfig(), connectPusher);
+    const { config = await fetchConfig(), page } = window.early ?? {};
+    const shell = createShell(config, connectPusher);
+    const render = (): void =>
+      root.render(
+        <StrictMode>
+          <App shell={shell} />
+        </StrictMode>,
+      );
+    if (page) return await takeOver(page, shell, render);
     // The remote's code then downloads while the layout renders.
     const wanted = viewsOf(shell.config).find(({ path }) => path === window.location.pathname);
     if (wanted?.layout === 'login') shell.remotes.start(wanted.remote);
-    root.render(
-      <StrictMode>
-        <App shell={shell} />
-      </StrictMode>,
-    );
+    render();
   } catch (error) {
     root.render(
       <Theme preferences={readPreferences()}>

@@ -67,6 +67,8 @@ export const ORDER = {
     'reducer',
     'shell',
     'App',
+    'ahead',
+    'early',
     'main',
   ],
 };

@@ -13,6 +13,7 @@ import {
 } from '../../remote-kit/src/webpack/base';
 import { providedByShell } from '../../remote-kit/src/shared-modules';
 import { readManifest, ROOT } from '../workspaces';
+import { earlyScript } from './early-script';
 
 // For a remote that was written in a checkout before there was a kit.
 export { remote } from '@redoubt/remote-kit/webpack';
@@ -31,6 +32,10 @@ export function shell(folder: string): ConfigFactory {
   return ({ hot = false, refresh } = {}) => {
     const config = baseConfig({ name: 'shell', folder, assets: 'assets/', hot, refresh });
     const description = targetShell();
+    const constants = {
+ CONSOLE_VERSION: JSON.stringify(readManifest(ROOT).version),
+ SHELL: JSON.stringify(description),
+};
     const page: Configuration = {
       ...config,
       entry: { main: [...(hot ? [join(__dirname, 'refresh-hook.js')] : []), './src/main'] },
@@ -48,10 +53,8 @@ export function shell(folder: string): ConfigFactory {
           experiments: { provideExternalRuntime: true, optimization: SMALL_RUNTIME },
         }),
         new HtmlPlugin({ template: 'src/index.html' }),
-        new DefinePlugin({
-          CONSOLE_VERSION: JSON.stringify(readManifest(ROOT).version),
-          SHELL: JSON.stringify(description),
-        }),
+        new DefinePlugin(constants),
+        !hot && earlyScript(folder, constants),
         describeShell(description),
       ],
     };

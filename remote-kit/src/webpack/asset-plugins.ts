@@ -1,8 +1,11 @@
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import type { RemoteDescription, ShellDescription } from '@redoubt/shared-contracts/remote';
 import { Compilation, sources, WebpackError, type Compiler } from 'webpack';
+import { contentHash, renderAhead } from './render-ahead';
 
 type Plugin = (compiler: Compiler) => void;
+
+const SIGN_IN_PAGE = /^sign-in\.\w+\.json$/;
 
 /** Runs once content hashes are final. */
 function afterHashing(name: string, addAssets: (compilation: Compilation) => void): Plugin {
@@ -19,17 +22,35 @@ function afterHashing(name: string, addAssets: (compilation: Compilation) => voi
 /** Writes brotli and gzip copies of every script, so that the server never compresses one. */
 export const precompress = afterHashing('Precompress', (compilation) => {
   for (const { name, source } of compilation.getAssets()) {
-    if (!name.endsWith('.js')) continue;
+    if (!name.endsWith('.js') && !SIGN_IN_PAGE.test(name)) continue;
     compilation.emitAsset(`${name}.br`, new sources.RawSource(brotliCompressSync(source.buffer())));
     compilation.emitAsset(`${name}.gz`, new sources.RawSource(gzipSync(source.buffer())));
   }
 });
 
+/** Writes the sign-in view as markup, which the shell shows before any of the remote's code has arrived. */
+export function renderSignIn(cases: string): Plugin {
+  const name = 'RenderSignIn';
+  return (compiler) => {
+    compiler.hooks.thisCompilation.tap(name, (compilation) => {
+      compilation.hooks.processAssets.tapPromise(
+        { name, stage: Compilation.PROCESS_ASSETS_STAGE_ADDITIONAL },
+        async () => {
+          const json = JSON.stringify(await renderAhead(cases));
+          compilation.emitAsset(`sign-in.${contentHash(json)}.json`, new sources.RawSource(json));
+        },
+      );
+    });
+  };
+}
+
 /** Writes `remote.json`, from which the shell builds routes and menus without running the remote. */
 export function describeRemote(description: Omit<RemoteDescription, 'entry'>): Plugin {
   return afterHashing('DescribeRemote', (compilation) => {
-    const entry = compilation.getAssets().find(({ name }) => /^entry\.(\w+\.)?js$/.test(name));
-    const json = JSON.stringify({ ...description, entry: entry?.name }, null, 2);
+    const find = (pattern: RegExp): string | undefined =>
+      compilation.getAssets().find(({ name }) => pattern.test(name))?.name;
+    const files = { entry: find(/^entry\.(\w+\.)?js$/), sign_in_page: find(SIGN_IN_PAGE) };
+    const json = JSON.stringify({ ...description, ...files }, null, 2);
     compilation.emitAsset('remote.json', new sources.RawSource(json));
   });
 }

@@ -5,13 +5,18 @@ import { containerName } from '@redoubt/shared-contracts/host';
 import type { RemoteOutline } from '@redoubt/shared-contracts/remote';
 import { findWarnings } from '@redoubt/shared-contracts/remote-fit';
 import { KIT_FOLDER, targetShell } from '../target-shell';
-import { describeRemote, warnOf } from './asset-plugins';
+import { describeRemote, renderSignIn, warnOf } from './asset-plugins';
 import { baseConfig, FEDERATION, SMALL_RUNTIME, type ConfigFactory } from './base';
 import { descriptionOf } from './description';
 import { retryChunks } from './retry-chunks';
 import { consumedFromShell } from '../shared-modules';
 
-export function remote(folder: string, outline: RemoteOutline): ConfigFactory {
+interface RemoteOptions {
+  /** For the remote that has `/login`: the module whose `cases` the build renders ahead. */
+  signInCases?: string;
+}
+
+export function remote(folder: string, outline: RemoteOutline, { signInCases }: RemoteOptions = {}): ConfigFactory {
   return ({ hot = false, refresh } = {}) => {
     const shell = targetShell();
     const description = descriptionOf(folder, outline, shell);
@@ -44,6 +49,7 @@ export function remote(folder: string, outline: RemoteOutline): ConfigFactory {
           ...(config.plugins ?? []),
           federation,
           retryChunks,
+          !hot && signInCases !== undefined && renderSignIn(join(folder, signInCases)),
           describeRemote(description),
           warnOf(findWarnings(description, shell)),
         ],

@@ -4,7 +4,8 @@ import { useLinkClickHandler, useSearchParams } from 'react-router-dom';
 
 /** Adds `org` to a path of ours, unless it names an organization already. */
 export function withOrganization(to: string, organization: string | null | undefined): string {
-  const url = new URL(to, window.location.origin);
+  // The origin is dropped again, and a build that renders ahead has none.
+  const url = new URL(to, 'http://localhost');
   if (organization && !url.searchParams.has('org')) url.searchParams.set('org', organization);
   return url.pathname + url.search + url.hash;
 }

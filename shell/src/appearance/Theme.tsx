@@ -1,27 +1,18 @@
 import { createDOMRenderer, FluentProvider, RendererProvider } from '@fluentui/react-components';
 import { DEFAULT_ACCENT, PreferencesContext, themeFor, type Preferences } from '@redoubt/shared-ui';
 import { useMemo, type ReactElement, type ReactNode } from 'react';
-import { createGlobalStyle, styled } from 'styled-components';
+import { createGlobalStyle } from 'styled-components';
 import { useMediaQuery } from '../core/use-media-query';
+import { DARK_SYSTEM } from './stored-preferences';
+import { styleNonce } from './style-nonce';
+import { Viewport } from './Viewport';
 
-// styled-components reads the same element by itself.
-const nonce = document.querySelector<HTMLElement>('meta[property="csp-nonce"]')?.nonce ?? '';
-const renderer = createDOMRenderer(document, { styleElementAttributes: { nonce } });
+const renderer = createDOMRenderer(document, { styleElementAttributes: { nonce: styleNonce() } });
 
 const PageStyle = createGlobalStyle<{ $dark: boolean }>`
   html {
     color-scheme: ${({ $dark }) => ($dark ? 'dark' : 'light')};
   }
-
-  body,
-  p {
-    margin: 0;
-  }
-`;
-
-const Viewport = styled.div`
-  display: flex;
-  height: 100dvh;
 `;
 
 interface ThemeProps {
@@ -35,7 +26,7 @@ export function Theme({
   accent = DEFAULT_ACCENT,
   children,
 }: ThemeProps): ReactElement {
-  const systemIsDark = useMediaQuery('(prefers-color-scheme: dark)');
+  const systemIsDark = useMediaQuery(DARK_SYSTEM);
   const dark = preferences.theme === 'system' ? systemIsDark : preferences.theme === 'dark';
   const theme = useMemo(() => themeFor(accent, dark), [accent, dark]);
   // With "system" resolved, so that a chart on a canvas is redrawn when the system's theme changes.

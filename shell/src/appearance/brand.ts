@@ -7,13 +7,10 @@ import type {
 import { createSlice, type PayloadAction } from '@reduxjs/toolkit';
 import { call, put, select, takeLatest, type SagaGenerator } from 'typed-redux-saga';
 import type { Services } from '../core/services';
-import { readText, writeText } from '../core/storage';
 import { login } from '../session/login-slice';
 import { organizations } from '../session/organizations-slice';
 import { pendingStep, selectSession } from '../session/selectors';
-
-/** Holds an organization's id. It survives logout, so that the sign-in page keeps the brand. */
-const BRAND_ENTRY = 'brand';
+import { brandOrganization, storeBrandOrganization } from './brand-storage';
 
 interface BrandState {
   /** Nothing is rendered until this is true, so that a branded customer never sees our name. */
@@ -71,11 +68,9 @@ async function brandOf(
   return found && { ...found, logo: logo ? logo.file : found.logo };
 }
 
-/** Before sign-in: the host name's brand, else the one that a mailed link names, else the last. */
+/** Before sign-in: the host name's brand comes first. */
 function* brandAtStart(services: Services): SagaGenerator<Brand | null> {
-  const linked = new URLSearchParams(window.location.search).get('brand');
-  if (linked) writeText(BRAND_ENTRY, linked);
-  const organization = readText(BRAND_ENTRY);
+  const organization = brandOrganization();
   if (services.config.brand || !organization) return services.config.brand;
   return yield* call(fetchBrand, services, organization);
 }
@@ -101,7 +96,7 @@ export function* brandSaga(services: Services): SagaGenerator<void> {
     );
     const isPlatformStaff =
       user.is_employee || user.organizations.some((own) => own.organization_type === 'superadmin');
-    writeText(BRAND_ENTRY, found && !isPlatformStaff ? organization.entity_id : null);
+    storeBrandOrganization(found && !isPlatformStaff ? organization.entity_id : null);
     return yield* put(brand.actions.found(found ?? services.config.brand));
   });
 }

@@ -8,6 +8,8 @@ import type {
   ViewDescription,
 } from '@redoubt/shared-contracts/remote';
 
+export const SIGN_IN_PATH = '/login';
+
 export interface View extends ViewDescription {
   remote: RemoteDescription;
 }

@@ -2,7 +2,7 @@
 import type { ConsoleConfig } from '@redoubt/shared-contracts/config';
 import { createSelector, createSlice, type PayloadAction } from '@reduxjs/toolkit';
 import { all, call, put, take, type SagaGenerator } from 'typed-redux-saga';
-import { fetchConfig } from '../core/config';
+import { fetchConfig } from '../core/fetch-config';
 import type { Services } from '../core/services';
 import { invalidationsOf } from '../live/invalidations';
 import { selectOrganizationId } from '../session/selectors';

@@ -1,7 +1,7 @@
 import type { ApiClient } from '@redoubt/shared-contracts/api';
 import type { Host } from '@redoubt/shared-contracts/host';
 import type { RemoteDescription } from '@redoubt/shared-contracts/remote';
-import { fetchConfig } from '../core/config';
+import { fetchConfig } from '../core/fetch-config';
 import type { HostManager } from '../host/host-manager';
 import { remotesIn } from '../session/staged-releases';
 import { createRemoteLoader, type RemoteLoader } from './remote-loader';

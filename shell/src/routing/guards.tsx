@@ -8,6 +8,7 @@ import {
   destination,
   isAnotherUsersPage,
   rememberPage,
+  rememberWantedPage,
   setDestination,
 } from '../session/destination';
 import { selectLogin } from '../session/login-slice';
@@ -20,7 +21,7 @@ function RedirectToStep({ to }: { to: string }): ReactElement {
   const loggedOutByUser = useSelector(selectLogin).loggedOutByUser;
   useEffect(() => {
     if (loggedOutByUser) setDestination(null);
-    else if (pathname !== '/' && pathname !== '/terms') setDestination(pathname + search);
+    else rememberWantedPage(pathname, search);
   }, [loggedOutByUser, pathname, search]);
   return <Navigate to={to} replace />;
 }

@@ -16,6 +16,11 @@ export function setDestination(path: string | null): void {
   writeText(NAME, path && path.replace(/^[/\\\s]*/, '/'), sessionStorage);
 }
 
+/** The page from which the user is sent to a step that comes first. */
+export function rememberWantedPage(pathname: string, search: string): void {
+  if (pathname !== '/' && pathname !== '/terms') setDestination(pathname + search);
+}
+
 /** Sets the destination unless a link has already given one. */
 export function setDefaultDestination(path: string): void {
   if (!destination()) setDestination(path);
