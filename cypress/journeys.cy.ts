@@ -12,8 +12,12 @@ function play(step: Step, remembered: Record<string, string>) {
   const text = (template: string) => substitute(template, remembered);
   if ('visit' in step) return cy.visit(text(step.visit));
   if ('click' in step) return find(step.click).click();
-  if ('fill' in step)
+  if ('fill' in step) {
+    // Cypress fails if a field is replaced between its commands, as the sign-in form's are once.
+    find(step.fill);
+    cy.get('[data-ahead]').should('not.exist');
     return find(step.fill).clear().type(text(step.with), { parseSpecialCharSequences: false });
+  }
   if ('choose' in step) return find(step.choose).select(step.option);
   if ('gone' in step) return find(step.gone).should('not.exist');
   if ('arriveAt' in step) return cy.location('pathname').should('equal', step.arriveAt);

@@ -1,24 +1,60 @@
-import { chromium, type Browser, type Locator, type Page } from '@playwright/test';
+import { join } from 'node:path';
+import {
+  chromium,
+  type Browser,
+  type BrowserContext,
+  type Locator,
+  type Page,
+} from '@playwright/test';
 import { findBrowser } from '../../tooling/programs';
 import type { Rig } from '../rig/rig';
 import { OWNER } from '../rig/server';
 
+const LAUNCH = {
+  channel: 'chromium',
+  executablePath: findBrowser(),
+  args: ['--disable-quic', '--disable-gpu'],
+};
+const viewport = { width: 1440, height: 900 };
+
+const SLOW_LINK = {
+  offline: false,
+  latency: 40,
+  downloadThroughput: 10e6 / 8,
+  uploadThroughput: 10e6 / 8,
+};
+
+/** The sign-in form that React runs, as opposed to the one that is rendered ahead. */
+export const LIVE_FORM = '#root > :not([data-ahead]) form';
+
 export async function openBrowser(rig: Rig): Promise<Browser> {
-  const browser = await chromium.launch({
-    channel: 'chromium',
-    executablePath: findBrowser(),
-    args: ['--disable-quic', '--disable-gpu'],
-  });
+  const browser = await chromium.launch(LAUNCH);
   rig.atClose(() => browser.close());
   return browser;
 }
 
-/** With nothing cached, and no service worker to hide what is fetched. */
-export function coldPage(browser: Browser): Promise<Page> {
-  return browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: 'block' });
+/** A browser as a user has it: with caches on disk, and the service worker. */
+export async function openProfile(rig: Rig): Promise<BrowserContext> {
+  const folder = join(rig.folder, 'profile');
+  const profile = await chromium.launchPersistentContext(folder, { ...LAUNCH, viewport });
+  rig.atClose(() => profile.close());
+  return profile;
 }
 
-export const signInButton = (page: Page): Locator =>
+/** A quarter of the CPU's speed, 10 Mbit/s and 40 ms. */
+export async function throttle(page: Page): Promise<void> {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Network.enable');
+  await devtools.send('Network.emulateNetworkConditions', SLOW_LINK);
+  await devtools.send('Emulation.setCPUThrottlingRate', { rate: 4 });
+}
+
+/** With nothing cached, and no service worker to hide what is fetched. */
+export function coldPage(browser: Browser): Promise<Page> {
+  return browser.newPage({ viewport, serviceWorkers: 'block' });
+}
+
+const signInButton = (page: Page): Locator =>
   page.getByRole('button', { name: 'Sign in', exact: true });
 
 export const alertRows = (page: Page): Locator =>

@@ -1,42 +1,20 @@
 /** How much the console downloads, how soon it starts, and how quickly it answers. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Browser, Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import { programs } from '../../tooling/find-postgres.mjs';
 import { addCustomer, aFinding, type Host } from '../rig/hosts';
 import type { Rig } from '../rig/rig';
-import { median, percentile } from '../rig/table';
-import { alertRows, coldPage, openBrowser, signInButton, timeClick, watchFor } from './browser';
-import { atMost, type Figure } from './figure';
+import { percentile } from '../rig/table';
+import { alertRows, coldPage, openBrowser, timeClick, watchFor } from './browser';
+import { atMost, ofEarlier, type Figure } from './figure';
+import { timeLinks } from './links';
 import { SCRIPT_BUDGETS, weighScripts } from './script-weight';
+import { timeSignIn } from './sign-in';
 
 const ROUNDS = 20;
-const COLD_STARTS = 5;
-const SLOW_LINK = {
-  offline: false,
-  latency: 40,
-  downloadThroughput: 10e6 / 8,
-  uploadThroughput: 10e6 / 8,
-};
 
 const rowsIn = (table: string): string =>
   `document.querySelector('table[aria-label="${table}"] tbody')?.textContent`;
-
-async function timeSlowStart(browser: Browser, url: string): Promise<number> {
-  const page = await coldPage(browser);
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send('Network.enable');
-  await devtools.send('Network.emulateNetworkConditions', SLOW_LINK);
-  await devtools.send('Emulation.setCPUThrottlingRate', { rate: 4 });
-  await page.addInitScript(`window.usable = new Promise((resolve) => {
-    const frame = () => document.querySelector('input[type=password]') ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(frame);
-    requestAnimationFrame(frame);
-  })`);
-  await page.goto(`${url}/login`, { waitUntil: 'commit' });
-  const elapsed = await page.evaluate<number>('window.usable');
-  await signInButton(page).waitFor();
-  await page.context().close();
-  return elapsed;
-}
 
 async function timeActions(page: Page): Promise<Figure[]> {
   const menu = page.getByRole('navigation', { name: 'Main' });
@@ -72,7 +50,7 @@ async function timeActions(page: Page): Promise<Figure[]> {
     times.dismissing.push(dismissing);
   }
   return [
-    atMost('Moving to a visited screen, p95', percentile(times.moving, 0.95), 100, 'ms'),
+    ofEarlier('Moving to a visited screen, p95', percentile(times.moving, 0.95), 0.6, 'ms'),
     atMost('Selecting, p95', percentile(times.selecting, 0.95), 100, 'ms'),
     atMost('Dismissing, p95', percentile(times.dismissing, 0.95), 100, 'ms'),
   ];
@@ -105,9 +83,8 @@ export async function measureConsole(rig: Rig): Promise<Figure[]> {
     await host.report([0, 1, 2].map((each) => aFinding(`seed-${n * 3 + each}x`)));
   }
   const browser = await openBrowser(rig);
-  const starts: number[] = [];
-  for (let round = 0; round < COLD_STARTS; round++)
-    starts.push(await timeSlowStart(browser, server.url));
+  const signIn = await timeSignIn(browser, server.url);
+  const links = await timeLinks(rig, server.url, customer);
 
   const page = await coldPage(browser);
   const weights = await weighScripts(page, `${server.url}/alerts?org=${customer.id}`);
@@ -119,7 +96,8 @@ export async function measureConsole(rig: Rig): Promise<Figure[]> {
       SCRIPT_BUDGETS.queue,
       'kB',
     ),
-    atMost('Sign-in usable, cold and throttled, median', median(starts), 2000, 'ms'),
+    ...signIn,
+    ...links,
     ...(await timeActions(page)),
     await timeArrivals(page, hosts[0] as Host),
   ];

@@ -1,8 +1,8 @@
 import type { Page } from '@playwright/test';
-import { signInButton, signInToQueue } from './browser';
+import { LIVE_FORM, signInToQueue } from './browser';
 
 /** In kB, as sent. CI holds the build to them. */
-export const SCRIPT_BUDGETS = { signIn: 265, queue: 400 };
+export const SCRIPT_BUDGETS = { signIn: 265, queue: 391 };
 
 /** Follows a link to a queue with nothing cached, signing in on the way. The second figure includes the first. */
 export async function weighScripts(
@@ -23,7 +23,7 @@ export async function weighScripts(
     (await Promise.all(sizes)).reduce((total, size) => total + size, 0) / 1000;
 
   await page.goto(link);
-  await signInButton(page).waitFor();
+  await page.locator(LIVE_FORM).waitFor();
   const signIn = await sum();
   await signInToQueue(page, credentials);
   return { signIn, queue: await sum() };

@@ -30,6 +30,7 @@ export { ignoreReportedError, toFailure } from './remote/failure';
 export { useHost, useOrganization, useSession } from './remote/host-context';
 export { Loaded } from './states/Loaded';
 export { EmptyState, FailedState } from './states/states';
-export { DEFAULT_ACCENT, themeFor } from './theme/theme';
+export { brandRamp } from './theme/brand-ramp';
+export { DEFAULT_ACCENT, themeFor, themeOfRamp } from './theme/theme';
 export { BrandMark } from './theme/BrandMark';
 export { lookOf, resolveBrand, type Look, type ResolvedBrand } from './theme/resolved-brand';

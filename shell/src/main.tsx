@@ -6,7 +6,7 @@ import { App } from './App';
 import { readPreferences } from './appearance/stored-preferences';
 import { Theme } from './appearance/Theme';
 import { fetchConfig } from './core/fetch-config';
-import { viewsOf } from './core/views';
+import { prepareFirstScreen } from './first-screen';
 import { connectPusher } from './live/connect-pusher';
 import { createShell } from './shell';
 
@@ -23,9 +23,7 @@ async function start(): Promise<void> {
         </StrictMode>,
       );
     if (page) return await takeOver(page, shell, render);
-    // The remote's code then downloads while the layout renders.
-    const wanted = viewsOf(shell.config).find(({ path }) => path === window.location.pathname);
-    if (wanted?.layout === 'login') shell.remotes.start(wanted.remote);
+    prepareFirstScreen(shell);
     render();
   } catch (error) {
     root.render(

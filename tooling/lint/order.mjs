@@ -67,6 +67,7 @@ export const ORDER = {
     'reducer',
     'shell',
     'App',
+    'first-screen',
     'ahead',
     'early',
     'main',

@@ -4,7 +4,7 @@ import { ModuleFederationPlugin } from '@module-federation/enhanced/webpack';
 import HtmlPlugin from 'html-webpack-plugin';
 import { DefinePlugin, type Configuration } from 'webpack';
 import { targetShell } from '../../remote-kit/src/target-shell';
-import { describeShell } from '../../remote-kit/src/webpack/asset-plugins';
+import { compileEagerly, describeShell } from '../../remote-kit/src/webpack/asset-plugins';
 import {
   baseConfig,
   FEDERATION,
@@ -33,9 +33,9 @@ export function shell(folder: string): ConfigFactory {
     const config = baseConfig({ name: 'shell', folder, assets: 'assets/', hot, refresh });
     const description = targetShell();
     const constants = {
- CONSOLE_VERSION: JSON.stringify(readManifest(ROOT).version),
- SHELL: JSON.stringify(description),
-};
+      CONSOLE_VERSION: JSON.stringify(readManifest(ROOT).version),
+      SHELL: JSON.stringify(description),
+    };
     const page: Configuration = {
       ...config,
       entry: { main: [...(hot ? [join(__dirname, 'refresh-hook.js')] : []), './src/main'] },
@@ -54,6 +54,7 @@ export function shell(folder: string): ConfigFactory {
         }),
         new HtmlPlugin({ template: 'src/index.html' }),
         new DefinePlugin(constants),
+        !hot && compileEagerly,
         !hot && earlyScript(folder, constants),
         describeShell(description),
       ],

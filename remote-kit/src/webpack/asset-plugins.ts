@@ -1,11 +1,12 @@
+import { createHash } from 'node:crypto';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import type { RemoteDescription, ShellDescription } from '@redoubt/shared-contracts/remote';
-import { Compilation, sources, WebpackError, type Compiler } from 'webpack';
-import { contentHash, renderAhead } from './render-ahead';
+import { BannerPlugin, Compilation, sources, WebpackError, type Compiler } from 'webpack';
+import { renderAhead } from './render-ahead';
 
 type Plugin = (compiler: Compiler) => void;
 
-const SIGN_IN_PAGE = /^sign-in\.\w+\.json$/;
+const SIGN_IN_PAGE = /(^|\/)sign-in\.\w+\.json$/;
 
 /** Runs once content hashes are final. */
 function afterHashing(name: string, addAssets: (compilation: Compilation) => void): Plugin {
@@ -18,6 +19,26 @@ function afterHashing(name: string, addAssets: (compilation: Compilation) => voi
     });
   };
 }
+
+/** Adds a finished file, with a hash of its content before the extension. Gives its name. */
+export function emitHashed(compilation: Compilation, name: string, content: string): string {
+  const hash = createHash('sha256').update(content).digest('hex').slice(0, 20);
+  const hashed = name.replace(/\.\w+$/, `.${hash}$&`);
+  compilation.emitAsset(hashed, new sources.RawSource(content), { minimized: true });
+  return hashed;
+}
+
+/**
+ * Chromium then compiles a script whole, off the main thread, and caches all of it. Otherwise each
+ * function is compiled when it is first called, on every visit.
+ */
+export const compileEagerly = new BannerPlugin({
+  banner: '//# allFunctionsCalledOnLoad',
+  raw: true,
+  test: /\.js$/,
+  // After the minimizer, which drops comments, and before the content hashes.
+  stage: Compilation.PROCESS_ASSETS_STAGE_OPTIMIZE_INLINE,
+});
 
 /** Writes brotli and gzip copies of every script, so that the server never compresses one. */
 export const precompress = afterHashing('Precompress', (compilation) => {
@@ -36,8 +57,7 @@ export function renderSignIn(cases: string): Plugin {
       compilation.hooks.processAssets.tapPromise(
         { name, stage: Compilation.PROCESS_ASSETS_STAGE_ADDITIONAL },
         async () => {
-          const json = JSON.stringify(await renderAhead(cases));
-          compilation.emitAsset(`sign-in.${contentHash(json)}.json`, new sources.RawSource(json));
+          emitHashed(compilation, 'sign-in.json', JSON.stringify(await renderAhead(cases)));
         },
       );
     });

@@ -16,7 +16,11 @@ interface RemoteOptions {
   signInCases?: string;
 }
 
-export function remote(folder: string, outline: RemoteOutline, { signInCases }: RemoteOptions = {}): ConfigFactory {
+export function remote(
+  folder: string,
+  outline: RemoteOutline,
+  { signInCases }: RemoteOptions = {},
+): ConfigFactory {
   return ({ hot = false, refresh } = {}) => {
     const shell = targetShell();
     const description = descriptionOf(folder, outline, shell);

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { compileFunction } from 'node:vm';
@@ -39,9 +38,4 @@ export async function renderAhead(
   const module = { exports: {} as { render: () => Promise<RenderedAhead> } };
   compileFunction(script, ['module', 'require']).call(undefined, module, createRequire(__filename));
   return module.exports.render();
-}
-
-/** As long as the hashes in webpack's file names. */
-export function contentHash(content: string): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 20);
 }

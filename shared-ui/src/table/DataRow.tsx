@@ -1,4 +1,4 @@
-import { mergeClasses, TableRow } from '@fluentui/react-components';
+import { mergeClasses } from '@fluentui/react-components';
 import {
   memo,
   type KeyboardEvent,
@@ -62,7 +62,7 @@ export function DataRow<Row extends { entity_id: string }>(props: DataRowProps<R
 
   return (
     <>
-      <TableRow
+      <tr
         data-row
         className={mergeClasses(
           styles.row,
@@ -90,7 +90,7 @@ export function DataRow<Row extends { entity_id: string }>(props: DataRowProps<R
             )}
           />
         ))}
-      </TableRow>
+      </tr>
       {expansion && (
         <tr>
           <td colSpan={columns.length} className={styles.expansion}>

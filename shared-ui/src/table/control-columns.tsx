@@ -1,9 +1,10 @@
-import { Button, Checkbox, useEventCallback } from '@fluentui/react-components';
+import { Checkbox } from '@fluentui/react-components';
 import { ChevronDownRegular } from '@fluentui/react-icons/svg/chevron-down';
 import { ChevronRightRegular } from '@fluentui/react-icons/svg/chevron-right';
-import { useMemo, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import type { SelectionControl } from '../list/use-selection';
 import type { Column } from './columns';
+import { useCheckboxStyle, useExpanderStyle } from './row-control-styles';
 
 export type RowSelection<Row> = Pick<SelectionControl<Row>, 'has' | 'set'> & {
   items: readonly unknown[];
@@ -17,29 +18,31 @@ interface ToggleProps {
   onToggle: () => void;
 }
 
-// Fluent's controls are slow to render, so a change to one row must not re-render those of every row.
 function RowCheckbox({ label, on, onToggle }: ToggleProps): ReactElement {
-  const toggle = useEventCallback(onToggle);
-  return useMemo(
-    () => <Checkbox aria-label={label} indicator={INDICATOR} checked={on} onChange={toggle} />,
-    [label, on, toggle],
+  return (
+    <input
+      type="checkbox"
+      className={useCheckboxStyle()}
+      aria-label={label}
+      checked={on}
+      onChange={onToggle}
+    />
   );
 }
 
+const CHEVRONS = { open: <ChevronDownRegular />, closed: <ChevronRightRegular /> };
+
 function Expander({ label, on, onToggle }: ToggleProps): ReactElement {
-  const toggle = useEventCallback(onToggle);
-  return useMemo(
-    () => (
-      <Button
-        appearance="transparent"
-        size="small"
-        aria-label={label}
-        aria-expanded={on}
-        icon={on ? <ChevronDownRegular /> : <ChevronRightRegular />}
-        onClick={toggle}
-      />
-    ),
-    [label, on, toggle],
+  return (
+    <button
+      type="button"
+      className={useExpanderStyle()}
+      aria-label={label}
+      aria-expanded={on}
+      onClick={onToggle}
+    >
+      {on ? CHEVRONS.open : CHEVRONS.closed}
+    </button>
   );
 }
 

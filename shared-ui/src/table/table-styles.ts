@@ -16,7 +16,10 @@ export const useTableStyles = makeStyles({
   },
   headerEnd: { '> *': { justifyContent: 'flex-end' } },
   row: {
-    borderBottomColor: tokens.colorNeutralStroke3,
+    borderBottom: `1px solid ${tokens.colorNeutralStroke3}`,
+    color: tokens.colorNeutralForeground1,
+    ':hover': { backgroundColor: tokens.colorSubtleBackgroundHover },
+    ':active': { backgroundColor: tokens.colorSubtleBackgroundPressed },
     // Also after j or k, which the browser does not count as moving the focus by keyboard.
     ':focus': { outline: `2px solid ${tokens.colorBrandStroke1}`, outlineOffset: '-2px' },
   },

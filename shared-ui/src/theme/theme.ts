@@ -1,4 +1,9 @@
-import { createDarkTheme, createLightTheme, type Theme } from '@fluentui/react-components';
+import {
+  createDarkTheme,
+  createLightTheme,
+  type BrandVariants,
+  type Theme,
+} from '@fluentui/react-components';
 import { brandRamp } from './brand-ramp';
 
 export const DEFAULT_ACCENT = '#2d5fd7';
@@ -11,6 +16,9 @@ const FONTS = {
 };
 
 export function themeFor(accent: string, dark: boolean): Theme {
-  const ramp = brandRamp(accent);
+  return themeOfRamp(brandRamp(accent), dark);
+}
+
+export function themeOfRamp(ramp: BrandVariants, dark: boolean): Theme {
   return { ...(dark ? createDarkTheme(ramp) : createLightTheme(ramp)), ...FONTS };
 }

@@ -32,12 +32,14 @@ const EXACT: Intl.DateTimeFormatOptions = {
   timeZoneName: 'short',
 };
 
-const exact: Record<Zone, Intl.DateTimeFormat> = {
-  local: new Intl.DateTimeFormat('en-GB', EXACT),
-  utc: new Intl.DateTimeFormat('en-GB', { ...EXACT, timeZone: 'UTC' }),
-};
+/** Each is made when first needed, since that takes milliseconds. */
+const exact: Partial<Record<Zone, Intl.DateTimeFormat>> = {};
 
 export function formatExact(moment: string, zone: Zone): string {
+  exact[zone] ??= new Intl.DateTimeFormat('en-GB', {
+    ...EXACT,
+    timeZone: zone === 'utc' ? 'UTC' : undefined,
+  });
   return exact[zone].format(new Date(moment));
 }
 

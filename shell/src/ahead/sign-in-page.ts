@@ -2,7 +2,7 @@
 import type { Brand } from '@redoubt/shared-contracts/branding';
 import type { ConsoleConfig } from '@redoubt/shared-contracts/config';
 import type { RenderedAhead } from '@redoubt/shared-contracts/rendered-ahead';
-import { resolveBrand, themeFor } from '@redoubt/shared-ui';
+import { brandRamp, resolveBrand } from '@redoubt/shared-ui';
 import { brandOrganization } from '../appearance/brand-storage';
 import { DARK_SYSTEM, readPreferences } from '../appearance/stored-preferences';
 import { styleNonce } from '../appearance/style-nonce';
@@ -46,12 +46,12 @@ async function findBrand({ brand, api_base_url }: ConsoleConfig): Promise<Brand 
   return (await fetchJson<{ data: Brand | null }>(url)).data;
 }
 
-function applyTheme({ style }: HTMLElement, accent: string): void {
+function applyTheme({ dataset, style }: HTMLElement, accent: string): void {
   const { theme } = readPreferences();
   const dark = theme === 'system' ? matchMedia(DARK_SYSTEM).matches : theme === 'dark';
-  style.colorScheme = dark ? 'dark' : 'light';
-  for (const [token, value] of Object.entries(themeFor(accent, dark)))
-    style.setProperty(`--${token}`, String(value));
+  dataset.ahead = dark ? 'dark' : 'light';
+  for (const [step, colour] of Object.entries(brandRamp(accent)))
+    style.setProperty(`--brand-${step}`, colour);
 }
 
 /** If the remote has failed to load, its form comes only after Retry. */
@@ -74,24 +74,24 @@ export async function showSignInPage(
   const view = signInView(config);
   if (!view?.remote.sign_in_page) return undefined;
   const entry = new URL(view.remote.entry, window.location.origin);
-  const [rendered, brand] = await Promise.all([
+  const [frames, forms, brand] = await Promise.all([
+    fetchJson<RenderedAhead>(SIGN_IN_FRAME),
     fetchJson<RenderedAhead>(new URL(view.remote.sign_in_page, entry)),
     findBrand(config),
   ]);
   const look = resolveBrand(brand, config.product_name);
   const support = brand?.support_url;
-  const form = instantiate(rendered, config);
+  const form = instantiate(forms, config);
   const facts = { ...look, support, hasLogo: !!look.logo, hasSupport: !!support };
-  const frame = instantiate(SIGN_IN_FRAME, facts);
+  const frame = instantiate(frames, facts);
   if (!form || !frame) return undefined;
 
   const page = document.createElement('div');
   const style = document.createElement('style');
   style.nonce = styleNonce();
-  style.textContent = SIGN_IN_FRAME.css + rendered.css;
+  style.textContent = frames.css + forms.css;
   frame.querySelector('[data-card]')?.append(form);
   page.append(style, frame);
-  page.toggleAttribute('data-ahead');
   applyTheme(page, look.accent);
   const inputSoFar = recordInput(page);
   root.append(page);

@@ -6,4 +6,3 @@ export async function fetchConfig(): Promise<ConsoleConfig> {
   if (!response.ok) throw new Error(`The server answered ${response.status} for its settings.`);
   return (await response.json()) as ConsoleConfig;
 }
-

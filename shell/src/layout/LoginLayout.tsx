@@ -11,17 +11,17 @@ export function LoginLayout(): ReactElement {
   const support = useSelector(selectBrand)?.support_url;
   const isLogoutUnconfirmed = useSelector(selectIsLogoutUnconfirmed);
   return (
-<LoginFrame look={useBranding()} support={support}>
-{isLogoutUnconfirmed && (
-          <div style={{ marginBottom: tokens.spacingVerticalL }}>
-            <Callout intent="warning" title="The server has not confirmed your logout.">
-              This browser is signed out, but the session may still be valid on the server. The
-              browser keeps trying while a page of this console is open. You can also end the
-              session from another device, under Sign-in and sessions.
-            </Callout>
-          </div>
-        )}
-        <Outlet />
-</LoginFrame>
+    <LoginFrame look={useBranding()} support={support}>
+      {isLogoutUnconfirmed && (
+        <div style={{ marginBottom: tokens.spacingVerticalL }}>
+          <Callout intent="warning" title="The server has not confirmed your logout.">
+            This browser is signed out, but the session may still be valid on the server. The
+            browser keeps trying while a page of this console is open. You can also end the session
+            from another device, under Sign-in and sessions.
+          </Callout>
+        </div>
+      )}
+      <Outlet />
+    </LoginFrame>
   );
 }

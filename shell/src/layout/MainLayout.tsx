@@ -1,6 +1,6 @@
 import { OverlayDrawer } from '@fluentui/react-components';
 import { tokens } from '@redoubt/shared-ui';
-import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
+import { useCallback, useEffect, useState, type ReactElement, type ReactNode } from 'react';
 import { styled } from 'styled-components';
 import { useMediaQuery } from '../core/use-media-query';
 import { useCurrentHost } from '../host/host-context';
@@ -52,6 +52,7 @@ export function MainLayout({ children }: { children: ReactNode }): ReactElement 
   const remotes = useRemotes();
   const desktop = useMediaQuery(DESKTOP);
   const [menuOpen, setMenuOpen] = useState(false);
+  const openMenu = useCallback(() => setMenuOpen(true), []);
 
   useEffect(() => {
     if (savesData()) return;
@@ -77,7 +78,7 @@ export function MainLayout({ children }: { children: ReactNode }): ReactElement 
         </OverlayDrawer>
       )}
       <Column>
-        <TopBar onOpenMenu={desktop ? undefined : () => setMenuOpen(true)} />
+        <TopBar onOpenMenu={desktop ? undefined : openMenu} />
         <ReloadOffer />
         <Content id="content" tabIndex={-1}>
           {children}

@@ -1,5 +1,5 @@
 import { FailedState } from '@redoubt/shared-ui';
-import { lazy, Suspense, type ReactElement } from 'react';
+import { Suspense, type ReactElement } from 'react';
 import { useDispatch, useSelector } from 'react-redux';
 import { Route, Routes } from 'react-router-dom';
 import { selectIsBrandKnown } from '../appearance/brand';
@@ -12,9 +12,8 @@ import { selectLogin } from '../session/login-slice';
 import { retryRequested } from '../session/session-events';
 import { Landing, LoginGuard, MainGuard, RedirectUser } from './guards';
 import { dashboardPath } from './landing';
+import { LazyMainPage } from './LazyMainPage';
 import { PageNotFound } from './PageNotFound';
-
-const MainPage = lazy(() => import(/* webpackChunkName: "main-page" */ './MainPage'));
 
 /** Every route, built from the remotes' descriptions without running any of their code. */
 export function ShellRoutes(): ReactElement {
@@ -63,9 +62,9 @@ export function ShellRoutes(): ReactElement {
             }
           />
           {inLayout('main').map((view) => (
-            <Route key={view.path} path={view.path} element={<MainPage view={view} />} />
+            <Route key={view.path} path={view.path} element={<LazyMainPage view={view} />} />
           ))}
-          <Route path="*" element={<MainPage />} />
+          <Route path="*" element={<LazyMainPage />} />
         </Route>
       </Routes>
     </Suspense>

@@ -1,4 +1,5 @@
 import type { User } from '@redoubt/shared-contracts/auth';
+import type { OrganizationSummary } from '@redoubt/shared-contracts/organizations';
 import { toFailure } from '@redoubt/shared-ui';
 import type { Action } from '@reduxjs/toolkit';
 import { buffers, eventChannel, type EventChannel, type Task } from 'redux-saga';
@@ -38,19 +39,28 @@ function organizationAfterLogin({ organizations }: User): string | null {
 
 /** Fetches the user and all that they can enter, and puts both in the store. */
 function* loadSession({ api }: Services, alongside?: Task): SagaGenerator<void> {
+  const fetchOrganizations = (): Promise<OrganizationSummary[]> =>
+    api({ path: '/user/organizations', quiet: true });
+  // The server refuses them while a step is pending, so the last known user decides whether both go at once.
+  const known = storage.storedUser();
+  const early = known && !pendingStep(known) ? fetchOrganizations().catch(() => null) : null;
   const user = yield* call(() => api({ path: '/user', quiet: true }));
   const organizations = pendingStep(user)
     ? user.organizations
-    : yield* call(() => api({ path: '/user/organizations', quiet: true }));
+    : yield* call(async () => (await early) ?? fetchOrganizations());
   if (alongside) yield* join(alongside);
-  const stored = organizations.find(({ entity_id }) => entity_id === storage.storedOrganization());
+  // Starting in another than the link's would fetch its brand, counts and channel for nothing.
+  const [wanted] = [
+    new URLSearchParams(window.location.search).get('org'),
+    storage.storedOrganization(),
+  ].flatMap((id) => organizations.filter(({ entity_id }) => entity_id === id));
   storage.storeUser(user);
   yield* put(
     login.actions.loaded({
       user,
       organizations,
       loginType: storage.storedLoginType(),
-      defaultOrganization: (stored ?? user.organizations[0] ?? organizations[0])?.entity_id ?? null,
+      defaultOrganization: (wanted ?? user.organizations[0] ?? organizations[0])?.entity_id ?? null,
     }),
   );
 }

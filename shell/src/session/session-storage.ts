@@ -13,11 +13,13 @@ export function storedToken(): string | null {
   return readText('token');
 }
 
+export function storedUser(): User | null {
+  return readJson<User>('user_info');
+}
+
 export function hasValidSession(): boolean {
   const expiresAt = Number(readText('token_expiry')) * 1000;
-  return Boolean(
-    storedToken() && readJson('user_info') && expiresAt > Date.now() + EXPIRY_MARGIN_MS,
-  );
+  return Boolean(storedToken() && storedUser() && expiresAt > Date.now() + EXPIRY_MARGIN_MS);
 }
 
 export function storedLoginType(): LoginType {

@@ -2,7 +2,7 @@ import { NavigationRegular } from '@fluentui/react-icons/svg/navigation';
 import { OptionsRegular } from '@fluentui/react-icons/svg/options';
 import { Button, Caption, Row, tokens } from '@redoubt/shared-ui';
 import { Badge, IconButton } from '@redoubt/shared-ui/workbench';
-import { useState, type ReactElement } from 'react';
+import { memo, useState, type ReactElement } from 'react';
 import { styled } from 'styled-components';
 import { SettingsPanel } from '../appearance/SettingsPanel';
 import { useConfig } from '../core/config';
@@ -51,8 +51,12 @@ const WideOnly = styled(Row)`
   }
 `;
 
-/** `onOpenMenu` is given where the sidebar is not on screen. */
-export function TopBar({ onOpenMenu }: { onOpenMenu?: () => void }): ReactElement {
+/** `onOpenMenu` is given where the sidebar is not on screen. Memoized, since the layout renders on every move. */
+export const TopBar = memo(function TopBar({
+  onOpenMenu,
+}: {
+  onOpenMenu?: () => void;
+}): ReactElement {
   const config = useConfig();
   const [settingsOpen, setSettingsOpen] = useState(false);
   const [aboutOpen, setAboutOpen] = useState(false);
@@ -93,4 +97,4 @@ export function TopBar({ onOpenMenu }: { onOpenMenu?: () => void }): ReactElemen
       {aboutOpen && <About onClose={() => setAboutOpen(false)} />}
     </Bar>
   );
-}
+});

@@ -1,12 +1,18 @@
 import type { OrganizationCommandBody } from '@redoubt/shared-contracts/commands';
 import { plural, printable } from '@redoubt/shared-ui/workbench';
 import type { ComponentProps, ReactElement } from 'react';
-import { useCustomerNames } from '../../data';
+import { lazyPart, useCustomerNames } from '../../data';
 import { CommandForm } from './CommandForm';
 import { isSettingCommand, type HostCommand } from './host-commands';
-import { ManySettingsDialog } from './ManySettingsDialog';
-import { OneSettingDialog } from './OneSettingDialog';
 import { useCommandSender } from './use-command-sender';
+
+// The queue has this dialog too, and never changes a setting.
+const OneSettingDialog = lazyPart(
+  async () => (await import('./OneSettingDialog')).OneSettingDialog,
+);
+const ManySettingsDialog = lazyPart(
+  async () => (await import('./ManySettingsDialog')).ManySettingsDialog,
+);
 
 interface HostCommandDialogProps {
   type: HostCommand;

@@ -3,11 +3,14 @@ import type { QueryOf, VariantPrefix } from '@redoubt/shared-contracts/api';
 import { ignoreReportedError, useApi, useSession } from '@redoubt/shared-ui';
 import type { ListControl, SelectionControl } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactNode } from 'react';
-import { useScope, useVariant } from '../../data';
+import { lazyPart, useScope, useVariant } from '../../data';
 import { RespondDialog, useResumeOffer, type Response } from '../../fleet';
-import { AllowAlertDialog } from '../allow-list/AllowAlertDialog';
 import { AssignDialog, DismissDialog, NoteDialog } from './dialogs';
 import { useTriage, type Triage } from './use-triage';
+
+const AllowAlertDialog = lazyPart(
+  async () => (await import('../allow-list/AllowAlertDialog')).AllowAlertDialog,
+);
 
 type Alerts = readonly AlertReference[];
 

@@ -1,8 +1,9 @@
 import { hostLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
-import { Button, Clipped, Muted } from '@redoubt/shared-ui';
+import { Clipped, Muted, tokens } from '@redoubt/shared-ui';
 import { PathText, printable } from '@redoubt/shared-ui/workbench';
 import type { ReactElement } from 'react';
+import { styled } from 'styled-components';
 import { customerColumn } from '../../data';
 import { ProcessName } from '../alerts/ProcessName';
 import { VERDICTS } from '../alerts/verdicts';
@@ -62,6 +63,30 @@ export const verdict: AlertColumn = {
     verdict ? VERDICTS[verdict] : <Muted>{dismissed ? 'None' : 'Still open'}</Muted>,
 };
 
+/** As Fluent's small, subtle button looks, which takes several times as long to render. */
+const RowButton = styled.button`
+  min-width: 64px;
+  height: 24px;
+  padding: 0 ${tokens.spacingHorizontalS};
+  border: 1px solid transparent;
+  border-radius: ${tokens.borderRadiusMedium};
+  font: ${tokens.fontSizeBase200} / ${tokens.lineHeightBase200} ${tokens.fontFamilyBase};
+  vertical-align: middle;
+  color: ${tokens.colorNeutralForeground2};
+  background: none;
+  cursor: pointer;
+
+  &:hover {
+    color: ${tokens.colorNeutralForeground2Hover};
+    background: ${tokens.colorSubtleBackgroundHover};
+  }
+
+  &:focus-visible {
+    outline: 2px solid ${tokens.colorStrokeFocus2};
+    outline-offset: -2px;
+  }
+`;
+
 /** A column of buttons. It is wide enough for one at a time; override `width` for more. */
 export function actions(buttons: readonly BasicAction<AlertGroup>[]): AlertColumn {
   return {
@@ -74,9 +99,9 @@ export function actions(buttons: readonly BasicAction<AlertGroup>[]): AlertColum
       buttons
         .filter((action) => isOffered(action, group, { state, mayAct: canAct(group) }))
         .map((action, index) => (
-          <Button key={index} size="small" appearance="subtle" onClick={() => run(action, group)}>
+          <RowButton key={index} type="button" onClick={() => run(action, group)}>
             {action.label}
-          </Button>
+          </RowButton>
         )),
   };
 }

@@ -1,0 +1,69 @@
+/** How soon the sign-in form can be used, with nothing cached, on a slow machine and link. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Browser } from '@playwright/test';
+import { median } from '../rig/table';
+import { coldPage, LIVE_FORM, throttle } from './browser';
+import { ofEarlier, whole, type Figure } from './figure';
+
+const STARTS = 5;
+const KEY_INTERVAL_MS = 25;
+
+interface Times {
+  /** The first frame that shows a key in the field. */
+  typed: number;
+  /** The first frame of the form that can sign in. */
+  live: number;
+  /** The longest time without a frame between the two. Keys that are pressed then show late. */
+  pause: number;
+}
+
+const WATCH = `window.times = new Promise((resolve) => {
+  const times = { pause: 0 };
+  let last;
+  function frame() {
+    const seen = { typed: document.querySelector('input[name=email]')?.value, live: document.querySelector('${LIVE_FORM}') };
+    setTimeout(() => {
+      const now = performance.now();
+      if (times.typed && !times.live) times.pause = Math.max(times.pause, now - last);
+      last = now;
+      for (const name in seen) if (seen[name]) times[name] ??= now;
+      if (times.typed && times.live) resolve(times);
+    });
+    requestAnimationFrame(frame);
+  }
+  requestAnimationFrame(frame);
+})`;
+
+/** Types from the start, so that a field which shows and takes no keys does not count. */
+async function timeStart(browser: Browser, url: string): Promise<Times> {
+  const page = await coldPage(browser);
+  await throttle(page);
+  await page.addInitScript(WATCH);
+  await page.goto(`${url}/login`, { waitUntil: 'commit' });
+  const times = page.evaluate<Times>('window.times');
+  const hasText = page.waitForFunction(`document.querySelector('input[name=email]')?.value`);
+  const isTyped = hasText.then(() => true);
+  do await page.keyboard.insertText('a');
+  while (!(await Promise.race([isTyped, sleep(KEY_INTERVAL_MS, false)])));
+  const result = await times;
+  await page.context().close();
+  return result;
+}
+
+export async function timeSignIn(browser: Browser, url: string): Promise<Figure[]> {
+  const starts: Times[] = [];
+  for (let round = 0; round < STARTS; round++) starts.push(await timeStart(browser, url));
+  const usual = (name: keyof Times): number => median(starts.map((times) => times[name]));
+  return [
+    ofEarlier('The sign-in form takes typing, cold and throttled', usual('typed'), 0.3, 'ms'),
+    {
+      what: 'The live sign-in form is drawn',
+      measured: `${whole(usual('live'))} ms`,
+      amount: { value: usual('live'), unit: 'ms' },
+    },
+    {
+      what: 'The longest pause in drawing between the two',
+      measured: `${whole(usual('pause'))} ms`,
+    },
+  ];
+}
