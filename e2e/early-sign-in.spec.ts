@@ -37,7 +37,8 @@ function layoutOf(page: Page) {
       .filter((element) => element.checkVisibility())
       .map((element) => {
         const { color, backgroundColor, font } = getComputedStyle(element);
-        const box = element.getBoundingClientRect().toJSON();
+        const { x, y, width, height } = element.getBoundingClientRect();
+        const box = [x, y, width, height];
         return { text: (element as HTMLElement).innerText, color, backgroundColor, font, box };
       }),
   );
@@ -47,7 +48,9 @@ test('typing goes on in the live form, where the caret was', async ({ page, worl
   const problems = watchPage(page);
   const release = await openEarly(page, `${world.url}/login`);
   await expect(field(page, 'Email')).toBeFocused();
-  await page.keyboard.type(`${OWNER.email}\t${OWNER.password.replace(/ve(?=r$)/, '')}`);
+  await page.keyboard.type(OWNER.email);
+  await page.keyboard.press('Tab');
+  await page.keyboard.type(OWNER.password.replace(/ve(?=r$)/, ''));
   await page.keyboard.press('ArrowLeft');
   release();
   await expectLiveForm(page);
@@ -199,7 +202,9 @@ test("it looks as the live form does, in the customer's brand, which stays text"
     await page.screenshot({ path: test.info().outputPath(`${colorScheme}-ahead.png`) });
     release();
     await expectLiveForm(page);
-    await expect.poll(() => layoutOf(page)).toEqual(ahead);
+    // Text that React has set in several pieces is wider by a fraction of a pixel.
+    const near = ahead.map((part) => ({ ...part, box: part.box.map((n) => expect.closeTo(n, 0)) }));
+    await expect.poll(() => layoutOf(page)).toEqual(near);
     await page.screenshot({ path: test.info().outputPath(`${colorScheme}-live.png`) });
   }
   await compare(world.url.replace('127.0.0.1', hostname), 'light');

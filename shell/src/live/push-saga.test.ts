@@ -43,7 +43,9 @@ test("a lost subscription shows, and is renewed under the channel's current name
 });
 
 test('nothing is subscribed to while the terms or MFA are pending', async () => {
-  const { connections, paths } = await startShell({}, aUser({ mfa_required: true }));
+  const user = aUser({ mfa_required: true });
+  storeSession(3600, user);
+  const { connections, paths } = await startShell({}, user);
   expect(connections).toEqual([]);
   expect(paths).not.toContain('/user/organizations');
 });

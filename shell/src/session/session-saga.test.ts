@@ -52,6 +52,27 @@ test('a 401 clears the storage at once, and signs out a second later', async () 
   expect(state().notices).toEqual([]);
 });
 
+test('a step that became pending since the last visit is found, though the organizations are refused', async () => {
+  storeSession(3600);
+  const user = aUser({ mfa_required: true });
+  const { state, connections } = await startShell({ '/user/organizations': 403 }, user);
+  expect(state().login.currentUser).toEqual(user);
+  expect(state().organizations.list).toEqual(user.organizations);
+  expect([state().notices, connections]).toEqual([[], []]);
+});
+
+test.each([
+  ['provider', 'provider'],
+  ['unreachable', 'first'],
+])('a tab whose link names the organization %s starts in %s', async (named, entered) => {
+  storeSession(3600);
+  localStorage.redoubt_current_organization = 'first';
+  window.history.replaceState(null, '', `/alerts?org=${named}`);
+  const { connections } = await startShell({}, aUser({ organizations }));
+  window.history.replaceState(null, '', '/');
+  expect(connections).toMatchObject([{ organization: entered }]);
+});
+
 test('an unreachable server does not end the session', async () => {
   storeSession(3600);
   const answers: Record<string, unknown> = { '/user': 503 };

@@ -5,10 +5,10 @@ jest.mock('../remotes/federation', () => ({}));
 
 export const advanceTimers = (ms: number) => jest.advanceTimersByTimeAsync(ms);
 
-export function storeSession(secondsLeft: number) {
+export function storeSession(secondsLeft: number, user = aUser()) {
   localStorage.redoubt_token = 'token';
   localStorage.redoubt_token_expiry = Math.floor(Date.now() / 1000) + secondsLeft;
-  localStorage.redoubt_user_info = JSON.stringify(aUser());
+  localStorage.redoubt_user_info = JSON.stringify(user);
 }
 
 /** The real store and sagas under fake timers. `answers` maps a path to its data, or to a status. */

@@ -8,7 +8,7 @@ import {
   type RowKeys,
   type SelectionControl,
 } from '@redoubt/shared-ui/workbench';
-import { useMemo, type ReactElement } from 'react';
+import { useDeferredValue, useMemo, type ReactElement } from 'react';
 import { resolveColumns, useCanAct, usePhoneWidth, useVariant } from '../../data';
 import type { BasicAction, QueueDefinition, QueueShortcut } from '../definition/definition';
 import { hiddenIds, type QueueView } from '../definition/view';
@@ -31,6 +31,9 @@ export function GroupTable({ view, definition, selection }: GroupTableProps): Re
     { path: `${prefix}/alerts/grouped/paginated`, query: { ...list.pageQuery, ...query } },
     [kind('alert')],
   );
+  // A link to an alert is about its drawer, which would otherwise be drawn only with the first rows.
+  const hasDrawnRows = useDeferredValue(groups.data !== undefined);
+  const rows = list.openId && !hasDrawnRows ? undefined : groups.data;
   const total = useAlertCount(view, view.state);
   const mayTriage = groups.data?.some(canAct) ?? false;
 
@@ -61,7 +64,7 @@ export function GroupTable({ view, definition, selection }: GroupTableProps): Re
         label="Alerts"
         live
         columns={columns}
-        rows={groups.data}
+        rows={rows}
         hidden={hiddenIds(view)}
         source={groups}
         list={list}
