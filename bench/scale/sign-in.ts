@@ -1,11 +1,12 @@
 /** How soon the sign-in form can be used, with nothing cached, on a slow machine and link. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Browser } from '@playwright/test';
+import type { Browser, Page } from '@playwright/test';
 import { median } from '../rig/table';
 import { coldPage, LIVE_FORM, throttle } from './browser';
 import { ofEarlier, whole, type Figure } from './figure';
 
 const STARTS = 5;
+const TIMEOUT_MS = 60_000;
 const KEY_INTERVAL_MS = 25;
 
 interface Times {
@@ -17,11 +18,21 @@ interface Times {
   pause: number;
 }
 
+const FIELD = `document.querySelector('input[name=email]')`;
+const TYPED = `${FIELD}?.value`;
+
+const FIELD_EXISTS = `new Promise((resolve, reject) => {
+  setTimeout(() => reject(new Error('There is no sign-in form.')), ${TIMEOUT_MS});
+  const check = () => ${FIELD} && resolve();
+  new MutationObserver(check).observe(document, { subtree: true, childList: true });
+  check();
+})`;
+
 const WATCH = `window.times = new Promise((resolve) => {
   const times = { pause: 0 };
   let last;
   function frame() {
-    const seen = { typed: document.querySelector('input[name=email]')?.value, live: document.querySelector('${LIVE_FORM}') };
+    const seen = { typed: ${TYPED}, live: document.querySelector('${LIVE_FORM}') };
     setTimeout(() => {
       const now = performance.now();
       if (times.typed && !times.live) times.pause = Math.max(times.pause, now - last);
@@ -34,20 +45,26 @@ const WATCH = `window.times = new Promise((resolve) => {
   requestAnimationFrame(frame);
 })`;
 
-/** Types from the start, so that a field which shows and takes no keys does not count. */
+/** A field that shows and takes no keys does not count. Keys before there is one would only slow the page. */
+async function typeUntilTaken(page: Page): Promise<void> {
+  await page.evaluate(FIELD_EXISTS);
+  const deadline = Date.now() + TIMEOUT_MS;
+  while (Date.now() < deadline) {
+    await page.keyboard.insertText('a');
+    if (await page.evaluate(TYPED)) return;
+    await sleep(KEY_INTERVAL_MS);
+  }
+  throw new Error('The sign-in form took no typing.');
+}
+
 async function timeStart(browser: Browser, url: string): Promise<Times> {
   const page = await coldPage(browser);
   await throttle(page);
   await page.addInitScript(WATCH);
   await page.goto(`${url}/login`, { waitUntil: 'commit' });
-  const times = page.evaluate<Times>('window.times');
-  const hasText = page.waitForFunction(`document.querySelector('input[name=email]')?.value`);
-  const isTyped = hasText.then(() => true);
-  do await page.keyboard.insertText('a');
-  while (!(await Promise.race([isTyped, sleep(KEY_INTERVAL_MS, false)])));
-  const result = await times;
+  const [times] = await Promise.all([page.evaluate<Times>('window.times'), typeUntilTaken(page)]);
   await page.context().close();
-  return result;
+  return times;
 }
 
 export async function timeSignIn(browser: Browser, url: string): Promise<Figure[]> {

@@ -32,11 +32,14 @@ export function earlyScript(
         },
       );
       HtmlPlugin.getCompilationHooks(compilation).alterAssetTags.tap(NAME, (page) => {
-        const tag = HtmlPlugin.createHtmlTagObject;
         page.assetTags.scripts = [
-          tag('script', { defer: true, src: `/${file}` }),
+          HtmlPlugin.createHtmlTagObject('script', { defer: true, src: `/${file}` }),
           ...page.assetTags.scripts.map(({ attributes }) =>
-            tag('link', { rel: 'preload', as: 'script', href: String(attributes.src) }),
+            HtmlPlugin.createHtmlTagObject('link', {
+              rel: 'preload',
+              as: 'script',
+              href: String(attributes.src),
+            }),
           ),
         ];
         return page;
