@@ -69,6 +69,7 @@ async function openDrawer(definition: QueueDefinition, role = 'analyst') {
   const views = { alerts: async () => forVariant(WIPER, <AlertQueue definition={definition} />) };
   await renderView(defineRemote({ views, api: queryCache }), 'alerts', host, '/?open=files-01');
   await screen.findByText('Why it fired');
+  await screen.findByRole('table', { name: 'Alerts' });
   return { host, drawer: within(screen.getByLabelText('Alert details')) };
 }
 
