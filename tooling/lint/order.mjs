@@ -67,6 +67,9 @@ export const ORDER = {
     'reducer',
     'shell',
     'App',
+    'first-screen',
+    'ahead',
+    'early',
     'main',
   ],
 };
