@@ -15,6 +15,7 @@ import { measureIntake } from './intake';
 import { measureOverview } from './overview';
 import { measurePaging } from './paging';
 import { measureQueue } from './queue';
+import { measureScreens } from './screens';
 import { measureShipping } from './shipping';
 
 const PARTS = {
@@ -26,6 +27,7 @@ const PARTS = {
   shipping: measureShipping,
   queue: measureQueue(50_000, 100),
   'queue-large': measureQueue(500_000, 300),
+  screens: measureScreens,
   incidents: measureIncidents,
   paging: measurePaging,
   overview: measureOverview,

@@ -1,16 +1,11 @@
 /** How quickly the queue pages, filters, searches and counts when there is much in it. */
 import type { AlertGroup } from '@redoubt/shared-contracts/alerts';
-import { programs } from '../../tooling/find-postgres.mjs';
 import type { Api } from '../rig/api';
-
 import { percentile, printTable } from '../rig/table';
 import { atMost, whole, type Part } from './figure';
-import { FINDINGS_IN_A_GROUP, writeHistory } from './history';
-import { populate } from './population';
+import { FINDINGS_IN_A_GROUP, startWithHistory } from './history';
 
 const ROUNDS = 20;
-/** What the manual advises for a server of this size. */
-const SETTINGS = ['shared_buffers=1GB', 'max_wal_size=16GB'];
 
 const aWeekAgo = new Date(Date.now() - 7 * 86_400_000).toISOString();
 
@@ -58,10 +53,7 @@ export async function p95Of(api: Api, path: string, rounds: number): Promise<num
 
 export function measureQueue(groups: number, limitMs: number): Part {
   return async (rig, { brief }) => {
-    const storage = await rig.postgres(programs, SETTINGS);
-    const owner = await (await rig.server(storage)).signIn();
-    const { provider, customers } = await populate(storage, owner, groups / 10);
-    await writeHistory(storage);
+    const { owner, provider, customers } = await startWithHistory(rig, groups);
 
     const scopes = {
       'the largest customer': customers[0],

@@ -1,6 +1,8 @@
+const NUMBERS = new Intl.NumberFormat('en');
+
 /** "1 host", "1,200 hosts". */
 export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+  return `${NUMBERS.format(count)} ${count === 1 ? one : many}`;
 }
 
 const MAX_NAMED = 10;

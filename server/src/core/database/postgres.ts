@@ -36,8 +36,10 @@ export async function openPostgres(url: string, { log }: EngineOptions): Promise
     ...settings,
     max: MAX_CONNECTIONS.server,
     // The usual path begins with "$user", which means another schema once a transaction changes role.
+    // Compiling a plan takes longer than any of our statements gains from it.
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- The pool awaits it.
-    onConnect: (client) => client.query(`set search_path = ${pg.escapeIdentifier(schema)}`),
+    onConnect: (client) =>
+      client.query(`set search_path = ${pg.escapeIdentifier(schema)}; set jit = off`),
   });
   const connections = new FairSemaphore(MAX_CONNECTIONS.server, MAX_CONNECTIONS.organization);
   pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));

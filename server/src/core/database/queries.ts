@@ -45,3 +45,13 @@ export async function preferLookups(tx: Queries): Promise<void> {
     tx,
   );
 }
+
+/**
+ * For the rest of a transaction that counts many rows into few groups. The planner expects far more
+ * groups than there are, and would sort the rows or spill them to disk.
+ */
+export async function preferHashing(tx: Queries): Promise<void> {
+  await sql`select set_config('enable_sort', 'off', true), set_config('work_mem', '64MB', true)`.execute(
+    tx,
+  );
+}

@@ -51,3 +51,13 @@ export function contains(
   );
   return sql<SqlBool>`(${sql.join(tests, sql` or `)})`;
 }
+
+/** The same for a search through very many rows: it folds the case once for a row, and once for the text. */
+export function containsJoined(
+  columns: (string | Expression<string>)[],
+  text: string,
+): Expression<SqlBool> {
+  if (text.includes('\n')) return contains(columns, text);
+  const parts = columns.map((column) => (typeof column === 'string' ? sql.ref(column) : column));
+  return sql`strpos(lower(concat_ws(E'\n', ${sql.join(parts)})), lower(${text})) > 0`;
+}

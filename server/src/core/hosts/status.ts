@@ -13,12 +13,13 @@ const QUIET_AFTER = HOUR;
 export function statusAt(now: Date): RawBuilder<AgentStatus> {
   const lastHeard = sql`coalesce(agents.last_poll, agents.enrolled_at)`;
   const grace = sql`greatest(agents.poll_seconds, ${sql.lit(POLL_SECONDS.usual)}) * ${sql.lit(MISSED_POLLS)} * interval '1 second'`;
+  // Nearly every agent is within the shortest grace, which spares working out its own.
   return sql`(case
     when agents.revoked_at is not null then 'revoked'
     when agents.source <> 'agent' then
       case when ${lastHeard} > ${after(now, -QUIET_AFTER)} then 'online' else 'quiet' end
     when agents.stopped then 'stopped'
-    when ${lastHeard} + ${grace} > ${now} then 'online'
+    when ${lastHeard} > ${after(now, -MISSED_POLLS * POLL_INTERVAL)} or ${lastHeard} + ${grace} > ${now} then 'online'
     when ${lastHeard} > ${after(now, -SILENT_AFTER)} then 'late'
     else 'silent'
   end)`;

@@ -44,7 +44,7 @@ export function conditionsAt(
     outdated: isOutdated(offered),
     cannot_stop: sql`(not ${CAN_NAME_WRITERS} and ${isOnline})`,
     // An agent says `off` unless its policy asks for copies. One that knows of no copies is outdated.
-    cannot_keep: sql`(agents.copies ->> 'state' not in ('on', 'off', 'starting') and ${isOnline})`,
+    cannot_keep: sql`(agents.copies_state not in ('on', 'off', 'starting') and ${isOnline})`,
   };
 }
 

@@ -30,7 +30,7 @@ function gapTests(variant: Variant, now: Date): Record<ProtectionGap, RawBuilder
   return {
     offline: sql`(not ${hasPolled} or ${statusAt(now)} <> 'online')`,
     cannot_stop_processes: sql`(${hasPolled} and not ${CAN_NAME_WRITERS})`,
-    lost_coverage: sql`(${HAS_COVERAGE_PROBLEM} or agents.coverage -> 'folders' = '[]')`,
+    lost_coverage: sql`(${HAS_COVERAGE_PROBLEM} or agents.watches_no_folder)`,
     alert_only_mode: sql`(${hasPolled} and ${sql.lit(variant)} <> all(agents.enforced_variants))`,
   };
 }

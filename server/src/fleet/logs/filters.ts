@@ -3,7 +3,7 @@ import type { logFilters } from '@redoubt/shared-contracts/logs';
 import { sql, type Expression, type SqlBool } from 'kysely';
 import type { z } from 'zod';
 import { among } from '../../core/database/queries';
-import { contains } from '../../core/database/text';
+import { containsJoined } from '../../core/database/text';
 import { shownName } from '../../core/hosts/names';
 import { storableTime } from '../../core/time';
 import type { Scope } from '../../identity/access/scope';
@@ -22,12 +22,12 @@ export const ORIGIN = [
 export function entriesMatching(
   scope: Scope,
   { search, agent_id, received_at_start: start, received_at_end: end }: z.output<typeof logFilters>,
-  searched: Parameters<typeof contains>[0],
+  searched: (string | Expression<string>)[],
 ): Expression<SqlBool> {
   const tests: Expression<SqlBool>[] = [among('entry.organization_id', scope.organizationIds)];
   if (agent_id) tests.push(sql`entry.agent_id = ${agent_id}`);
   if (start) tests.push(sql`received_at >= ${storableTime(start)}`);
   if (end) tests.push(sql`received_at <= ${storableTime(end)}`);
-  if (search) tests.push(contains(['agents.hostname', 'agents.name', ...searched], search));
+  if (search) tests.push(containsJoined(['agents.hostname', 'agents.name', ...searched], search));
   return sql`${sql.join(tests, sql` and `)}`;
 }

@@ -1,12 +1,10 @@
 import { membersOf } from '@redoubt/detection/policies';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { Withheld, withheldQuery } from '@redoubt/shared-contracts/settings';
-import { sql, type SelectQueryBuilder } from 'kysely';
+import { sql } from 'kysely';
 import type { z } from 'zod';
-import type { Queries } from '../../core/database/database';
-import { among, chunksOf } from '../../core/database/queries';
+import { among } from '../../core/database/queries';
 import type { Transact } from '../../core/database/short-transactions';
-import type { Tables } from '../../core/database/tables';
 import type { Services } from '../../core/services';
 import { after, DAY } from '../../core/time';
 import type { OrganizationAccess } from '../../identity/access/organization-access';
@@ -19,11 +17,11 @@ import { refuseLayer } from './changes';
 
 const DAYS = 7;
 const LISTED = 20;
-/** In one transaction. */
-const MAX_ALERTS_READ = 1000;
 
 /** Script rules follow ransomware's mode, whichever queue their alerts are filed in. */
 const MODE_OF = sql`(case when rule_id like 'script-policy.%' then 'ransomware' else variant end)`;
+
+const CUSTOMER = sql<string>`(select name from organizations where id = g.organization_id)`;
 
 interface Hosts {
   organizationIds: string[];
@@ -38,52 +36,26 @@ export async function withheldOn(
   variant: Variant,
   now: Date,
 ): Promise<Withheld> {
-  const since = after(now, -DAYS * DAY);
-  const alertsIn = (
-    tx: Queries,
-  ): SelectQueryBuilder<Tables & { g: Tables['alert_groups'] }, 'g', object> =>
-    tx.selectFrom('alert_groups as g').where(among('g.organization_id', organizationIds));
-  const { ids } = await transact((tx) =>
-    alertsIn(tx)
-      .where(MODE_OF, '=', variant)
-      .where('last_seen', '>', since)
-      .$if(!!agentIds, (query) => query.where(among('agent_id', agentIds ?? [])))
-      .select(sql<string | null>`string_agg(id::text, ',' order by last_seen desc)`.as('ids'))
-      .executeTakeFirstOrThrow(),
-  );
-
-  const withheld: string[] = [];
-  for (const chunk of chunksOf(ids?.split(',') ?? [], MAX_ALERTS_READ)) {
-    const rows = await transact((tx) =>
-      alertsIn(tx)
-        .where(among('id', chunk))
-        .where(
-          sql<boolean>`(
-          select true from findings
-          where organization_id = g.organization_id and group_id = g.id
-            and received_at > ${since} and data -> 'response' -> 'withheld' = 'true' limit 1
-        )`,
-        )
-        .select('id')
-        .orderBy('last_seen', 'desc')
-        .execute(),
-    );
-    withheld.push(...rows.map(({ id }) => id));
-  }
-
   const latest = await transact((tx) =>
-    alertsIn(tx)
-      .where(among('g.id', withheld.slice(0, LISTED)))
-      .innerJoin('organizations as o', 'o.id', 'g.organization_id')
-      .select(['g.id as entity_id', 'organization_id', 'o.name as organization_name'])
+    tx
+      .selectFrom('alert_groups as g')
+      .where(among('g.organization_id', organizationIds))
+      .where(MODE_OF, '=', variant)
+      .where('last_withheld_at', '>', after(now, -DAYS * DAY))
+      .$if(!!agentIds, (query) => query.where(among('agent_id', agentIds ?? [])))
+      .select(['g.id as entity_id', 'organization_id', CUSTOMER.as('organization_name')])
       .select(['hostname', 'agent_name', 'summary', 'last_seen'])
-      .select(['process_name', 'script_name'])
+      .select(['process_name', 'script_name', sql<number>`count(*) over ()`.as('total')])
       .orderBy('last_seen', 'desc')
+      .limit(LISTED)
       .execute(),
   );
   return {
-    total: withheld.length,
-    alerts: latest.map((alert) => ({ ...alert, last_seen: alert.last_seen.toISOString() })),
+    total: latest[0]?.total ?? 0,
+    alerts: latest.map(({ total, ...alert }) => ({
+      ...alert,
+      last_seen: alert.last_seen.toISOString(),
+    })),
   };
 }
 

@@ -1,11 +1,13 @@
 import type { AlertHistory, alertHistoryQuery } from '@redoubt/shared-contracts/alert-history';
-import { sql, type RawBuilder } from 'kysely';
+import { sql } from 'kysely';
+import { jsonArrayFrom } from 'kysely/helpers/postgres';
 import type { z } from 'zod';
 import { badField } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
-import { calendarOf, DAY, SLOT, storableTime } from '../../core/time';
+import { calendarOf, DAY, storableTime } from '../../core/time';
 import type { Scope } from '../../identity/access/scope';
-import { groupsMatching, type Groups } from '../../triage/alerts/queue';
+import { groupsMatching } from '../../triage/alerts/queue';
+import { dismissalTimes, slotsOf, TOTAL, totalsByDay, withAlerts } from './figures';
 
 type Query = z.output<typeof alertHistoryQuery>;
 
@@ -21,32 +23,6 @@ function rangeOf({ start, end }: Query, now: Date): [number, number] {
   if (last - first > MAX_DAYS * DAY)
     throw badField('start', `The range can be ${MAX_DAYS} days long at most`);
   return [first, last];
-}
-
-export async function totalsByDay(
-  groups: Groups,
-  dayOf: (time: number) => string,
-): Promise<Map<string, number>> {
-  const slot = sql<number>`floor(extract(epoch from first_seen) * 1000 / ${sql.lit(SLOT)})::bigint`;
-  const slots = await groups
-    .select([slot.as('slot'), sql<number>`count(*)`.as('total')])
-    .groupBy('slot')
-    .execute();
-  const days = new Map<string, number>();
-  for (const { slot, total } of slots) {
-    const day = dayOf(slot * SLOT);
-    days.set(day, (days.get(day) ?? 0) + total);
-  }
-  return days;
-}
-
-export async function dismissalTimes(groups: Groups): Promise<AlertHistory['dismissal_ms']> {
-  const took = (share: number): RawBuilder<number | null> =>
-    sql`percentile_cont(${sql.lit(share)}) within group (order by extract(epoch from dismissed_at - first_seen) * 1000)`;
-  const { median, p90 } = await groups
-    .select([took(0.5).as('median'), took(0.9).as('p90')])
-    .executeTakeFirstOrThrow();
-  return median === null || p90 === null ? null : { median, p90 };
 }
 
 export function alertHistory(
@@ -66,27 +42,47 @@ export function alertHistory(
       { ...scope, variant: query.variant },
       { drill: false },
     ).where((eb) => eb.between('first_seen', new Date(first), new Date(last)));
-    const byDay = await totalsByDay(inRange, dayOf);
-    const groups = inRange.select(sql<number>`count(*)`.as('total'));
-    const counts = await groups
-      .select(sql<number>`count(*) filter (where not dismissed)`.as('open'))
+    const groups = tx.selectFrom('alert_groups');
+    const byCustomer = groups
+      .select([
+        'organization_id',
+        TOTAL,
+        sql<number>`count(*) filter (where not dismissed)`.as('open'),
+      ])
+      .groupBy('organization_id');
+    const { slots, customers, ...figures } = await withAlerts(tx, inRange, [
+      'organization_id',
+      'dismissed',
+      'rule_id',
+      'rule_title',
+    ])
+      .selectNoFrom([
+        slotsOf(groups).as('slots'),
+        dismissalTimes(groups).as('dismissal_ms'),
+        jsonArrayFrom(
+          tx
+            .selectFrom(byCustomer.as('counts'))
+            .innerJoin('organizations', 'organizations.id', 'organization_id')
+            .select(['id as entity_id', 'name', 'total', 'open'])
+            .orderBy('total', 'desc')
+            .orderBy('name'),
+        ).as('customers'),
+        jsonArrayFrom(
+          groups
+            .select(['rule_id as id', sql<string>`max(rule_title)`.as('title'), TOTAL])
+            .groupBy('rule_id')
+            .orderBy('total', 'desc')
+            .orderBy('rule_id'),
+        ).as('rules'),
+      ])
       .executeTakeFirstOrThrow();
-    const ranked = groups.orderBy('total', 'desc');
+    const byDay = totalsByDay(slots, dayOf);
     return {
-      ...counts,
+      ...figures,
+      total: customers.reduce((sum, { total }) => sum + total, 0),
+      open: customers.reduce((sum, { open }) => sum + open, 0),
       days: [...days].map((day) => ({ day, total: byDay.get(day) ?? 0 })),
-      customers: await ranked
-        .innerJoin('organizations', 'organizations.id', 'organization_id')
-        .select(['organizations.id as entity_id', 'name'])
-        .groupBy('organizations.id')
-        .orderBy('name')
-        .execute(),
-      rules: await ranked
-        .select(['rule_id as id', sql<string>`max(rule_title)`.as('title')])
-        .groupBy('rule_id')
-        .orderBy('rule_id')
-        .execute(),
-      dismissal_ms: await dismissalTimes(inRange),
+      customers: customers.map(({ entity_id, name, total }) => ({ entity_id, name, total })),
     };
   });
 }

@@ -1,12 +1,9 @@
-import { verdict } from '@redoubt/shared-contracts/alerts';
-import { severity, variant } from '@redoubt/shared-contracts/findings';
 import type { MonthlyReport, monthlyReportQuery } from '@redoubt/shared-contracts/monthly-report';
 import { sql, type RawBuilder } from 'kysely';
 import type { z } from 'zod';
 import { brandOfOrganization } from '../../core/brands/find-brand';
 import type { Queries } from '../../core/database/database';
 import { totalOf } from '../../core/database/queries';
-import { shownNameOf } from '../../core/hosts/names';
 import { statusAt } from '../../core/hosts/status';
 import { badField } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
@@ -15,15 +12,12 @@ import { countProtection } from '../../fleet/agent-queries/protection';
 import type { Scope } from '../../identity/access/scope';
 import { settingsOf } from '../../policy/layers/layers';
 import { layersOf } from '../../policy/layers/stored';
-import { inFindingSlices } from '../../triage/alerts/finding-slices';
 import type { Groups } from '../../triage/alerts/queue';
-import { dismissalTimes, totalsByDay } from '../dashboard/history';
-import { daysOf, monthAfter } from './calendar';
+import { figuresOf } from './alerts';
+import { monthAfter } from './calendar';
 import { drillsIn } from './drills';
 import { incidentsIn } from './incidents';
 import { catchUp } from '../../triage/incidents/joining/worker';
-
-const RANKED = 5;
 
 const count = (condition: RawBuilder<unknown>): RawBuilder<number> =>
   sql`count(*) filter (where ${condition})`;
@@ -53,47 +47,6 @@ async function coverageOf(
   return { ...month, today: { hosts: present, online, with_gaps, protection } };
 }
 
-async function ranking(
-  groups: Groups,
-  by: RawBuilder<unknown>,
-): Promise<{ name: string; total: number }[]> {
-  return groups
-    .select([sql<string>`${by}::text`.as('name'), sql<number>`count(*)`.as('total')])
-    .groupBy(sql`1`)
-    .orderBy(sql`2 desc, 1`)
-    .execute();
-}
-
-async function tally<Value extends string>(
-  groups: Groups,
-  by: RawBuilder<unknown>,
-  values: Value[],
-): Promise<Record<Value, number>> {
-  const found = await ranking(groups, by);
-  const totalFor = (value: Value): number => found.find(({ name }) => name === value)?.total ?? 0;
-  return Object.fromEntries(values.map((value) => [value, totalFor(value)])) as Record<
-    Value,
-    number
-  >;
-}
-
-async function countStopped(
-  services: Services,
-  organizationId: string,
-  alerts: (tx: Queries) => Groups,
-): Promise<number> {
-  const slices = inFindingSlices<{ group_id: string }>(
-    services,
-    [organizationId],
-    alerts,
-    (findings) => sql`select distinct group_id from ${findings}
-      where data -> 'response' ->> 'action' in ('suspended', 'killed')`,
-  );
-  const stopped = new Set<string>();
-  for await (const slice of slices) for (const { group_id } of slice) stopped.add(group_id);
-  return stopped.size;
-}
-
 export async function readMonthlyReport(
   services: Services,
   organization: Scope['organization'],
@@ -116,17 +69,8 @@ export async function readMonthlyReport(
       .where('first_seen', '>=', from)
       .where('first_seen', '<', to);
   }
-  /** Each figure reads all the month's alerts, so each has a transaction of its own. */
-  function ofAlerts<Result>(
-    read: (groups: Groups) => Promise<Result>,
-    period?: [Date, Date],
-  ): Promise<Result> {
-    return database.scoped([id], (tx) => read(alertsIn(tx, period)));
-  }
   await catchUp(services, [id]);
-  // Before the total, so that alerts which arrive meanwhile cannot make it the larger of the two.
-  const stopped = await countStopped(services, id, alertsIn);
-  const byDay = await ofAlerts((groups) => totalsByDay(groups, dayOf));
+  const before = await database.scoped([id], (tx) => totalOf(alertsIn(tx, [startAt(-1), start])));
   const settings = settingsOf(await database.scoped([id], (tx) => layersOf(tx, id)));
   return {
     organization_name: organization.name,
@@ -141,25 +85,8 @@ export async function readMonthlyReport(
     incidents: await database.scoped([id], (tx) => incidentsIn(tx, id, [start, end], at)),
     drills: await database.scoped([id], (tx) => drillsIn(tx, id, [start, end])),
     alerts: {
-      ...(await ofAlerts((groups) =>
-        groups
-          .select([count(sql`true`).as('total'), count(sql`not dismissed`).as('open')])
-          .executeTakeFirstOrThrow(),
-      )),
-      stopped,
-      month_before: (await ofAlerts(totalOf, [startAt(-1), start])).total,
-      days: daysOf(month).map((day) => ({ day, total: byDay.get(day) ?? 0 })),
-      dismissal_ms: await ofAlerts(dismissalTimes),
-      by_variant: await ofAlerts((groups) => tally(groups, sql`variant`, variant.options)),
-      by_severity: await ofAlerts((groups) => tally(groups, sql`severity`, severity.options)),
-      by_verdict: await ofAlerts((groups) =>
-        tally(groups.where('dismissed', '=', true), sql`coalesce(verdict, 'none')`, [
-          ...verdict.options,
-          'none',
-        ]),
-      ),
-      rules: await ofAlerts((groups) => ranking(groups.limit(RANKED), sql`rule_title`)),
-      hosts: await ofAlerts((groups) => ranking(groups.limit(RANKED), shownNameOf('alert_groups'))),
+      ...(await database.scoped([id], (tx) => figuresOf(tx, alertsIn(tx), month, dayOf))),
+      month_before: before.total,
     },
   };
 }

@@ -4,6 +4,7 @@ import type {
   OverviewTask,
 } from '@redoubt/shared-contracts/overview';
 import type { z } from 'zod';
+import type { Transact } from '../../core/database/short-transactions';
 import type { Services } from '../../core/services';
 import { offeredVersion } from '../../fleet/agent-queries/version';
 import {
@@ -21,13 +22,15 @@ import { findTasks } from './tasks';
 function ranked(tasks: Task[], snoozes: SnoozeRow[]): Map<string, OverviewTask[]> {
   const snoozeOf = snoozeFinder(snoozes);
   const ordered = tasks
-    .map((task) => ({ ...task, severity: task.severity ?? null, snooze: snoozeOf(task) }))
+    .map((task) => ({ task, snooze: snoozeOf(task) }))
     .sort((one, other) => Number(!!one.snooze) - Number(!!other.snooze));
 
   const byOrganization = new Map<string, OverviewTask[]>();
-  for (const [index, task] of ordered.entries()) {
-    const own = byOrganization.get(task.organization_id) ?? [];
-    byOrganization.set(task.organization_id, [...own, { ...task, rank: index + 1 }]);
+  for (const [index, { task, snooze }] of ordered.entries()) {
+    const { organization_id, key, kind, title, reason, cure, severity = null } = task;
+    const own = byOrganization.get(organization_id) ?? [];
+    own.push({ key, kind, rank: index + 1, title, reason, severity, cure, snooze });
+    byOrganization.set(organization_id, own);
   }
   return byOrganization;
 }
@@ -47,15 +50,14 @@ export async function readOverview(
 
   const organizations = new Map(open.map((organization) => [organization.entity_id, organization]));
   const survey: Survey = { organizations, ids, detailedIds: [], variant, now: now() };
-  const [{ counts, tasks }, alerts] = await Promise.all([
-    database.scoped(ids, async (tx) => {
-      const snoozes = await snoozesOf(tx, survey, access);
-      const detailedIds = [...new Set(snoozes.map((row) => row.organization_id))];
-      const found = await findTasks(tx, { ...survey, detailedIds }, offeredVersion(config));
-      return { counts: found.counts, tasks: ranked(found.tasks, snoozes) };
-    }),
-    database.scoped(ids, (tx) => recentAlerts(tx, survey, time_zone)),
+  const transact: Transact = (work) => database.scoped(ids, work);
+  const snoozes = await transact((tx) => snoozesOf(tx, survey, access));
+  const detailedIds = [...new Set(snoozes.map((row) => row.organization_id))];
+  const [{ counts, tasks: found }, alerts] = await Promise.all([
+    findTasks(transact, { ...survey, detailedIds }, offeredVersion(config)),
+    transact((tx) => recentAlerts(tx, survey, time_zone)),
   ]);
+  const tasks = ranked(found, snoozes);
 
   return open.map((organization) => {
     const { entity_id: id, name } = organization;

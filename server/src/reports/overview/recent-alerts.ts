@@ -2,6 +2,7 @@ import type { Variant } from '@redoubt/shared-contracts/findings';
 import type { OrganizationOverview } from '@redoubt/shared-contracts/overview';
 import { sql } from 'kysely';
 import type { Queries } from '../../core/database/database';
+import { preferHashing } from '../../core/database/queries';
 import { calendarOf, DAY, startOfDay } from '../../core/time';
 import type { Survey } from './task';
 
@@ -23,12 +24,13 @@ export async function recentAlerts(
     startOfDay(dayAt(index), dayOf).toISOString(),
   );
 
+  await preferHashing(tx);
   const { rows } = await sql<{
     organization_id: string;
     variant: Variant;
     days: number[];
     totals: number[];
-  }>`select organization_id, variant, array_agg(day) as days, array_agg(total) as totals from (
+  }>`select organization_id, variant, json_agg(day) as days, json_agg(total) as totals from (
       select organization_id, variant, width_bucket(first_seen, ${starts}::timestamptz[]) - 1 as day,
         count(*)::int as total
       from alert_groups

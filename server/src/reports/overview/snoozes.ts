@@ -5,6 +5,7 @@ import type { z } from 'zod';
 import { audit } from '../../core/audit/audit';
 import type { Queries } from '../../core/database/database';
 import { among } from '../../core/database/queries';
+import type { Transact } from '../../core/database/short-transactions';
 import type { Row } from '../../core/database/tables';
 import { badField, conflict } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
@@ -52,7 +53,7 @@ export function snoozeFinder(rows: SnoozeRow[]): (task: Task) => Snooze | null {
   };
 }
 
-export function snoozeTask(
+export async function snoozeTask(
   { config, database, live, now }: Services,
   { actor, organization }: Scope,
   access: OrganizationAccess,
@@ -71,11 +72,12 @@ export function snoozeTask(
     variant: 'ransomware',
     now: at,
   };
-  return database.scoped(ids, async (tx) => {
-    const { tasks } = await findTasks(tx, survey, offeredVersion(config));
-    const task = tasks.find((each) => each.key === key);
-    if (!task) throw conflict('task_gone', 'This is no longer on the list of what to do.');
+  const transact: Transact = (work) => database.scoped(ids, work);
+  const { tasks } = await findTasks(transact, survey, offeredVersion(config));
+  const task = tasks.find((each) => each.key === key);
+  if (!task) throw conflict('task_gone', 'This is no longer on the list of what to do.');
 
+  return transact(async (tx) => {
     const by_provider = isProviderOrPlatformStaff(access, organization);
     const columns = { until, note, by_name: actor.name, subjects: task.subjects };
     await tx

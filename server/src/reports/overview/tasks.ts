@@ -1,5 +1,5 @@
 import { taskKind } from '@redoubt/shared-contracts/overview';
-import type { Queries } from '../../core/database/database';
+import type { Transact } from '../../core/database/short-transactions';
 import { channelTasks, reportTasks } from './delivery-tasks';
 import { feedTasks } from './feed-tasks';
 import { hostTasks, sourceTasks } from './host-tasks';
@@ -16,20 +16,26 @@ export interface SurveyResult {
 
 /** Kinds rank as the contract lists them. Ties go by the organizations' order, which is by name. */
 export async function findTasks(
-  tx: Queries,
+  transact: Transact,
   survey: Survey,
   offeredVersion: string,
 ): Promise<SurveyResult> {
-  const counts = await countHosts(tx, survey, offeredVersion);
-  const tasks = [
-    ...(await incidentTasks(tx, survey)),
-    ...(await hostTasks(tx, survey, counts, offeredVersion)),
-    ...(await sourceTasks(tx, survey)),
-    ...(await channelTasks(tx, survey)),
-    ...(await feedTasks(tx, survey)),
-    ...(await rolloutTasks(tx, survey)),
-    ...(await reportTasks(tx, survey)),
-  ];
+  // The hosts take longer than all the rest, which is therefore read meanwhile.
+  const [{ counts, ofHosts }, others] = await Promise.all([
+    transact(async (tx) => {
+      const counts = await countHosts(tx, survey, offeredVersion);
+      return { counts, ofHosts: await hostTasks(tx, survey, counts, offeredVersion) };
+    }),
+    transact(async (tx) => [
+      ...(await incidentTasks(tx, survey)),
+      ...(await sourceTasks(tx, survey)),
+      ...(await channelTasks(tx, survey)),
+      ...(await feedTasks(tx, survey)),
+      ...(await rolloutTasks(tx, survey)),
+      ...(await reportTasks(tx, survey)),
+    ]),
+  ]);
+  const tasks = [...ofHosts, ...others];
 
   const places = new Map(survey.ids.map((id, index) => [id, index]));
   const placeOf = (task: Task): number => places.get(task.organization_id) ?? 0;

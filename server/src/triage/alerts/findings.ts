@@ -18,10 +18,28 @@ import { groupsMatching, NAME_ORDERS, type Groups, type Queue } from './queue';
 type Filters = z.output<typeof collapsedAlertFilters>;
 type Query = z.output<typeof collapsedAlertsQuery>;
 
-/** The orders that go by a finding's own data, as numbers. */
-const RANKS: Partial<Record<Query['sort_by'], RawBuilder<number>>> = {
-  severity: sql`array_position(${severity.options}::text[], data ->> 'severity')`,
-  file_count: sql`(data ->> 'file_count')::bigint`,
+/** An order that goes by a finding's own data, as numbers. */
+interface Rank {
+  ofFinding: RawBuilder<number>;
+  /** Of an alert's findings. */
+  lowest: RawBuilder<number>;
+  highest: RawBuilder<number>;
+}
+
+const weightOf = (level: RawBuilder<unknown>): RawBuilder<number> =>
+  sql`array_position(${severity.options}::severity[], ${level})`;
+
+const RANKS: Partial<Record<Query['sort_by'], Rank>> = {
+  severity: {
+    ofFinding: weightOf(sql`(data ->> 'severity')::severity`),
+    lowest: weightOf(sql`min_severity`),
+    highest: weightOf(sql`severity`),
+  },
+  file_count: {
+    ofFinding: sql`(data ->> 'file_count')::bigint`,
+    lowest: sql`min_file_count`,
+    highest: sql`max_file_count`,
+  },
 };
 
 /** The orders that go by its alert. The rest are all that of arrival. */
@@ -57,7 +75,7 @@ function groupsOf(tx: Queries, queue: Queue, { group_id, ...filters }: Filters):
 function pageInOneQuery({ database }: Services, queue: Queue, query: Query): Promise<Listed[]> {
   const direction = query.sort_desc ? 'desc' : 'asc';
   const [rank, name] = [RANKS[query.sort_by], NAMES[query.sort_by]];
-  const key = rank ?? name;
+  const key = rank?.ofFinding ?? name;
   // Except by rank, the first so many findings are among the first so many of the first so many groups.
   const access = rank ? null : query.page * query.per_page;
   return database.scoped(queue.organizationIds, (tx) => {
@@ -112,20 +130,21 @@ function compareRanked(one: Ranked, other: Ranked): number {
   );
 }
 
-/** No index gives this order, so every finding is read, and the first of each slice are merged. */
-async function pageByRank(
+/** No index gives this order, so all the findings of these alerts are read, and the first of each slice are merged. */
+async function firstAmong(
   services: Services,
   queue: Queue,
   query: Query,
-  rank: RawBuilder<number>,
-): Promise<Listed[]> {
+  { ofFinding }: Rank,
+  narrow: (matching: Groups) => Groups,
+): Promise<Ranked[]> {
   const access = query.page * query.per_page;
   const [direction, sign] = query.sort_desc ? [sql`desc`, -1] : [sql`asc`, 1];
   const slices = inFindingSlices<Ranked>(
     services,
     queue.organizationIds,
-    (tx) => groupsOf(tx, queue, query),
-    (findings) => sql`select id, ${rank} as rank, received_at, group_serial, position
+    (tx) => narrow(groupsOf(tx, queue, query)),
+    (findings) => sql`select id, ${ofFinding} as rank, received_at, group_serial, position
       from ${findings}
       order by rank ${direction}, received_at ${direction}, group_serial ${direction}, position ${direction}
       limit ${access}`,
@@ -135,8 +154,45 @@ async function pageByRank(
     const merged = first.concat(slice).sort((one, other) => sign * compareRanked(one, other));
     first = merged.slice(0, access);
   }
+  return first;
+}
 
-  const ids = first.slice(access - query.per_page).map(({ id }) => id);
+/**
+ * An alert's row says how early in the order any of its findings can come. The most promising alerts
+ * fill the pages, and then only an alert that could come before their last finding can change them.
+ */
+async function firstByRank(
+  services: Services,
+  queue: Queue,
+  query: Query,
+  rank: Rank,
+): Promise<Ranked[]> {
+  const access = query.page * query.per_page;
+  const [direction, isAhead, earliest] = query.sort_desc
+    ? (['desc', '>=', [rank.highest, sql`last_seen`, sql`serial`]] as const)
+    : (['asc', '<=', [rank.lowest, sql`first_seen`, sql`serial`]] as const);
+  const likely = await firstAmong(services, queue, query, rank, (matching) =>
+    earliest.reduce((groups, key) => groups.orderBy(key, direction), matching).limit(access),
+  );
+  const last = likely[access - 1];
+  if (!last) return likely;
+  return firstAmong(services, queue, query, rank, (matching) =>
+    matching.where(
+      sql`(${sql.join(earliest)})`,
+      isAhead,
+      sql`(${last.rank}, ${last.received_at}, ${last.group_serial})`,
+    ),
+  );
+}
+
+async function pageByRank(
+  services: Services,
+  queue: Queue,
+  query: Query,
+  rank: Rank,
+): Promise<Listed[]> {
+  const first = await firstByRank(services, queue, query, rank);
+  const ids = first.slice((query.page - 1) * query.per_page).map(({ id }) => id);
   const rows = await services.database.scoped(queue.organizationIds, (tx) =>
     tx
       .selectFrom('findings as f')

@@ -3,6 +3,7 @@ import {
   severity,
   type FileAction,
   type Finding,
+  type Severity,
 } from '@redoubt/shared-contracts/findings';
 import type { Row } from '../../core/database/tables';
 import { isKnown, processName } from '../../fleet/process-names';
@@ -24,6 +25,11 @@ export type Tally = Pick<
   | 'response'
   | 'count'
   | 'file_count'
+  | 'min_severity'
+  | 'min_file_count'
+  | 'max_file_count'
+  | 'was_stopped'
+  | 'last_withheld_at'
   | 'started_ms'
   | 'ended_ms'
   | 'first_seen'
@@ -36,8 +42,12 @@ function commonAction(actions: FileAction[]): FileAction {
   return actions.every((action) => action === first) ? first : 'changed';
 }
 
+function latest(one: Date | null, other: Date | null): Date | null {
+  return !one || (other && other > one) ? other : one;
+}
+
 export function tallyOf(finding: Finding, receivedAt: Date): Tally {
-  const { process, rule } = finding;
+  const { process, rule, response } = finding;
   const known = isKnown(process);
   const { attribution, parents, ...details } = process;
   return {
@@ -52,9 +62,14 @@ export function tallyOf(finding: Finding, receivedAt: Date): Tally {
     remote_client: finding.remote_client ?? null,
     folder: finding.folder || null,
     file_action: commonAction(finding.files.map((file) => file.action)),
-    response: finding.response,
+    response,
     count: 1,
     file_count: finding.file_count,
+    min_severity: finding.severity,
+    min_file_count: finding.file_count,
+    max_file_count: finding.file_count,
+    was_stopped: response.action === 'suspended' || response.action === 'killed',
+    last_withheld_at: response.withheld ? receivedAt : null,
     started_ms: Date.parse(finding.started_at),
     ended_ms: Date.parse(finding.ended_at),
     first_seen: receivedAt,
@@ -64,9 +79,10 @@ export function tallyOf(finding: Finding, receivedAt: Date): Tally {
 
 /** The rule is that of the worst finding, and the process that of the latest finding with the most certain attribution. */
 export function combine(earlier: Tally, later: Tally): Tally {
-  const weight = (tally: Tally): number => severity.options.indexOf(tally.severity);
+  const weight = (level: Severity): number => severity.options.indexOf(level);
   const doubt = (tally: Tally): number => attribution.options.indexOf(tally.attribution);
-  const worst = weight(later) > weight(earlier) ? later : earlier;
+  const worst = weight(later.severity) > weight(earlier.severity) ? later : earlier;
+  const mildest = weight(later.min_severity) < weight(earlier.min_severity) ? later : earlier;
   const surest = doubt(later) <= doubt(earlier) ? later : earlier;
   const withFiles = [earlier, later].filter((tally) => tally.file_count > 0);
   const folders = new Set(
@@ -88,6 +104,11 @@ export function combine(earlier: Tally, later: Tally): Tally {
     response: later.response,
     count: earlier.count + later.count,
     file_count: earlier.file_count + later.file_count,
+    min_severity: mildest.min_severity,
+    min_file_count: Math.min(earlier.min_file_count, later.min_file_count),
+    max_file_count: Math.max(earlier.max_file_count, later.max_file_count),
+    was_stopped: earlier.was_stopped || later.was_stopped,
+    last_withheld_at: latest(earlier.last_withheld_at, later.last_withheld_at),
     started_ms: Math.min(earlier.started_ms, later.started_ms),
     ended_ms: Math.max(earlier.ended_ms, later.ended_ms),
     first_seen: earlier.first_seen,

@@ -7,7 +7,7 @@ import { openAsItIs } from '../../core/database/open';
 import { quiet, rethrow, scratchFolder } from '../../testing/run';
 import { createPostgresDatabase, postgresUrl } from '../../testing/storage';
 
-test('alerts that were stored earlier get their given name, script name and notes', async () => {
+test('alerts that were stored earlier get their given name, script name, notes and the range of their findings', async () => {
   const place =
     globalThis.DATABASE_ENGINE === 'postgres'
       ? { DATABASE_URL: postgresUrl(await createPostgresDatabase('owner redoubt')) }
@@ -46,6 +46,17 @@ test('alerts that were stored earlier get their given name, script name and note
       select organization_id, id, now(), 'noted', '', 'Ticket 4711' from alert_groups where serial = 1`.execute(
         tx,
       );
+      for (const [position, data] of [
+        { severity: 'high', file_count: 10, response: { action: 'none', withheld: true } },
+        { severity: 'low', file_count: 200, response: { action: 'killed' } },
+        { severity: 'medium', file_count: 9, response: { action: 'none', withheld: false } },
+      ].entries()) {
+        await sql`insert into findings (organization_id, id, agent_id, variant, group_id, position, received_at, data)
+        select organization_id, gen_random_uuid(), agent_id, variant, id, ${position + 1},
+          ${new Date(position * 1000)}, ${JSON.stringify(data)} from alert_groups where serial = 1`.execute(
+          tx,
+        );
+      }
       await applyMigrations(tx);
       return tx.selectFrom('alert_groups').selectAll().orderBy('serial').execute();
     })
@@ -56,8 +67,10 @@ test('alerts that were stored earlier get their given name, script name and note
       script_name: 'a\\b.sh',
       summary: 'a\\b.sh zeroed 3 files',
       search_text: expect.stringMatching(/reception.*closed\nticket 4711/s),
+      ...{ min_severity: 'low', min_file_count: 9, max_file_count: 200 },
+      ...{ was_stopped: true, last_withheld_at: new Date(0) },
     },
-    { script_name: 'tidy.sh', summary: 'Probably tidy.sh zeroed 3 files' },
+    { script_name: 'tidy.sh', summary: 'Probably tidy.sh zeroed 3 files', was_stopped: false },
     { script_name: 'a.sh', summary: 'bash started /opt/a.sh' },
     { script_name: null, summary: 'bash zeroed 3 files', agent_name: 'Reception', notes: null },
   ]);

@@ -16,12 +16,14 @@ test("an outbreak on 500 hosts is one message and then digests, and delays no ot
   await webhook({ all_customers: true }, hooks.provider);
   const other = await server.customer('Other', hooks.provider);
   // Straight into the store: 500 enrolments would only add time.
-  const hosts = await sql<Host>`insert into agents
-    select copy.* from agents a, (select gen_random_uuid() id from generate_series(1, 500)) new,
-      jsonb_populate_record(a, jsonb_build_object('id', new.id, 'install_id', new.id, 'credential_hash', new.id, 'hostname', new.id)) copy
+  const hosts =
+    await sql<Host>`insert into agents (organization_id, id, install_id, credential_hash, hostname,
+      platform, system, architecture, version, capabilities, enrolled_at)
+    select organization_id, new.id, new.id, new.id, new.id, platform, system, architecture, version, capabilities, enrolled_at
+    from agents a, (select gen_random_uuid() id from generate_series(1, 500)) new
     where a.id = ${hooks.customer.agent.id} returning organization_id, id, hostname`.execute(
-    server.database.unscoped,
-  );
+      server.database.unscoped,
+    );
   for (const host of hosts.rows)
     await server.database.scoped([hooks.customer.id], (tx) =>
       storeFindings(server.running.services, tx, host, [aFinding()]),

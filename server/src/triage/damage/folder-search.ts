@@ -1,30 +1,23 @@
-/** The folders' sums know no paths, nor each file's date or recovery. For those filters the files are added up anew. */
+/** Adds up anew the files of the folders that match only in part. */
 import {
   damageKind,
   type DamagedFolder,
-  type damagedFoldersQuery,
   type RecoveryState,
 } from '@redoubt/shared-contracts/damage';
 import { sql, type RawBuilder } from 'kysely';
-import type { z } from 'zod';
 import type { Services } from '../../core/services';
 import { greatest, least } from './hits';
 import { folderOf } from './paths';
 import { rowsIn } from './read';
 import { stateOf } from './recovery-code';
 import { WITH_HOST, type DamageScope, type Filters } from './scope';
-import { slicesOf } from './slices';
+import { slicesOf, type FolderKey } from './slices';
 
 export type FolderRow = Omit<DamagedFolder, 'entity_id' | 'received_at'> & { received_at: Date };
 
 export function presentFolder(row: FolderRow): DamagedFolder {
   const { agent_id, folder, received_at } = row;
   return { ...row, entity_id: `${agent_id}:${folder}`, received_at: received_at.toISOString() };
-}
-
-export function needsFiles(filters: Filters): boolean {
-  const { search, recovery, received_at_start, received_at_end } = filters;
-  return Boolean(search || recovery?.length || received_at_start || received_at_end);
 }
 
 /** A folder's files may lie in several slices. */
@@ -49,6 +42,7 @@ export async function searchFolders(
   services: Services,
   scope: DamageScope,
   filters: Filters,
+  folders: FolderKey[],
 ): Promise<DamagedFolder[]> {
   const byKind = damageKind.options.map(
     (kind) => sql`count(*) filter (where kind = ${sql.lit(kind)}) as ${sql.ref(kind)}`,
@@ -56,7 +50,7 @@ export async function searchFolders(
   const inState = (state: RecoveryState): RawBuilder<number> =>
     sql`count(*) filter (where ${stateOf(sql`recovery_code`)} = ${sql.lit(state)})`;
   const found = new Map<string, DamagedFolder>();
-  for await (const slice of slicesOf(services, scope, filters)) {
+  for await (const slice of slicesOf(services, scope, filters, folders)) {
     const parts = await rowsIn(
       services,
       scope,
@@ -77,22 +71,4 @@ export async function searchFolders(
     }
   }
   return [...found.values()];
-}
-
-export function sortFolders(
-  folders: DamagedFolder[],
-  { sort_by, sort_desc }: z.output<typeof damagedFoldersQuery>,
-): DamagedFolder[] {
-  const names = new Intl.Collator('en');
-  function compare(one: DamagedFolder, other: DamagedFolder, key: keyof DamagedFolder): number {
-    if (one[key] === other[key]) return 0;
-    if (key === 'hostname') return names.compare(one[key], other[key]);
-    return one[key] < other[key] ? -1 : 1;
-  }
-  return folders.sort(
-    (one, other) =>
-      compare(one, other, sort_by) * (sort_desc ? -1 : 1) ||
-      compare(one, other, 'hostname') ||
-      compare(one, other, 'entity_id'),
-  );
 }

@@ -1,6 +1,7 @@
 import type { DamageGap } from '@redoubt/shared-contracts/damage';
 import { reasonsOf } from '@redoubt/shared-contracts/damage-gaps';
 import { sql } from 'kysely';
+import { among } from '../../core/database/queries';
 import type { Services } from '../../core/services';
 import { rowsIn } from './read';
 import { alertsOf, isWithinDates, WITH_HOST, type DamageScope, type Filters } from './scope';
@@ -32,7 +33,11 @@ export async function listGaps(
       union
       select organization_id, agent_id,
         jsonb_build_object('cause', case attack_id when '' then 'scored_only' else 'unfinished' end)
-      from (select distinct organization_id, agent_id, attack_id from attacks) as attack ${WITH_HOST}
+      from (
+        select distinct organization_id, agent_id, attack_id from attacks
+        where attack_id = '' or (agent_id, attack_id) in (select agent_id, attack_id from damage_attacks
+          where ${among('organization_id', scope.organizationIds)} and not ended)
+      ) as attack ${WITH_HOST}
       where not monitor_only and (attack_id = '' or not ${HAS_ENDED})
     )
     select organization_id, organization_name, agent_id, hostname, unnamed_files, disk_overwritten,

@@ -9,7 +9,7 @@ const server = useServer();
 
 const AT = '2026-03-01T10:00:01.000Z';
 const pathsOf = (count: number, from = 0) =>
-  Array.from({ length: count }, (_, n) => `/srv/${(from + n) % 7}/${from + n}`);
+  Array.from({ length: count }, (_, n) => `/srv/${(from + n) % 7}/${from + n}.doc`);
 const deleted = (paths: string[]) =>
   paths.map((path) => ({ path, action: 'deleted' as const, at: AT, attribution: 'certain' }));
 
@@ -40,9 +40,20 @@ test('pages, sums and the export are the same however the hosts and folders fall
     'sort_by=folder&sort_desc=false',
     'sort_by=hostname&page=2&per_page=9',
   ])
-    expect(await analyst.get(`/damage?${order}&search=srv`)).toEqual(
-      await analyst.get(`/damage?${order}`),
+    // The first is found in the folders' names, and the second only file by file.
+    for (const search of ['srv', '.doc'])
+      expect(await analyst.get(`/damage?${order}&search=${search}`)).toEqual(
+        await analyst.get(`/damage?${order}`),
+      );
+  // Of these folders, those named 1 match whole and the others in part.
+  for (const order of ['sort_by=files', 'sort_by=hostname&sort_desc=false']) {
+    const page = (query: string) => analyst.get(`/damage?search=/1&${order}&${query}`);
+    const all = await page('per_page=50');
+    expect(all.reduce((sum, { files }) => sum + files, 0)).toBe(
+      expected.filter((line) => line.split(' ')[1].includes('/1')).length,
     );
+    expect(await page('per_page=2&page=2')).toEqual(all.slice(2, 4));
+  }
   expect(await analyst.get('/damage/count?search=HOST-25')).toEqual({
     total: 7,
     files: 25,
@@ -57,7 +68,7 @@ test('pages, sums and the export are the same however the hosts and folders fall
   ]).toEqual([51, 0, 0]);
 });
 
-test.each(['/damage/export', '/damage/count?search=srv'])(
+test.each(['/damage/export', '/damage/count?search=.doc'])(
   '%s stops reading when its reader leaves',
   async (path) => {
     const { analyst, agent } = await server.customer();

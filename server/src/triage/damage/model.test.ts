@@ -1,10 +1,11 @@
 /** The kept rows and sums against a plain reading of what was reported, after any order of reports, verdicts and splits. */
 import fc from 'fast-check';
 import { sql } from 'kysely';
-import { DAY } from '../../core/time';
+import { after, DAY, SECOND } from '../../core/time';
 import { applyRetention } from '../../operations/retention/retention';
 import { findingBy } from '../../testing/agent';
 import { useServer } from '../../testing/harness';
+import { RESTORING } from '../../testing/restores';
 
 const server = useServer();
 
@@ -64,30 +65,56 @@ async function listFrom(
   const listed = await analyst.get(`/damage/files?${query}`);
   expect(Object.fromEntries(listed.map(({ path, kind }) => [path, kind]))).toEqual(expected);
   expect(listed).toHaveLength(Object.keys(expected).length);
-  const sums = (folders) =>
-    folders.map(({ folder, files, overwritten, deleted, renamed }) => ({
+  await compareSums(analyst, query);
+}
+
+/** The folders and the totals against the files that the same filters list. */
+async function compareSums(analyst, query: string) {
+  const files = await analyst.get(`/damage/files?${query}`);
+  const count = (among, key: string, value: string) =>
+    among.filter((file) => file[key] === value).length;
+  const recoveryOf = (among) => ({
+    files: among.length,
+    restorable: count(among, 'recovery', 'restorable'),
+  });
+  const expected = [...new Set(files.map(({ folder }) => folder))].sort().map((folder) => {
+    const own = files.filter((file) => file.folder === folder);
+    const kinds = Object.values(KINDS).map((kind) => [kind, count(own, 'kind', kind)]);
+    const received_at = own
+      .map((file) => file.received_at)
+      .sort()
+      .at(-1);
+    return {
       folder,
-      files,
-      overwritten,
-      deleted,
-      renamed,
-    }));
-  const [kept, addedUp] = [
-    await analyst.get(`/damage?sort_by=folder&${query}`),
-    await analyst.get(`/damage?sort_by=folder&${query}&search=/`),
-  ];
-  expect(sums(kept)).toEqual(sums(addedUp));
-  expect(kept.reduce((sum, { files }) => sum + files, 0)).toBe(listed.length);
+      files: own.length,
+      ...Object.fromEntries(kinds),
+      recovery: recoveryOf(own),
+      received_at,
+    };
+  });
+  expect(await analyst.get(`/damage?sort_by=folder&sort_desc=false&${query}`)).toMatchObject(
+    expected,
+  );
+  expect(await analyst.get(`/damage/count?${query}`)).toEqual({
+    total: expected.length,
+    files: files.length,
+    hosts: Math.min(files.length, 1),
+  });
+  expect(await analyst.get(`/damage/recovery?${query}`)).toMatchObject(recoveryOf(files));
 }
 
 test('every list agrees with the findings and reports', async () => {
   const holds = fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 16 }), async (steps) => {
     const { id, analyst, agent } = await server.customer();
+    await agent.poll({ ...RESTORING, sent_at: server.now.toISOString() });
+    const middle = after(server.now, steps.length * 500).toISOString();
     const harms = (group) => group.verdict !== 'benign';
     const compare = () => listFrom(analyst, id, 'all_variants=true', harms);
     for (const { do: action, program, files = [] } of steps) {
       const { name, variant, drill } = program;
+      server.advance(SECOND);
       const timed = files.map((file) => ({ ...file, at: AT, attribution: 'certain' }));
+      const copied = timed.map((file) => ({ ...file, copy: name === 'rm' ? 'too_slow' : 'kept' }));
       const alerts = variant === 'wiper' ? '/wiper/alerts' : '/alerts';
       const [alert] = await analyst.get(
         `${alerts}?process_name=${name}&dismissed=${action === 'reopen'}`,
@@ -97,13 +124,23 @@ test('every list agrees with the findings and reports', async () => {
       if (action === 'find')
         await agent.report(findingBy(name, { variant, drill, attack_id: name, files: timed }));
       else if (action === 'report')
-        await agent.damage({ attack_id: name, files: timed, gaps: [], ended: true });
+        await agent.damage({ attack_id: name, files: copied, gaps: [], ended: true });
       else if (action === 'read') await compare();
       else if (action === 'reopen') await decide('reopen');
       else if (action === 'split') await decide('dismiss', { verdict: 'benign', seen_count: 1 });
       else await decide('dismiss', { verdict: action });
     }
     await compare();
+    const filters = [
+      ['search=/a', 'search=/&kind=deleted', `received_at_start=${middle}`],
+      [
+        'search=1',
+        'recovery=restorable',
+        `received_at_end=${middle}&kind=overwritten&recovery=backup`,
+      ],
+    ];
+    for (const filter of filters[steps.length % 2])
+      await compareSums(analyst, `all_variants=true&${filter}`);
     await listFrom(analyst, id, '', (group) => harms(group) && group.variant === 'ransomware');
     await listFrom(
       analyst,

@@ -7,41 +7,21 @@ import type {
 import { recoverySentence } from '@redoubt/shared-contracts/recovery-codes';
 import { sql, type RawBuilder } from 'kysely';
 import { among } from '../../core/database/queries';
-import { storable } from '../../core/database/text';
 import type { Services } from '../../core/services';
 import { isoOrNull } from '../../core/time';
-import { needsFiles } from './folder-search';
+import { foldersIn, PARTLY_MATCHING } from './matching-folders';
 import { folderIdOf } from './paths';
 import { rowsIn } from './read';
-import { recoveryCode, stateOf, withRecoveryFacts } from './recovery-code';
-import { alertsOf, allOf, IS_HARMLESS, type DamageScope, type Filters } from './scope';
-import { slicesOf } from './slices';
+import { stateOf } from './recovery-code';
+import { sumsIn, type Place } from './recovery-sums';
+import { IS_HARMLESS, needsFiles, type DamageScope, type Filters } from './scope';
+import { slicesOf, type FolderKey } from './slices';
 
 export interface Share {
   code: string;
   state: RecoveryState;
   files: number;
   kept_until: Date | null;
-}
-
-type Place = { agent_id: string; folder: string };
-
-/** The sums that count in this list, of all its folders or only of these. */
-function sumsIn(scope: DamageScope, filters: Filters, places?: Place[]): RawBuilder<unknown> {
-  const { agent_id, folder } = filters;
-  const hosts = places?.map((place) => place.agent_id) ?? (agent_id ? [agent_id] : undefined);
-  const folders =
-    places?.map((place) => place.folder) ?? (folder === undefined ? folder : [folder]);
-  return sql`(
-    select agent_id, folder_id, files, kept_until, ${recoveryCode(scope)} as code
-    from (select * from recovery_sums where ${allOf([
-      among('organization_id', scope.organizationIds),
-      hosts && among('agent_id', hosts),
-      folders && among('folder_id', folders.map(storable).map(folderIdOf)),
-    ])}) as sums
-    join ${alertsOf(scope, filters, hosts)} using (organization_id, agent_id, group_id)
-    ${withRecoveryFacts(scope, hosts)}
-    where recovery_overridden_by & classes = 0) as counted`;
 }
 
 export function countsOf(shares: Pick<Share, 'state' | 'files'>[]): RecoveryCounts {
@@ -73,25 +53,43 @@ export async function withRecovery<Folder extends Place>(
   });
 }
 
+function byCode(table: RawBuilder<unknown>): RawBuilder<Share> {
+  return sql`select code, ${stateOf(sql`code`)} as state, sum(files) as files,
+    min(kept_until) as kept_until from ${table} group by code`;
+}
+
 async function sharesOf(
   services: Services,
   scope: DamageScope,
   filters: Filters,
 ): Promise<Share[]> {
-  const byCode = (table: RawBuilder<unknown>): Promise<Share[]> =>
-    rowsIn(
-      services,
-      scope,
-      sql<Share>`select code, ${stateOf(sql`code`)} as state, sum(files) as files,
-        min(kept_until) as kept_until from ${table} group by code`,
-    );
-  if (!needsFiles(filters) && !filters.kind?.length) return byCode(sumsIn(scope, filters));
-  const shares: Share[] = [];
-  for await (const slice of slicesOf(services, scope, filters)) {
+  const { recovery, ...others } = filters;
+  const isWanted = ({ state }: Share): boolean => !recovery?.length || recovery.includes(state);
+  if (!needsFiles(others) && !others.kind?.length)
+    return (await rowsIn(services, scope, byCode(sumsIn(scope, others)))).filter(isWanted);
+
+  const ofWholeFolders = sql`(select code, files, kept_until from ${sumsIn(scope, others)}
+    where (agent_id, folder_id) in (select agent_id, folder_id from folders where is_whole)) as whole`;
+  const [found] = await rowsIn(
+    services,
+    scope,
+    sql<{
+      whole: (Omit<Share, 'kept_until'> & { kept_until: string | null })[] | null;
+      partly: FolderKey[];
+    }>`
+    with folders as materialized (${foldersIn(scope, others, true)})
+    select (select json_agg(share) from (${byCode(ofWholeFolders)}) as share) as whole,
+      ${PARTLY_MATCHING} as partly`,
+  );
+  const shares = (found?.whole ?? []).map(({ kept_until, ...share }): Share => ({
+    ...share,
+    kept_until: kept_until ? new Date(kept_until) : null,
+  }));
+  for await (const slice of slicesOf(services, scope, others, found?.partly ?? [])) {
     const files = sql`(select recovery_code as code, 1 as files, kept_until from ${slice}) as counted`;
-    shares.push(...(await byCode(files)));
+    shares.push(...(await rowsIn(services, scope, byCode(files))));
   }
-  return shares;
+  return shares.filter(isWanted);
 }
 
 async function otherAlertsOf(services: Services, scope: DamageScope, id: string): Promise<number> {

@@ -43,11 +43,12 @@ export function alertsOf(
   const drills =
     drill === undefined ? real | ALERT_CLASSES.drill : drill ? ALERT_CLASSES.drill : real;
   return sql`(
-    select g.organization_id, g.agent_id, g.id as group_id, g.drill,
-      ${sql.lit(alert_id ? 0 : variants & drills)} & (
-        ${sql.lit(ransomware)} * ('ransomware' = any(o.variants))::int + ${sql.lit(wiper)} * ('wiper' = any(o.variants))::int
-      ) as classes
-    from alert_groups g join organizations o on o.id = g.organization_id and g.variant = any(o.variants)
+    select g.organization_id, g.agent_id, g.id as group_id, g.drill, classes
+    from alert_groups g join (
+      select distinct id, unnest(variants) as variant, ${sql.lit(alert_id ? 0 : variants & drills)} & (
+        ${sql.lit(ransomware)} * ('ransomware' = any(variants))::int + ${sql.lit(wiper)} * ('wiper' = any(variants))::int
+      ) as classes from organizations offset 0
+    ) as o on (o.id, o.variant) = (g.organization_id, g.variant)
     where ${allOf([
       among('g.organization_id', scope.organizationIds),
       !all_variants && sql`g.variant = ${scope.variant}`,
@@ -76,3 +77,14 @@ export const WITH_HOST = sql`join (
       dropped_reports, source <> 'agent' as monitor_only
     from agents join organizations on organizations.id = agents.organization_id
   ) as host using (organization_id, agent_id)`;
+
+/** With fewer organizations to look in, the indexes that begin with them find these hosts' rows. */
+export function narrowedTo(scope: DamageScope, hosts: { organization_id: string }[]): DamageScope {
+  return { ...scope, organizationIds: [...new Set(hosts.map((host) => host.organization_id))] };
+}
+
+/** The folders' sums know no paths, nor each file's date or recovery. */
+export function needsFiles(filters: Filters): boolean {
+  const { search, recovery, received_at_start, received_at_end } = filters;
+  return Boolean(search || recovery?.length || received_at_start || received_at_end);
+}

@@ -1,20 +1,31 @@
 /** Reads the damaged files a few thousand at a time, by host and path, and releases the database connection in between. */
 import { pastedEntry } from '@redoubt/shared-contracts/agent-settings';
 import { damageKind } from '@redoubt/shared-contracts/damage';
-import { sql, type RawBuilder } from 'kysely';
+import { sql, type Expression, type RawBuilder, type SqlBool } from 'kysely';
 import { contains, json, storable } from '../../core/database/text';
 import type { Services } from '../../core/services';
 import { folderIdOf, keyAfter, LAST_KEY } from './paths';
 import { rowsIn } from './read';
 import { recoveryCode, stateOf, withRecoveryFacts } from './recovery-code';
-import { alertsOf, allOf, isWithinDates, type DamageScope, type Filters } from './scope';
+import {
+  alertsOf,
+  allOf,
+  isWithinDates,
+  narrowedTo,
+  type DamageScope,
+  type Filters,
+} from './scope';
 
 export const SLICE = { rows: 5000, hosts: 500 };
+
+export type FolderKey = Record<'organization_id' | 'agent_id' | 'folder_id', string>;
 
 /** A host's files from one key through another, or through its last. */
 interface Range {
   organization_id: string;
   agent_id: string;
+  /** Only those of this folder. Either all the ranges of a list have one, or none has. */
+  folder_id?: string;
   /** The search finds its name, and so all its files. */
   is_named: boolean;
   from_key: string;
@@ -25,7 +36,7 @@ interface Range {
 const RANK_PREFIX = sql`lpad(last_rank::text, 19, '0') collate "C"`;
 /** One letter to put before a text, so that the least such text is that of the hit which decides the recovery. */
 const URGENCY_PREFIX = sql`chr(64 + recovery_overridden_by) collate "C"`;
-const PATH = sql`coalesce(long_path, path_key)`;
+export const PATH = sql`coalesce(long_path, path_key)`;
 
 /** `offset 0` and `limit` keep it a look-up for each range, whatever the planner believes of the table's size. */
 function hitsIn(
@@ -36,19 +47,21 @@ function hitsIn(
   return sql`select place, is_named, hit.* from (
       select *, coalesce(through_key, ${LAST_KEY}) as last_key
       from rows from (json_to_recordset(${json(ranges)}::text::json) as (
-        organization_id uuid, agent_id uuid, is_named boolean, from_key text, through_key text
-      )) with ordinality as range (organization, agent, is_named, from_key, through_key, place)
+        organization_id uuid, agent_id uuid, folder_id uuid, is_named boolean, from_key text, through_key text
+      )) with ordinality as range (organization, agent, folder, is_named, from_key, through_key, place)
       order by place offset 0
     ) as range cross join lateral (
       select * from damaged_files where ${allOf([
         sql`organization_id = organization and agent_id = agent and path_key between from_key and last_key`,
+        ranges[0]?.folder_id && sql`folder_id = range.folder`,
         folder !== undefined && sql`folder_id = ${folderIdOf(storable(folder))}`,
       ])} ${end}
     ) as hit`;
 }
 
 /** One row for each file in these ranges that matches. Finding its last hit by rank spares a sort for each. */
-function filesIn(ranges: Range[], scope: DamageScope, filters: Filters): RawBuilder<unknown> {
+function filesIn(ranges: Range[], whole: DamageScope, filters: Filters): RawBuilder<unknown> {
+  const scope = narrowedTo(whole, ranges);
   const { kind, recovery } = filters;
   const search = filters.search && pastedEntry(filters.search);
   const hosts = ranges.map(({ agent_id }) => agent_id);
@@ -75,20 +88,39 @@ function filesIn(ranges: Range[], scope: DamageScope, filters: Filters): RawBuil
     ])}) as files`;
 }
 
-/** Each is a table of files, to be read before the next is asked for. */
+/** For a query on `agents`. */
+export function isNamedBy({ search }: Filters): Expression<SqlBool> {
+  return search ? contains(['name', 'hostname'], search) : sql`false`;
+}
+
+async function rangesOf(
+  services: Services,
+  scope: DamageScope,
+  filters: Filters,
+  folders?: FolderKey[],
+): Promise<Range[]> {
+  if (folders?.length === 0) return [];
+  const wanted = folders
+    ? sql`select organization_id, agent_id, folder_id from json_to_recordset(${json(folders)}::text::json)
+        as folder (organization_id uuid, agent_id uuid, folder_id uuid)`
+    : sql`select distinct organization_id, agent_id from ${alertsOf(scope, filters)}`;
+  return rowsIn(
+    services,
+    scope,
+    sql<Range>`select wanted.*, coalesce(${isNamedBy(filters)}, false) as is_named, '' as from_key
+      from (${wanted}) as wanted join agents on (agents.organization_id, id) = (wanted.organization_id, agent_id)
+      order by id`,
+  );
+}
+
+/** Each is a table of files, to be read before the next is asked for. They are those of all folders, or only of these. */
 export async function* slicesOf(
   services: Services,
   scope: DamageScope,
   filters: Filters,
+  folders?: FolderKey[],
 ): AsyncGenerator<RawBuilder<unknown>> {
-  const isNamed = filters.search ? contains(['name', 'hostname'], filters.search) : sql`false`;
-  let left = await rowsIn(
-    services,
-    scope,
-    sql<Range>`select organization_id, id as agent_id, coalesce(${isNamed}, false) as is_named, '' as from_key
-      from agents where (organization_id, id) in (select organization_id, agent_id from ${alertsOf(scope, filters)})
-      order by id`,
-  );
+  let left = await rangesOf(services, scope, filters, folders);
   while (left.length) {
     const ranges = left.slice(0, SLICE.hosts);
     const [last] = await rowsIn(

@@ -34,6 +34,7 @@ import { stagedReleases } from './0033-staged-releases';
 import { incidentChannels } from './0034-incident-channels';
 import { eventFeed } from './0035-event-feed';
 import { sameHost } from './0036-same-host';
+import { summaryColumns } from './0038-summary-columns';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -73,4 +74,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0034-incident-channels': incidentChannels,
   '0035-event-feed': eventFeed,
   '0036-same-host': sameHost,
+  '0038-summary-columns': summaryColumns,
 };

@@ -31,6 +31,11 @@ export interface AgentTables {
     coverage: OptionalJson<Coverage>;
     /** Null if its last poll said nothing of copies. */
     copies: OptionalJson<CopiesStatus>;
+    /** These four follow from the three above. */
+    names_writers: GeneratedAlways<boolean>;
+    has_coverage_problem: GeneratedAlways<boolean | null>;
+    watches_no_folder: GeneratedAlways<boolean | null>;
+    copies_state: GeneratedAlways<string | null>;
     own_settings: JsonWithDefault<Partial<PolicySettings>>;
     policy_version: string | null;
     refused_policy_version: string | null;

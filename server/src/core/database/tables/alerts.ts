@@ -48,6 +48,15 @@ export interface AlertTables {
     response: Json<FindingResponse>;
     count: number;
     file_count: number;
+    /** The lowest of its findings'. `severity` is the highest. */
+    min_severity: Severity;
+    /** Of a single finding. */
+    min_file_count: number;
+    max_file_count: number;
+    /** Whether any finding tells of a process that was suspended or killed. */
+    was_stopped: boolean;
+    /** When the latest finding came whose response alert-only mode withheld. */
+    last_withheld_at: Date | null;
     started_ms: number;
     ended_ms: number;
     first_seen: Date;

@@ -100,10 +100,11 @@ export async function incidentsElsewhere(
   );
   const ids = open.map(({ entity_id }) => entity_id);
   if (!ids.includes(incident.organization_id)) return [];
+  // `offset 0` keeps it a look-up for each incident. The planner expects few, and would read all of its customer's for each.
   const { rows } = await database.scoped(ids, (tx) =>
     sql<Omit<IncidentElsewhere, 'last_event_at'> & { last_event_at: Date }>`
-      select i.id as entity_id, number, i.organization_id, o.name as organization_name, state, host_count,
-        i.last_event_at, shared.program
+      select i.id as entity_id, number, i.organization_id, state, host_count, i.last_event_at, shared.program,
+        (select name from organizations where id = i.organization_id) as organization_name
       from (
         select a.organization_id, incident_id,
           (array_agg(a.value order by a.kind <> 'program', a.value))[1] as program
@@ -114,8 +115,9 @@ export async function incidentsElsewhere(
             where joins and kind in ('program', 'hash', 'path')))
         group by 1, 2
       ) as shared
-      join incidents i on (i.organization_id, i.id) = (shared.organization_id, incident_id)
-      join organizations o on o.id = i.organization_id
+      cross join lateral (
+        select * from incidents where (organization_id, id) = (shared.organization_id, incident_id) offset 0
+      ) as i
       where state <> 'closed' order by i.last_event_at desc limit ${MAX_ELSEWHERE}`.execute(tx),
   );
   return rows.map((row) => ({ ...row, last_event_at: row.last_event_at.toISOString() }));

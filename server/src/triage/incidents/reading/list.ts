@@ -10,7 +10,7 @@ import { sql, type Expression, type RawBuilder, type SqlBool } from 'kysely';
 import type { z } from 'zod';
 import type { Queries } from '../../../core/database/database';
 import { among, pageOf } from '../../../core/database/queries';
-import { contains } from '../../../core/database/text';
+import { contains, containsJoined } from '../../../core/database/text';
 import { notFound } from '../../../core/http/api-error';
 import type { Services } from '../../../core/services';
 import { storableTime } from '../../../core/time';
@@ -44,12 +44,17 @@ function matchesSearch(text: string, scope: Scope): Expression<SqlBool> {
   if (number) return sql`number = ${Number(number)}`;
   const inScope = among('organization_id', scope.organizationIds);
   // In one customer's list its name would match every row.
-  const customer = scope.organizationIds.length > 1 ? [CUSTOMER] : [];
+  const ofCustomer =
+    scope.organizationIds.length > 1
+      ? sql`organization_id in (select id from organizations where ${contains(['name'], text)})`
+      : sql`false`;
   // The "C" collation folds only ASCII's letters, and does so twice as fast.
   const isAscii = /^[ -~]*$/.test(text);
   const has = (column: string): Expression<SqlBool> =>
-    contains([isAscii ? sql<string>`${sql.ref(column)} collate "C"` : column], text);
-  return sql`(${contains(['program', 'summary', 'owner_name', ...customer], text)}
+    isAscii
+      ? sql`strpos(lower(${sql.ref(column)} collate "C"), ${text.toLowerCase()}) > 0`
+      : contains([column], text);
+  return sql`(${containsJoined(['program', 'summary', 'owner_name'], text)} or ${ofCustomer}
     or id in (select incident_id from incident_events where ${inScope} and ${contains(['note'], text)})
     or ${withMember(
       sql`(${has('m.program')}
