@@ -43,7 +43,7 @@ function listsAbout({ agent_id, entity_id }: AlertGroup): List[] {
       totals: ['/damage/count', '/damage/recovery'],
       sorts: 'hostname folder files',
       filters: `all_variants=true agent_id=${agent_id} alert_id=${entity_id} kind=deleted recovery=restorable
-        received_at_start=${week} search=team-42 search=docx`,
+        received_at_start=${week} search=team-42`,
     },
     {
       page: '/incidents',
@@ -91,6 +91,8 @@ export async function screenCalls(api: Api, isProvider: boolean): Promise<string
     ...ofIncident.map((part) => `/incidents/${incident?.entity_id}${part}?`),
     '/alerts/grouped/matching?severity=critical',
     '/incidents/banner?',
+    // Every file matches. The count and the recovery read the same files, and take as long.
+    '/damage?search=docx',
     '/damage/gaps?',
     `/damage/files?agent_id=${agent_id}&folder=${folder}`,
     '/restores?',

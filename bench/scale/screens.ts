@@ -11,6 +11,7 @@ const LIMIT_MS = 300;
 const ROUNDS = 5;
 /** No further round of a call begins after so long. */
 const MAX_MS_FOR_A_CALL = 1500;
+const TIMEOUT_MS = 300_000;
 const SLOWEST_SHOWN = 5;
 
 function isEmpty(answer: unknown): boolean {
@@ -41,7 +42,7 @@ export const measureScreens: Part = async (rig, { brief }) => {
 
   const figures: Figure[] = [];
   for (const [scope, organization] of Object.entries(scopes)) {
-    const api = owner.with({ organization });
+    const api = owner.with({ organization, timeout: TIMEOUT_MS });
     const calls: { path: string; ms: number }[] = [];
     for (const path of await screenCalls(api, organization === provider))
       calls.push({ path, ms: await p95Of(api, path, brief ? 1 : ROUNDS) });

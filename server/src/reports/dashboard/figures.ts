@@ -23,7 +23,7 @@ export function withAlerts(
   return tx.with(
     (table) => table('alert_groups').materialized(),
     () => groups.select(['first_seen', 'dismissed_at', ...columns]),
-  ) as unknown as QueryCreator<Tables>;
+  );
 }
 
 export function slotsOf(groups: Groups): RawBuilder<Slot[]> {

@@ -24,8 +24,8 @@ export type FolderKey = Record<'organization_id' | 'agent_id' | 'folder_id', str
 interface Range {
   organization_id: string;
   agent_id: string;
-  /** Only those of this folder. Either all the ranges of a list have one, or none has. */
-  folder_id?: string;
+  /** Only those of these folders. Either all the ranges of a list have some, or none has. */
+  folder_ids?: string[];
   /** The search finds its name, and so all its files. */
   is_named: boolean;
   from_key: string;
@@ -47,13 +47,13 @@ function hitsIn(
   return sql`select place, is_named, hit.* from (
       select *, coalesce(through_key, ${LAST_KEY}) as last_key
       from rows from (json_to_recordset(${json(ranges)}::text::json) as (
-        organization_id uuid, agent_id uuid, folder_id uuid, is_named boolean, from_key text, through_key text
-      )) with ordinality as range (organization, agent, folder, is_named, from_key, through_key, place)
+        organization_id uuid, agent_id uuid, folder_ids uuid[], is_named boolean, from_key text, through_key text
+      )) with ordinality as range (organization, agent, folders, is_named, from_key, through_key, place)
       order by place offset 0
     ) as range cross join lateral (
       select * from damaged_files where ${allOf([
         sql`organization_id = organization and agent_id = agent and path_key between from_key and last_key`,
-        ranges[0]?.folder_id && sql`folder_id = range.folder`,
+        ranges[0]?.folder_ids && sql`folder_id = any(range.folders)`,
         folder !== undefined && sql`folder_id = ${folderIdOf(storable(folder))}`,
       ])} ${end}
     ) as hit`;
@@ -101,8 +101,9 @@ async function rangesOf(
 ): Promise<Range[]> {
   if (folders?.length === 0) return [];
   const wanted = folders
-    ? sql`select organization_id, agent_id, folder_id from json_to_recordset(${json(folders)}::text::json)
-        as folder (organization_id uuid, agent_id uuid, folder_id uuid)`
+    ? sql`select organization_id, agent_id, json_agg(folder_id) as folder_ids
+        from json_to_recordset(${json(folders)}::text::json) as folder (organization_id uuid, agent_id uuid, folder_id uuid)
+        group by organization_id, agent_id`
     : sql`select distinct organization_id, agent_id from ${alertsOf(scope, filters)}`;
   return rowsIn(
     services,

@@ -35,7 +35,7 @@ export const summaryColumns = `
     add column names_writers boolean not null generated always as (${NAMES_WRITERS}) stored,
     -- A Windows agent without ETW gives the reason as a problem with no folder. That one leaves no folder unwatched.
     add column has_coverage_problem boolean generated always as (coverage -> 'problems' <> '[]' and not (
-      platform = 'windows' and not ${NAMES_WRITERS}
+      platform = 'win32' and not ${NAMES_WRITERS}
       and coverage #> '{problems,1}' is null and coverage #> '{problems,0,folder}' is null)) stored,
     add column watches_no_folder boolean generated always as (coverage -> 'folders' = '[]') stored,
     add column copies_state text generated always as (copies ->> 'state') stored;
