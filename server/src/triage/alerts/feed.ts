@@ -4,6 +4,10 @@ import { sql, type RawBuilder } from 'kysely';
 import type { Queries } from '../../core/database/database';
 import type { GroupRow } from './groups';
 
+const NOT_IN_EVENTS = sql.lit(
+  '{serial,notes,search_text,min_severity,min_file_count,max_file_count,was_stopped,last_withheld_at}',
+);
+
 interface Circumstances {
   at: Date;
   actor_name?: string;
@@ -20,7 +24,7 @@ export function insertAlertEvents(
   return sql`insert into feed_events (organization_id, type, at, variant, actor_name, description, note, subject)
     select g.organization_id, ${type}, ${at}::timestamptz, g.variant,
       ${actor_name ?? null}::text, ${description ?? null}::text, ${note ?? null}::text,
-      (to_jsonb(g) - '{serial,notes,search_text}'::text[]) || (
+      (to_jsonb(g) - ${NOT_IN_EVENTS}::text[]) || (
         select jsonb_build_object('source', source, 'clock_skew_ms', clock_skew_ms,
           'organization_name', (select name from organizations where id = g.organization_id))
         from agents where (organization_id, id) = (g.organization_id, g.agent_id))
