@@ -35,6 +35,7 @@ import { incidentChannels } from './0034-incident-channels';
 import { eventFeed } from './0035-event-feed';
 import { sameHost } from './0036-same-host';
 import { polledTables } from './0037-polled-tables';
+import { summaryColumns } from './0038-summary-columns';
 
 /** Forward only, in this order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -75,4 +76,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0035-event-feed': eventFeed,
   '0036-same-host': sameHost,
   '0037-polled-tables': polledTables,
+  '0038-summary-columns': summaryColumns,
 };
