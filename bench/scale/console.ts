@@ -12,6 +12,7 @@ import { SCRIPT_BUDGETS, weighScripts } from './script-weight';
 import { timeSignIn } from './sign-in';
 
 const ROUNDS = 20;
+const MOVING = 'Moving to a visited screen, p95';
 
 const rowsIn = (table: string): string =>
   `document.querySelector('table[aria-label="${table}"] tbody')?.textContent`;
@@ -49,8 +50,9 @@ async function timeActions(page: Page): Promise<Figure[]> {
     times.selecting.push(selecting);
     times.dismissing.push(dismissing);
   }
+  const moving = percentile(times.moving, 0.95);
   return [
-    ofEarlier('Moving to a visited screen, p95', percentile(times.moving, 0.95), 0.6, 'ms'),
+    { ...atMost(MOVING, moving, 100, 'ms'), ...ofEarlier(MOVING, moving, 0.6, 'ms') },
     atMost('Selecting, p95', percentile(times.selecting, 0.95), 100, 'ms'),
     atMost('Dismissing, p95', percentile(times.dismissing, 0.95), 100, 'ms'),
   ];

@@ -1,6 +1,6 @@
 /** How long a newcomer waits: `npm start` in a new clone of the last commit, until it prints the set-up link. */
 import { join } from 'node:path';
-import { Command } from '../../e2e/world/processes';
+import { Command } from '../../tooling/shell-command';
 import { freePort } from '../../tooling/ports';
 import type { Rig } from '../rig/rig';
 import { checkOut, resolveCommit } from './earlier-build';

@@ -1,6 +1,6 @@
 import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Command } from './processes';
+import type { Command } from '../../tooling/shell-command';
 import type { World } from './world';
 
 const WATCHING = /^Watching /m;

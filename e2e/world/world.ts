@@ -2,7 +2,7 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freePort } from '../../tooling/ports';
-import { Command } from './processes';
+import { Command } from '../../tooling/shell-command';
 
 export const ROOT = join(__dirname, '..', '..');
 

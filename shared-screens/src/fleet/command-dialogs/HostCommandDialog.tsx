@@ -1,9 +1,10 @@
 import type { OrganizationCommandBody } from '@redoubt/shared-contracts/commands';
 import { plural, printable } from '@redoubt/shared-ui/workbench';
-import type { ComponentProps, ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { lazyPart, useCustomerNames } from '../../data';
 import { CommandForm } from './CommandForm';
 import { isSettingCommand, type HostCommand } from './host-commands';
+import type { ManySettingsDialogProps } from './ManySettingsDialog';
 import { useCommandSender } from './use-command-sender';
 
 // The queue has this dialog too, and never changes a setting.
@@ -16,7 +17,7 @@ const ManySettingsDialog = lazyPart(
 
 interface HostCommandDialogProps {
   type: HostCommand;
-  hosts: ComponentProps<typeof ManySettingsDialog>['hosts'];
+  hosts: ManySettingsDialogProps['hosts'];
   onClose: () => void;
 }
 

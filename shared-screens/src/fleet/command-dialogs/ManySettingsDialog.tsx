@@ -34,7 +34,7 @@ interface Values extends SettingFormValues {
   change: (typeof LIST_CHANGES)[number]['value'];
 }
 
-interface ManySettingsDialogProps extends CommandFormProps<SettingCommand> {
+export interface ManySettingsDialogProps extends CommandFormProps<SettingCommand> {
   hosts: readonly (HostTarget & { settings?: PolicySettings })[];
 }
 

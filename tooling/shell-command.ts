@@ -15,14 +15,14 @@ export class Command {
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     for (const stream of [this.child.stdout, this.child.stderr])
-      stream.on('data', (chunk) => (this.output += chunk));
+      stream?.on('data', (chunk: Buffer) => (this.output += String(chunk)));
     this.ended = once(this.child, 'close').then(([code]) => {
       this.running = false;
-      return code;
+      return code as number | null;
     });
   }
 
-  async prints(pattern: RegExp, timeout = 90_000) {
+  async prints(pattern: RegExp, timeout = 90_000): Promise<RegExpMatchArray> {
     const deadline = Date.now() + timeout;
     while (this.running && Date.now() < deadline && !pattern.test(this.output)) {
       await new Promise((resolve) => setTimeout(resolve, 25));
@@ -32,15 +32,15 @@ export class Command {
     return match;
   }
 
-  async succeeds() {
+  async succeeds(): Promise<string> {
     const code = await this.ended;
     if (code !== 0) throw new Error(`Exited with ${code}:\n${this.output}`);
     return this.output;
   }
 
-  async stop() {
+  async stop(): Promise<void> {
     // A process that the agent has suspended takes no notice until it goes on.
-    if (this.running)
+    if (this.running && this.child.pid)
       for (const signal of ['SIGCONT', 'SIGTERM']) process.kill(-this.child.pid, signal);
     await this.ended;
   }
