@@ -1,9 +1,8 @@
 /**
- * `remote` is the manual's example, built by the release's own preset and kit, with one more view
- * that reads and changes data. `shared-exports.json` lists what that release's shell supplied.
- * Neither is ever rebuilt: a published remote is not either.
+ * Each format's `remote` was built by that release's own preset and kit, and its `shared-exports.json`
+ * lists what that release's shell supplied. Neither is ever rebuilt: a published remote is not either.
  */
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, OWNER, test } from './fixtures';
 import {
@@ -12,14 +11,22 @@ import {
   fill,
   goTo,
   openSignedIn,
+  openTab,
   press,
   rowsOf,
+  sidebarOf,
   switchTo,
 } from './page-actions';
 import { watchPage } from './watch-page';
-import { ROOT } from './world/world';
+import { ROOT, type World } from './world/world';
 
-const SAMPLES = join(ROOT, 'compatibility/format-1');
+const SAMPLES = join(ROOT, 'compatibility');
+
+const publish = (world: World, format: string) =>
+  world.redoubt(
+    `remote publish '${SAMPLES}/${format}/remote' --server ${world.url} --email ${OWNER.email}`,
+    { REDOUBT_PASSWORD: OWNER.password },
+  );
 
 test("a remote built for an earlier release is published, and works in today's shell", async ({
   page,
@@ -30,11 +37,7 @@ test("a remote built for an earlier release is published, and works in today's s
   const other = await owner.createOrganization('Other');
   const addGroup = (name: string) => owner.in(client).call('POST', '/hostgroup', { name });
   await addGroup('Laptops');
-  const published = await world.redoubt(
-    `remote publish '${SAMPLES}/remote' --server ${world.url} --email ${OWNER.email}`,
-    { REDOUBT_PASSWORD: OWNER.password },
-  );
-  expect(published).toMatch(/^mf-hello 1.0.0 is in use/);
+  expect(await publish(world, 'format-1')).toMatch(/^mf-hello 1.0.0 is in use/);
 
   const problems = watchPage(page);
   await openSignedIn(page, `${world.url}/hello?org=${client.entity_id}`);
@@ -69,17 +72,43 @@ test("a remote built for an earlier release is published, and works in today's s
   expect(problems).toEqual([]);
 });
 
+test('a remote of format 2 still adds its tab and its action to an alert', async ({
+  page,
+  ownWorld,
+}) => {
+  const { world, owner } = await ownWorld();
+  const client = await owner.createOrganization('Clinic');
+  await (await owner.enrolHost(client, 'files-01')).report('openssl');
+  expect(await publish(world, 'format-2')).toMatch(/^mf-notes 1.0.0 is in use/);
+
+  const problems = watchPage(page);
+  await openSignedIn(page, `${world.url}/alerts?org=${client.entity_id}`);
+  await rowsOf(page, 'Alerts').getByText('openssl').click();
+  await openTab(page, 'Notes');
+  await expectText(page, 'ransomware alert openssl, seen from Clinic');
+  await press(page, 'Add a note…');
+  await expect(
+    page.getByRole('dialog', { name: 'Note on ransomware alert openssl' }),
+  ).toBeVisible();
+  expect(problems).toEqual([]);
+});
+
 test('the shell still supplies every export that an earlier release supplied', async ({
   page,
   world,
 }) => {
-  const released: Record<string, string[]> = JSON.parse(
-    readFileSync(join(SAMPLES, 'shared-exports.json'), 'utf8'),
-  );
-  await page.goto(world.url);
+  const released = readdirSync(SAMPLES)
+    .filter((name) => name.startsWith('format-'))
+    .flatMap((format) =>
+      Object.entries<string[]>(
+        JSON.parse(readFileSync(join(SAMPLES, format, 'shared-exports.json'), 'utf8')),
+      ),
+    );
+  await openSignedIn(page, world.url);
+  await expect(sidebarOf(page)).toBeVisible();
   const missing = await page.evaluate(async (modules) => {
     const [shell] = Reflect.get(window, '__FEDERATION__').__INSTANCES__;
-    const lists = Object.entries(modules).map(async ([module, names]) => {
+    const lists = modules.map(async ([module, names]) => {
       const supplied = (await shell.loadShare(module))();
       return names
         .filter((name) => supplied[name] === undefined)

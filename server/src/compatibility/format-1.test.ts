@@ -1,22 +1,13 @@
-/** What each released format stored must open whole. A new format adds a folder, and changes none. */
+/** What format 1 stored must open whole. A new format adds a folder, and changes none. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { sql } from 'kysely';
-import { readConfig } from '../core/config/config';
-import { MIGRATIONS } from '../core/database/migrations';
-import { openAsItIs } from '../core/database/open';
 import { PACKAGE_ROOT } from '../installation';
-import { restore } from '../operations/backup/restore';
 import { eventually } from '../testing/eventually';
 import { TestServer } from '../testing/harness';
-import { quiet, rethrow, scratchFolder } from '../testing/run';
-import { createPostgresDatabase, postgresUrl } from '../testing/storage';
-
-const SAMPLES = join(PACKAGE_ROOT, 'compatibility/format-1');
-const REDOUBT_ENCRYPTION_KEY = 'the key of the sample backup, which protects nothing';
-const job = { log: quiet, onFatal: rethrow, say() {} };
+import { scratchFolder } from '../testing/run';
+import { samplesOf, startOnSample } from '../testing/samples';
 
 const server = new TestServer();
 afterAll(() => server.stop());
@@ -27,25 +18,7 @@ async function clinic() {
 }
 
 test('the backup of format 1 comes back with every row, and serves', async () => {
-  const place =
-    globalThis.DATABASE_ENGINE === 'postgres'
-      ? { DATABASE_URL: postgresUrl(await createPostgresDatabase('owner redoubt')) }
-      : { REDOUBT_DATA_DIR: scratchFolder() };
-  server.storage = { ...place, REDOUBT_ENCRYPTION_KEY };
-  const config = readConfig(server.storage);
-  const { head } = await restore(config, join(SAMPLES, 'server.backup'), job);
-  const database = await openAsItIs(config.storage, job);
-  const counts = [];
-  for (const { name } of head.tables) {
-    const { rows } = await sql`select ${name}::text as name, count(*) as rows from ${sql.id(name)}`.execute(database.unscoped);
-    counts.push(...rows);
-  }
-  await database.close();
-  const grown = { redoubt_migrations: Object.keys(MIGRATIONS).length };
-  expect(counts).toEqual(head.tables.map(({ name, rows }) => ({ name, rows: grown[name] ?? rows })));
-
-  server.now = new Date(head.made_at);
-  await server.start();
+  await startOnSample(server, 'format-1');
   const { entity_id, managed_by, slack_hook_url } = await clinic();
   const owner = server.owner.in(entity_id);
   expect(slack_hook_url).toBe('https://hooks.example/sample');
@@ -62,7 +35,7 @@ test('the backup of format 1 comes back with every row, and serves', async () =>
 
 test('an agent with the state of format 1 is the same agent, and delivers what was waiting', async () => {
   const [state, watched] = [scratchFolder(), scratchFolder()];
-  fs.cpSync(join(SAMPLES, 'agent-state'), state, { recursive: true });
+  fs.cpSync(join(samplesOf('format-1'), 'agent-state'), state, { recursive: true });
   // The agent's own test of the sample reads this one, which would have it change this host's firewall.
   fs.rmSync(join(state, 'isolation.json'));
   const identity = JSON.parse(fs.readFileSync(join(state, 'agent.json'), 'utf8'));
