@@ -52,6 +52,8 @@ export const firstRun: Journey = {
     { see: drawer, containing: /Process \((probable|unknown)\)/ },
     { click: button('Dismiss alert') },
     { see: heading('No open alerts') },
+    // The row goes at once, and this comes when the server has stored the dismissal.
+    { see: button('Undo') },
 
     { task: 'restartServer', as: 'console' },
     live,
