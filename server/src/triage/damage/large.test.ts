@@ -2,7 +2,7 @@
 import { findingBy } from '../../testing/agent';
 import { eventually } from '../../testing/eventually';
 import { useServer } from '../../testing/harness';
-import { SLICE } from './slices';
+import { MAX_LISTED_FOLDERS, SLICE } from './slices';
 import { firstTask, workOnDamageTasks } from './tasks';
 
 const server = useServer();
@@ -67,6 +67,28 @@ test('pages, sums and the export are the same however the hosts and folders fall
     await files(`received_at_end=${before}`),
   ]).toEqual([51, 0, 0]);
 });
+
+test.each([MAX_LISTED_FOLDERS, MAX_LISTED_FOLDERS + 1])(
+  'each file counts once on a host where %i folders match in part, and one whole',
+  async (partly) => {
+    const { analyst, agent } = await server.customer();
+    const paths = Array.from({ length: partly }, (_, n) => [`/srv/${n}/a.doc`, `/srv/${n}/b.txt`]);
+    paths.push(['/srv/all.doc/a', '/srv/all.doc/b'], ['/srv/none/c.txt']);
+    await agent.report(...paths.map((some) => findingBy('one', { files: deleted(some) })));
+
+    const files = partly + 2;
+    expect(await analyst.get('/damage/count?search=.doc')).toEqual({
+      total: partly + 1,
+      files,
+      hosts: 1,
+    });
+    expect(await analyst.get('/damage/recovery?search=.doc')).toMatchObject({ files });
+    expect(await analyst.get('/damage?search=.doc&sort_by=files&per_page=2')).toMatchObject([
+      { folder: '/srv/all.doc', files: 2 },
+      { folder: '/srv/0', files: 1 },
+    ]);
+  },
+);
 
 test.each(['/damage/export', '/damage/count?search=.doc'])(
   '%s stops reading when its reader leaves',

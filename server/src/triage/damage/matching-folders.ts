@@ -16,7 +16,7 @@ import {
   type DamageScope,
   type Filters,
 } from './scope';
-import { isNamedBy, PATH, type FolderKey } from './slices';
+import { isNamedBy, MAX_LISTED_FOLDERS, PATH, type FolderKey } from './slices';
 
 /** Tests on the group of a folder's sums. */
 interface Match {
@@ -94,7 +94,7 @@ export function foldersIn(
     ) as states using (agent_id, folder_id)`;
     matches.push({ some: unlessCut(sql`bool_or(has_some)`), all: sql`bool_and(has_only)` });
   }
-  return sql`select f.organization_id, f.agent_id, folder_id, min(folder) as folder, ${files} as files,
+  const folders = sql`select f.organization_id, f.agent_id, folder_id, min(folder) as folder, ${files} as files,
       max(received_at) as received_at, ${allOf(matches.map(({ all }) => all))} as is_whole
     from damaged_folders f ${withStates} join ${alertsOf(scope, filters)} using (group_id)
     where ${allOf([
@@ -103,6 +103,11 @@ export function foldersIn(
       folder !== undefined && sql`folder_id = ${folderIdOf(storable(folder))}`,
     ])}
     group by f.organization_id, f.agent_id, folder_id having ${allOf(matches.map(({ some }) => some))}`;
+  if (!byFile) return folders;
+  // A host that is read whole has no folder left to take from the sums.
+  return sql`select organization_id, agent_id, folder_id, folder, files, received_at,
+      is_whole and count(*) filter (where not is_whole) over (partition by agent_id) <= ${MAX_LISTED_FOLDERS} as is_whole
+    from (${folders}) as folders`;
 }
 
 /** For a statement that has those as `folders`. */

@@ -18,14 +18,17 @@ import {
 
 export const SLICE = { rows: 5000, hosts: 500 };
 
+/** Each file is compared with its host's list of folders, so a host with more than this is read whole. */
+export const MAX_LISTED_FOLDERS = 100;
+
 export type FolderKey = Record<'organization_id' | 'agent_id' | 'folder_id', string>;
 
 /** A host's files from one key through another, or through its last. */
 interface Range {
   organization_id: string;
   agent_id: string;
-  /** Only those of these folders. Either all the ranges of a list have some, or none has. */
-  folder_ids?: string[];
+  /** Only those of these folders. */
+  folder_ids?: string[] | null;
   /** The search finds its name, and so all its files. */
   is_named: boolean;
   from_key: string;
@@ -53,7 +56,7 @@ function hitsIn(
     ) as range cross join lateral (
       select * from damaged_files where ${allOf([
         sql`organization_id = organization and agent_id = agent and path_key between from_key and last_key`,
-        ranges[0]?.folder_ids && sql`folder_id = any(range.folders)`,
+        sql`(range.folders is null or folder_id = any(range.folders))`,
         folder !== undefined && sql`folder_id = ${folderIdOf(storable(folder))}`,
       ])} ${end}
     ) as hit`;
@@ -101,7 +104,8 @@ async function rangesOf(
 ): Promise<Range[]> {
   if (folders?.length === 0) return [];
   const wanted = folders
-    ? sql`select organization_id, agent_id, json_agg(folder_id) as folder_ids
+    ? sql`select organization_id, agent_id,
+          case when count(*) <= ${MAX_LISTED_FOLDERS} then json_agg(folder_id) end as folder_ids
         from json_to_recordset(${json(folders)}::text::json) as folder (organization_id uuid, agent_id uuid, folder_id uuid)
         group by organization_id, agent_id`
     : sql`select distinct organization_id, agent_id from ${alertsOf(scope, filters)}`;
@@ -114,7 +118,10 @@ async function rangesOf(
   );
 }
 
-/** Each is a table of files, to be read before the next is asked for. They are those of all folders, or only of these. */
+/**
+ * Each is a table of files, to be read before the next is asked for. They are those of all folders, or
+ * only of these, which come from `foldersIn`.
+ */
 export async function* slicesOf(
   services: Services,
   scope: DamageScope,
