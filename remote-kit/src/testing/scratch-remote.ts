@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { Command } from '../../../e2e/world/processes';
+import { Command } from '../../../tooling/shell-command';
 import { afterTest, scratchFolder } from '../../../agent/src/testing/scratch';
 
 const KIT = join(__dirname, '../..');
