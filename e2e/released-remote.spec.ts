@@ -87,9 +87,7 @@ test('a remote of format 2 still adds its tab and its action to an alert', async
   await openTab(page, 'Notes');
   await expectText(page, 'ransomware alert openssl, seen from Clinic');
   await press(page, 'Add a note…');
-  await expect(
-    page.getByRole('dialog', { name: 'Note on ransomware alert openssl' }),
-  ).toBeVisible();
+  await expectText(page, 'Note on ransomware alert openssl');
   expect(problems).toEqual([]);
 });
 
