@@ -4,6 +4,7 @@
  */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LIVE_FORM } from '../bench/scale/browser';
 import { expect, OWNER, test } from './fixtures';
 import {
   expectHeading,
@@ -14,7 +15,6 @@ import {
   openTab,
   press,
   rowsOf,
-  sidebarOf,
   switchTo,
 } from './page-actions';
 import { watchPage } from './watch-page';
@@ -102,8 +102,8 @@ test('the shell still supplies every export that an earlier release supplied', a
         JSON.parse(readFileSync(join(SAMPLES, format, 'shared-exports.json'), 'utf8')),
       ),
     );
-  await openSignedIn(page, world.url);
-  await expect(sidebarOf(page)).toBeVisible();
+  await page.goto(world.url);
+  await page.locator(LIVE_FORM).waitFor();
   const missing = await page.evaluate(async (modules) => {
     const [shell] = Reflect.get(window, '__FEDERATION__').__INSTANCES__;
     const lists = modules.map(async ([module, names]) => {
