@@ -91,8 +91,8 @@ export async function screenCalls(api: Api, isProvider: boolean): Promise<string
     ...ofIncident.map((part) => `/incidents/${incident?.entity_id}${part}?`),
     '/alerts/grouped/matching?severity=critical',
     '/incidents/banner?',
-    // Every file matches. The count and the recovery read the same files, and take as long.
-    '/damage?search=docx',
+    // Every file matches.
+    ...['', '/count', '/recovery'].map((part) => `/damage${part}?search=docx`),
     '/damage/gaps?',
     `/damage/files?agent_id=${agent_id}&folder=${folder}`,
     '/restores?',

@@ -59,9 +59,12 @@ async function timePages({ customer: { api }, check, note }: Trial, host: Host):
     Promise.all(fourLoads.map((path) => api.call('GET', path))),
   );
   note(`four loads at once ${loadsMs} ms`);
-  note(`a search ${await timeOf('/damage?search=report-4999', 1)} ms`);
+  const searchMs = await timeOf('/damage?search=report-4999', 1);
   note(`by date ${await timeOf('/damage?received_at_start=2020-01-01T00:00:00Z', 1)} ms`);
-  note(`the last page of files ${await timeOf('/damage/files?per_page=500&page=1000', 1)} ms`);
+  const lastPageMs = await timeOf('/damage/files?per_page=500&page=1000', 1);
+  note(`the last page of files ${lastPageMs} ms`);
+  // Both pass every file, so a search that takes far longer reads some of them again and again.
+  check(`a search ${searchMs} ms`, searchMs < 2 * lastPageMs);
 }
 
 async function timeExport({ customer: { api }, check, scenario }: Trial): Promise<void> {

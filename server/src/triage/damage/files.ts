@@ -3,6 +3,7 @@ import { sql, type RawBuilder } from 'kysely';
 import type { z } from 'zod';
 import { among } from '../../core/database/queries';
 import type { Services } from '../../core/services';
+import { narrowedBySearch } from './host-search';
 import { folderOf } from './paths';
 import { rowsIn } from './read';
 import { stateOf } from './recovery-code';
@@ -47,7 +48,8 @@ export async function* allFiles(
   scope: DamageScope,
   filters: Filters,
 ): AsyncGenerator<DamagedFile[]> {
-  for await (const slice of slicesOf(services, scope, filters))
+  const narrowed = await narrowedBySearch(services, scope, filters);
+  for await (const slice of slicesOf(services, narrowed, filters))
     yield await readFiles(services, scope, slice);
 }
 
@@ -59,7 +61,8 @@ export async function listFiles(
 ): Promise<DamagedFile[]> {
   const files: DamagedFile[] = [];
   let toSkip = (page - 1) * per_page;
-  for await (const slice of slicesOf(services, scope, filters)) {
+  const narrowed = await narrowedBySearch(services, scope, filters);
+  for await (const slice of slicesOf(services, narrowed, filters)) {
     const counting = sql<{ count: number }>`select count(*) from ${slice}`;
     const [{ count } = { count: Infinity }] = toSkip ? await rowsIn(services, scope, counting) : [];
     if (count > toSkip) {

@@ -10,8 +10,8 @@ import { greatest, least } from './hits';
 import { folderOf } from './paths';
 import { rowsIn } from './read';
 import { stateOf } from './recovery-code';
-import { WITH_HOST, type DamageScope, type Filters } from './scope';
-import { slicesOf, type FolderKey } from './slices';
+import { WITH_HOST, type DamageScope, type Filters, type FolderKey } from './scope';
+import { slicesOf } from './slices';
 
 export type FolderRow = Omit<DamagedFolder, 'entity_id' | 'received_at'> & { received_at: Date };
 

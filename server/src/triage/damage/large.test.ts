@@ -2,7 +2,9 @@
 import { findingBy } from '../../testing/agent';
 import { eventually } from '../../testing/eventually';
 import { useServer } from '../../testing/harness';
-import { MAX_LISTED_FOLDERS, SLICE } from './slices';
+import { SPARE } from './folder-order';
+import { PATHS_AT_ONCE } from './path-search';
+import { SLICE } from './slices';
 import { firstTask, workOnDamageTasks } from './tasks';
 
 const server = useServer();
@@ -28,7 +30,9 @@ test('pages, sums and the export are the same however the hosts and folders fall
     expected.push(...pathsOf(count).map((path) => `${agent.id} ${path}`));
   }
   jest.replaceProperty(SLICE, 'rows', 5);
-  jest.replaceProperty(SLICE, 'hosts', 2);
+  jest.replaceProperty(SLICE, 'ranges', 2);
+  jest.replaceProperty(PATHS_AT_ONCE, 'rows', 3);
+  jest.replaceProperty(SPARE, 'folders', 4);
 
   const paged = [];
   for (let page = 1; page <= 9; page++)
@@ -68,33 +72,84 @@ test('pages, sums and the export are the same however the hosts and folders fall
   ]).toEqual([51, 0, 0]);
 });
 
-test.each([MAX_LISTED_FOLDERS, MAX_LISTED_FOLDERS + 1])(
-  'each file counts once on a host where %i folders match in part, and one whole',
-  async (partly) => {
-    const { analyst, agent } = await server.customer();
-    const paths = Array.from({ length: partly }, (_, n) => [`/srv/${n}/a.doc`, `/srv/${n}/b.txt`]);
-    paths.push(['/srv/all.doc/a', '/srv/all.doc/b'], ['/srv/none/c.txt']);
-    await agent.report(...paths.map((some) => findingBy('one', { files: deleted(some) })));
+test('each file counts once on a host where many folders match in part, and one whole', async () => {
+  const partly = 101;
+  const { analyst, agent } = await server.customer();
+  const paths = Array.from({ length: partly }, (_, n) => [`/srv/${n}/a.doc`, `/srv/${n}/b.txt`]);
+  paths.push(['/srv/all.doc/a', '/srv/all.doc/b'], ['/srv/none/c.txt']);
+  await agent.report(...paths.map((some) => findingBy('one', { files: deleted(some) })));
 
-    const files = partly + 2;
-    expect(await analyst.get('/damage/count?search=.doc')).toEqual({
-      total: partly + 1,
-      files,
-      hosts: 1,
-    });
-    expect(await analyst.get('/damage/recovery?search=.doc')).toMatchObject({ files });
-    expect(await analyst.get('/damage?search=.doc&sort_by=files&per_page=2')).toMatchObject([
-      { folder: '/srv/all.doc', files: 2 },
-      { folder: '/srv/0', files: 1 },
-    ]);
-  },
-);
+  const files = partly + 2;
+  expect(await analyst.get('/damage/count?search=.doc')).toEqual({
+    total: partly + 1,
+    files,
+    hosts: 1,
+  });
+  expect(await analyst.get('/damage/recovery?search=.doc')).toMatchObject({ files });
+  expect(await analyst.get('/damage?search=.doc&sort_by=files&per_page=2')).toMatchObject([
+    { folder: '/srv/all.doc', files: 2 },
+    { folder: '/srv/0', files: 1 },
+  ]);
+});
+
+test('a search gives every page in every order, wherever in a host or folder its matches lie', async () => {
+  const { analyst, id } = await server.customer();
+  const long = `/long/${'n'.repeat(900)}`;
+  const hosts = {
+    last: ['/a/1', '/a/2', '/a/3', '/a/4', '/a/5.kit', '/b/1', '/b/2', '/b/3', '/b/4'],
+    all: ['/a/1.KIT', '/a/2.kit', '/a/3.\u212a\u0130t', '/a/4.kit', '/b/1.kit', '/b/2.kit', '/b/3'],
+    late: ['/a/1', '/b/1', '/c/1', '/d/1', '/d/2', '/e/1.kit', '/e/2.kit', '/e/3'],
+    long: [`${long}.kit`, `${long}.txt`],
+    folder: ['/kit/1', '/kit/2', '/kit/3', '/other/1'],
+    none: ['/a/1', '/a/2', '/a/3', '/b/1', '/c/1', '/\u00c4/1'],
+    kit: ['/a/1'],
+  };
+  for (const [name, paths] of Object.entries(hosts)) {
+    const agent = await server.agent(id, name);
+    for (const path of paths) {
+      server.advance(1000);
+      await agent.report(findingBy('rm', { files: deleted([path]) }));
+    }
+  }
+  jest.replaceProperty(PATHS_AT_ONCE, 'rows', 2);
+  jest.replaceProperty(SPARE, 'folders', 3);
+
+  const all = await analyst.get('/damage?search=kIt&sort_by=hostname&sort_desc=false');
+  expect(all.map(({ hostname, folder, files }) => `${hostname} ${folder} ${files}`)).toEqual([
+    'all /a 4',
+    'all /b 2',
+    'folder /kit 3',
+    'kit /a 1',
+    'last /a 1',
+    'late /e 2',
+    'long /long 1',
+  ]);
+  expect(await analyst.get('/damage/count?search=kIt')).toEqual({ total: 7, files: 14, hosts: 6 });
+  expect(await analyst.get('/damage/recovery?search=kIt')).toMatchObject({ files: 14 });
+  expect(await analyst.get('/damage/files?search=kIt')).toHaveLength(14);
+  expect(await analyst.get('/damage/count?search=\u00e4')).toMatchObject({ files: 1 });
+  expect(await analyst.get('/damage?search=nowhere&per_page=1')).toEqual([]);
+
+  for (const key of ['received_at', 'files', 'hostname', 'folder'])
+    for (const sign of [1, -1]) {
+      const paged = [];
+      const query = `search=kIt&sort_by=${key}&sort_desc=${sign < 0}&per_page=2`;
+      for (const page of [1, 2, 3, 4])
+        paged.push(...(await analyst.get(`/damage?${query}&page=${page}`)));
+      expect(paged).toEqual(
+        all.toSorted(
+          (one, other) => sign * (Number(one[key] > other[key]) - Number(one[key] < other[key])),
+        ),
+      );
+    }
+});
 
 test.each(['/damage/export', '/damage/count?search=.doc'])(
   '%s stops reading when its reader leaves',
   async (path) => {
     const { analyst, agent } = await server.customer();
     await agent.report(findingBy('rm', { files: deleted(pathsOf(200)) }));
+    jest.replaceProperty(PATHS_AT_ONCE, 'rows', 1);
     jest.replaceProperty(SLICE, 'rows', 1);
 
     const leaving = new AbortController();

@@ -1,22 +1,24 @@
 /** Finds from the sums which folders match whole, and which have to be read file by file. */
-import { pastedEntry } from '@redoubt/shared-contracts/agent-settings';
 import { damageKind, type DamageKind } from '@redoubt/shared-contracts/damage';
 import { sql, type RawBuilder, type SqlBool } from 'kysely';
 import { among } from '../../core/database/queries';
-import { containsJoined, storable } from '../../core/database/text';
+import { storable } from '../../core/database/text';
 import { storableTime } from '../../core/time';
+import { pathHas, type Undecided } from './path-search';
 import { folderIdOf } from './paths';
 import { stateOf } from './recovery-code';
 import { sumsIn } from './recovery-sums';
 import {
   alertsOf,
   allOf,
+  FILE_COUNT,
   isWithinDates,
   needsFiles,
+  rowsOf,
   type DamageScope,
   type Filters,
 } from './scope';
-import { isNamedBy, MAX_LISTED_FOLDERS, PATH, type FolderKey } from './slices';
+import { isNamedBy } from './slices';
 
 /** Tests on the group of a folder's sums. */
 interface Match {
@@ -49,24 +51,16 @@ function byDates(filters: Filters): Match | undefined {
 }
 
 /** Every path begins with its folder, unless that is `/`, which also stands for none. */
-function bySearch(scope: DamageScope, filters: Filters): Match | undefined {
-  const { search, agent_id } = filters;
-  if (!search) return undefined;
+function isFound(scope: DamageScope, filters: Filters): RawBuilder<SqlBool> {
+  if (!filters.search) return sql`true`;
   const inScope = among('organization_id', scope.organizationIds);
-  const has = (path: RawBuilder<unknown>): RawBuilder<SqlBool> =>
-    sql`${containsJoined([sql`${path} collate "default"`], pastedEntry(search))}`;
-  const all = sql<SqlBool>`(f.agent_id in (select id from agents where ${inScope} and ${isNamedBy(filters)})
-    or min(folder) <> '/' and ${has(sql`min(folder)`)})`;
-  return {
-    some: sql`(${all} or (f.agent_id, folder_id) in (select distinct agent_id, folder_id from damaged_files
-      where ${allOf([inScope, agent_id && sql`agent_id = ${agent_id}`, has(PATH)])}))`,
-    all,
-  };
+  return sql`(f.agent_id in (select id from agents where ${inScope} and ${isNamedBy(filters)})
+    or min(folder) <> '/' and ${pathHas(sql`min(folder)`, filters.search)})`;
 }
 
 /**
- * A query for the folders that may match, each with `is_whole`. Where that holds, its `files` and
- * `received_at` are those of the list. With `byFile`, a folder that also has other kinds of damage
+ * A query for the folders that may match, each an `Undecided` with `is_whole`. Where that holds, its `files`
+ * and `received_at` are those of the list. With `byFile`, a folder that also has other kinds of damage
  * than those asked for is not whole.
  */
 export function foldersIn(
@@ -80,7 +74,7 @@ export function foldersIn(
   // Where the dates leave out some of a file's hits, its kind and recovery need not be those of the sums.
   const unlessCut = (test: RawBuilder<unknown>): RawBuilder<SqlBool> =>
     sql`(${test} or not ${dates?.all ?? sql`true`})`;
-  const matches: Match[] = [dates, bySearch(scope, filters)].filter((match) => !!match);
+  const matches: Match[] = dates ? [dates] : [];
   if (kind?.length) {
     const all = byFile ? sql<SqlBool>`${files} = ${sumOf(damageKind.options)}` : sql<SqlBool>`true`;
     matches.push({ some: unlessCut(sql`${files} > 0`), all });
@@ -91,25 +85,27 @@ export function foldersIn(
     withStates = sql`join (
       select agent_id, folder_id, bool_or(${isWanted}) as has_some, bool_and(${isWanted}) as has_only
       from ${sumsIn(scope, filters)} group by agent_id, folder_id
+      ${dates ? sql`` : sql`having bool_or(${isWanted})`}
     ) as states using (agent_id, folder_id)`;
     matches.push({ some: unlessCut(sql`bool_or(has_some)`), all: sql`bool_and(has_only)` });
   }
   const folders = sql`select f.organization_id, f.agent_id, folder_id, min(folder) as folder, ${files} as files,
-      max(received_at) as received_at, ${allOf(matches.map(({ all }) => all))} as is_whole
-    from damaged_folders f ${withStates} join ${alertsOf(scope, filters)} using (group_id)
+      sum(${FILE_COUNT}) as size,
+      min(first_received_at) as first_received_at, max(received_at) as received_at,
+      ${isFound(scope, filters)} as is_found, ${allOf(matches.map(({ all }) => all))} as passes_filters
+    from ${rowsOf('damaged_folders', scope.hosts)} f ${withStates} join ${alertsOf(scope, filters)} using (group_id)
     where ${allOf([
       among('f.organization_id', scope.organizationIds),
       agent_id && sql`f.agent_id = ${agent_id}`,
       folder !== undefined && sql`folder_id = ${folderIdOf(storable(folder))}`,
     ])}
     group by f.organization_id, f.agent_id, folder_id having ${allOf(matches.map(({ some }) => some))}`;
-  if (!byFile) return folders;
-  // A host that is read whole has no folder left to take from the sums.
-  return sql`select organization_id, agent_id, folder_id, folder, files, received_at,
-      is_whole and count(*) filter (where not is_whole) over (partition by agent_id) <= ${MAX_LISTED_FOLDERS} as is_whole
-    from (${folders}) as folders`;
+  return sql`select *, is_found and passes_filters as is_whole from (${folders}) as folders`;
 }
 
+export type CountedFolder = Undecided & { files: number };
+
 /** For a statement that has those as `folders`. */
-export const PARTLY_MATCHING = sql<FolderKey[]>`(select coalesce(json_agg(key), '[]') from (
-  select organization_id, agent_id, folder_id from folders where not is_whole) as key)`;
+export const UNDECIDED = sql<CountedFolder[]>`(select coalesce(json_agg(folder), '[]') from (
+  select organization_id, agent_id, folder_id, files, size, is_found, passes_filters
+  from folders where not is_whole) as folder)`;

@@ -6,8 +6,12 @@ import { applyRetention } from '../../operations/retention/retention';
 import { findingBy } from '../../testing/agent';
 import { useServer } from '../../testing/harness';
 import { RESTORING } from '../../testing/restores';
+import { SPARE } from './folder-order';
+import { PATHS_AT_ONCE } from './path-search';
 
 const server = useServer();
+
+afterEach(() => jest.restoreAllMocks());
 
 const AT = '2026-03-01T10:00:01.000Z';
 const LONG = `/b/${Array.from({ length: 3000 }, (_, n) => String.fromCharCode(0x4e00 + n)).join('')}`;
@@ -95,6 +99,10 @@ async function compareSums(analyst, query: string) {
   expect(await analyst.get(`/damage?sort_by=folder&sort_desc=false&${query}`)).toMatchObject(
     expected,
   );
+  const largest = expected.toSorted((one, other) => other.files - one.files).slice(0, 1);
+  expect(
+    await analyst.get(`/damage?sort_by=files&sort_desc=true&per_page=1&${query}`),
+  ).toMatchObject(largest);
   expect(await analyst.get(`/damage/count?${query}`)).toEqual({
     total: expected.length,
     files: files.length,
@@ -104,6 +112,8 @@ async function compareSums(analyst, query: string) {
 }
 
 test('every list agrees with the findings and reports', async () => {
+  jest.replaceProperty(PATHS_AT_ONCE, 'rows', 2);
+  jest.replaceProperty(SPARE, 'folders', 1);
   const holds = fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 16 }), async (steps) => {
     const { id, analyst, agent } = await server.customer();
     await agent.poll({ ...RESTORING, sent_at: server.now.toISOString() });

@@ -5,7 +5,7 @@ import type { Hit } from '../../core/database/tables/damage';
 import { cut, storable } from '../../core/database/text';
 
 /** An index entry holds 2,704 bytes, and a character of a JavaScript string takes up to three. */
-const MAX_KEY_LENGTH = 800;
+export const MAX_KEY_LENGTH = 800;
 
 /** No key sorts after it. */
 export const LAST_KEY = '\u{10FFFF}'.repeat(MAX_KEY_LENGTH / 2 + 1);

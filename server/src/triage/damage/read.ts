@@ -1,4 +1,5 @@
 import { sql, type RawBuilder } from 'kysely';
+import { preferHashing } from '../../core/database/queries';
 import { ApiError } from '../../core/http/api-error';
 import type { Services } from '../../core/services';
 import { SECOND } from '../../core/time';
@@ -10,10 +11,9 @@ const MAX_WAIT = 20 * SECOND;
 
 /**
  * Damage is read right after an attack, before the planner's statistics know of it. Hashing takes
- * linear time whatever they say. With the usual 4 MB it would spill to disk.
+ * linear time whatever they say.
  */
-const BY_HASHING = sql`set local enable_nestloop = off; set local enable_mergejoin = off;
-  set local enable_sort = off; set local jit = off; set local work_mem = '64MB'`;
+const JOIN_BY_HASHING = sql`set local enable_nestloop = off; set local enable_mergejoin = off; set local jit = off`;
 
 /** Reads from a list that is whole. If tasks are left it does them first, so no file is missed in silence. */
 export async function rowsIn<Row>(
@@ -26,7 +26,8 @@ export async function rowsIn<Row>(
     const { task, rows } = await services.database.scoped(organizationIds, async (tx) => {
       const task = await firstTask(tx, organizationIds);
       if (task) return { task };
-      await BY_HASHING.execute(tx);
+      await preferHashing(tx);
+      await JOIN_BY_HASHING.execute(tx);
       return { rows: (await query.execute(tx)).rows };
     });
     if (!task) return rows;

@@ -4,12 +4,15 @@ import type { RecoveryState } from '@redoubt/shared-contracts/damage';
 import { WINDOWS } from '@redoubt/shared-contracts/windows';
 import { sql, type RawBuilder } from 'kysely';
 import { among } from '../../core/database/queries';
-import { allOf, type DamageScope } from './scope';
+import { allOf, rowsOf, type DamageScope, type HostKey } from './scope';
 
 /** The joins that `recoveryCode` needs, for a table with `organization_id`, `agent_id` and `attack_id`. */
-export function withRecoveryFacts(scope: DamageScope, agentIds?: string[]): RawBuilder<unknown> {
+export function withRecoveryFacts(
+  scope: DamageScope,
+  { agent_id, hosts = scope.hosts }: { agent_id?: string; hosts?: HostKey[] } = {},
+): RawBuilder<unknown> {
   const isWanted = (column: string): RawBuilder<unknown> =>
-    allOf([among('organization_id', scope.organizationIds), agentIds && among(column, agentIds)]);
+    allOf([among('organization_id', scope.organizationIds), agent_id && among(column, [agent_id])]);
   return sql`join (
       select organization_id, id as agent_id,
         source = 'agent' and platform = ${sql.lit(WINDOWS)} as is_windows_agent,
@@ -18,9 +21,9 @@ export function withRecoveryFacts(scope: DamageScope, agentIds?: string[]): RawB
         case when revoked_at is not null then 'agent_revoked'
           when not capabilities @> to_jsonb(${commandCapability('restore_files')}::text) then 'cannot_restore'
         end as obstacle
-      from agents where ${isWanted('id')} offset 0
+      from ${rowsOf('agents', hosts)} as agents where ${isWanted('id')} offset 0
     ) as host_facts using (organization_id, agent_id)
-    left join (select * from kept_attacks where ${isWanted('agent_id')}) as kept
+    left join (select * from ${rowsOf('kept_attacks', hosts)} as attacks where ${isWanted('agent_id')}) as kept
       using (organization_id, agent_id, attack_id)`;
 }
 

@@ -9,13 +9,15 @@ import { sql, type RawBuilder } from 'kysely';
 import { among } from '../../core/database/queries';
 import type { Services } from '../../core/services';
 import { isoOrNull } from '../../core/time';
-import { foldersIn, PARTLY_MATCHING } from './matching-folders';
+import { narrowedBySearch } from './host-search';
+import { foldersIn, UNDECIDED, type CountedFolder } from './matching-folders';
+import { searchPaths } from './path-search';
 import { folderIdOf } from './paths';
 import { rowsIn } from './read';
 import { stateOf } from './recovery-code';
 import { sumsIn, type Place } from './recovery-sums';
 import { IS_HARMLESS, needsFiles, type DamageScope, type Filters } from './scope';
-import { slicesOf, type FolderKey } from './slices';
+import { slicesOf } from './slices';
 
 export interface Share {
   code: string;
@@ -68,24 +70,32 @@ async function sharesOf(
   if (!needsFiles(others) && !others.kind?.length)
     return (await rowsIn(services, scope, byCode(sumsIn(scope, others)))).filter(isWanted);
 
-  const ofWholeFolders = sql`(select code, files, kept_until from ${sumsIn(scope, others)}
-    where (agent_id, folder_id) in (select agent_id, folder_id from folders where is_whole)) as whole`;
+  const sharesIn = (folders: RawBuilder<unknown>): RawBuilder<Share> =>
+    byCode(sql`(select code, files, kept_until from ${sumsIn(scope, others)}
+      where (agent_id, folder_id) in (${folders})) as whole`);
+  const ofWholeFolders = sharesIn(sql`select agent_id, folder_id from folders where is_whole`);
   const [found] = await rowsIn(
     services,
     scope,
     sql<{
       whole: (Omit<Share, 'kept_until'> & { kept_until: string | null })[] | null;
-      partly: FolderKey[];
+      undecided: CountedFolder[];
     }>`
     with folders as materialized (${foldersIn(scope, others, true)})
-    select (select json_agg(share) from (${byCode(ofWholeFolders)}) as share) as whole,
-      ${PARTLY_MATCHING} as partly`,
+    select (select json_agg(share) from (${ofWholeFolders}) as share) as whole,
+      ${UNDECIDED} as undecided`,
   );
   const shares = (found?.whole ?? []).map(({ kept_until, ...share }): Share => ({
     ...share,
     kept_until: kept_until ? new Date(kept_until) : null,
   }));
-  for await (const slice of slicesOf(services, scope, others, found?.partly ?? [])) {
+  const { whole, partly } = await searchPaths(services, scope, others, found?.undecided ?? []);
+  if (whole.length) {
+    const [hosts, ids] = [whole.map((f) => f.agent_id), whole.map((f) => f.folder_id)];
+    const listed = sql`select * from unnest(${hosts}::uuid[], ${ids}::uuid[])`;
+    shares.push(...(await rowsIn(services, scope, sharesIn(listed))));
+  }
+  for await (const slice of slicesOf(services, scope, others, partly)) {
     const files = sql`(select recovery_code as code, 1 as files, kept_until from ${slice}) as counted`;
     shares.push(...(await rowsIn(services, scope, byCode(files))));
   }
@@ -132,7 +142,9 @@ export async function recoveryOf(
   filters: Filters,
 ): Promise<DamageRecovery> {
   return {
-    ...recoveryFrom(await sharesOf(services, scope, filters)),
+    ...recoveryFrom(
+      await sharesOf(services, await narrowedBySearch(services, scope, filters), filters),
+    ),
     other_alerts: filters.alert_id ? await otherAlertsOf(services, scope, filters.alert_id) : 0,
   };
 }

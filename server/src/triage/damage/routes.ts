@@ -21,10 +21,11 @@ import { callerOf, scopeOf } from '../../identity/access/enforce';
 import { withManaged } from '../../identity/access/scope';
 import { exportDamage } from './export';
 import { listFiles } from './files';
-import { listFolders, totalsOf } from './folders';
+import { listFolders } from './folders';
 import { listGaps } from './gaps';
 import { recoveryOf } from './recovery';
 import type { DamageScope, Filters } from './scope';
+import { totalsOf } from './totals';
 
 export function damageRoutes(app: App, services: Services, variant: Variant): void {
   const matching = { querystring: damageFilters };

@@ -1,9 +1,10 @@
 /** Which alerts and rows a list of damage takes in. */
-import type { damageFilters } from '@redoubt/shared-contracts/damage';
+import { damageKind, type damageFilters } from '@redoubt/shared-contracts/damage';
 import type { Variant } from '@redoubt/shared-contracts/findings';
 import { sql, type Expression, type RawBuilder, type SqlBool } from 'kysely';
 import type { z } from 'zod';
 import { among } from '../../core/database/queries';
+import type { Tables } from '../../core/database/tables';
 import { shownName } from '../../core/hosts/names';
 import { storableTime } from '../../core/time';
 import { HAS_COVERAGE_PROBLEM } from '../../fleet/agent-queries/abilities';
@@ -18,12 +19,20 @@ export interface DamageScope extends Pick<Scope, 'organizationIds'> {
   now: Date;
   /** Aborts when the reader leaves. */
   signal: AbortSignal;
+  /** No other host has a file that matches. */
+  hosts?: HostKey[];
 }
+
+export type HostKey = Record<'organization_id' | 'agent_id', string>;
+export type FolderKey = HostKey & { folder_id: string };
 
 export const HARMLESS_VERDICTS: readonly (string | null)[] = ['false_positive', 'benign'];
 
 /** Of an alert `g`. Then it destroyed nothing. */
 export const IS_HARMLESS = sql`(g.dismissed and coalesce(g.verdict, '') = any(${HARMLESS_VERDICTS}))`;
+
+/** Of a row of `damaged_folders`. */
+export const FILE_COUNT = sql.raw(damageKind.options.join(' + '));
 
 export function allOf(
   tests: (Expression<SqlBool> | false | '' | 0 | undefined)[],
@@ -31,11 +40,44 @@ export function allOf(
   return sql`${sql.join([sql`true`, ...tests.filter(Boolean)], sql` and `)}`;
 }
 
+/** For more hosts, reading the whole table is quicker. */
+const MAX_HOSTS_LOOKED_UP = 1000;
+
+/** A table, or only its rows of these hosts. `offset 0` keeps it a look-up for each, which the planner would not choose. */
+export function rowsOf(table: keyof Tables, hosts?: HostKey[]): RawBuilder<unknown> {
+  if (!hosts) return sql.table(table);
+  const owners = new Map(hosts.map((host) => [host.agent_id, host.organization_id]));
+  const agent = table === 'agents' ? 'id' : 'agent_id';
+  if (owners.size > MAX_HOSTS_LOOKED_UP)
+    return sql`(select * from ${sql.table(table)} where ${sql.ref(agent)} in (select unnest(${[...owners.keys()]}::uuid[])))`;
+  return sql`(select own.*
+    from unnest(${[...owners.values()]}::uuid[], ${[...owners.keys()]}::uuid[]) as host (organization, agent)
+    cross join lateral (
+      select * from ${sql.table(table)}
+      where organization_id = organization and ${sql.ref(agent)} = agent offset 0
+    ) as own)`;
+}
+
+/** The same for these folders, of which none may be given twice. */
+export function sumsOfFolders(
+  table: 'damaged_folders' | 'recovery_sums',
+  folders: FolderKey[],
+): RawBuilder<unknown> {
+  const all = (key: keyof FolderKey): RawBuilder<string[]> =>
+    sql`${folders.map((each) => each[key])}::uuid[]`;
+  return sql`(select own.*
+    from unnest(${all('organization_id')}, ${all('agent_id')}, ${all('folder_id')}) as wanted (organization, agent, id)
+    cross join lateral (
+      select * from ${sql.table(table)}
+      where organization_id = organization and agent_id = agent and folder_id = id offset 0
+    ) as own)`;
+}
+
 /** The alerts that count, each with the `classes` of those that its host's list shows. `offset 0` makes it one join. */
 export function alertsOf(
   scope: DamageScope,
   filters: Filters,
-  agentIds?: string[],
+  hosts = scope.hosts,
 ): RawBuilder<unknown> {
   const { agent_id, alert_id, incident_id, all_variants, drill } = filters;
   const { ransomware, wiper, real } = ALERT_CLASSES;
@@ -44,7 +86,7 @@ export function alertsOf(
     drill === undefined ? real | ALERT_CLASSES.drill : drill ? ALERT_CLASSES.drill : real;
   return sql`(
     select g.organization_id, g.agent_id, g.id as group_id, g.drill, classes
-    from alert_groups g join (
+    from ${rowsOf('alert_groups', hosts)} g join (
       select distinct id, unnest(variants) as variant, ${sql.lit(alert_id ? 0 : variants & drills)} & (
         ${sql.lit(ransomware)} * ('ransomware' = any(variants))::int + ${sql.lit(wiper)} * ('wiper' = any(variants))::int
       ) as classes from organizations offset 0
@@ -56,7 +98,6 @@ export function alertsOf(
       incident_id &&
         sql`g.id in (select group_id from incident_alerts where ${among('organization_id', scope.organizationIds)} and incident_id = ${incident_id})`,
       agent_id && sql`g.agent_id = ${agent_id}`,
-      agentIds && among('g.agent_id', agentIds),
       drill !== undefined && sql`g.drill = ${drill}`,
     ])} offset 0) as alerts`;
 }

@@ -140,7 +140,7 @@ export async function* damagedFileTable(
           from (select distinct on (path_key) * from damaged_files
             where ${isOfIncident(incident)} and agent_id = ${agentId} and path_key > ${cursor}
             order by path_key, recovery_overridden_by limit ${FILES_PER_READ}) as files
-          ${withRecoveryFacts(scope, [agentId])}
+          ${withRecoveryFacts(scope, { agent_id: agentId })}
         ) as coded order by path_key`,
       );
       yield files.map((file) => [
