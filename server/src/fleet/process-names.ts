@@ -4,6 +4,8 @@ import type { FindingProcess, ProcessDetails } from '@redoubt/shared-contracts/f
 
 export const UNKNOWN_PROCESS = 'Unknown process';
 
+const DESCRIPTOR = /^\/(dev\/stdin|(dev|proc\/[^/]+)\/fd\/\d+)$/;
+
 export function isKnown({ attribution, sha256, path, name }: FindingProcess): boolean {
   return attribution !== 'unknown' && !!(sha256 || path || name);
 }
@@ -16,7 +18,13 @@ export function processName(process: FindingProcess): string {
   );
 }
 
+/** Undefined if the script came through a descriptor, as with `bash <(…)`: any other has the same path. */
+export function scriptFile({ script }: Pick<ProcessDetails, 'script'>): string | undefined {
+  return script && !DESCRIPTOR.test(script) ? script : undefined;
+}
+
 /** "backup.sh", for an interpreter that runs /opt/jobs/backup.sh. */
-export function scriptName({ script = '' }: Pick<ProcessDetails, 'script'>): string | null {
+export function scriptName(process: Pick<ProcessDetails, 'script'>): string | null {
+  const script = scriptFile(process) ?? '';
   return (script.startsWith('/') ? posix : win32).basename(script) || null;
 }

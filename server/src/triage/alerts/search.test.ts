@@ -125,3 +125,10 @@ test('a script goes by its own name in the summary, the filter and the order', a
   expect(await clinic.analyst.get('/alerts?process_name=tidy')).toHaveLength(1);
   expect(await clinic.analyst.get('/alerts?process_name=bash')).toHaveLength(2);
 });
+
+test('a script that came through a pipe goes by the name of its interpreter', async () => {
+  await clinic.agent.report(byScript('/dev/fd/63'));
+  expect(await clinic.analyst.get('/alerts')).toMatchObject([
+    { script_name: null, summary: expect.stringMatching(/^bash rewrote/) },
+  ]);
+});

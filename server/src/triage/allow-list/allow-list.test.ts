@@ -201,6 +201,10 @@ test('a broad entry is warned of, also when only its alerts tell what the hash i
     [{ path: 'D:\\Users\\kim\\x.exe' }, /Ordinary users/],
     [{ path: '/usr/*' }, /system's shells/],
     [{ sha256: HASH, script: '/tmp/job.py' }, /put a script/],
+    [{ sha256: HASH, script: '/dev/fd/63' }, /put a script/],
+    [{ sha256: HASH, script: '/dev/stdin' }, /put a script/],
+    [{ sha256: HASH, script: '/proc/self/fd/*' }, /put a script/],
+    [{ parent_path: '/dev/fd/63' }, /Ordinary users/],
   ] as const) {
     expect((await preview(entry)).warnings).toEqual([expect.stringMatching(warning)]);
   }

@@ -116,6 +116,7 @@ test('a parent is proposed only for a system tool, and never one that everything
     ['/usr/bin/rm', [SUDO, script, CRON], { parent_path: script.script }],
     ['/usr/sbin/zfs', [portable], { parent_path: portable.path, parent_sha256: HASH }],
     ['/usr/bin/shred', [{ path: '/usr/bin/dash' }, CRON, BACKUP], {}],
+    ['/usr/bin/mv', [{ ...script, script: '/dev/fd/63' }, script], { parent_path: script.script }],
     ['/usr/bin/dd', [{ name: 'unreadable' }], {}],
     ['/opt/own/tool', [script], {}],
   ];

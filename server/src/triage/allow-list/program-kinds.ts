@@ -51,6 +51,10 @@ export const WRITABLE = [
   '/home/',
   '/media/',
   '/mnt/',
+  // These three lead to whatever a process has open.
+  '/dev/fd/',
+  '/dev/stdin',
+  '/proc/',
   '\\users\\',
   '\\programdata\\',
   '\\temp\\',

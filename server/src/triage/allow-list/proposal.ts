@@ -4,6 +4,7 @@ import type { AllowProposal } from '@redoubt/shared-contracts/allow-list';
 import type { ProcessDetails } from '@redoubt/shared-contracts/findings';
 import { sql } from 'kysely';
 import type { Services } from '../../core/services';
+import { scriptFile } from '../../fleet/process-names';
 import { isWholePath } from '../../policy/allow-rules/pasted-text';
 import { readGroup, type Queue } from '../alerts/queue';
 import {
@@ -23,15 +24,16 @@ function nameOf({ path, name }: ProcessDetails): string {
 }
 
 function isSystemTool(process: ProcessDetails): boolean {
-  if (process.script) return false;
+  if (scriptFile(process)) return false;
   return !!generalKind(nameOf(process)) || touches(process.path ?? '', WINDOWS_SYSTEM);
 }
 
 /** The nearest ancestor that has a job of its own, past the shells and wrappers in between. */
 function responsibleParent(parents: ProcessDetails[]): AllowProposal['parent'] {
-  const parent = parents.find((each) => each.script ?? !intermediaryKind(nameOf(each)));
+  const parent = parents.find((each) => scriptFile(each) ?? !intermediaryKind(nameOf(each)));
   if (!parent) return {};
-  const { script, path, sha256, signer } = parent;
+  const { path, sha256, signer } = parent;
+  const script = scriptFile(parent);
   if (script) return isWholePath(script) ? { parent_path: script } : {};
   if (launcherKind(nameOf(parent)) || !isWholePath(path ?? '')) return {};
   return { parent_path: path, parent_sha256: sha256, parent_signer: signer };

@@ -87,6 +87,9 @@ describe('two hosts', () => {
       { name: 'python3.11', path: '/usr/bin/python3.11', sha256: HASH },
     ],
     ['an unknown process', { attribution: 'unknown' }],
+    ['the pipe of `bash <(…)`', { ...SHELL, script: '/dev/fd/63' }],
+    ['the same in zsh', { ...SHELL, script: '/proc/self/fd/11' }],
+    ["an ancestor's standard input", { ...SHELL, ...parent({ ...SHELL, script: '/dev/stdin' }) }],
   ])('do not join by %s', async (_name, process) => {
     for (const host of customer.hosts) await host.report(hit(server, 1, process));
     expect(await hostSets(customer.analyst)).toEqual(['h0', 'h1']);
