@@ -2,6 +2,7 @@
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PollBody } from '@redoubt/shared-contracts/agent-protocol';
+import pLimit from 'p-limit';
 import type { Host } from '../rig/hosts';
 import { percentile } from '../rig/table';
 import { FreshConnections } from './fresh-connections';
@@ -9,6 +10,8 @@ import { FreshConnections } from './fresh-connections';
 export const POLL_EVERY_MS = 30_000;
 /** As in the agent: the least time between two polls, and how long it waits for an answer. */
 const [MIN_WAIT_MS, RESPONSE_TIMEOUT_MS] = [250, 20_000];
+/** One process plays the fleet, and may open 20,000 files. A poll's wait for its turn counts as its time. */
+const MAX_CONNECTIONS = 18_000;
 
 const FIGURES = {
   agent_cpu: 0.4,
@@ -54,6 +57,7 @@ export class Polling {
   /** Called when a host is handed a command. */
   onCommand: ((host: Host) => void) | undefined;
   private readonly sockets = new Set<Socket>();
+  private readonly inTurn = pLimit(MAX_CONNECTIONS);
   private stopped = false;
   private latencies: number[] = [];
   private counts: Omit<Tally, 'p99'> = { polls: 0, errors: 0 };
@@ -80,7 +84,7 @@ export class Polling {
         host.api = new FreshConnections(host.api, this.sockets);
         await this.until(due);
         try {
-          await host.poll();
+          await this.inTurn(() => host.poll());
           const took = performance.now() - due;
           if (took > RESPONSE_TIMEOUT_MS) throw new Error('An agent would have given up waiting.');
           latencies.push(took);
@@ -103,6 +107,7 @@ export class Polling {
 
   stop(): void {
     this.stopped = true;
+    this.inTurn.clearQueue();
     for (const socket of this.sockets) socket.destroy();
   }
 
@@ -124,7 +129,9 @@ export class Polling {
       await this.until(due);
       if (this.stopped) return;
       try {
-        const { poll_after_ms, policy, commands } = await host.poll(statusOf(number, results));
+        const { poll_after_ms, policy, commands } = await this.inTurn(() =>
+          host.poll(statusOf(number, results)),
+        );
         results = commands?.map(({ id }) => ({ id, state: 'done' }));
         if (commands) this.onCommand?.(host);
         this.counts.polls += 1;

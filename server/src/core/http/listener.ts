@@ -21,8 +21,11 @@ export interface Listener {
   abort: () => void;
 }
 
-/** Connections that may wait to be accepted. Node's own 511 is half a second of a large fleet. */
-const BACKLOG = 4096;
+/**
+ * Connections that may wait to be accepted. Node's own 511 is half a second of a large fleet. The system
+ * lowers this to its own limit, which on Linux is `net.core.somaxconn`.
+ */
+const BACKLOG = 65_535;
 const GRACE = 5 * SECOND;
 const TIMEOUTS = {
   // Longer than a proxy's usual minute, so that the proxy is the one to close an idle connection.
