@@ -64,10 +64,13 @@ export interface FolderWatcher {
     listener: RawChangeListener,
     onError: (error: unknown) => void,
   ): () => void;
+  /**
+   * Names the entries that change in a folder on the way to a watched one. Returns what ends that.
+   * Windows has none, as a watch there would keep users from renaming the folders above it.
+   */
+  watchNames?(folder: string, listener: (name: string) => void): () => void;
   /** Delivers now whatever changes can be read without waiting. */
   drain(): void;
-  /** Detects an overflow that the system does not report. To be called after each batch of changes. */
-  checkOverflow(): void;
   /** How long changes may gather in the system after some were read. */
   setDelay(ms: number): void;
   /** The mount points that have changed since the last call. */

@@ -52,12 +52,11 @@ export class ChangeQueue {
   /** Brings the queue up to date, as far as the system allows. */
   catchUp(): void {
     this.watcher.drain();
-    this.watcher.checkOverflow();
   }
 
   /** When a deletion was last reported, with the system's queue read up to now. */
   lastDeletionAt(): number | undefined {
-    this.watcher.drain();
+    this.catchUp();
     return this.deletionReportedAt;
   }
 

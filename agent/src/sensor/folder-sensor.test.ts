@@ -91,14 +91,63 @@ test('a file that is emptied and still open is not reported until it is closed',
   await sees({ path: open, after: expect.objectContaining({ type: 'empty' }) });
 });
 
-test("a change lost in an overflow of the kernel's queue is found by a rescan", async () => {
-  const folder = scratchFolder();
-  const [first, second, victim] = writeDocuments(folder, 3);
-  const { sees } = await watch([folder]);
+describe("a change lost in an overflow of the kernel's queue is found by a rescan", () => {
   const limit = Number(fs.readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'));
-  for (let n = 0; n <= limit; n++) fs.utimesSync(n % 2 ? first! : second!, n, n);
-  fs.appendFileSync(victim!, 'more');
-  await sees({ kind: 'file.modified', path: victim });
+  /** Takes turns, as the kernel merges an event with the same one before it. */
+  function touch(files, times) {
+    for (let n = 0; n < times; n++) fs.utimesSync(files[n % 2], n, n);
+  }
+
+  test.each([
+    ['the folder', ({ inside }) => touch(inside, limit)],
+    ['the folder above', ({ above }) => touch(above, limit)],
+    [
+      'the folder, after a watch that has ended',
+      ({ inside, other, outside }) => {
+        touch(outside, 100);
+        other.close();
+        touch(inside, limit);
+      },
+    ],
+  ])('when it is filled by %s', async (_, fill) => {
+    const [parent, otherFolder] = [scratchFolder(), scratchFolder()];
+    const folder = join(parent, 'watched');
+    fs.mkdirSync(folder);
+    const [victim, ...inside] = writeDocuments(folder, 3);
+    const [above, outside] = [writeDocuments(parent, 2), writeDocuments(otherFolder, 2)];
+    const { sensor: other } = await watch([otherFolder]);
+    const { sensor, sees } = await watch([folder]);
+    fill({ inside, above, other, outside });
+    fs.appendFileSync(victim, 'more');
+    await sees({ kind: 'file.modified', path: victim });
+    expect(sensor.coverage.problems).toMatchObject([
+      { cause: expect.stringContaining('Changes came faster') },
+    ]);
+  });
+
+  test('when it is filled by the ends of many watches', async () => {
+    const [folder, tree] = [scratchFolder(), scratchFolder()];
+    const [victim] = writeDocuments(folder, 1);
+    for (let n = 0; n < limit; n++) fs.mkdirSync(join(tree, `${n}`));
+    const { sensor: other } = await watch([tree]);
+    const { sees } = await watch([folder]);
+    other.close();
+    fs.appendFileSync(victim, 'more');
+    await sees({ kind: 'file.modified', path: victim });
+  });
+
+  test('but as many changes, read in time, are no overflow', async () => {
+    const folder = scratchFolder();
+    const [marker, ...inside] = writeDocuments(folder, 3);
+    const { sensor, events, sees } = await watch([folder]);
+    for (let round = 0; round < 4; round++) {
+      events.length = 0;
+      touch(inside, limit / 3);
+      fs.appendFileSync(marker, 'more');
+      await sees({ kind: 'file.modified', path: marker });
+    }
+    expect(sensor.coverage.problems).toEqual([]);
+  });
 });
 
 test('a watched folder that is removed is a problem until it is back', async () => {

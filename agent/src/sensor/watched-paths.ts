@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join, parse, sep } from 'node:path';
 import { attempt, errorCode } from '../failure';
 import { HAS_WINDOWS_PATHS } from '../paths';
+import type { FolderWatcher } from '../platform/file-sensor';
 
 /** For what no watch reports: a mount, or a change in a folder that the agent may not list. */
 const CHECK_MS = 500;
@@ -27,10 +28,11 @@ export interface Destination {
 export class WatchedPaths {
   private readonly known: Map<string, Destination>;
   private readonly timer = setInterval(() => this.check(), CHECK_MS);
-  private watchers: fs.FSWatcher[] = [];
+  private ends: (() => void)[] = [];
 
   constructor(
     private readonly paths: string[],
+    private readonly watcher: Pick<FolderWatcher, 'watchNames'>,
     private readonly onChange: () => void,
   ) {
     this.watchSteps();
@@ -62,14 +64,13 @@ export class WatchedPaths {
 
   close(): void {
     clearInterval(this.timer);
-    for (const watcher of this.watchers) watcher.close();
+    for (const end of this.ends) end();
   }
 
   private watchSteps(): void {
-    // There, a watch would keep users from renaming the folders above it.
-    if (HAS_WINDOWS_PATHS) return;
-    const previous = this.watchers;
-    this.watchers = [];
+    if (!this.watcher.watchNames) return;
+    const previous = this.ends;
+    this.ends = [];
     const namesIn = new Map<string, Set<string>>();
     for (const path of this.paths) {
       for (const [folder, name] of stepsOf(path)) {
@@ -77,20 +78,20 @@ export class WatchedPaths {
         namesIn.set(folder, names.add(name));
       }
     }
-    for (const watcher of previous) watcher.close();
+    for (const end of previous) end();
   }
 
   private watchNames(folder: string): Set<string> {
     const names = new Set<string>();
-    const watcher = attempt(() =>
-      fs.watch(folder, (_kind, name) => {
-        if (!name || !names.has(name)) return;
+    const end = attempt(() =>
+      this.watcher.watchNames?.(folder, (name) => {
+        if (!names.has(name)) return;
         // The way may be new although its end is not, as when it still leads nowhere.
         this.watchSteps();
         this.check();
       }),
     );
-    if (watcher) this.watchers.push(watcher.on('error', () => undefined));
+    if (end) this.ends.push(end);
     return names;
   }
 }

@@ -55,7 +55,7 @@ export class WatchedRoots {
   follow(paths: string[], skipsAbsent: boolean): WatchedFolder[] {
     this.skipsAbsent = skipsAbsent;
     this.paths?.close();
-    this.paths = new WatchedPaths(paths, () => this.followPaths());
+    this.paths = new WatchedPaths(paths, this.context.watcher, () => this.followPaths());
     const added = this.renewRoots();
     return [...this.roots].filter(([path]) => !added.includes(path)).map(([, root]) => root);
   }

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { basename } from 'node:path';
 import { errorCode } from '../../failure';
 import {
@@ -9,7 +8,7 @@ import {
   type RawChangeListener,
 } from '../file-sensor';
 import { toBytes, toText, type RawPath } from '../raw-path';
-import { inotifyLimit } from './inotify-limits';
+import { watchWithInotify } from './inotify';
 import type { Kernel } from './kernel/kernel';
 import { Mounts } from './mounts';
 import { inotifyLimitProblem, noWriterProblem, overflowRemedy } from './watch-problems';
@@ -38,14 +37,13 @@ export class LinuxFolderWatcher implements FolderWatcher {
   private readonly mounts = new Mounts();
   /** File systems on which fanotify is refused, by device, and how many folders each has. */
   private readonly refusals = new Map<number, { problem: Problem; folders: number }>();
-  private readonly inotifyQueueLimit = inotifyLimit('max_queued_events') ?? Infinity;
-  private inotifyEventsInARow = 0;
+  private readonly reportOverflow = (): void => this.onOverflow();
 
   constructor(private readonly kernel: Kernel | undefined) {
     this.name = kernel ? 'fanotify' : FOLDER_WATCH;
     this.namesWriters = kernel !== undefined;
     this.overflowRemedy = overflowRemedy(kernel ? 'fanotify' : 'inotify');
-    if (kernel) kernel.onOverflow = () => this.onOverflow();
+    if (kernel) kernel.onOverflow = this.reportOverflow;
   }
 
   get problems(): Problem[] {
@@ -58,7 +56,7 @@ export class LinuxFolderWatcher implements FolderWatcher {
     listener: RawChangeListener,
     onError: (error: unknown) => void,
   ): () => void {
-    if (!this.kernel) return this.watchWithInotify(path, listener, onError);
+    if (!this.kernel) return this.watchWithoutWriters(path, listener, onError);
     let refusal = this.refusals.get(device);
     try {
       // Asking again for each folder would be slow, where it takes a new group to ask.
@@ -67,7 +65,7 @@ export class LinuxFolderWatcher implements FolderWatcher {
       if (!UNSUPPORTED.has(errorCode(error) ?? '')) throw error;
       refusal = { problem: noWriterProblem(toText(path), error), folders: 0 };
     }
-    const unwatch = this.watchWithInotify(path, listener, onError);
+    const unwatch = this.watchWithoutWriters(path, listener, onError);
     refusal.folders += 1;
     this.refusals.set(device, refusal);
     return () => {
@@ -76,14 +74,16 @@ export class LinuxFolderWatcher implements FolderWatcher {
     };
   }
 
-  drain(): void {
-    this.kernel?.drain();
+  watchNames(folder: string, listener: (name: string) => void): () => void {
+    return watchWithInotify(folder, {
+      encoding: 'utf8',
+      onEvent: (_kind, name) => listener(name),
+      onError: () => undefined,
+    });
   }
 
-  /** Node hides inotify's overflow event. A full queue's worth at once is the sign of one. */
-  checkOverflow(): void {
-    if (this.inotifyEventsInARow >= this.inotifyQueueLimit) this.onOverflow();
-    this.inotifyEventsInARow = 0;
+  drain(): void {
+    this.kernel?.drain();
   }
 
   setDelay(ms: number): void {
@@ -94,21 +94,21 @@ export class LinuxFolderWatcher implements FolderWatcher {
     return this.mounts.changes();
   }
 
-  private watchWithInotify(
+  private watchWithoutWriters(
     path: RawPath,
     listener: RawChangeListener,
     onError: (error: unknown) => void,
   ): () => void {
-    const watcher = fs
-      .watch(toBytes(path), { encoding: 'latin1' }, (kind, name) => {
-        if (!name) return;
-        this.inotifyEventsInARow += 1;
+    return watchWithInotify(toBytes(path), {
+      encoding: 'latin1',
+      onEvent: (kind, name) => {
         const change = { actors: [], written: kind === 'change', mayBeRemoved: kind === 'rename' };
         listener(name, change);
         // A folder's own removal is reported under its own name.
         if (name === basename(path)) listener(SELF, change);
-      })
-      .on('error', onError);
-    return () => watcher.close();
+      },
+      onError,
+      onOverflow: this.reportOverflow,
+    });
   }
 }

@@ -108,10 +108,6 @@ export class TracedWatcher implements FolderWatcher {
     this.inner.drain();
   }
 
-  checkOverflow(): void {
-    this.inner.checkOverflow();
-  }
-
   setDelay(ms: number): void {
     this.inner.setDelay(ms);
   }

@@ -81,9 +81,6 @@ export class WindowsFolderWatcher implements FolderWatcher {
     this.reader.drain();
   }
 
-  /** Windows reports every overflow. */
-  checkOverflow(): void {}
-
   setDelay(ms: number): void {
     this.reader.delayMs = ms;
   }
