@@ -4,7 +4,6 @@
  */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LIVE_FORM } from '../bench/scale/browser';
 import { expect, OWNER, test } from './fixtures';
 import {
   expectHeading,
@@ -15,6 +14,7 @@ import {
   openTab,
   press,
   rowsOf,
+  sidebarOf,
   switchTo,
 } from './page-actions';
 import { watchPage } from './watch-page';
@@ -87,7 +87,9 @@ test('a remote of format 2 still adds its tab and its action to an alert', async
   await openTab(page, 'Notes');
   await expectText(page, 'ransomware alert openssl, seen from Clinic');
   await press(page, 'Add a note…');
-  await expectText(page, 'Note on ransomware alert openssl');
+  await expect(
+    page.getByRole('dialog', { name: 'Note on ransomware alert openssl' }),
+  ).toBeVisible();
   expect(problems).toEqual([]);
 });
 
@@ -102,8 +104,8 @@ test('the shell still supplies every export that an earlier release supplied', a
         JSON.parse(readFileSync(join(SAMPLES, format, 'shared-exports.json'), 'utf8')),
       ),
     );
-  await page.goto(world.url);
-  await page.locator(LIVE_FORM).waitFor();
+  await openSignedIn(page, world.url);
+  await expect(sidebarOf(page)).toBeVisible();
   const missing = await page.evaluate(async (modules) => {
     const [shell] = Reflect.get(window, '__FEDERATION__').__INSTANCES__;
     const lists = modules.map(async ([module, names]) => {

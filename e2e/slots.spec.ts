@@ -32,6 +32,8 @@ async function expectTabAndAction(page: Page, subject: string) {
   await expectText(page, `${subject}, seen from Clinic`);
   await expectAccessible(page);
   await press(page, 'Add a note…');
+  // A moment after it opens, all but the dialog is hidden from a screen reader. It has no control.
+  await expect(page.getByRole('main')).toHaveCount(0);
   await expect(page.getByRole('dialog', { name: `Note on ${subject}` })).toBeVisible();
   await page.keyboard.press('Escape');
   await expect(page.getByRole('dialog')).toHaveCount(0);

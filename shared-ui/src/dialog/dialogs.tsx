@@ -9,7 +9,7 @@ import {
   makeStyles,
   tokens,
 } from '@fluentui/react-components';
-import { useId, type ReactElement, type ReactNode } from 'react';
+import { useId, useRef, type ReactElement, type ReactNode } from 'react';
 import { Form, keepFocusOnPress, SubmitButton } from '../form/Form';
 import { TextField } from '../form/TextField';
 import { useForm, type FormControl } from '../form/use-form';
@@ -18,6 +18,7 @@ import { useReturnFocus } from '../layout/use-return-focus';
 
 const useStyles = makeStyles({
   surface: { width: '32em', maxWidth: 'calc(100vw - 16px)', overflowWrap: 'anywhere' },
+  body: { outlineStyle: 'none' },
   destructive: {
     backgroundColor: tokens.colorStatusDangerBackground3,
     ':hover': { backgroundColor: tokens.colorStatusDangerBackground3Hover },
@@ -35,11 +36,18 @@ interface DialogProps {
 /** Open for as long as it is rendered. A click beside it does not close it, so no entry is lost. */
 export function Dialog({ title, onClose, actions, children }: DialogProps): ReactElement {
   const styles = useStyles();
+  const body = useRef<HTMLDivElement>(null);
   useReturnFocus();
   return (
     <FluentDialog open onOpenChange={(_event, { type }) => type === 'escapeKeyDown' && onClose()}>
-      <DialogSurface className={styles.surface} onMouseDown={keepFocusOnPress}>
-        <DialogBody>
+      <DialogSurface
+        className={styles.surface}
+        onMouseDown={keepFocusOnPress}
+        // With no enabled control, Fluent focuses the surface. Its focus trap starts only once focus is
+        // inside of that, and until then hides the dialog from screen readers.
+        onFocus={({ target, currentTarget }) => target === currentTarget && body.current?.focus()}
+      >
+        <DialogBody ref={body} className={styles.body} tabIndex={-1}>
           <DialogTitle>{title}</DialogTitle>
           <DialogContent>
             <Stack>{children}</Stack>
