@@ -16,6 +16,26 @@ interface RemoteOptions {
   signInCases?: string;
 }
 
+/**
+ * Webpack sizes an icon's module with all its unused variants, and so would give a few hundred bytes
+ * a request of their own.
+ */
+const SPLIT_CHUNKS = {
+  cacheGroups: {
+    default: {
+      test: /^(?!.*[\\/]react-icons[\\/])/,
+      minChunks: 2,
+      priority: -20,
+      reuseExistingChunk: true,
+    },
+    defaultVendors: {
+      test: /^(?!.*[\\/]react-icons[\\/]).*[\\/]node_modules[\\/]/,
+      priority: -10,
+      reuseExistingChunk: true,
+    },
+  },
+};
+
 export function remote(
   folder: string,
   outline: RemoteOutline,
@@ -49,6 +69,7 @@ export function remote(
           // A changed outline changes the build's hash, on which an open page reloads.
           ...(hot && { hashSalt: JSON.stringify(description) }),
         },
+        optimization: { ...config.optimization, splitChunks: SPLIT_CHUNKS },
         plugins: [
           ...(config.plugins ?? []),
           federation,

@@ -1,7 +1,8 @@
 import { fold } from '../text/fold';
 import type { ListControl } from './use-list';
 
-const collator = new Intl.Collator(undefined, { numeric: true });
+/** Made when first needed, since that takes milliseconds. */
+let collator: Intl.Collator | undefined;
 
 type SortValue = string | number | null;
 
@@ -15,6 +16,7 @@ interface LocalRules<Row> {
 
 function compare(left: SortValue, right: SortValue): number {
   if (typeof left === 'number' && typeof right === 'number') return left - right;
+  collator ??= new Intl.Collator(undefined, { numeric: true });
   return collator.compare(String(left ?? ''), String(right ?? ''));
 }
 

@@ -1,7 +1,5 @@
-const counts = new Intl.NumberFormat('en');
-
 export function formatCount(count: number): string {
-  return counts.format(count);
+  return count.toLocaleString('en');
 }
 
 /** "1 file", "1,200 files". */

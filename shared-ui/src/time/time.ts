@@ -10,7 +10,8 @@ const UNITS: [Intl.RelativeTimeFormatUnit, number][] = [
   ['minute', 60_000],
 ];
 
-const relative = new Intl.RelativeTimeFormat('en', { style: 'short' });
+/** Made when first needed, since the first use of `Intl` in a tab is slow. */
+let relative: Intl.RelativeTimeFormat | undefined;
 
 export function formatRelative(moment: string, now: number): string {
   const ahead = Date.parse(moment) - now;
@@ -18,6 +19,7 @@ export function formatRelative(moment: string, now: number): string {
   const rounded = Math.abs(ahead) < 60_000 ? 0 : Math.round(ahead / 60_000) * 60_000;
   const [unit, length] = UNITS.find(([, each]) => Math.abs(rounded) >= each) ?? [];
   if (!unit || !length) return 'just now';
+  relative ??= new Intl.RelativeTimeFormat('en', { style: 'short' });
   return relative.format(Math.trunc(rounded / length), unit).replace('.', '');
 }
 

@@ -14,17 +14,23 @@ import type { ReactElement } from 'react';
 import { useDispatch, useSelector } from 'react-redux';
 import { preferences, selectPreferences } from './preferences';
 
-const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+/** A component, so that the zone is looked up only when the panel opens: that is slow the first time. */
+function LocalTime(): string {
+  return `Local time (${Intl.DateTimeFormat().resolvedOptions().timeZone})`;
+}
 
 const SETTINGS: {
-  [Name in keyof Preferences]: { label: string; options: Record<Preferences[Name], string> };
+  [Name in keyof Preferences]: {
+    label: string;
+    options: Record<Preferences[Name], string | ReactElement>;
+  };
 } = {
   theme: {
     label: 'Theme',
     options: { system: 'Same as the system', light: 'Light', dark: 'Dark' },
   },
   density: { label: 'Density', options: { comfortable: 'Comfortable', compact: 'Compact' } },
-  timeZone: { label: 'Times', options: { local: `Local time (${localZone})`, utc: 'UTC' } },
+  timeZone: { label: 'Times', options: { local: <LocalTime />, utc: 'UTC' } },
   shortcuts: { label: 'Single-key shortcuts', options: { on: 'On', off: 'Off' } },
 };
 
@@ -58,7 +64,7 @@ export function SettingsPanel({
                 }
               >
                 {Object.entries(options).map(([value, text]) => (
-                  <Radio key={value} value={value} label={text} />
+                  <Radio key={value} value={value} label={{ children: text }} />
                 ))}
               </RadioGroup>
             </Field>

@@ -1,6 +1,7 @@
 import type { ConsoleConfig } from '@redoubt/shared-contracts/config';
 import { CHANNEL_RETIRED, LIVE_ACTIONS, type LiveMessage } from '@redoubt/shared-contracts/live';
 import type { default as Pusher, Options } from 'pusher-js';
+import { idle } from './idle';
 import type { ConnectPush } from './push-saga';
 
 function endpoint({ push, api_base_url }: ConsoleConfig): Options {
@@ -20,13 +21,21 @@ function endpoint({ push, api_base_url }: ConsoleConfig): Options {
   };
 }
 
-/** pusher-js is fetched on first use, which keeps it out of the sign-in page. */
+/**
+ * pusher-js is fetched on first use, which keeps it out of the sign-in page. It waits for the browser
+ * to be idle, so that the screen which the tab was opened for is drawn first.
+ */
+async function loadPusher(): Promise<typeof Pusher> {
+  await idle();
+  return (await import(/* webpackChunkName: "pusher" */ 'pusher-js')).default;
+}
+
 export const connectPusher: ConnectPush = ({ config, api }, { organization, channel }, emit) => {
   let pusher: Pusher | undefined;
   let closed = false;
   const lost = (): void => emit({ type: 'lost' });
 
-  import(/* webpackChunkName: "pusher" */ 'pusher-js').then(({ default: Client }) => {
+  loadPusher().then((Client) => {
     if (closed) return;
     pusher = new Client(config.push.key, {
       ...endpoint(config),

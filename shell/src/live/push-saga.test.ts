@@ -13,6 +13,7 @@ test('a switch closes the subscription, aborts the host and subscribes again', a
   const onChange = jest.fn();
   first.bus.subscribe('entities.changed', onChange);
   connections[0].emit({ type: 'subscribed' });
+  await advanceTimers(0);
   store.dispatch(organizations.actions.entered('b'));
   connections[0].emit({ type: 'hints', hints: [{ kind: 'alert' }] });
   await advanceTimers(0);
@@ -31,15 +32,34 @@ test("a lost subscription shows, and is renewed under the channel's current name
   const onSubscribed = jest.fn();
   host().bus.subscribe('live.subscribed', onSubscribed);
   connections[0].emit({ type: 'subscribed' });
+  await advanceTimers(0);
   expect(state().live).toBe('live');
   answers['/live/channel'] = { channel: 'private-two' };
   connections[0].emit({ type: 'lost' });
   expect(state().live).toBe('down');
   await advanceTimers(500);
   connections[1].emit({ type: 'subscribed' });
+  await advanceTimers(0);
   expect(connections[1].channel).toBe('private-two');
   expect(state().live).toBe('live');
   expect(onSubscribed).toHaveBeenCalledTimes(2);
+});
+
+test('the console is refreshed only once the browser is idle, and no hint is lost meanwhile', async () => {
+  const { state, connections, host } = await startShell();
+  const heard = [];
+  host().bus.subscribe('live.subscribed', () => heard.push('subscribed'));
+  host().bus.subscribe('entities.changed', ({ kind }) => heard.push(kind));
+  const requestIdleCallback = jest.fn();
+  Object.assign(window, { requestIdleCallback });
+  connections[0].emit({ type: 'subscribed' });
+  Reflect.deleteProperty(window, 'requestIdleCallback');
+  connections[0].emit({ type: 'hints', hints: [{ kind: 'alert' }] });
+  await advanceTimers(0);
+  expect([state().live, heard]).toEqual(['connecting', []]);
+  requestIdleCallback.mock.calls[0][0]();
+  await advanceTimers(0);
+  expect([state().live, heard]).toEqual(['live', ['subscribed', 'alert']]);
 });
 
 test('nothing is subscribed to while the terms or MFA are pending', async () => {

@@ -3,6 +3,7 @@ import { buffers, eventChannel } from 'redux-saga';
 import { call, delay, put, race, take, type SagaGenerator } from 'typed-redux-saga';
 import type { Services } from '../core/services';
 import { whileInOrganization } from '../session/while-in-organization';
+import { idle } from './idle';
 import { live } from './live-slice';
 
 export type PushEvent =
@@ -46,6 +47,8 @@ function* listen(
   try {
     const { first } = yield* race({ first: take(events), timedOut: delay(SUBSCRIBE_TIMEOUT_MS) });
     if (first?.type !== 'subscribed') return false;
+    // Everything on screen is now fetched again, which must not delay its first drawing. Hints queue meanwhile.
+    yield* call(idle);
     yield* put(live.actions.changed('live'));
     bus.publish('live.subscribed', { organization_id: organization });
     while (true) {
