@@ -23,7 +23,13 @@ const config = {
       views: [
         view('/login', 'login', 'signed-out'),
         view('/terms', 'login', 'member'),
-        ...['/mfa', '/alerts', '/organizations'].map((path) => view(path, 'main', 'member')),
+        ...['/mfa', '/organizations', '/alerts/allow-list'].map((path) =>
+          view(path, 'main', 'member'),
+        ),
+        {
+          ...view('/alerts', 'main', 'member'),
+          menu: { label: 'Alerts', icon: 'alert', order: 1 },
+        },
         view('/redoubt/dashboard', 'main', 'employee'),
       ],
     },
@@ -140,4 +146,32 @@ test('a success has the title Success, and its toast runs for five seconds', asy
   expect(toast).toHaveTextContent('It is saved.');
   // Fluent counts with a CSS animation, not with a timer.
   expect(toast.querySelector('[data-timer-status]')).toHaveStyle({ animationDuration: '5000ms' });
+});
+
+test('a menu item is marked below its path, leaves Ctrl+click to the browser, and adds one step to the history', async () => {
+  await open('/organizations', USERS.client);
+  const item = screen.getByRole('link', { name: 'Alerts' });
+  expect(item).not.toHaveAttribute('aria-current');
+
+  let wasPrevented;
+  function stopNavigation(event) {
+    wasPrevented = event.defaultPrevented;
+    event.preventDefault();
+  }
+  window.addEventListener('click', stopNavigation, { once: true });
+  fireEvent.click(item, { ctrlKey: true });
+  expect(wasPrevented).toBe(false);
+  expect(location.pathname).toBe('/organizations');
+
+  const steps = history.length;
+  fireEvent.click(item);
+  fireEvent.click(item);
+  expect(location.pathname + location.search).toBe(item.getAttribute('href'));
+  expect(history.length).toBe(steps + 1);
+  expect(item).toHaveAttribute('aria-current', 'page');
+
+  history.pushState(null, '', `/alerts/allow-list${location.search}`);
+  fireEvent.popState(window);
+  expect(document.querySelector('h1')).toHaveTextContent('/alerts/allow-list');
+  expect(item).toHaveAttribute('aria-current', 'page');
 });

@@ -1,4 +1,5 @@
 import { fireEvent, render, screen } from '@testing-library/react';
+import { Profiler } from 'react';
 import { DataTable } from './DataTable';
 
 const COLUMNS = [{ id: 'id', header: 'Id', width: 100, cell: (row) => row.entity_id }];
@@ -28,4 +29,19 @@ test('a new row waits while the pointer is over the table', () => {
 
 test.each(['isFromLastVisit', 'isRecalled'])('rows marked %s are replaced at once', (flag) => {
   expect(shownAfterNewRow({ [flag]: true })).toEqual(['new', 'old']);
+});
+
+test('a table that starts with rows draws those in sight first, and then all', () => {
+  const height = jest.spyOn(Element.prototype, 'clientHeight', 'get').mockReturnValue(100);
+  const counts = new Set();
+  render(
+    <Profiler
+      id="table"
+      onRender={() => counts.add(document.querySelectorAll('[data-row]').length)}
+    >
+      {table([...'abcdefgh'])}
+    </Profiler>,
+  );
+  height.mockRestore();
+  expect([...counts]).toEqual([0, 3, 8]);
 });

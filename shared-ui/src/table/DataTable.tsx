@@ -11,6 +11,7 @@ import { DataRow } from './DataRow';
 import { TableHead } from './TableHead';
 import { TablePlaceholder, type Source } from './TablePlaceholder';
 import { useRowKeys, type RowKeys } from './use-row-keys';
+import { useRowsInSightFirst } from './use-rows-in-sight-first';
 import { useStableRows } from './use-stable-rows';
 
 export type { Column };
@@ -113,6 +114,8 @@ export function DataTable<Row extends { entity_id: string }>(
     width,
   );
 
+  const drawn = useRowsInSightFirst(rows, scroller);
+
   const move = useRowKeys({
     table: scroller,
     rows,
@@ -176,7 +179,7 @@ export function DataTable<Row extends { entity_id: string }>(
                     currentTarget.contains(relatedTarget) || setUnderCursor(false)
                   }
                 >
-                  {rows.map((row) => (
+                  {drawn.map((row) => (
                     <DataRow
                       key={row.entity_id}
                       row={row}

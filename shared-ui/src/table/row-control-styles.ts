@@ -2,7 +2,6 @@
 import { makeResetStyles, tokens } from '@fluentui/react-components';
 
 const control = {
-  position: 'relative',
   boxSizing: 'border-box',
   width: '24px',
   height: '24px',
@@ -21,11 +20,15 @@ export const useCheckboxStyle = makeResetStyles({
   appearance: 'none',
   '::before': {
     content: '""',
-    position: 'absolute',
-    inset: '4px',
+    display: 'block',
+    boxSizing: 'border-box',
+    height: '16px',
+    margin: '4px',
     border: `1px solid ${tokens.colorNeutralStrokeAccessible}`,
     borderRadius: tokens.borderRadiusSmall,
   },
+  // Only when checked, since each positioned element is painted as a layer of its own.
+  ':checked': { position: 'relative' },
   ':checked::before': {
     border: `1px solid ${tokens.colorCompoundBrandBackground}`,
     background: tokens.colorCompoundBrandBackground,

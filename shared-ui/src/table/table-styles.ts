@@ -1,5 +1,8 @@
 import { makeStyles, tokens } from '@fluentui/react-components';
 
+/** The least that a row takes, in pixels. */
+export const ROW_HEIGHTS = { comfortable: 32, compact: 26 };
+
 export const useTableStyles = makeStyles({
   header: {
     position: 'sticky',
@@ -40,7 +43,7 @@ export const useTableStyles = makeStyles({
     textOverflow: 'ellipsis',
     whiteSpace: 'nowrap',
   },
-  comfortable: { height: '32px' },
-  compact: { height: '26px', fontSize: tokens.fontSizeBase200 },
+  comfortable: { height: `${ROW_HEIGHTS.comfortable}px` },
+  compact: { height: `${ROW_HEIGHTS.compact}px`, fontSize: tokens.fontSizeBase200 },
   end: { textAlign: 'end', fontVariantNumeric: 'tabular-nums' },
 });

@@ -4,8 +4,8 @@ import { Caption, Clipped, Row } from '@redoubt/shared-ui';
 import { Badge, fold, formatCount } from '@redoubt/shared-ui/workbench';
 import { useState, type ReactNode } from 'react';
 import { useSelector } from 'react-redux';
-import { useLocation, useNavigate } from 'react-router-dom';
 import { styled } from 'styled-components';
+import { useCurrentHost } from '../host/host-context';
 import { selectSession } from '../session/selectors';
 import { storeOrganization } from '../session/session-storage';
 
@@ -39,8 +39,8 @@ function ManagedChip({ organization }: { organization: OrganizationSummary }): R
 export function OrganizationDropdown(): ReactNode {
   const styles = useStyles();
   const session = useSelector(selectSession);
-  const { pathname } = useLocation();
-  const navigate = useNavigate();
+  // Not the router's hooks, with which this would render again on every move.
+  const { navigate } = useCurrentHost();
   const [typed, setTyped] = useState<string | null>(null);
   const [open, setOpen] = useState(false);
   if (!session?.organization) return null;
@@ -56,7 +56,7 @@ export function OrganizationDropdown(): ReactNode {
     if (!id || id === current.entity_id) return;
     storeOrganization(id);
     // Filters and the open row are left behind: they were about the other organization.
-    void navigate(`${pathname}?org=${id}`);
+    navigate(`${window.location.pathname}?org=${id}`);
   }
 
   return (

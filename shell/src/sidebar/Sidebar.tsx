@@ -2,7 +2,7 @@ import { BookOpenRegular } from '@fluentui/react-icons/svg/book-open';
 import { PersonSupportRegular } from '@fluentui/react-icons/svg/person-support';
 import { SignOutRegular } from '@fluentui/react-icons/svg/sign-out';
 import { BrandMark, Caption, tokens } from '@redoubt/shared-ui';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, useMemo, type ReactNode } from 'react';
 import { useSelector } from 'react-redux';
 import { matchPath, useLocation } from 'react-router-dom';
 import { styled } from 'styled-components';
@@ -84,9 +84,10 @@ export function Sidebar({ mini = false, onNavigate, children }: SidebarProps): R
   const user = useSelector(selectUser);
   const organization = useSelector(selectOrganization);
   const { pathname } = useLocation();
+  const allViews = useMemo(() => viewsOf(host.config), [host.config]);
   if (!user) return null;
 
-  const offered = viewsOf(host.config).filter((view) => isEnabledIn(organization, view));
+  const offered = allViews.filter((view) => isEnabledIn(organization, view));
   const within = offered.find(({ path }) => path && matchPath(path, pathname))?.within;
   const menu = menuFor(user, offered);
   const group = ({ heading, views }: MenuGroup): ReactNode => (
@@ -100,6 +101,7 @@ export function Sidebar({ mini = false, onNavigate, children }: SidebarProps): R
         <ViewItem
           key={view.path}
           view={view}
+          isCurrent={matchPath({ path: view.path, end: false }, pathname) !== null}
           isParentOfPage={view.path === within}
           onNavigate={onNavigate}
         />

@@ -1,9 +1,9 @@
 import { CounterBadge } from '@fluentui/react-components';
 import { tokens, VisuallyHidden, withOrganization } from '@redoubt/shared-ui';
-import type { ReactElement, ReactNode } from 'react';
+import { memo, type MouseEvent, type ReactElement, type ReactNode } from 'react';
 import { useSelector } from 'react-redux';
-import { NavLink } from 'react-router-dom';
-import { css, styled } from 'styled-components';
+import { styled } from 'styled-components';
+import { useCurrentHost } from '../host/host-context';
 import { selectCounts } from '../live/counts';
 import { useRemotes } from '../remotes/remotes-context';
 import { selectOrganizationId } from '../session/selectors';
@@ -25,7 +25,7 @@ export const Label = styled.span`
   }
 `;
 
-const itemStyle = css`
+export const Item = styled.button`
   position: relative;
   display: flex;
   flex: none;
@@ -64,14 +64,6 @@ const itemStyle = css`
   }
 `;
 
-export const Item = styled.button`
-  ${itemStyle}
-`;
-
-const ItemLink = styled(NavLink)`
-  ${itemStyle}
-`;
-
 const Count = styled.span`
   display: flex;
 
@@ -100,24 +92,43 @@ function LiveCount({ path }: { path: string }): ReactNode {
   );
 }
 
-export function ViewItem({
-  view,
-  isParentOfPage,
-  onNavigate,
-}: {
+interface ViewItemProps {
   view: MenuView;
+  /** The open page is this view, or has a path below it. */
+  isCurrent: boolean;
   /** The open page is reached from this item, though its path does not say so. */
   isParentOfPage: boolean;
   onNavigate?: () => void;
-}): ReactElement {
+}
+
+/** Not the router's `NavLink`, with which every item would render again on every move. */
+export const ViewItem = memo(function ViewItem({
+  view,
+  isCurrent,
+  isParentOfPage,
+  onNavigate,
+}: ViewItemProps): ReactElement {
   const remotes = useRemotes();
-  const organization = useSelector(selectOrganizationId);
+  const { navigate } = useCurrentHost();
+  const href = withOrganization(view.path, useSelector(selectOrganizationId));
   const Icon = menuIcon(view.menu.icon);
+
+  function follow(event: MouseEvent): void {
+    onNavigate?.();
+    // These ask the browser for a new tab, a new window or a download.
+    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    const { pathname, search, hash } = window.location;
+    navigate(href, { replace: href === pathname + search + hash });
+  }
+
   return (
-    <ItemLink
-      to={withOrganization(view.path, organization)}
+    <Item
+      as="a"
+      href={href}
+      aria-current={isCurrent ? 'page' : undefined}
       onPointerEnter={() => remotes.preload(view.remote)}
-      onClick={onNavigate}
+      onClick={follow}
       data-parent-of-page={isParentOfPage}
     >
       <Icon />
@@ -126,6 +137,6 @@ export function ViewItem({
         {view.menu.label}
       </Label>
       {view.menu.count && <LiveCount path={view.menu.count.path} />}
-    </ItemLink>
+    </Item>
   );
-}
+});
