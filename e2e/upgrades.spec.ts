@@ -85,4 +85,7 @@ test('a broken agent is rolled back and halts the rollout, and a sound one is up
       outdated: false,
     });
   }
+
+  await page.goto(`${world.url}/agents/upgrades/new?org=${provider.entity_id}`);
+  await expect(page.getByRole('button', { name: 'No host to upgrade' })).toBeDisabled();
 });

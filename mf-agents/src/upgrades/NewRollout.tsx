@@ -2,6 +2,7 @@ import { LockClosedRegular } from '@fluentui/react-icons/svg/lock-closed';
 import { UpgradePreview } from '@redoubt/shared-screens/fleet';
 import {
   AppLink,
+  Button,
   EmptyState,
   Form,
   Row,
@@ -129,9 +130,13 @@ function Plan(): ReactElement {
           />
         </FieldPair>
         <Row>
-          <SubmitButton form={form}>
-            {preview.data ? `Upgrade ${plural(preview.data.included, 'host')}` : 'Upgrade'}
-          </SubmitButton>
+          {preview.data?.included === 0 ? (
+            <Button disabledFocusable>No host to upgrade</Button>
+          ) : (
+            <SubmitButton form={form}>
+              {preview.data ? `Upgrade ${plural(preview.data.included, 'host')}` : 'Upgrade'}
+            </SubmitButton>
+          )}
           <AppLink to="/agents/upgrades" button="secondary">
             Cancel
           </AppLink>

@@ -65,7 +65,6 @@ export function IncidentList(): ReactElement {
     <TabList
       size="small"
       aria-label="State"
-      style={{ flexWrap: 'wrap' }}
       selectedValue={state ?? 'open'}
       onTabSelect={(_event, { value }) =>
         list.narrow({ state: value === 'open' ? null : String(value) })

@@ -21,7 +21,6 @@ export function IncidentTabs({
         <TabList
           size="small"
           aria-label="Parts of the incident"
-          style={{ flexWrap: 'wrap' }}
           selectedValue={chosen?.key ?? OWN_TAB}
           onTabSelect={(_event, { value }) => choose(String(value))}
         >

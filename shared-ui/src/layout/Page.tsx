@@ -13,6 +13,11 @@ const Frame = styled.section`
   padding: ${tokens.spacingVerticalM} ${tokens.spacingHorizontalXXL} ${tokens.spacingVerticalS};
   overflow-y: auto;
 
+  [role='tablist'] {
+    flex-wrap: wrap;
+    max-width: 100%;
+  }
+
   @media (max-width: 640px) {
     padding-inline: ${tokens.spacingHorizontalM};
   }

@@ -104,7 +104,7 @@ export function TopicFields({ form }: { form: ChannelForm }): ReactElement {
           inputMode="numeric"
           hint={
             follows === 'alerts'
-              ? 'The first goes at once, and so does a graver one.'
+              ? 'The first goes at once, and so does a more severe one.'
               : 'Only while an incident keeps spreading.'
           }
         />

@@ -5,6 +5,15 @@ import type { ReactNode } from 'react';
 
 const MAX_SHOWN = 3;
 
+function hostsByReason(gaps: DamageGap[]): Map<string, string[]> {
+  const hosts = new Map<string, string[]>();
+  for (const { hostname, reasons } of gaps) {
+    const reason = reasons.join(' ');
+    hosts.set(reason, [...(hosts.get(reason) ?? []), hostname]);
+  }
+  return hosts;
+}
+
 /** Says that the list is incomplete, or that this could not be checked. It renders nothing otherwise. */
 export function Gaps({
   source: { data = [], error, refetch },
@@ -22,9 +31,10 @@ export function Gaps({
   return (
     <Callout intent="warning" title="This list is incomplete.">
       Compare {data.length === 1 ? 'this host' : 'these hosts'} with a backup.
-      {data.slice(0, MAX_SHOWN).map((gap) => (
-        <div key={gap.agent_id}>
-          <strong>{printable(gap.hostname)}</strong>: {printable(gap.reasons.join(' '))}
+      {[...hostsByReason(data.slice(0, MAX_SHOWN))].map(([reason, hostnames]) => (
+        <div key={reason}>
+          <strong>{hostnames.map((name) => printable(name)).join(', ')}</strong>:{' '}
+          {printable(reason)}
         </div>
       ))}
       {data.length > MAX_SHOWN && (

@@ -59,11 +59,11 @@ export function OtherVariantNotice({
   );
   if (!data || shown === undefined || data.files <= shown) return null;
   return (
-    <Callout
-      intent="info"
-      actions={<Button onClick={() => list.narrow({ all_variants: 'true' })}>Show both</Button>}
-    >
-      {otherVariant.label} alerts name {plural(data.files - shown, 'more file')}.
+    <Callout intent="info">
+      {otherVariant.label} alerts name {plural(data.files - shown, 'more file')}.{' '}
+      <Button size="small" onClick={() => list.narrow({ all_variants: 'true' })}>
+        Show both
+      </Button>
     </Callout>
   );
 }

@@ -7,7 +7,13 @@ import { styled } from 'styled-components';
 const Reasons = styled.ul`
   margin: 0;
   padding-inline-start: ${tokens.spacingHorizontalXL};
+  columns: 22rem;
+  column-gap: ${tokens.spacingHorizontalXXL};
   overflow-wrap: anywhere;
+
+  li {
+    break-inside: avoid;
+  }
 `;
 
 /** "212 of 214 can be restored". */
@@ -32,7 +38,7 @@ export function RecoverySummary({
   const { files, restorable, restored, reasons, kept_until } = recovery;
   const left = files - restorable - restored;
   return (
-    <Stack $gap="none">
+    <Stack $gap="none" style={{ flex: '1 1 auto' }}>
       <strong>{recoveryHeadline(recovery)}</strong>
       {kept_until && (
         <Caption>
