@@ -36,7 +36,7 @@ export async function keyFrom(
   if (secret) return secret;
   throw new StartupError(
     given
-      ? 'That is no API key, since those start with rdk_'
+      ? 'That is no API key, since those are rdk_ followed by hexadecimal digits'
       : `An API key with the ${scope} scope is needed`,
     `Make one under ${screen}, and give it with REDOUBT_API_KEY, --key-file or --key`,
   );
