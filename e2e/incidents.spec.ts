@@ -24,7 +24,7 @@ import {
 import { watchPage } from './watch-page';
 import type { Api } from './world/api';
 import { AGENT, filesIn, writeDocuments } from './world/documents';
-import type { World } from './world/world';
+import { ROOT, type World } from './world/world';
 
 const MINUTE = 60_000;
 const TOOL = { pid: 4100, image: 'C:\\Users\\Public\\sample-tool.exe' };
@@ -230,7 +230,8 @@ test('an outbreak goes from the banner through containment and restore to the re
       /Sample analyst.*suspend 2 processes.*restore the files of 2 hosts/,
     );
     await expect(report).toContainText(/files-01.*rclone copy reports offsite:all/);
-    await expect(report).not.toContainText(/redoubt(?!-e2e)/i);
+    // The scripts descend from the test runner, so the report gives paths in the checkout.
+    expect((await report.textContent()).replaceAll(ROOT, '')).not.toMatch(/redoubt(?!-e2e)/i);
     await expectAccessible(page);
 
     const download = page.waitForEvent('download');
@@ -307,10 +308,11 @@ test("two analysts see each other's work, and closing leaves open what neither h
     await page.getByRole('menuitem', { name: 'Merge with others…' }).click();
     await dialog.getByLabel('#2 locker on files-02').check();
     await press(page, 'Merge 1 incident');
-    await expectHeading(otherBrowser, '#1 locker on 2 hosts');
+    for (const each of [page, otherBrowser]) await expectHeading(each, '#1 locker on 2 hosts');
   });
 
   await press(page, 'Close…');
+  await expect(dialog).toContainText('This dismisses 2 alerts');
   await hosts[0].report('latecomer');
   await expect(section(otherBrowser, 'What is happening')).toContainText('3 alerts');
   await dialog.getByLabel('Verdict').selectOption('True positive');

@@ -57,7 +57,8 @@ test('redirects follow the session, and logout clears it in every tab', async ({
   await sidebarOf(page).getByRole('button', { name: 'Logout' }).click();
   await expect(page).toHaveURL(`${world.url}/login`);
   await expect(other).toHaveURL(`${world.url}/login`);
-  expect(await storedKeys()).toEqual([]);
+  // One key stays until the server has confirmed the logout.
+  await expect.poll(storedKeys).toEqual([]);
   await fillSignIn(page);
   await expect(page).toHaveURL(at('/organizations'));
 });

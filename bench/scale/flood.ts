@@ -54,13 +54,14 @@ export async function measureFlood(rig: Rig, { brief }: PartOptions): Promise<Fi
         await timeClick(page, page.locator('tbody input:checked'), `!${ticked}`),
       );
       // Away from the table, so that its rows move again.
-      await page.mouse.click(700, 20);
+      await page.getByRole('heading', { level: 1 }).click();
       await sleep(1500);
     }
     return heap();
   }
-  const [early, late] = [await workUntil(0.2), await workUntil(1)];
-  const rate = (HOSTS * EACH_SECOND * seconds) / (((await pouring) - start) / 1000);
+  const working = async (): Promise<[number, number]> => [await workUntil(0.2), await workUntil(1)];
+  const [[early, late], end] = await Promise.all([working(), pouring]);
+  const rate = (HOSTS * EACH_SECOND * seconds) / ((end - start) / 1000);
   return [
     {
       what: 'Findings a second with the queue open',
