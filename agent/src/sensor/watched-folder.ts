@@ -1,18 +1,14 @@
 import fs from 'node:fs';
 import { sep } from 'node:path';
-import { looksHarmed, mayBeHalfWritten } from '@redoubt/detection';
-import type { ContentProfile } from '@redoubt/shared-contracts/telemetry';
 import { errorCode } from '../failure';
 import type { RawChange } from '../platform/file-sensor';
-import { FileLocked, type StoredEntry } from '../platform/file-system';
+import type { StoredEntry } from '../platform/file-system';
 import type { KnownProcess } from '../platform/processes';
 import { toBytes, toText, type RawPath } from '../platform/raw-path';
-import { Baselines, fingerprint, type Baseline } from './baseline';
-import { isCheckedOut } from './checkouts';
-import type { FileLocation, Write } from './event-builder';
-import { folderProblem, tooManyFilesProblem, unreadableFileProblem } from './problems';
-import { writersOf } from './raw-change';
-import { readContent } from './read-content';
+import type { Baseline } from './baseline';
+import type { FileLocation } from './event-builder';
+import { FolderFiles } from './folder-files';
+import { folderProblem, unreadableFileProblem } from './problems';
 import type { Root, Scan, SensorContext } from './sensor-context';
 
 const GONE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP']);
@@ -22,9 +18,9 @@ export const VERSION_STORES = ['.git', '.hg', '.svn', '.jj', '.bzr'];
 /** For the files of a folder that left in one piece. */
 const MOVED: RawChange = { actors: [], written: false, removal: 'moved' };
 
-/** One folder: its watch, the baseline of its files, and the folders in it. */
+/** One folder: its watch, and which of its entries are files and which are folders. */
 export class WatchedFolder {
-  private readonly files = new Baselines();
+  private readonly files: FolderFiles;
   private readonly children = new Map<RawPath, WatchedFolder>();
   private unsubscribe: (() => void) | undefined;
   private device: number | undefined;
@@ -38,7 +34,13 @@ export class WatchedFolder {
     readonly root: Root,
     private readonly context: SensorContext,
     private readonly parent?: WatchedFolder,
-  ) {}
+  ) {
+    this.files = new FolderFiles(this, context);
+  }
+
+  get isClosed(): boolean {
+    return this.closed;
+  }
 
   get isWatched(): boolean {
     return this.unsubscribe !== undefined;
@@ -76,7 +78,7 @@ export class WatchedFolder {
       this.unsubscribe = this.context.subscribe(this, dev);
       const listed = fs.readdirSync(toBytes(this.path), 'latin1');
       this.holdsVersionStore = VERSION_STORES.some((name) => listed.includes(name));
-      for (const name of new Set([...this.files.keys(), ...this.children.keys(), ...listed])) {
+      for (const name of new Set([...this.files.names(), ...this.children.keys(), ...listed])) {
         this.context.enqueue(this, name, remounted ? 'baseline' : reason);
       }
     } catch (error) {
@@ -103,7 +105,7 @@ export class WatchedFolder {
     this.context.problems.delete(this);
     try {
       for (const name of fs.readdirSync(toBytes(this.path), 'latin1')) {
-        if (!this.children.has(name) && !this.files.get(name)?.content) {
+        if (!this.children.has(name) && !this.files.wasRead(name)) {
           this.inspect(name, 'baseline');
         }
       }
@@ -125,7 +127,7 @@ export class WatchedFolder {
     const path = this.pathOf(name);
     if (this.context.isExcluded(path)) {
       this.dropChild(name, false);
-      return this.dropFile(name, false);
+      return this.files.drop(name, false);
     }
     try {
       // If the agent is behind, the path may lead into the next copy by now, which has its own change.
@@ -135,7 +137,7 @@ export class WatchedFolder {
       if (stored && stored.name !== name) {
         // Either the letter case of its name has changed, or a writer has spelled it another way.
         this.dropChild(name, true, MOVED);
-        this.dropFile(name, true, change);
+        this.files.drop(name, true, change);
         return this.compare(stored.name, reason, change);
       }
       // A link is followed only into a volume that is mounted there.
@@ -151,10 +153,10 @@ export class WatchedFolder {
         const isDeleted = change?.removal === 'deleted' && !isSubvolume;
         this.dropChild(name, true, isDeleted ? undefined : { ...MOVED, movers: change?.actors });
       }
-      if (!stats?.isFile()) this.dropFile(name, true, change);
+      if (!stats?.isFile()) this.files.drop(name, true, change);
 
       if (stats?.isDirectory()) this.child(name, change).scan(change ? 'rescan' : reason);
-      if (stats?.isFile()) this.inspectFile(name, stats, reason, change);
+      if (stats?.isFile()) this.files.inspect(name, stats, reason, change);
     } catch (error) {
       this.cannotRead(error);
     }
@@ -181,6 +183,27 @@ export class WatchedFolder {
     problems.set(this, watcher.limitProblem(folder, error) ?? folderProblem(folder, error));
   }
 
+  cannotRead(error: unknown): void {
+    if (GONE.has(errorCode(error) ?? '')) return;
+    this.context.problems.set(this, unreadableFileProblem(toText(this.path), error));
+  }
+
+  pathOf(name: RawPath): RawPath {
+    return this.path.endsWith(sep) ? this.path + name : this.path + sep + name;
+  }
+
+  locationOf(name: RawPath, file?: Baseline): FileLocation {
+    const isRecent = (bornMs = 0): boolean | undefined =>
+      bornMs ? bornMs >= this.root.watchedSince && Date.now() - bornMs < RECENT_MS : undefined;
+    return {
+      path: toText(this.pathOf(name)),
+      folder: this.root.path,
+      recent: isRecent(file?.bornMs),
+      recent_folder: isRecent(this.bornMs),
+      versioned: this.isVersioned,
+    };
+  }
+
   /** A file that is known under this name, and was not removed, needs no look-up. */
   private storedEntry(name: RawPath, stats: fs.Stats, change?: RawChange): StoredEntry | undefined {
     const isInDoubt = change && (change.mayBeRemoved === true || !this.knows(name));
@@ -191,82 +214,6 @@ export class WatchedFolder {
   /** Whether this folder, or one above it, is on that device. */
   private liesOn(device: number): boolean {
     return this.device === device || (this.parent?.liesOn(device) ?? false);
-  }
-
-  private inspectFile(name: RawPath, stats: fs.Stats, reason: Scan, fresh?: RawChange): void {
-    const { files, openWrites, lockedFiles, events } = this.context;
-    const path = this.pathOf(name);
-    const was = this.files.get(name);
-    const { ino: inode, size, mtimeMs: modifiedMs, birthtimeMs: bornMs } = stats;
-    const now: Baseline = { inode, size, modifiedMs, bornMs };
-    const change = openWrites.changeOf(path, lockedFiles.changeOf(path, fresh));
-    const looksSame = was !== undefined && fingerprint(was) === fingerprint(now);
-    // A reported file is read whatever its times say, since a writer can set them back.
-    if (looksSame && was.content && !change) return;
-
-    if (!was && files.count >= files.limit) {
-      this.context.problems.set(this, tooManyFilesProblem(toText(this.path), files.limit));
-      return;
-    }
-
-    // Closing it brings another change.
-    if (fresh?.isOpen && this.context.isReserved(stats))
-      return this.reportUnscored(name, { was, now, after: undefined, change });
-
-    let after: ContentProfile | undefined;
-    try {
-      after = readContent(this.context.fileSystem, path);
-    } catch (error) {
-      if (error instanceof FileLocked) {
-        lockedFiles.retry(path, change, fresh !== undefined, () => {
-          if (this.closed) lockedFiles.release(path);
-          else this.context.enqueue(this, name, reason);
-        });
-        return fresh && this.reportUnscored(name, { was, now, after, change });
-      }
-      this.cannotRead(error);
-    }
-    lockedFiles.release(path);
-    const write = { was, now, after, change };
-    const unchanged =
-      was?.size === size &&
-      was.inode === inode &&
-      (size === 0 || was.content?.digest === after?.digest);
-    const looksDamaged =
-      !unchanged && was?.content && after && mayBeHalfWritten(was.content, after);
-    const wasDeferred = openWrites.has(path);
-    if (looksDamaged && openWrites.defers(path, write, () => this.inspect(name))) {
-      // A writer that is suspended now holds the file open for as long as it stays so.
-      return wasDeferred && !fresh?.written ? undefined : this.reportUnscored(name, write);
-    }
-    openWrites.release(path);
-    // What was written may lie between the samples.
-    if (unchanged && size > 0) this.reportUnscored(name, write);
-
-    // Rewriting a file usually empties it first, and that must not erase what it held.
-    now.content = after?.size ? after : (was?.content ?? after);
-    this.files.set(name, now);
-    events.duplicates.replace(name, was, now);
-    if (!was) files.count += 1;
-    if (unchanged || (!was && !change && reason === 'baseline')) return;
-    const location = this.locationOf(name, was ?? now);
-    if (location.versioned && after && looksHarmed(was?.content, after))
-      location.checked_out = isCheckedOut(this.context.fileSystem, path, now);
-    events.written(location, write);
-    const writer = was?.size ? undefined : this.soleWriterOf(change);
-    if (writer && after) this.context.copies.noteNewFile(this, writer, after);
-  }
-
-  private reportUnscored(name: RawPath, { was, change }: Write): void {
-    if (!change?.written || change.actors.length === 0) return;
-    const location = this.locationOf(name, was);
-    const facts = { at: Date.now(), before: was?.content, writers: writersOf(change) };
-    this.context.onUnscoredWrite({ ...location, ...facts, kind: 'file.modified' });
-  }
-
-  private cannotRead(error: unknown): void {
-    if (GONE.has(errorCode(error) ?? '')) return;
-    this.context.problems.set(this, unreadableFileProblem(toText(this.path), error));
   }
 
   private child(name: RawPath, change: RawChange | undefined): WatchedFolder {
@@ -281,42 +228,14 @@ export class WatchedFolder {
   /** A file that was deleted has a change of its own, and one that left with its folder has none. */
   private empty(gone: boolean, move?: RawChange): void {
     this.context.copies.forget(this);
-    for (const name of this.files.keys()) {
-      this.dropFile(name, gone, this.context.takeChange(this, name) ?? move);
+    for (const name of this.files.names()) {
+      this.files.drop(name, gone, this.context.takeChange(this, name) ?? move);
     }
     for (const name of this.children.keys()) this.dropChild(name, gone, move);
-  }
-
-  private dropFile(name: RawPath, gone: boolean, change?: RawChange): void {
-    const was = this.files.get(name);
-    if (!was) return;
-    const { openWrites, events, files } = this.context;
-    const path = this.pathOf(name);
-    this.files.delete(name);
-    files.count -= 1;
-    events.duplicates.replace(name, was);
-    if (gone) events.removed(this.locationOf(name, was), was, openWrites.changeOf(path, change));
-    openWrites.release(path);
   }
 
   private dropChild(name: RawPath, gone: boolean, move?: RawChange): void {
     this.children.get(name)?.close(gone, move);
     this.children.delete(name);
-  }
-
-  private pathOf(name: RawPath): RawPath {
-    return this.path.endsWith(sep) ? this.path + name : this.path + sep + name;
-  }
-
-  private locationOf(name: RawPath, file?: Baseline): FileLocation {
-    const isRecent = (bornMs = 0): boolean | undefined =>
-      bornMs ? bornMs >= this.root.watchedSince && Date.now() - bornMs < RECENT_MS : undefined;
-    return {
-      path: toText(this.pathOf(name)),
-      folder: this.root.path,
-      recent: isRecent(file?.bornMs),
-      recent_folder: isRecent(this.bornMs),
-      versioned: this.isVersioned,
-    };
   }
 }
