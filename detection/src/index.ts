@@ -6,6 +6,7 @@ export { DamageTracker } from './damage/tracker';
 export { Detector, type Detection } from './scoring/detector';
 export { isByProduct, isDocument } from './files/kinds';
 export { ancestorOf, sharedOrigin } from './processes/actors';
+export { scriptFile } from './processes/script-file';
 export type { Evidence } from './signals/signal';
 export { isRoutine } from './signals/routine';
 export { isLeadUp, isNotableCommand } from './signals/lead-up';

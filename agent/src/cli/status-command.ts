@@ -1,3 +1,4 @@
+import { scriptFile } from '@redoubt/detection';
 import type { CopiesStatus } from '@redoubt/shared-contracts/copies';
 import type { Command } from 'commander';
 import { FOLDER_WATCH } from '../platform/file-sensor';
@@ -83,7 +84,7 @@ function linesOf({
     ...suspended.map((each) =>
       row(
         'Suspended',
-        `${each.script ?? each.name} (process ${each.pid}) since ${each.suspended_at}`,
+        `${scriptFile(each) ?? each.name} (process ${each.pid}) since ${each.suspended_at}`,
       ),
     ),
     ...(problems.length === 0 ? [row('Coverage', 'complete')] : problems.map(problemLine)),

@@ -1,8 +1,8 @@
-import { basename } from 'node:path';
 import type { AttackChange } from '@redoubt/detection';
 import type { DamageReport } from '@redoubt/shared-contracts/damage-report';
 import type { Finding } from '@redoubt/shared-contracts/findings';
 import { systemCause } from '../failure';
+import { shortNameOf } from '../processes/short-name';
 import type { PrivateFolder } from '../state/private-folder';
 import { warn } from '../terminal';
 import { AttackClaim, codeOfFault, type Attack } from './attack-claim';
@@ -44,10 +44,11 @@ export class Claims {
   noteFinding(finding: Finding): void {
     const { attack_id, process, drill } = finding;
     if (!attack_id || !this.keeper.isWanted) return;
-    const { pid, start_time, script, name = 'A process' } = process;
+    const { pid, start_time } = process;
+    const name = shortNameOf(process) ?? 'A process';
     if (drill) this.noteDrill(attack_id, finding);
     else if (process.attribution === 'certain' && pid !== undefined && start_time !== undefined)
-      this.claimOf(attack_id).process = { pid, start_time, name: script ? basename(script) : name };
+      this.claimOf(attack_id).process = { pid, start_time, name };
   }
 
   submit(report: DamageReport): void {

@@ -38,6 +38,13 @@ test('a script is suspended with its children, and a restarted agent resumes the
   expect(onChange).toHaveBeenCalledTimes(2);
 });
 
+test('a script that came through a pipe goes by the name of its interpreter', async () => {
+  const [shell] = await start('bash', ['-c', "exec bash <(echo 'sleep 60 & echo $$ $!; wait')"]);
+  const responder = new Responder(linux, privateFolder(), jest.fn());
+  expect(responder.suspend(shell)).toMatch(/^Suspended bash \(process/);
+  expect(responder.suspended()).toMatchObject([{ script: expect.stringMatching(/^\/dev\/fd\//) }]);
+});
+
 test('a process that the system will not kill stays suspended, and the answer says so', async () => {
   const kill = () => {
     throw new Error('it is refused');

@@ -1,7 +1,7 @@
-import { basename } from 'node:path';
 import { Failure, systemCause } from '../failure';
 import type { ProcessIdentity, ProcessInspector, ProcessStatus } from '../platform/processes';
 import { detailsOf } from '../processes/describe';
+import { shortNameOf } from '../processes/short-name';
 import type { PrivateFolder } from '../state/private-folder';
 import { warn } from '../terminal';
 import { actIfRunning, suspendDescendants, type ResponsePlatform } from './process-tree';
@@ -169,5 +169,5 @@ function alreadyEnded({ pid }: ProcessIdentity): Refusal {
 
 function summaryOf({ name, script, pid, descendants }: Suspension): string {
   const others = descendants.length > 0 ? ` and ${descendants.length} more that it started` : '';
-  return `${script ? basename(script) : name} (process ${pid})${others}`;
+  return `${shortNameOf({ name, script })} (process ${pid})${others}`;
 }

@@ -1,10 +1,9 @@
 import { posix, win32 } from 'node:path';
+import { scriptFile } from '@redoubt/detection';
 import { isWindowsPath } from '@redoubt/detection/allow-list';
 import type { FindingProcess, ProcessDetails } from '@redoubt/shared-contracts/findings';
 
 export const UNKNOWN_PROCESS = 'Unknown process';
-
-const DESCRIPTOR = /^\/(dev\/stdin|(dev|proc\/[^/]+)\/fd\/\d+)$/;
 
 export function isKnown({ attribution, sha256, path, name }: FindingProcess): boolean {
   return attribution !== 'unknown' && !!(sha256 || path || name);
@@ -16,11 +15,6 @@ export function processName(process: FindingProcess): string {
   return (
     name || (isWindowsPath(path) ? win32 : posix).basename(path) || path || sha256.slice(0, 12)
   );
-}
-
-/** Undefined if the script came through a descriptor, as with `bash <(…)`: any other has the same path. */
-export function scriptFile({ script }: Pick<ProcessDetails, 'script'>): string | undefined {
-  return script && !DESCRIPTOR.test(script) ? script : undefined;
 }
 
 /** "backup.sh", for an interpreter that runs /opt/jobs/backup.sh. */

@@ -1,10 +1,10 @@
 /** The conditions with which Allow starts, for an alert. */
+import { scriptFile } from '@redoubt/detection';
 import { programLabel } from '@redoubt/shared-contracts/alert-labels';
 import type { AllowProposal } from '@redoubt/shared-contracts/allow-list';
 import type { ProcessDetails } from '@redoubt/shared-contracts/findings';
 import { sql } from 'kysely';
 import type { Services } from '../../core/services';
-import { scriptFile } from '../../fleet/process-names';
 import { isWholePath } from '../../policy/allow-rules/pasted-text';
 import { readGroup, type Queue } from '../alerts/queue';
 import {
