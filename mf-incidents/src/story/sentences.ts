@@ -9,8 +9,10 @@ const RECENT_MS = 30 * 60_000;
 
 const UNKNOWN = 'Unknown process';
 
-const between = (from: string | number, to: string | number): string =>
-  formatDuration(Math.max(0, new Date(to).getTime() - new Date(from).getTime()));
+function between(from: string | number, to: string | number): string {
+  const milliseconds = new Date(to).getTime() - new Date(from).getTime();
+  return milliseconds < 1000 ? 'less than a second' : formatDuration(milliseconds);
+}
 
 const lastHit = ({ hosts }: IncidentDetails): string =>
   hosts
