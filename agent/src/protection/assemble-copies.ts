@@ -45,7 +45,12 @@ export function assembleCopies(
     checksNewWriters: () => parts().stoppedClients.isActive,
     onStatusChange,
   });
-  const claims = new Claims(stateDir, keeper, onDamage);
+  const outbox = new ReportOutbox(stateDir);
+  const claims = new Claims(stateDir, keeper, (report) => {
+    // The server takes a restore to have undone all the damage that was reported before it.
+    outbox.takeAll(onRestore);
+    onDamage(report);
+  });
   const restoreRunner = new RestoreRunner(platform, {
     stateDir,
     catchUp: () => {
@@ -56,7 +61,6 @@ export function assembleCopies(
     },
     onReport: onRestore,
   });
-  const outbox = new ReportOutbox(stateDir);
   const checkCopies = (): void => {
     claims.check();
     outbox.takeAll(onRestore);

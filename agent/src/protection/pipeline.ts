@@ -101,6 +101,7 @@ export class Pipeline {
   /** As when version control puts a file back, the rules forget what had happened to it. */
   observeRestored(event: FileEvent): void {
     if (event.kind !== 'file.deleted') this.detector.observe({ ...event, checked_out: true });
+    this.damage.observeRestored(event);
   }
 
   /** Reports all damage so far, due or not. */

@@ -73,6 +73,46 @@ describe('in alert-only mode, every file comes back and nothing else stays', () 
   }
 });
 
+describe('after a restore', () => {
+  const namedFiles = (host) => host.reports('damage').flatMap(({ files }) => files);
+  async function stop({ pid, ended }) {
+    process.kill(pid, 'SIGTERM');
+    await ended;
+  }
+
+  testWithKernel('files are not listed again for being found in a new folder', async () => {
+    const host = await attacked('exec rm -rf part*');
+    await host.lists(30);
+    const named = namedFiles(host);
+    // The folders are full before it can watch them, so it sees no writer.
+    process.kill(host.agent.pid, 'SIGSTOP');
+    expect((await host.restore('--all')).output).toMatch(/^30 files restored/m);
+    process.kill(host.agent.pid, 'SIGCONT');
+    await eventually(() => expect(host.reports('restore').at(-1)).toMatchObject({ ended: true }));
+    await stop(host.agent);
+    expect(namedFiles(host)).toEqual(named);
+  });
+
+  testWithKernel('a file that the same process hits in the same way is listed again', async () => {
+    const host = await attacked(
+      `exec perl -e 'truncate $_, 0 for glob "part*/*"; kill STOP => $$; truncate "part0/report0.txt", 0'`,
+    );
+    await host.lists(30);
+    const { length } = namedFiles(host);
+    expect((await host.restore('--all')).output).toMatch(/^30 files restored/m);
+    process.kill(host.attack.pid, 'SIGCONT');
+    await eventually(() =>
+      expect(namedFiles(host).slice(length)).toMatchObject([
+        { path: join(host.folder, 'part0/report0.txt'), action: 'truncated', copy: 'kept' },
+      ]),
+    );
+    // Reported later, the restore would seem to have undone this too.
+    expect(host.reports('restore').at(-1)).toMatchObject({ ended: true });
+    expect((await host.restore('--all')).output).toMatch(/^1 file restored/m);
+    expect(snapshot(host.folder)).toEqual(host.before);
+  });
+});
+
 testWithKernel('an attack at full speed is stopped at its third file', async () => {
   const host = await attacked(ZERO, { count: 300, policy: RESPONDS });
   await host.agent.prints(/Suspended\./);

@@ -129,6 +129,10 @@ export class TrackedAttack {
     }
   }
 
+  forget(path: string): void {
+    this.files.forget(path);
+  }
+
   /** The first report is due at once, and then one a second while there is news. */
   report(now: number, source: DamageSource, isForced: boolean): DamageReport[] {
     if (!this.hasUnreported) return [];

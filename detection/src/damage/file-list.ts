@@ -44,17 +44,26 @@ export class FileList {
   add(change: Change, relation: Relation): boolean {
     const { path, action, newPath, at } = change;
     const state = this.states.get(this.keyOf(path), at);
+    if (isPutBack(change, state, relation)) {
+      this.forget(path);
+      return false;
+    }
     const isMove = action === 'renamed';
     const isHarm = harms(change, state, relation);
     const listed = isHarm ? this.list(change, state?.listed, relation) : state?.listed;
     const creation = action === 'created' ? (state?.creation ?? change) : state?.creation;
-    if (isMove) this.states.delete(this.keyOf(path));
+    if (isMove) this.forget(path);
 
     const key = this.keyOf(isMove && newPath ? newPath : path);
     if (listed) this.states.set(key, { at, listed });
     // A copy that is renamed over its original does not make that path the attack's own.
     else if (creation && !this.states.get(key, at)?.listed) this.states.set(key, { at, creation });
     return isHarm;
+  }
+
+  /** What happens at this path next happens to a file that is not listed yet. */
+  forget(path: string): void {
+    this.states.delete(this.keyOf(path));
   }
 
   /** The entries that are new or changed, in parts that each fit one report. At least one part. */
@@ -91,7 +100,9 @@ export class FileList {
       ...outcomeOf(change, file),
       attribution: isCertain ? 'certain' : file.attribution,
     };
+    // The same harm again is news too, since the file may have been restored in between.
     const isNews =
+      change.isDestructive ||
       next.action !== file.action ||
       next.new_path !== file.new_path ||
       next.attribution !== file.attribution;
@@ -102,6 +113,12 @@ export class FileList {
   private keyOf(path: string): string {
     return `${this.attackId}:${path}`;
   }
+}
+
+/** A restore can fill a new folder before that is watched, and its files then have no writer. */
+function isPutBack(change: Change, state: FileState | undefined, relation: Relation): boolean {
+  const isGone = state?.listed?.action === 'deleted' || state?.listed?.action === 'replaced';
+  return isGone && change.action === 'created' && !change.isScored && !relation.isCertain;
 }
 
 function harms(change: Change, state: FileState | undefined, relation: Relation): boolean {

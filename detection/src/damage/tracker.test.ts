@@ -29,7 +29,8 @@ function track(steps: (Step | number)[], { settles = true, maxFiles = undefined 
   let now = Date.UTC(2026, 0, 1);
   for (const step of steps) {
     now += typeof step === 'number' ? step : 1;
-    if (typeof step !== 'number') {
+    if (typeof step !== 'number' && step.byRestore) tracker.observeRestored(step);
+    else if (typeof step !== 'number') {
       const event = { folder: '/docs', at: now, ...step } as FileEvent;
       // Scoring has no use for these, and they are many.
       const scored = event.path.startsWith('/docs/tmp/') ? undefined : detector.observe(event);
@@ -195,6 +196,35 @@ test.each([
     expect(gaps).toEqual(['writer_unknown']);
   },
 );
+
+describe('a listed file that comes back', () => {
+  const path = '/docs/a.dat';
+  const [gone, edit] = all(ATTACKER, deleted(path, TEXT), modified(path, TEXT, EDITED));
+  const rename = by(renamed(path, `${path}.x`, TEXT), ATTACKER);
+  const restored = (step) => ({ ...step, byRestore: true });
+
+  test.each([
+    ['with no writer, is not hit', [gone, created(path, TEXT)], ['deleted']],
+    ['with no writer, is not hit for looking random', [gone, created(path, RANDOM)], ['deleted']],
+    ['with no writer, can be hit again', [gone, created(path, TEXT), edit], ['deleted', 'changed']],
+    ['by the attack, is hit', [gone, by(created(path, RANDOM), ATTACKER)], ['deleted', 'changed']],
+    ['unseen, can be destroyed again', [gone, gone], ['deleted', 'deleted']],
+    [
+      'by a restore, can be edited again',
+      [edit, restored(created(path, TEXT)), edit, edit],
+      ['changed', 'changed'],
+    ],
+    [
+      'by a restore, can be renamed again',
+      [rename, restored(renamed(`${path}.x`, path, TEXT)), rename],
+      ['renamed', 'renamed'],
+    ],
+  ])('%s', (_, steps, actions) => {
+    const { reports } = track([...ALERT, ...steps.flatMap((step) => [2000, step])]);
+    const entries = reports.flatMap(({ files }) => files).filter((file) => file.path === path);
+    expect(entries.map(({ action }) => action)).toEqual(actions);
+  });
+});
 
 test('an attack that is cut off is not reported as ended', () => {
   expect(track(ALERT, { settles: false }).reports.at(-1).ended).toBe(false);

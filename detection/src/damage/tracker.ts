@@ -62,6 +62,14 @@ export class DamageTracker {
     this.record(event, { path, action, newPath, isDestructive: true, isScored: true });
   }
 
+  /** For what a restore has done. An attack that touches the file after that lists it again. */
+  observeRestored(event: FileEvent): void {
+    for (const attack of this.attacks.values()) {
+      attack.forget(event.path);
+      if (event.kind === 'file.renamed') attack.forget(event.previous_path);
+    }
+  }
+
   /** To be called for each finding that is reported. */
   follow(detection: Detection): void {
     const { attack_id: id, drill, started_at, ended_at } = detection;
