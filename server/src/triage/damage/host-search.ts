@@ -2,7 +2,8 @@
 import { sql } from 'kysely';
 import { among } from '../../core/database/queries';
 import type { Services } from '../../core/services';
-import { batchesOf, pathHas, PATHS_AT_ONCE, type Part } from './path-search';
+import { PATHS_AT_ONCE, readInParts, type Part } from './path-parts';
+import { pathHas } from './path-search';
 import { LAST_KEY, MAX_KEY_LENGTH } from './paths';
 import { rowsIn } from './read';
 import { FILE_COUNT, narrowedTo, type DamageScope, type Filters, type HostKey } from './scope';
@@ -69,18 +70,14 @@ export async function narrowedBySearch(
   if (!search || agent_id || alert_id || incident_id || folder !== undefined) return scope;
   const all = await hostsIn(services, scope, filters);
   const hosts = all.filter(({ is_named }) => is_named);
-  let left = all.filter(({ is_named }) => !is_named).map((of) => ({ of, after: '' }));
-  while (left.length) {
-    const unfinished: Part<Host>[] = [];
-    for (const batch of batchesOf(left)) {
-      const outcomes = await outcomesOf(services, scope, search, batch);
-      for (const [place, { of }] of batch.entries()) {
-        const { may_match, last_key } = outcomes[place] as Outcome;
-        if (may_match) hosts.push(of);
-        else if (last_key) unfinished.push({ of, after: last_key });
-      }
-    }
-    left = unfinished;
-  }
+  const others = all.filter(({ is_named }) => !is_named);
+  await readInParts(others, async (batch) => {
+    const outcomes = await outcomesOf(services, scope, search, batch);
+    return batch.flatMap(({ of }, place) => {
+      const { may_match, last_key } = outcomes[place] as Outcome;
+      if (may_match) hosts.push(of);
+      return last_key && !may_match ? { of, after: last_key } : [];
+    });
+  });
   return { ...scope, hosts };
 }

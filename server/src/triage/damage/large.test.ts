@@ -3,7 +3,7 @@ import { findingBy } from '../../testing/agent';
 import { eventually } from '../../testing/eventually';
 import { useServer } from '../../testing/harness';
 import { SPARE } from './folder-order';
-import { PATHS_AT_ONCE } from './path-search';
+import { PATHS_AT_ONCE } from './path-parts';
 import { SLICE } from './slices';
 import { firstTask, workOnDamageTasks } from './tasks';
 

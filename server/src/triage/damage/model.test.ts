@@ -7,7 +7,7 @@ import { findingBy } from '../../testing/agent';
 import { useServer } from '../../testing/harness';
 import { RESTORING } from '../../testing/restores';
 import { SPARE } from './folder-order';
-import { PATHS_AT_ONCE } from './path-search';
+import { PATHS_AT_ONCE } from './path-parts';
 
 const server = useServer();
 

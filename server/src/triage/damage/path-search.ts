@@ -3,11 +3,9 @@ import { pastedEntry } from '@redoubt/shared-contracts/agent-settings';
 import { sql, type Expression, type SqlBool } from 'kysely';
 import { containsJoined } from '../../core/database/text';
 import type { Services } from '../../core/services';
+import { PATHS_AT_ONCE, readInParts, type Part } from './path-parts';
 import { rowsIn } from './read';
 import { narrowedTo, type DamageScope, type Filters, type FolderKey } from './scope';
-
-/** How much one statement reads. */
-export const PATHS_AT_ONCE = { rows: 25_000, parts: 2000 };
 
 export const PATH = sql`coalesce(long_path, path_key)`;
 
@@ -35,30 +33,12 @@ export interface Undecided extends FolderKey {
   passes_filters: boolean;
 }
 
-/** The paths of a folder or host after a key. */
-export interface Part<Of> {
-  of: Of;
-  after: string;
-}
-
 interface Matches {
   place: number;
   some_match: boolean;
   all_match: boolean;
   /** Null unless there may be more. */
   last_key: string | null;
-}
-
-export function* batchesOf<Of extends { size: number }>(parts: Part<Of>[]): Generator<Part<Of>[]> {
-  let [batch, rows]: [Part<Of>[], number] = [[], 0];
-  for (const part of parts) {
-    batch.push(part);
-    rows += part.of.size;
-    if (rows < PATHS_AT_ONCE.rows && batch.length < PATHS_AT_ONCE.parts) continue;
-    yield batch;
-    [batch, rows] = [[], 0];
-  }
-  if (batch.length) yield batch;
 }
 
 /** Leaves out the parts that were read to their end without a match. */
@@ -96,24 +76,18 @@ export async function searchPaths<Folder extends Undecided>(
   folders: Folder[],
 ): Promise<Record<'whole' | 'partly', Folder[]>> {
   const [withMatch, withOther] = [new Set<Undecided>(), new Set<Undecided>()];
-  let left: Part<Undecided>[] = folders
-    .filter((each) => !each.is_found)
-    .map((folder) => ({ of: folder, after: '' }));
-  while (left.length) {
-    const unfinished: Part<Undecided>[] = [];
-    for (const batch of batchesOf(left)) {
-      const rows = await matchesIn(services, scope, search, batch);
-      const byPlace = new Map(rows.map((row) => [row.place - 1, row]));
-      for (const [place, { of: folder }] of batch.entries()) {
-        const { some_match, all_match, last_key } = byPlace.get(place) ?? {};
-        if (some_match) withMatch.add(folder);
-        if (!all_match) withOther.add(folder);
-        const isMixed = withMatch.has(folder) && withOther.has(folder);
-        if (last_key && !isMixed) unfinished.push({ of: folder, after: last_key });
-      }
-    }
-    left = unfinished;
-  }
+  const notFound = folders.filter((each) => !each.is_found);
+  await readInParts(notFound, async (batch) => {
+    const rows = await matchesIn(services, scope, search, batch);
+    const byPlace = new Map(rows.map((row) => [row.place - 1, row]));
+    return batch.flatMap(({ of: folder }, place) => {
+      const { some_match, all_match, last_key } = byPlace.get(place) ?? {};
+      if (some_match) withMatch.add(folder);
+      if (!all_match) withOther.add(folder);
+      const isMixed = withMatch.has(folder) && withOther.has(folder);
+      return last_key && !isMixed ? { of: folder, after: last_key } : [];
+    });
+  });
   const matching = folders.filter((each) => each.is_found || withMatch.has(each));
   const isWhole = (folder: Folder): boolean => folder.passes_filters && !withOther.has(folder);
   return { whole: matching.filter(isWhole), partly: matching.filter((each) => !isWhole(each)) };
