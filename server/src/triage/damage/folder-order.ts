@@ -5,7 +5,7 @@ import type { z } from 'zod';
 import { among } from '../../core/database/queries';
 import { shownName } from '../../core/hosts/names';
 import type { Services } from '../../core/services';
-import { searchFolders } from './folder-search';
+import { idOf, searchFolders } from './folder-search';
 import { narrowedBySearch } from './host-search';
 import { foldersIn } from './matching-folders';
 import { searchPaths, type Undecided } from './path-search';
@@ -50,8 +50,6 @@ const VALUES = {
   hostname: { whole: 'name_place', least: 'name_place', most: 'name_place' },
   folder: { whole: '0', least: '0', most: '0' },
 };
-
-export const idOf = ({ agent_id, folder }: Listed): string => `${agent_id}:${folder}`;
 
 /** For a statement that has `folders`. Two hosts of one name differ only in `host_place`. */
 function placesIn(scope: DamageScope): RawBuilder<unknown> {

@@ -15,9 +15,12 @@ import { slicesOf } from './slices';
 
 export type FolderRow = Omit<DamagedFolder, 'entity_id' | 'received_at'> & { received_at: Date };
 
+export function idOf({ agent_id, folder }: Pick<FolderRow, 'agent_id' | 'folder'>): string {
+  return `${agent_id}:${folder}`;
+}
+
 export function presentFolder(row: FolderRow): DamagedFolder {
-  const { agent_id, folder, received_at } = row;
-  return { ...row, entity_id: `${agent_id}:${folder}`, received_at: received_at.toISOString() };
+  return { ...row, entity_id: idOf(row), received_at: row.received_at.toISOString() };
 }
 
 /** A folder's files may lie in several slices. */

@@ -2,8 +2,8 @@
 import { damageKind, type DamagedFolder } from '@redoubt/shared-contracts/damage';
 import { sql } from 'kysely';
 import type { Services } from '../../core/services';
-import { foldersOnPage, idOf, type Query } from './folder-order';
-import { presentFolder, type FolderRow } from './folder-search';
+import { foldersOnPage, type Query } from './folder-order';
+import { idOf, presentFolder, type FolderRow } from './folder-search';
 import { kindsIn, sumOf } from './matching-folders';
 import { rowsIn } from './read';
 import { withRecovery } from './recovery';
