@@ -9,7 +9,6 @@ import {
   configuredRows,
   planOf,
 } from '../../testing/configuration';
-import { eventually } from '../../testing/eventually';
 import { useServer } from '../../testing/harness';
 import { subscribe } from '../../testing/subscriber';
 import { CHANNELS } from '../../testing/triage';
@@ -319,7 +318,7 @@ test('too many invitations are a mistake before any is sent', async () => {
 });
 
 test('a large plan stops at a customer that someone has changed, and the next run does the rest', async () => {
-  const { key, admin } = await aProvider();
+  const { id, key, admin } = await aProvider();
   const rules = Array.from({ length: 40 }, (_, index) => ({
     name: `Rule ${index}`,
     action: 'alert',
@@ -329,17 +328,27 @@ test('a large plan stops at a customer that someone has changed, and the next ru
     { name: 'Clinic', settings: { decoys: true } },
   ];
   const { plan_id, transactions } = await planOf(key, { customers });
-  const applying = applyPlan(key, { customers }, plan_id);
+  const apply = () => applyPlan(key, { customers }, plan_id);
   if (server.running.services.config.storage.engine === 'postgres') {
-    expect([transactions, (await applying).status]).toEqual([1, 200]);
+    expect([transactions, (await apply()).status]).toEqual([1, 200]);
     return;
   }
-  // Other requests are served between the parts.
-  await eventually(async () =>
-    expect((await key.get('/user/organizations')).length).toBeGreaterThan(2),
-  );
-  await admin.put('/settings', { settings: { decoys: false } });
-  expect((await applying).body).toMatchObject({
+  // The run waits after its first part, so that the change comes before the last at any speed.
+  const { scoped, unscoped } = server.database;
+  const firstCustomer = unscoped
+    .selectFrom('organizations')
+    .select('id')
+    .where('managed_by', '=', id)
+    .where('name', '=', 'Customer 0');
+  const spy = jest.spyOn(server.database, 'scoped').mockImplementation(async (ids, work) => {
+    const result = await scoped(ids, work);
+    if (ids[0] === id && (await firstCustomer.executeTakeFirst())) {
+      spy.mockRestore();
+      await admin.put('/settings', { settings: { decoys: false } });
+    }
+    return result;
+  });
+  expect((await apply()).body).toMatchObject({
     code: 'partly_applied',
     message: expect.stringMatching(/The first \d+ of 124 changes were applied/),
   });
