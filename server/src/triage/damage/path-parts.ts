@@ -1,6 +1,4 @@
 /** Goes through the paths of many folders or hosts, in statements of a bounded size. */
-import { chunksOf } from '../../core/database/queries';
-import { batchesOf } from '../../core/database/short-transactions';
 
 /** How much one statement reads. */
 export const PATHS_AT_ONCE = { rows: 25_000, parts: 2000 };
@@ -11,6 +9,19 @@ export interface Part<Of> {
   after: string;
 }
 
+/** Unlike the shared `batchesOf`, it keeps the part that passes the bound: smaller batches make a search a fifth slower. */
+function* batchesOf<Of extends { size: number }>(parts: Part<Of>[]): Generator<Part<Of>[]> {
+  let [batch, rows]: [Part<Of>[], number] = [[], 0];
+  for (const part of parts) {
+    batch.push(part);
+    rows += part.of.size;
+    if (rows < PATHS_AT_ONCE.rows && batch.length < PATHS_AT_ONCE.parts) continue;
+    yield batch;
+    [batch, rows] = [[], 0];
+  }
+  if (batch.length) yield batch;
+}
+
 /** `read` gets a batch, and resolves to what is still to be read of it. */
 export async function readInParts<Of extends { size: number }>(
   all: Of[],
@@ -19,9 +30,7 @@ export async function readInParts<Of extends { size: number }>(
   let left = all.map((of) => ({ of, after: '' }));
   while (left.length) {
     const unfinished: Part<Of>[] = [];
-    for (const parts of batchesOf(left, PATHS_AT_ONCE.rows, ({ of }) => of.size))
-      for (const batch of chunksOf(parts, PATHS_AT_ONCE.parts))
-        unfinished.push(...(await read(batch)));
+    for (const batch of batchesOf(left)) unfinished.push(...(await read(batch)));
     left = unfinished;
   }
 }
