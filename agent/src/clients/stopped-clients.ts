@@ -141,7 +141,8 @@ export class StoppedClients {
   /** Until a connection has signed in, it may be that of another account at the same address. */
   private stopIfSignedIn(process: PossibleSession): boolean {
     const isSignedIn = !!process.session()?.accounts.length;
-    if (isSignedIn) this.stopIfListed(process);
+    // Any process of sshd's that has just ended passes for a session, also its sign-in helper.
+    if (isSignedIn && this.parts.processes.programPath(process.pid)) this.stopIfListed(process);
     return isSignedIn;
   }
 

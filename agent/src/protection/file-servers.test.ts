@@ -287,6 +287,35 @@ describe('SFTP', () => {
     );
   });
 
+  withServers("sshd's sign-in helper is no session, even if it ends while it is read", async () => {
+    const { folder, overwrite, server } = await openSsh();
+    const agent = await protect(folder);
+    const client = server.client('root', '127.0.0.5');
+    connect(client, overwrite([0, 1, 2], `${folder}/`));
+    await agent.nextAlert();
+
+    const { sessions } = agent.sensors;
+    const serverProcess = sessions.serverProcess.bind(sessions);
+    let hasEnded = false;
+    sessions.serverProcess = (pid) => {
+      const found = serverProcess(pid);
+      if (found && linux.processes.argumentsOf(pid).join(' ').includes('[net]')) {
+        const until = Date.now() + 20_000;
+        while (!hasEnded && Date.now() < until) hasEnded = !linux.processes.programPath(pid);
+      }
+      return found;
+    };
+    // A sign-in can be over before the agent looks.
+    for (let count = 1; count < MAX_SUSPENDED_SESSIONS && !hasEnded; count++) {
+      connect(client);
+      expect(await agent.nextAlert()).toMatchObject({
+        response: { action: 'suspended' },
+        process: { name: 'sftp-server' },
+      });
+    }
+    expect(hasEnded).toBe(true);
+  });
+
   withServers(
     'internal-sftp in a chroot, with a connection for each file, is stopped',
     async () => {
