@@ -27,6 +27,7 @@ const FAULTS = {
     'run',
     `require('node:net').connect = () => { throw new Error('this build is broken'); };`,
   ),
+  'ends while it enrols': on('enroll', `if (!process.argv.includes('--check')) process.exit(9);`),
   'fails its drill': on('drill', `console.error('Not detected.'); process.exit(1);`),
   'never ends its drill': on('drill', 'setTimeout(() => undefined, 120_000); return;'),
 };

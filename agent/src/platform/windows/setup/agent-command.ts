@@ -27,9 +27,10 @@ export function runAgent(
     },
   );
   if (error) return { code: null, lines: [], errors: `Cannot run ${node}: ${systemCause(error)}.` };
-  return {
-    code: status,
-    lines: stdout.split('\n').filter(Boolean),
-    errors: stderr.trim().replaceAll('\n', ' '),
-  };
+  const lines = stdout.split('\n').filter(Boolean);
+  const errors = stderr.trim().replaceAll('\n', ' ');
+  if (status === 0 || errors) return { code: status, lines, errors };
+  // Windows says nothing of a program that crashes, or that another one ends.
+  const ending = `The agent's ${words[0]} command exited with code ${status}, and gave no reason.`;
+  return { code: status, lines, errors: ending };
 }

@@ -143,6 +143,14 @@ describeWithWine('under Wine', () => {
     expect([leftovers(), await customer.agents()]).toEqual([[], []]);
   });
 
+  test('if the agent ends without a word, it gives the exit code and installs nothing', async () => {
+    writeAgent(local(`${UNPACKED}\\agent`), OLD_VERSION, 'ends while it enrols');
+    const outcome = await install();
+    writeAgent(local(`${UNPACKED}\\agent`), OLD_VERSION, 'none');
+    expect(outcome).toEqual(said(1, /^The agent's enroll command exited with code 9, and gave no/));
+    expect(leftovers()).toEqual([]);
+  });
+
   test('it refuses an ordinary user, a second installer, and a state folder that was there first', async () => {
     expect(await setup(usual(), ['-r', windows.script(AS_ORDINARY_USER)])).toEqual(
       said(1, /Only an administrator/),
