@@ -1,5 +1,5 @@
 /** A scratch Windows under Wine, for tests. It has the drive C: alone, so it reaches no file outside itself. */
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,12 +10,25 @@ import { ROOT } from './workspaces';
 /** The Node project's `node.exe`. `.ci/run` puts one here. */
 export const WINDOWS_NODE = process.env.WINDOWS_NODE ?? join(ROOT, '.cache/windows-node/node.exe');
 
+/**
+ * For `setarch`, and passed on to every child. Wine needs the address 0x7ffe0000, and Debian's build
+ * does not reserve it. A program whose heap Linux happens to put there ends without a word.
+ */
+const FIXED_ADDRESSES = '--addr-no-randomize';
+
+/**
+ * No installers of .NET or a browser, no menu entries, and no debugger after a crash. The USB driver
+ * crashes in some boots, and reports that in the first program's output.
+ */
+const DISABLED_PARTS = ['mscoree', 'mshtml', 'winemenubuilder.exe', 'winedbg.exe', 'wineusb.sys'];
+
 /** What this machine lacks for the tests of the Windows agent. */
 export function missingForWine(): string[] {
   return [
     ...(findProgram('wine') ? [] : ['Wine']),
     ...(findProgram('x86_64-w64-mingw32-gcc') ? [] : ['mingw-w64']),
     ...(fs.existsSync(WINDOWS_NODE) ? [] : ['a Windows Node']),
+    ...(spawnSync('setarch', [FIXED_ADDRESSES, 'true']).status === 0 ? [] : ['a working setarch']),
   ];
 }
 
@@ -112,7 +125,7 @@ export class Wine {
   ): WindowsProgram {
     const file = join(this.folder, `output-${++this.outputs}.txt`);
     const descriptor = fs.openSync(file, 'a');
-    const child = spawn(program, words, {
+    const child = spawn('setarch', [FIXED_ADDRESSES, program, ...words], {
       cwd,
       stdio: ['ignore', descriptor, descriptor],
       env: {
@@ -121,8 +134,7 @@ export class Wine {
         HOME: this.folder,
         WINEPREFIX: this.prefix,
         WINEDEBUG: '-all',
-        // No installers of .NET or a browser, no menu entries, and no debugger after a crash.
-        WINEDLLOVERRIDES: 'mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe=',
+        WINEDLLOVERRIDES: `${DISABLED_PARTS.join()}=`,
         ...env,
       },
     });
