@@ -9,13 +9,13 @@ export class Command {
   private running = true;
 
   constructor(line: string, options: { cwd: string; env: NodeJS.ProcessEnv }) {
-    this.child = spawn('sh', ['-c', line], {
+    // One pipe keeps the order in which the two streams were written, as a terminal does.
+    this.child = spawn('sh', ['-c', `exec 2>&1\n${line}`], {
       ...options,
       detached: true,
-      stdio: ['ignore', 'pipe', 'pipe'],
+      stdio: ['ignore', 'pipe', 'ignore'],
     });
-    for (const stream of [this.child.stdout, this.child.stderr])
-      stream?.on('data', (chunk: Buffer) => (this.output += String(chunk)));
+    this.child.stdout?.setEncoding('utf8').on('data', (text: string) => (this.output += text));
     this.ended = once(this.child, 'close').then(([code]) => {
       this.running = false;
       return code as number | null;
